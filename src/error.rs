@@ -1,0 +1,108 @@
+//! The one error type: what went wrong, and the command that mends it.
+
+use std::fmt::{self, Display};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// How a caller should react to an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The command failed or was refused.
+    Failed,
+    /// The command line makes no sense.
+    Usage,
+    /// `check` has too little to judge by.
+    CannotTell,
+    /// A disposable database is corrupt. Deleting it and running again mends it.
+    Damaged,
+    /// The git dir may not be written, as under an agent's sandbox.
+    ReadOnly,
+    /// Whoever read our output has gone.
+    ClosedPipe,
+}
+
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub message: String,
+    pub hints: Vec<String>,
+}
+
+impl Error {
+    pub fn new(message: impl Display) -> Self {
+        Self { kind: ErrorKind::Failed, message: message.to_string(), hints: Vec::new() }
+    }
+
+    pub fn usage(message: impl Display) -> Self {
+        Self::new(message).of_kind(ErrorKind::Usage)
+    }
+
+    pub fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Adds what to do next, usually a command.
+    pub fn hint(mut self, hint: impl Display) -> Self {
+        self.hints.push(hint.to_string());
+        self
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match self.kind {
+            ErrorKind::ClosedPipe => 0,
+            ErrorKind::Failed | ErrorKind::Damaged | ErrorKind::ReadOnly => 1,
+            ErrorKind::Usage => 2,
+            ErrorKind::CannotTell => 3,
+        }
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.hints.iter().try_for_each(|hint| write!(f, "\nhint: {hint}"))
+    }
+}
+
+/// Any library's error converts with `?`, keeping its whole chain of causes.
+impl<E: std::error::Error + 'static> From<E> for Error {
+    fn from(error: E) -> Self {
+        let mut converted = Self::new(&error);
+        for cause in std::iter::successors(Some(&error as &dyn std::error::Error), |cause| cause.source()) {
+            let text = cause.to_string();
+            if !converted.message.contains(&text) {
+                converted.message = format!("{}: {text}", converted.message);
+            }
+            converted.kind = kind_of(cause).unwrap_or(converted.kind);
+        }
+        converted
+    }
+}
+
+fn kind_of(cause: &(dyn std::error::Error + 'static)) -> Option<ErrorKind> {
+    use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
+    use std::io::ErrorKind::{BrokenPipe, PermissionDenied, ReadOnlyFilesystem};
+
+    if let Some(error) = cause.downcast_ref::<rusqlite::Error>() {
+        return matches!(error.sqlite_error_code()?, DatabaseCorrupt | NotADatabase).then_some(ErrorKind::Damaged);
+    }
+    match cause.downcast_ref::<std::io::Error>()?.kind() {
+        BrokenPipe => Some(ErrorKind::ClosedPipe),
+        PermissionDenied | ReadOnlyFilesystem => Some(ErrorKind::ReadOnly),
+        _ => None,
+    }
+}
+
+/// Says what was being done when an error happened.
+pub trait Context<T> {
+    fn context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T>;
+}
+
+impl<T, E: Into<Error>> Context<T> for std::result::Result<T, E> {
+    fn context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T> {
+        self.map_err(|error| {
+            let error = error.into();
+            Error { message: format!("{}: {}", doing(), error.message), ..error }
+        })
+    }
+}
