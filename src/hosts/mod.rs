@@ -1,1 +1,63 @@
+//! Each host's hook payloads and transcripts, to and from the neutral types of [`crate::flight`].
 
+mod answer;
+mod json;
+mod payload;
+pub mod status;
+mod tools;
+pub mod transcript;
+
+pub use answer::answer;
+pub use payload::{Payload, parse};
+
+pub use crate::flight::Host;
+
+/// The name under which hosts know `git flightwake mcp`.
+pub const MCP_SERVER: &str = "flightwake";
+
+/// The tools that the server always offers. None runs a command or uses the network.
+pub const MCP_TOOLS: &[&str] =
+    &["record", "handoff", "decide", "trap", "memory", "search", "why", "checkpoint", "compact_now"];
+
+/// The tools that `init --with recall` adds.
+pub const MCP_RECALL_TOOLS: &[&str] = &["mine", "deps"];
+
+/// The events for which a host must run `hook agent`, in its own spelling.
+pub fn events(host: Host) -> &'static [&'static str] {
+    match host {
+        Host::Claude => &[
+            "SessionStart",
+            "SubagentStart",
+            "UserPromptSubmit",
+            "PreToolUse",
+            "PostToolUse",
+            "PostToolUseFailure",
+            "Stop",
+            "PreCompact",
+            "SessionEnd",
+        ],
+        Host::Codex => &[
+            "SessionStart",
+            "SubagentStart",
+            "UserPromptSubmit",
+            "PreToolUse",
+            "PostToolUse",
+            "Stop",
+            "PreCompact",
+            "SessionEnd",
+        ],
+        // PreCompress fires before every model call, so it tells nothing.
+        Host::Gemini => &["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd"],
+        Host::Cursor => &[
+            "sessionStart",
+            "beforeSubmitPrompt",
+            "preToolUse",
+            "postToolUse",
+            "postToolUseFailure",
+            "afterAgentResponse",
+            "preCompact",
+            "stop",
+            "sessionEnd",
+        ],
+    }
+}

@@ -1,0 +1,10 @@
+//! Short fingerprints, for remembering that something was seen without keeping it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// A new build may give other values, which at worst makes a running flight repeat a remark.
+pub fn digest(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,187 @@
+//! What a host reports and what we answer, in terms that no host owns.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// An agent client.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Host {
+    Claude,
+    Codex,
+    Gemini,
+    Cursor,
+}
+
+impl Host {
+    pub const ALL: [Self; 4] = [Self::Claude, Self::Codex, Self::Gemini, Self::Cursor];
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub host: Host,
+    /// The host's session id, which names the flight.
+    pub session: String,
+    /// Where the agent is now.
+    pub cwd: PathBuf,
+    /// Where the session was started, if the host says.
+    pub project: Option<PathBuf>,
+    pub transcript: Option<PathBuf>,
+    /// The host's id for the turn, as its transcript also gives it.
+    pub turn: Option<String>,
+    /// Set when a subagent, not the main agent, caused the event.
+    pub subagent: Option<String>,
+    /// The size of the model's context window in tokens, if the event gives it.
+    pub window: Option<u64>,
+    pub kind: EventKind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum EventKind {
+    Start(Source),
+    SubagentStart,
+    /// What the person typed, without the host's own additions.
+    Prompt(String),
+    BeforeTool(Call),
+    AfterTool(Call, Outcome),
+    /// The agent's reply, from a host that sends it apart from the end of the turn.
+    Replied(String),
+    /// The end of a turn. `continued` means that a hook has already blocked this stop, or the person cut the turn short.
+    Stop {
+        reply: Option<String>,
+        continued: bool,
+    },
+    BeforeCompaction {
+        automatic: bool,
+    },
+    End,
+}
+
+/// Why a session starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Startup,
+    Resume,
+    Compact,
+}
+
+/// One use of a tool.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    /// The same before and after the call, where the host has such an id.
+    pub id: Option<String>,
+    /// The host's name for the tool.
+    pub tool: String,
+    /// The tool's arguments, as the model gave them.
+    pub input: Value,
+    pub action: Action,
+}
+
+/// What a call does. Paths are absolute.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Shell {
+        command: String,
+    },
+    /// `written` is the new text: a whole file, a replacement, or a patch's added lines.
+    Edit {
+        paths: Vec<PathBuf>,
+        written: String,
+    },
+    Read {
+        path: PathBuf,
+    },
+    Tasks(TaskChange),
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TaskChange {
+    /// The whole list, anew.
+    Replace(Vec<Task>),
+    /// One task is added or changed.
+    Set { id: String, subject: Option<String>, status: Option<TaskStatus> },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Task {
+    pub id: String,
+    pub subject: String,
+    pub status: TaskStatus,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TaskStatus {
+    Pending,
+    InProgress,
+    Completed,
+    Dropped,
+}
+
+/// How a call ended.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome {
+    pub failed: bool,
+    /// A command's exit code. `None` when the host does not tell, or the command is still running.
+    pub exit: Option<i32>,
+    /// A command's output or a failed tool's error; otherwise empty. Not masked.
+    pub output: String,
+}
+
+impl Outcome {
+    pub fn of_command(exit: Option<i32>, output: impl Into<String>) -> Self {
+        Self { failed: exit.is_some_and(|code| code != 0), exit, output: output.into() }
+    }
+
+    pub fn failure(error: impl Into<String>) -> Self {
+        Self { failed: true, exit: None, output: error.into() }
+    }
+}
+
+/// Our answer to one event. The default is silence, and there is no way to say "allow".
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reply {
+    /// Paragraphs for the model. Where the host cannot deliver them at this event, they wait for the next that can.
+    pub context: Vec<String>,
+    /// Before a tool: why it must not run.
+    pub deny: Option<String>,
+    /// At a stop: why the agent must go on.
+    pub block: Vec<String>,
+    /// For the person, not the model.
+    pub notice: Option<String>,
+}
+
+impl Event {
+    /// Whether context given in answer to this event reaches the model.
+    pub fn carries_context(&self) -> bool {
+        match &self.kind {
+            EventKind::Start(_) | EventKind::SubagentStart => true,
+            EventKind::Prompt(_) => self.host != Host::Cursor,
+            EventKind::BeforeTool(_) => matches!(self.host, Host::Claude | Host::Codex),
+            // Cursor's failure event takes no answer, but its ordinary one also reports exit codes.
+            EventKind::AfterTool(_, outcome) => self.host != Host::Cursor || !outcome.failed || outcome.exit.is_some(),
+            _ => false,
+        }
+    }
+}

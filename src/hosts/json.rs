@@ -1,0 +1,66 @@
+//! JSON as hosts write it.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+/// Parses a payload, which on Windows may open with a byte-order mark.
+pub fn parse(bytes: &[u8]) -> serde_json::Result<Value> {
+    let text = String::from_utf8_lossy(bytes);
+    let text = text.trim_start_matches('\u{feff}');
+    serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_surrogates(text)))
+}
+
+/// JavaScript cuts strings in the middle of a character and escapes the half that is left, which is no text.
+fn without_surrogates(json: &str) -> String {
+    let mut mended = String::with_capacity(json.len());
+    let mut rest = json;
+    while let Some(at) = rest.find("\\u") {
+        let unit = rest.get(at + 2..at + 6).and_then(|hex| u16::from_str_radix(hex, 16).ok());
+        let half = unit.is_some_and(|unit| (0xd800..0xe000).contains(&unit));
+        mended.push_str(&rest[..at + 2]);
+        mended.push_str(if half { "fffd" } else { "" });
+        rest = &rest[at + if half { 6 } else { 2 }..];
+    }
+    mended + rest
+}
+
+/// The first of `keys` that holds a string with something in it.
+pub fn string<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
+    keys.iter().filter_map(|key| object.get(key)?.as_str()).find(|text| !text.is_empty())
+}
+
+/// The text of a message, which is a string or a list of parts.
+pub fn text(content: &Value) -> Cow<'_, str> {
+    match content {
+        Value::String(text) => Cow::Borrowed(text),
+        Value::Array(parts) => {
+            parts.iter().filter_map(|part| part["text"].as_str()).collect::<Vec<_>>().join("\n").into()
+        }
+        _ => Cow::Borrowed(""),
+    }
+}
+
+/// A part of a transcript line that is decoded only if it is wanted.
+#[derive(Clone, Copy, Default, Deserialize)]
+pub struct Lazy<'a>(#[serde(borrow)] Option<&'a RawValue>);
+
+impl<'a> Lazy<'a> {
+    pub fn raw(self) -> &'a str {
+        self.0.map_or("null", RawValue::get)
+    }
+
+    pub fn value(self) -> Value {
+        let raw = self.raw();
+        serde_json::from_str(raw).or_else(|_| parse(raw.as_bytes())).unwrap_or_default()
+    }
+
+    pub fn text(self) -> String {
+        match self.value() {
+            Value::String(text) => text,
+            parts => text(&parts).into_owned(),
+        }
+    }
+}
