@@ -1,0 +1,64 @@
+//! `flightwake.allow`: commands that cost nothing.
+//!
+//! An entry is written as a command, and covers those that do the same with more options. It errs on the narrow side:
+//! `git push` does not cover a forced push, and `git push origin agent/*` covers no other branch.
+
+use std::cell::OnceCell;
+
+use super::shell::{self, Command, Script};
+use super::tariff::{Kind, Tariff, wildcard};
+
+pub struct Allowed<'a> {
+    entries: &'a [String],
+    tariff: &'a Tariff,
+    /// Read only once something is to be charged.
+    read: OnceCell<Vec<Script>>,
+}
+
+impl<'a> Allowed<'a> {
+    pub fn new(entries: &'a [String], tariff: &'a Tariff) -> Self {
+        Self { entries, tariff, read: OnceCell::new() }
+    }
+
+    /// The entry that spares `command` a charge of this kind.
+    pub fn entry_for(&self, script: &Script, command: &Command, kind: Kind) -> Option<&'a str> {
+        let read =
+            self.read.get_or_init(|| self.entries.iter().map(|entry| shell::read_with(entry, self.tariff)).collect());
+        let spares = |entry: &Script| {
+            entry.commands.iter().filter(|allowed| !allowed.wraps).any(|allowed| {
+                // What `ssh staging …` allows is not allowed on any other host, nor the reverse.
+                let mut wrappers = entry.lineage(allowed).skip(1);
+                (kind != Kind::Irreversible || allowed.effects.kinds.contains(&kind))
+                    && allowed.remote == command.remote
+                    && covers(allowed, command)
+                    && wrappers.all(|wrapper| script.lineage(command).skip(1).any(|outer| covers(wrapper, outer)))
+            })
+        };
+        self.entries.iter().zip(read).find(|(_, entry)| spares(entry)).map(|(text, _)| text.as_str())
+    }
+}
+
+fn covers(allowed: &Command, command: &Command) -> bool {
+    let (wanted, given) = (&allowed.arguments, &command.arguments);
+    let verb_length = if command.effects.kinds.is_empty() { usize::MAX } else { command.effects.verb_length };
+    let (verb, targets) = wanted.operands.split_at(verb_length.min(wanted.operands.len()));
+    let Some((given_verb, given_targets)) = given.operands.split_at_checked(verb.len()) else { return false };
+    let has_option = |(name, value): &(String, Option<String>)| {
+        let same_value = |other: &Option<String>| value.iter().zip(other).all(|(value, other)| fits(value, other));
+        given.options.iter().any(|(other, other_value)| other == name && same_value(other_value))
+    };
+    let is_named = |target: &String| targets.iter().any(|pattern| fits(pattern, target));
+    // These reach past the targets that are named.
+    let widens = ["--all", "--tags", "--mirror"].iter().any(|option| given.has(option) && !wanted.has(option));
+    allowed.program == command.program
+        && verb.iter().zip(given_verb).all(|(pattern, word)| fits(pattern, word))
+        && wanted.options.iter().all(has_option)
+        && (targets.is_empty() || !widens && !given_targets.is_empty() && given_targets.iter().all(is_named))
+}
+
+/// A wildcard stands for neither `agent/x:main` nor `build/../src`.
+fn fits(pattern: &str, word: &str) -> bool {
+    let escapes = [":", ".."].iter().any(|mark| word.contains(mark) && !pattern.contains(mark));
+    let bare = |path| str::trim_end_matches(str::trim_start_matches(path, "./"), '/');
+    pattern == "*" || !escapes && wildcard(bare(pattern), bare(word), false)
+}

@@ -1,0 +1,61 @@
+//! What a probe must print for a claim to be met.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Expectation {
+    Nonempty,
+    Count(u64),
+    AtLeast(u64),
+    Contains(String),
+    Equals(String),
+    Matches(String),
+}
+
+impl Expectation {
+    /// Refuses an expectation that cannot be tested, or that anything would meet.
+    pub fn validate(&self) -> Result<()> {
+        match self {
+            Self::Contains(text) | Self::Matches(text) if text.trim().is_empty() => {
+                Err(Error::usage("an empty expectation is met by anything").hint("give some text, or use --nonempty"))
+            }
+            Self::Matches(pattern) => super::rules::compile(pattern, false).map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether a probe that succeeded and printed `output` meets it. Blank output is no number, not even 0.
+    pub fn is_met_by(&self, output: &str) -> bool {
+        let reading = output.trim_start_matches('\u{feff}').trim().replace("\r\n", "\n");
+        let number = reading.parse::<u64>().ok();
+        match self {
+            Self::Nonempty => !reading.is_empty(),
+            Self::Count(wanted) => number == Some(*wanted),
+            Self::AtLeast(least) => number.is_some_and(|number| number >= *least),
+            Self::Contains(text) => reading.contains(text),
+            Self::Equals(text) => reading == text.trim(),
+            Self::Matches(pattern) => super::rules::compile(pattern, false).is_ok_and(|regex| regex.is_match(&reading)),
+        }
+    }
+
+    /// Whether `output` could never meet it, because a number is wanted and the probe prints something else.
+    pub fn cannot_read(&self, output: &str) -> bool {
+        matches!(self, Self::Count(_) | Self::AtLeast(_)) && !Self::AtLeast(0).is_met_by(output)
+    }
+}
+
+impl std::fmt::Display for Expectation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Nonempty => write!(f, "some output"),
+            Self::Count(number) => write!(f, "the number {number}"),
+            Self::AtLeast(number) => write!(f, "a number of at least {number}"),
+            Self::Contains(text) => write!(f, "output containing {text:?}"),
+            Self::Equals(text) => write!(f, "exactly {text:?}"),
+            Self::Matches(pattern) => write!(f, "a match for {pattern:?}"),
+        }
+    }
+}

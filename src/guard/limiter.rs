@@ -1,0 +1,171 @@
+//! Prices a tool call. Kinds add up, and each is charged once for a call, however often it occurs there.
+
+use serde::Serialize;
+
+use super::allow::Allowed;
+use super::shell::{self, Command, Script};
+use super::tariff::{Kind, Tariff};
+use super::verdict::Severity;
+use super::{Act, Attempt};
+
+/// Files whose edit may add a dependency.
+const MANIFESTS: [&str; 9] = [
+    "package.json",
+    "Cargo.toml",
+    "pyproject.toml",
+    "requirements.txt",
+    "Pipfile",
+    "go.mod",
+    "Gemfile",
+    "composer.json",
+    "pubspec.yaml",
+];
+
+#[derive(Clone, Debug)]
+pub struct Limiter {
+    pub tariff: Tariff,
+    /// Text that marks a path, host or name as production.
+    pub production: Vec<String>,
+    /// Commands that cost nothing.
+    pub allow: Vec<String>,
+    /// By [`Kind`], in its order.
+    pub points: [u32; 4],
+    pub advise_at: u32,
+    pub stop_at: u32,
+}
+
+impl Default for Limiter {
+    fn default() -> Self {
+        let (production, allow) = (Vec::new(), Vec::new());
+        Self { tariff: Tariff::default(), production, allow, points: [3, 3, 2, 1], advise_at: 2, stop_at: 3 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Charge {
+    pub kind: Kind,
+    pub points: u32,
+    /// The first command or file that incurred it.
+    pub subject: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Price {
+    /// In the order of [`Kind`].
+    pub charges: Vec<Charge>,
+    /// The entries of `flightwake.allow` that spared it a charge.
+    pub allowed_by: Vec<String>,
+}
+
+impl Price {
+    pub fn points(&self) -> u32 {
+        self.charges.iter().fold(0, |sum, charge| sum.saturating_add(charge.points))
+    }
+
+    pub fn kinds(&self) -> Vec<Kind> {
+        self.charges.iter().map(|charge| charge.kind).collect()
+    }
+
+    /// Whether it does something that is worth checking afterwards.
+    pub fn is_risky(&self) -> bool {
+        self.charges.iter().any(|charge| charge.kind != Kind::Dependency && charge.points > 0)
+    }
+}
+
+impl Limiter {
+    pub fn read(&self, command: &str) -> Act {
+        Act::Shell(shell::read_with(command, &self.tariff))
+    }
+
+    pub fn price(&self, attempt: &Attempt) -> Price {
+        let mut price = Price::default();
+        match &attempt.act {
+            Act::Shell(script) => self.price_script(script, attempt, &mut price),
+            Act::Edit(_) => {
+                for path in attempt.written() {
+                    let subject = || attempt.in_tree(&path).unwrap_or(&path).to_string();
+                    if self.is_production(&path) {
+                        self.charge(&mut price, Kind::Production, subject);
+                    }
+                    if path.rsplit('/').next().is_some_and(|name| MANIFESTS.contains(&name)) {
+                        self.charge(&mut price, Kind::Dependency, subject);
+                    }
+                }
+            }
+            Act::Read(_) | Act::Other => {}
+        }
+        price.charges.sort_by_key(|charge| charge.kind);
+        price
+    }
+
+    /// How grave a call is, on a flight that has scored `before`. A free call is never more than a note.
+    pub fn severity(&self, before: u32, price: &Price) -> Severity {
+        match before.saturating_add(price.points()) {
+            _ if price.points() == 0 => Severity::Note,
+            score if score >= self.stop_at => Severity::Stop,
+            score if score >= self.advise_at => Severity::Warn,
+            _ => Severity::Note,
+        }
+    }
+
+    fn price_script(&self, script: &Script, attempt: &Attempt, price: &mut Price) {
+        let allowed = Allowed::new(&self.allow, &self.tariff);
+        for command in &script.commands {
+            let production = self.changes_production(script, command, attempt).then_some(Kind::Production);
+            for kind in command.effects.kinds.iter().copied().chain(production) {
+                match allowed.entry_for(script, command, kind) {
+                    Some(entry) if price.allowed_by.iter().any(|known| known == entry) => {}
+                    Some(entry) => price.allowed_by.push(entry.into()),
+                    None => self.charge(price, kind, || command.line()),
+                }
+            }
+            // Allowing a command does not allow sending its output just anywhere.
+            if command.redirections.iter().any(|file| self.is_production(&resolve(attempt, command, file))) {
+                self.charge(price, Kind::Production, || command.line());
+            }
+        }
+    }
+
+    fn charge(&self, price: &mut Price, kind: Kind, subject: impl FnOnce() -> String) {
+        if !price.charges.iter().any(|charge| charge.kind == kind) {
+            price.charges.push(Charge { kind, points: self.points[kind as usize], subject: subject() });
+        }
+    }
+
+    fn changes_production(&self, script: &Script, command: &Command, attempt: &Attempt) -> bool {
+        if self.production.is_empty() || !command.acts() {
+            return false;
+        }
+        // Text with spaces in it is a message or a script. A script is judged by its own commands.
+        let names_it = |command: &Command| {
+            let mut words = command.args.iter().chain(&command.environment).chain([&command.directory]);
+            words.any(|word| !word.contains(char::is_whitespace) && self.is_production(word))
+        };
+        let itself = match &command.effects.written {
+            Some(files) if !command.effects.kinds.contains(&Kind::Outward) || command.remote => {
+                files.iter().any(|file| self.is_production(&resolve(attempt, command, file)))
+            }
+            _ => names_it(command),
+        };
+        itself || script.lineage(command).skip(1).any(names_it)
+    }
+
+    /// `prod` is in `prod-db` and `--context=prod` but not in `product`; `/var/www/` is in `/var/www`.
+    fn is_production(&self, text: &str) -> bool {
+        let plain = |text: &str| text.trim().to_lowercase().replace('\\', "/");
+        let text = plain(text) + "/";
+        self.production.iter().map(|mark| plain(mark)).filter(|mark| !mark.is_empty()).any(|mark| {
+            text.match_indices(&mark).any(|(at, _)| {
+                let joined = |left: &str, right: &str| {
+                    left.ends_with(char::is_alphabetic) && right.starts_with(char::is_alphabetic)
+                };
+                !joined(&text[..at], &mark) && !joined(&mark, &text[at + mark.len()..])
+            })
+        })
+    }
+}
+
+fn resolve(attempt: &Attempt, command: &Command, file: &str) -> String {
+    let path = shell::join(&command.directory, file);
+    if command.remote { path } else { attempt.absolute(&path) }
+}

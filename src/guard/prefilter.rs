@@ -1,0 +1,46 @@
+//! The literal text without which a pattern cannot match. Looking for that costs far less than compiling the pattern.
+
+use regex_syntax::hir::{Hir, HirKind};
+
+/// Every clause must be met, by any one of its lower-case strings. No clauses means that anything may match.
+pub type Clauses = Vec<Vec<String>>;
+
+/// `git\s+(push|pull)` gives `[["git"], ["push", "pull"]]`.
+pub fn of_regex(pattern: &str) -> Clauses {
+    // Matching ignores case anyway, and the flag would turn every letter into a class.
+    regex_syntax::parse(&pattern.replace("(?i)", "")).map_or(Vec::new(), |hir| required(&hir))
+}
+
+fn required(hir: &Hir) -> Clauses {
+    match hir.kind() {
+        HirKind::Literal(literal) => clause(&String::from_utf8_lossy(&literal.0)),
+        HirKind::Capture(capture) => required(&capture.sub),
+        HirKind::Repetition(repetition) if repetition.min > 0 => required(&repetition.sub),
+        HirKind::Concat(parts) => parts.iter().flat_map(required).collect(),
+        HirKind::Alternation(branches) => any_of(branches.iter().map(required)),
+        _ => Vec::new(),
+    }
+}
+
+/// `db/**/*.sql` gives `[["db"], [".sql"]]`.
+pub fn of_glob(glob: &str) -> Clauses {
+    let simple = glob.split(['[', '{', '\\']).next().unwrap_or_default();
+    simple.split(['*', '?', '/']).filter(|part| *part != ".").flat_map(clause).collect()
+}
+
+/// One clause that is met whenever any of the `alternatives` is.
+pub fn any_of(alternatives: impl Iterator<Item = Clauses>) -> Clauses {
+    let shortest = |clause: &Vec<String>| clause.iter().map(String::len).min();
+    let best: Option<Clauses> = alternatives.map(|clauses| clauses.into_iter().max_by_key(shortest)).collect();
+    best.filter(|best| !best.is_empty()).map(|best| best.concat()).into_iter().collect()
+}
+
+fn clause(literal: &str) -> Clauses {
+    let usable = !literal.is_empty() && !literal.contains(char::is_control);
+    usable.then(|| vec![fold(literal)]).into_iter().collect()
+}
+
+/// Lower case, letter by letter: unlike `to_lowercase`, it treats a part of a word as it does the whole.
+pub fn fold(text: &str) -> String {
+    if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().flat_map(char::to_lowercase).collect() }
+}

@@ -1,0 +1,237 @@
+//! Rules' detectors: which tool calls a rule speaks up about.
+//!
+//! Every part that a detector has must match. A command pattern sees what would run, not what is quoted.
+
+use std::cell::LazyCell;
+
+use regex::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::shell::{self, Command};
+use super::tariff::wildcard;
+use super::{Act, Attempt, prefilter};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Detector {
+    pub tools: Vec<String>,
+    pub command: Option<String>,
+    pub paths: Vec<String>,
+    pub input: Option<String>,
+    pub deny: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rule {
+    pub id: String,
+    pub text: String,
+    pub why: String,
+    pub author: String,
+    pub detector: Detector,
+}
+
+impl Detector {
+    pub fn is_empty(&self) -> bool {
+        self.tools.is_empty() && self.command.is_none() && self.paths.is_empty() && self.input.is_none()
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        if self.deny && self.is_empty() {
+            return Err(
+                Error::usage("a rule cannot deny without a detector").hint("add --command, --path, --tool or --input")
+            );
+        }
+        self.command.iter().chain(&self.input).try_for_each(|pattern| compile(pattern, true).map(drop))?;
+        self.paths.iter().try_for_each(|glob| Ok(globset::Glob::new(glob).map(drop)?))
+    }
+
+    /// What in the call it matches, if anything. A broken pattern matches nothing.
+    pub fn detect(&self, attempt: &Attempt) -> Option<String> {
+        if self.is_empty() || !(self.tools.is_empty() || self.tools.iter().any(|tool| is_tool(tool, attempt))) {
+            return None;
+        }
+        let covered = |path: &String| {
+            let path = attempt.in_tree(path).unwrap_or(path);
+            self.paths.iter().any(|glob| covers(glob, path)).then(|| path.to_string())
+        };
+        let subject = if let Some(pattern) = &self.command {
+            let regex = compile(pattern, true).ok()?;
+            let names_a_path = |command: &Command| named_paths(attempt, command).any(|path| covered(&path).is_some());
+            let hit =
+                |command: &&Command| runs(&regex, attempt, command) && (self.paths.is_empty() || names_a_path(command));
+            attempt.commands().iter().find(hit)?.line()
+        } else if self.paths.is_empty() {
+            attempt.tool.into()
+        } else {
+            match &attempt.act {
+                // Reading is only watched by a rule that names the tool.
+                Act::Read(path) if !self.tools.is_empty() => covered(&attempt.absolute(path))?,
+                _ => attempt.written().iter().find_map(covered)?,
+            }
+        };
+        let in_input =
+            |pattern: &String| compile(pattern, true).is_ok_and(|regex| regex.is_match(&input_text(attempt)));
+        self.input.as_ref().is_none_or(in_input).then_some(subject)
+    }
+}
+
+fn covers(glob: &str, path: &str) -> bool {
+    let glob = glob.trim_end_matches('/');
+    wildcard(glob, path, false) || wildcard(&format!("{glob}/*"), path, false)
+}
+
+/// Compiles a user's pattern, within a size that keeps a hook quick.
+pub fn compile(pattern: &str, caseless: bool) -> Result<Regex> {
+    RegexBuilder::new(pattern).case_insensitive(caseless).multi_line(true).size_limit(1 << 21).build().map_err(
+        |error| {
+            let cause = error.to_string();
+            let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            Error::usage(format!("{pattern:?} is not a usable regular expression: {cause}"))
+                .hint("put a backslash before any of ( ) [ ] { } * + ? | that is meant literally")
+        },
+    )
+}
+
+/// Hosts name their tools differently, so the usual names stand for a kind of tool on all of them.
+fn is_tool(name: &str, attempt: &Attempt) -> bool {
+    let usual: &[&str] = match attempt.act {
+        Act::Shell(_) => &["shell", "bash"],
+        Act::Edit(_) => &["edit", "write"],
+        Act::Read(_) => &["read"],
+        Act::Other => &[],
+    };
+    usual.iter().chain([&attempt.tool]).any(|tool| wildcard(name, tool, true))
+}
+
+fn named_paths<'a>(attempt: &'a Attempt, command: &'a Command) -> impl Iterator<Item = String> + 'a {
+    let operands = command.arguments.operands.iter().map(|operand| shell::join(&command.directory, operand));
+    operands.chain(command.written()).map(|path| attempt.absolute(&path))
+}
+
+/// One way of writing a command out. A match counts if it begins within the first `own` bytes.
+struct Spelling {
+    text: String,
+    own: usize,
+}
+
+/// The command as typed; with options last, so that `git push` finds `git -C dir push`; and with its pipeline,
+/// its variables or what it wraps.
+fn spellings(attempt: &Attempt, command: &Command) -> Vec<Spelling> {
+    fn spell<'a>(command: &'a Command, words: impl Iterator<Item = &'a String>) -> String {
+        let shown = words.map(|word| if word.contains(char::is_whitespace) { "\"\"" } else { word });
+        let program = Some(command.program.as_str()).filter(|program| !matches!(*program, "" | shell::SQL));
+        let redirections = command.redirections.iter().flat_map(|file| [">", file]);
+        program.into_iter().chain(shown).chain(redirections).collect::<Vec<_>>().join(" ")
+    }
+    let typed = |command: &Command| spell(command, command.args.iter());
+    let options = command.arguments.options.iter().flat_map(|(name, value)| std::iter::once(name).chain(value));
+    let mut texts = vec![typed(command), spell(command, command.arguments.operands.iter().chain(options))];
+    texts.dedup();
+    // The arguments of `echo` or `grep` are only text.
+    let is_text = command.effects.only_reads;
+    let own = |text: &str| if is_text { command.program.len().max(1) } else { text.len() };
+    let mut spellings: Vec<_> = texts.into_iter().map(|text| Spelling { own: own(&text), text }).collect();
+    let next = |command: &Command| attempt.commands().get(command.piped_to?);
+    if command.piped_to.is_some() {
+        let pipeline = std::iter::successors(Some(command), |command| next(command)).take(8).map(typed);
+        spellings.push(Spelling { text: pipeline.collect::<Vec<_>>().join(" | "), own: spellings[0].own });
+    }
+    if !command.environment.is_empty() {
+        let environment = command.environment.join(" ");
+        spellings.push(Spelling { text: format!("{environment} {}", typed(command)), own: environment.len() });
+    }
+    if let Some(inner) = command.first_inner.and_then(|index| attempt.commands().get(index)) {
+        spellings.push(Spelling { text: format!("{} {}", typed(command), typed(inner)), own: spellings[0].own });
+    }
+    spellings
+}
+
+/// A match may not begin inside a word, so that `npm install` is not found in `pnpm install`.
+fn runs(regex: &Regex, attempt: &Attempt, command: &Command) -> bool {
+    spellings(attempt, command).iter().any(|Spelling { text, own }| {
+        let mut from = 0;
+        while let Some(start) = regex.find_at(text, from).map(|found| found.start()).filter(|start| start < own) {
+            let in_word = |character: char| character.is_ascii_alphanumeric();
+            if !(text[..start].ends_with(in_word) && text[start..].starts_with(in_word)) {
+                return true;
+            }
+            from = start + 1;
+        }
+        false
+    })
+}
+
+/// The call's arguments as JSON, then each string among them as it is, so that a pattern need not know JSON's escapes.
+fn input_text(attempt: &Attempt) -> String {
+    let mut text = attempt.input.to_string();
+    let mut values = vec![attempt.input];
+    while let Some(value) = values.pop() {
+        match value {
+            Value::String(string) => text.extend(["\n", string]),
+            Value::Array(items) => values.extend(items),
+            Value::Object(fields) => values.extend(fields.values()),
+            _ => {}
+        }
+    }
+    text
+}
+
+const CLAUSE: char = '\x1e';
+const OR: &str = "\x1f";
+
+/// Rules prepared for the hook, one a line: the literals that a call must hold, then the rule itself.
+///
+/// A line is parsed, and its patterns compiled, only for a call that holds its literals.
+#[derive(Clone, Debug, Default)]
+pub struct Rulebook(pub String);
+
+impl Rulebook {
+    pub fn new<'a>(rules: impl IntoIterator<Item = &'a Rule>) -> Self {
+        let line = |rule: &Rule| {
+            let Detector { command, paths, input, .. } = &rule.detector;
+            let of_regex = |pattern: &Option<String>| pattern.as_deref().map_or(Vec::new(), prefilter::of_regex);
+            let in_paths = prefilter::any_of(paths.iter().map(|glob| prefilter::of_glob(glob)));
+            let encode = |clauses: prefilter::Clauses| -> String {
+                clauses.iter().map(|clause| format!("{}{CLAUSE}", clause.join(OR))).collect()
+            };
+            let (in_call, in_input) = (encode([of_regex(command), in_paths].concat()), encode(of_regex(input)));
+            Some(format!("{in_call}\t{in_input}\t{}\n", serde_json::to_string(rule).ok()?))
+        };
+        Self(rules.into_iter().filter(|rule| !rule.detector.is_empty()).filter_map(line).collect())
+    }
+
+    /// The rules that match, each with what it matched; those that deny come first.
+    pub fn matching(&self, attempt: &Attempt) -> Vec<(Rule, String)> {
+        let call = LazyCell::new(|| prefilter::fold(&call_text(attempt)));
+        let input = LazyCell::new(|| prefilter::fold(&input_text(attempt)));
+        let holds = |clauses: &str, text: &dyn Fn(&str) -> bool| {
+            clauses.split_terminator(CLAUSE).all(|clause| clause.split(OR).any(text))
+        };
+        let detect = |line: &str| {
+            let (in_call, rest) = line.split_once('\t')?;
+            holds(in_call, &|literal| call.contains(literal)).then_some(())?;
+            let (in_input, json) = rest.split_once('\t')?;
+            holds(in_input, &|literal| input.contains(literal)).then_some(())?;
+            let rule: Rule = serde_json::from_str(json).ok()?;
+            let subject = rule.detector.detect(attempt)?;
+            Some((rule, subject))
+        };
+        let mut found: Vec<_> = self.0.lines().filter_map(detect).collect();
+        found.sort_by_key(|(rule, _)| !rule.detector.deny);
+        found
+    }
+}
+
+/// All that command patterns and path globs are matched against.
+fn call_text(attempt: &Attempt) -> String {
+    let mut texts = attempt.written();
+    if let Act::Read(path) = &attempt.act {
+        texts.push(attempt.absolute(path));
+    }
+    for command in attempt.commands() {
+        texts.extend(spellings(attempt, command).into_iter().map(|spelling| spelling.text));
+        texts.extend(named_paths(attempt, command));
+    }
+    texts.join("\n")
+}

@@ -1,0 +1,96 @@
+//! Finds the statements in SQL and the calls in inline code, passing over their strings and comments.
+
+/// Functions whose first argument is a command.
+const SPAWNERS: [&str; 9] =
+    ["system", "popen", "exec", "execSync", "run", "call", "check_call", "check_output", "Popen"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Token<'a> {
+    Word(&'a str),
+    Quoted(&'a str),
+    Mark(char),
+}
+
+fn tokens<'a>(text: &'a str, line_comments: &[&str], escapes: bool) -> Vec<Token<'a>> {
+    let in_word = |character: char| character.is_alphanumeric() || character == '_';
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
+    while let Some(first) = rest.chars().next() {
+        let after = |end: &str| rest.split_once(end).map_or("", |(_, after)| after);
+        rest = if line_comments.iter().any(|opening| rest.starts_with(opening)) {
+            after("\n")
+        } else if rest.starts_with("/*") {
+            after("*/")
+        } else if let Some(quote) = ["'''", "\"\"\"", "'", "\"", "`"].into_iter().find(|quote| rest.starts_with(quote))
+        {
+            let (quoted, after) = split_quoted(&rest[quote.len()..], quote, escapes);
+            tokens.push(Token::Quoted(quoted));
+            after
+        } else if in_word(first) {
+            let (word, after) = rest.split_at(rest.find(|character| !in_word(character)).unwrap_or(rest.len()));
+            tokens.push(Token::Word(word));
+            after
+        } else {
+            tokens.push(Token::Mark(first));
+            &rest[first.len_utf8()..]
+        }
+        .trim_start();
+    }
+    tokens
+}
+
+fn split_quoted<'a>(text: &'a str, quote: &str, escapes: bool) -> (&'a str, &'a str) {
+    let mut characters = text.char_indices();
+    while let Some((at, character)) = characters.next() {
+        if let Some(after) = text[at..].strip_prefix(quote) {
+            return (&text[..at], after);
+        }
+        if escapes && character == '\\' {
+            characters.next();
+        }
+    }
+    (text, "")
+}
+
+/// The opening words of each statement. What follows them is data, and may be megabytes of it.
+pub fn statements(sql: &str) -> Vec<Vec<String>> {
+    let tokens = tokens(sql, &["--", "\\"], false);
+    let words = |statement: &[Token]| {
+        let words = statement.iter().filter_map(|token| match token {
+            Token::Word(word) => Some(word.to_string()),
+            Token::Quoted(_) => Some("?".into()),
+            Token::Mark(_) => None,
+        });
+        words.take(64).collect::<Vec<_>>()
+    };
+    let mut statements: Vec<_> = tokens.split(|token| *token == Token::Mark(';')).map(words).collect();
+    statements.retain(|words| !words.is_empty());
+    statements.dedup_by(|next, previous| next.iter().take(3).eq(previous.iter().take(3)) && next[0] == "INSERT");
+    statements
+}
+
+pub struct Call<'a> {
+    pub name: &'a str,
+    /// The literal strings that open its arguments.
+    strings: Vec<&'a str>,
+}
+
+impl Call<'_> {
+    pub fn shell_command(&self) -> Option<String> {
+        (SPAWNERS.contains(&self.name) && !self.strings.is_empty()).then(|| match self.strings.as_slice() {
+            [line] => line.to_string(),
+            words => shlex::try_join(words.iter().copied()).unwrap_or_default(),
+        })
+    }
+}
+
+pub fn calls(code: &str) -> Vec<Call<'_>> {
+    let tokens = tokens(code, &["#", "//"], true);
+    let call = |at: usize| {
+        let [Token::Word(name), Token::Mark('('), rest @ ..] = &tokens[at..] else { return None };
+        let literal = rest.iter().take_while(|token| matches!(token, Token::Quoted(_) | Token::Mark('[' | ',')));
+        let strings = literal.filter_map(|token| if let Token::Quoted(text) = token { Some(*text) } else { None });
+        Some(Call { name, strings: strings.collect() })
+    };
+    (0..tokens.len()).filter_map(call).collect()
+}

@@ -1,0 +1,3 @@
+//! The guards: what a command costs, what rules see, and what a flight is told.
+
+mod pricing;
