@@ -15,3 +15,4 @@ pub mod rules;
 pub mod verdict;
 
 pub use attempt::{Act, Attempt};
+pub use verdict::Finding;

@@ -11,6 +11,23 @@ pub enum Severity {
     Stop,
 }
 
+/// What one part of the guards has noticed. Its text is masked, and on one line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    /// `limiter`, `rules` and so on, or the name of a mounted tool.
+    pub part: String,
+    pub severity: Severity,
+    pub subject: String,
+    pub observed: String,
+    pub verdict: Verdict,
+}
+
+impl std::fmt::Display for Finding {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}: {}", self.part, self.subject, self.observed)
+    }
+}
+
 /// When a finding is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -40,7 +57,7 @@ pub struct Posture {
     pub in_melee: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Verdict {
