@@ -1,1 +1,147 @@
+//! The repository: objects and refs through gix, safe ref updates, and the only `git` children.
 
+mod change;
+pub mod child;
+mod commit;
+mod identity;
+mod objects;
+mod oid;
+mod refs;
+mod reftable;
+pub mod transfer;
+pub mod worktree;
+
+use std::path::{Path, PathBuf};
+
+pub use change::FileChange;
+pub use commit::Commit;
+pub use identity::{Identity, Time};
+pub use objects::Batch;
+pub use oid::Oid;
+pub use refs::{Head, WriteLock};
+
+use crate::error::{Context, Error, Result};
+
+pub struct Repo {
+    gix: gix::Repository,
+    reftable: bool,
+    common_dir: PathBuf,
+}
+
+impl Repo {
+    /// Finds the repository around `dir` as git would, honouring `GIT_DIR` and `safe.directory`.
+    pub fn discover(dir: &Path) -> Result<Self> {
+        let found = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
+            dir,
+            Default::default(),
+            |options, _| options.bail_if_untrusted(true),
+        );
+        let mut gix = found.map_err(|error| explain_discovery(dir, error.into()))?.to_thread_local();
+        gix.make_paths_absolute()?;
+        let reftable = gix.config_snapshot().string("extensions.refStorage").is_some_and(|name| name == "reftable");
+        let common_dir = gix::path::normalize(gix.common_dir().into(), gix.current_dir())
+            .map_or_else(|| gix.common_dir().to_owned(), |path| path.into_owned());
+        Ok(Self { gix, reftable, common_dir })
+    }
+
+    /// For reading objects. Refs must go through this type's own methods, which also know reftable.
+    pub fn gix(&self) -> &gix::Repository {
+        &self.gix
+    }
+
+    /// The root of the work tree; none in a bare repository.
+    pub fn root(&self) -> Option<&Path> {
+        self.gix.workdir()
+    }
+
+    /// This worktree's git dir.
+    pub fn git_dir(&self) -> &Path {
+        self.gix.git_dir()
+    }
+
+    /// The git dir that all worktrees share.
+    pub fn common_dir(&self) -> &Path {
+        &self.common_dir
+    }
+
+    /// Where the index and the journal live. It may not exist yet.
+    pub fn private_dir(&self) -> PathBuf {
+        self.common_dir.join("flightwake")
+    }
+
+    /// A path as typed in the current directory, as a path from the root with forward slashes.
+    pub fn path_from_root(&self, typed: &str) -> Result<String> {
+        let path = self.gix.normalize_path(typed).map_err(|_| {
+            Error::new(format!("'{typed}' is outside the repository")).hint("give a path inside the work tree")
+        })?;
+        Ok(path.to_string())
+    }
+
+    pub fn config(&self, key: &str) -> Option<String> {
+        self.gix.config_snapshot().string(key).map(|value| value.to_string())
+    }
+
+    /// Every value of a key that may be given many times.
+    pub fn config_all(&self, key: &str) -> Vec<String> {
+        let values = self.gix.config_snapshot().plumbing().strings(key).unwrap_or_default();
+        values.iter().map(ToString::to_string).collect()
+    }
+
+    pub fn config_bool(&self, key: &str) -> Result<Option<bool>> {
+        self.gix.config_snapshot().try_boolean(key).map_err(|_| bad_setting(key, "true or false", "true"))
+    }
+
+    pub fn config_number(&self, key: &str) -> Result<Option<u64>> {
+        let bad = || bad_setting(key, "a whole number", "NUMBER");
+        let value = self.gix.config_snapshot().try_integer(key).map_err(|_| bad())?;
+        value.map(|number| u64::try_from(number).map_err(|_| bad())).transpose()
+    }
+
+    pub fn remote_names(&self) -> Vec<String> {
+        self.gix.remote_names().iter().map(ToString::to_string).collect()
+    }
+
+    /// The commits at which a shallow clone's history is cut; empty in a full clone.
+    pub fn shallow_boundary(&self) -> Result<Vec<Oid>> {
+        let commits = self.gix.shallow_commits().context(|| "cannot read the shallow boundary")?;
+        Ok(commits.iter().flat_map(|commits| commits.iter().map(|&id| id.into())).collect())
+    }
+
+    /// Whether a rebase, `am` or series of cherry-picks is under way in this worktree.
+    pub fn is_replaying(&self) -> bool {
+        ["rebase-merge", "rebase-apply", "sequencer"].iter().any(|name| self.git_dir().join(name).exists())
+    }
+
+    /// The commit that a revision such as `HEAD~2` names.
+    pub fn commit_named(&self, revision: &str) -> Result<Oid> {
+        let spec = format!("{revision}^{{commit}}");
+        let found = if self.reftable {
+            let printed = self.git().args(["rev-parse", "--verify", "--quiet", "--end-of-options", &spec]).text();
+            printed.ok().and_then(|text| text.parse().ok())
+        } else {
+            self.gix.rev_parse_single(spec.as_str()).ok().map(|id| id.detach().into())
+        };
+        found.ok_or_else(|| {
+            Error::new(format!("'{revision}' names no commit")).hint("list commits with `git log --oneline`")
+        })
+    }
+}
+
+fn bad_setting(key: &str, expected: &str, example: &str) -> Error {
+    Error::new(format!("the setting {key} must be {expected}")).hint(format!("git config {key} {example}"))
+}
+
+fn explain_discovery(dir: &Path, error: Error) -> Error {
+    let reason = error.message.to_lowercase();
+    if reason.contains("unsafe") || reason.contains("trust") {
+        let dir = std::path::absolute(dir).unwrap_or_else(|_| dir.to_owned());
+        let root = dir.ancestors().find(|dir| dir.join(".git").exists()).unwrap_or(&dir).to_string_lossy();
+        let quoted = shlex::try_quote(&root).unwrap_or_default();
+        Error::new(format!("git calls the repository at {root} unsafe, because someone else owns it"))
+            .hint(format!("if you trust it: git config --global --add safe.directory {quoted}"))
+    } else if reason.contains("could not find a git repository") || reason.contains("does not appear to be a git") {
+        Error::new("not a git repository").hint("change to one, or create one with `git init`")
+    } else {
+        Error::new(format!("cannot open the repository: {}", error.message)).hint("see what `git status` says")
+    }
+}

@@ -1,0 +1,125 @@
+//! An entry as a blob: one line of JSON, then a Markdown section for each value.
+//!
+//! ```text
+//! {"format":1,"kind":"decision","time":"2027-01-02T09:00:00Z","author":"…","anchor":{…}}
+//!
+//! ## title
+//! Queue jobs in Postgres
+//!
+//! ## why
+//! One service fewer to run
+//! ```
+//!
+//! A line of text that would read as a section's heading gets a backslash, as does one that already has backslashes
+//! there, so any text comes back exactly. A heading with no text clears that field.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Content, Entry, Field, Header};
+
+pub const FORMAT: u64 = 1;
+
+/// The limit on an encoded entry. A long record is about 7 KB.
+pub const MAX_BYTES: usize = 1 << 20;
+
+const HEADING: &str = "## ";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unreadable {
+    Malformed(String),
+    Oversized,
+    Newer(u64),
+}
+
+impl std::fmt::Display for Unreadable {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Malformed(reason) => write!(f, "is malformed: {reason}"),
+            Self::Oversized => write!(f, "is over the limit of {} MiB", MAX_BYTES >> 20),
+            Self::Newer(format) => write!(f, "is in the newer format {format}: upgrade git flightwake to read it"),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Versioned<'a> {
+    format: u64,
+    #[serde(flatten)]
+    header: &'a Header,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    format: u64,
+}
+
+impl Entry {
+    pub fn encode(&self) -> String {
+        let header = Versioned { format: FORMAT, header: &self.header };
+        let header = serde_json::to_string(&header).expect("a header has only string keys");
+        format!("{header}\n{}", self.content.encode())
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self, Unreadable> {
+        if bytes.len() > MAX_BYTES {
+            return Err(Unreadable::Oversized);
+        }
+        // The parser's own message would quote the blob's text.
+        let bad_header = |_| Unreadable::Malformed("its first line is not an entry's header".into());
+        let version = serde_json::Deserializer::from_slice(bytes).into_iter::<Version>().next();
+        match version.transpose().map_err(bad_header)?.map_or(0, |version| version.format) {
+            FORMAT => {}
+            0 => return Err(Unreadable::Malformed("it has no format version".into())),
+            newer => return Err(Unreadable::Newer(newer)),
+        }
+        let text = str::from_utf8(bytes).map_err(|_| Unreadable::Malformed("it is not UTF-8".into()))?;
+        let (header, body) = text.split_once('\n').unwrap_or((text, ""));
+        let header: Header = serde_json::from_str(header).map_err(bad_header)?;
+        let listed = header.anchor.commits.len();
+        if header.anchor.spans.iter().any(|span| span.commits.iter().max().is_none_or(|&last| last >= listed)) {
+            return Err(Unreadable::Malformed("its anchor names commits that it does not list".into()));
+        }
+        Ok(Self { header, content: Content::decode(body)? })
+    }
+}
+
+impl Content {
+    /// The Markdown body, which is also what revisions are compared by.
+    pub fn encode(&self) -> String {
+        let mut body = String::new();
+        for (field, values) in self.fields() {
+            if values.is_empty() {
+                body += &format!("\n{HEADING}{field}\n");
+            }
+            for value in values {
+                body += &format!("\n{HEADING}{field}\n");
+                for line in value.split('\n') {
+                    body.extend([if looks_like_heading(line) { "\\" } else { "" }, line, "\n"]);
+                }
+            }
+        }
+        body
+    }
+
+    fn decode(body: &str) -> Result<Self, Unreadable> {
+        let mut sections = body.split("\n## ");
+        if sections.next().is_some_and(|before| !before.trim().is_empty()) {
+            return Err(Unreadable::Malformed("it has text outside any section".into()));
+        }
+        let mut content = Content::default();
+        for section in sections {
+            let (name, text) = section.split_once('\n').unwrap_or((section, ""));
+            let field: Field = name.parse().map_err(|_| Unreadable::Malformed("it has an unknown section".into()))?;
+            let lines = text.strip_suffix('\n').unwrap_or(text).split('\n');
+            let unescaped: Vec<_> =
+                lines.map(|line| if looks_like_heading(line) { &line[1..] } else { line }).collect();
+            let value = unescaped.join("\n");
+            content.0.entry(field).or_default().extend((!value.is_empty()).then_some(value));
+        }
+        Ok(content)
+    }
+}
+
+fn looks_like_heading(line: &str) -> bool {
+    line.trim_start_matches('\\').starts_with(HEADING)
+}

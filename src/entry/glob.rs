@@ -1,0 +1,54 @@
+//! The globs by which an entry names files. Nothing is compiled, so matching is cheap enough for every tool call.
+//!
+//! A glob is from the repository's root, and a folder stands for all that is in it. `*` stays within a folder, `**`
+//! crosses folders, and `{a,b}` is either. A wildcard with no slash, such as `*.sql`, matches in every folder.
+
+use gix::glob::wildmatch::Mode;
+
+const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
+/// Bounds the alternatives that nested braces multiply into.
+const MAX_ALTERNATIVES: usize = 64;
+
+pub fn matches(glob: &str, path: &str) -> bool {
+    let glob = tidy(glob);
+    // A path such as `app/[id]/page.tsx` names itself before it is a pattern.
+    if glob.is_empty() || folders_of(path).any(|part| part == glob) {
+        return true;
+    }
+    glob.contains(WILDCARDS)
+        && alternatives(glob).iter().any(|glob| {
+            folders_of(path).any(|part| {
+                let part = if glob.contains('/') { part } else { part.rsplit('/').next().unwrap_or(part) };
+                gix::glob::wildmatch(glob.as_str().into(), part.into(), Mode::NO_MATCH_SLASH_LITERAL)
+            })
+        })
+}
+
+/// The part of a glob before its first wildcard's folder: one of [`folders_of`] every path that it matches, or empty.
+pub fn fixed_part(glob: &str) -> &str {
+    let glob = tidy(glob);
+    glob.find(WILDCARDS).map_or(glob, |wildcard| &glob[..glob[..wildcard].rfind('/').unwrap_or(0)])
+}
+
+/// The path, and each folder that it is in.
+pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
+    let path = path.trim_end_matches('/');
+    path.match_indices('/').map(|(at, _)| &path[..at]).chain([path])
+}
+
+fn tidy(glob: &str) -> &str {
+    if glob == "." { "" } else { glob.trim_start_matches("./").trim_matches('/') }
+}
+
+fn alternatives(glob: &str) -> Vec<String> {
+    let (mut done, mut open) = (Vec::new(), vec![glob.to_owned()]);
+    while let Some(glob) = open.pop().filter(|_| done.len() + open.len() < MAX_ALTERNATIVES) {
+        match glob.split_once('}').and_then(|(before, after)| Some((before.rsplit_once('{')?, after))) {
+            Some(((before, choices), after)) => {
+                open.extend(choices.split(',').take(MAX_ALTERNATIVES).map(|choice| format!("{before}{choice}{after}")));
+            }
+            None => done.push(glob),
+        }
+    }
+    done
+}

@@ -1,0 +1,85 @@
+//! The files that differ between two trees. It reads trees only, so it works in a blobless clone.
+
+use std::collections::{BTreeMap, HashSet};
+
+use gix::bstr::{BString, ByteVec};
+
+use super::{Oid, Repo};
+use crate::error::{Context, Result};
+
+#[derive(Clone, Debug)]
+pub struct FileChange {
+    pub path: String,
+    pub old: Option<Oid>,
+    pub new: Option<Oid>,
+    pub is_submodule: bool,
+}
+
+/// Folders nested deeper than this are passed over; git's own limit is of the same order.
+const MAX_DEPTH: usize = 512;
+
+impl Repo {
+    /// In path order. A missing side is the empty tree, and a file whose mode alone changed is left out.
+    pub fn changes(&self, old: Option<Oid>, new: Option<Oid>) -> Result<Vec<FileChange>> {
+        let mut found = Vec::new();
+        let visit = &mut |change| {
+            found.push(change);
+            Ok(())
+        };
+        Walk { repo: self, visit, seen: None }.compare(&BString::default(), 0, [old, new])?;
+        Ok(found)
+    }
+
+    /// As [`Self::changes`], for a tree that anyone may have built: a folder that recurs is visited once, so that a
+    /// few nested trees cannot pose as billions of files.
+    pub fn each_changed_blob(
+        &self,
+        old: Option<Oid>,
+        new: Option<Oid>,
+        visit: &mut dyn FnMut(FileChange) -> Result<()>,
+    ) -> Result<()> {
+        Walk { repo: self, visit, seen: Some(HashSet::new()) }.compare(&BString::default(), 0, [old, new])
+    }
+}
+
+struct Walk<'a> {
+    repo: &'a Repo,
+    visit: &'a mut dyn FnMut(FileChange) -> Result<()>,
+    seen: Option<HashSet<[Option<Oid>; 2]>>,
+}
+
+impl Walk<'_> {
+    fn compare(&mut self, folder: &BString, depth: usize, trees: [Option<Oid>; 2]) -> Result<()> {
+        if trees[0] == trees[1] || depth > MAX_DEPTH || self.seen.as_mut().is_some_and(|seen| !seen.insert(trees)) {
+            return Ok(());
+        }
+        let read = |id: Oid| self.repo.gix.find_tree(id.0).context(|| format!("cannot read tree {id}"));
+        let objects = [trees[0].map(read).transpose()?, trees[1].map(read).transpose()?];
+        let entries =
+            |side: usize| objects[side].as_ref().map_or(Ok(Vec::new()), |tree| tree.decode().map(|tree| tree.entries));
+        let sides = [entries(0)?, entries(1)?];
+        let same_start = sides[0].iter().zip(&sides[1]).take_while(|(old, new)| old == new).count();
+        let rest = [&sides[0][same_start..], &sides[1][same_start..]];
+        let same_end = rest[0].iter().rev().zip(rest[1].iter().rev()).take_while(|(old, new)| old == new).count();
+
+        let mut names = BTreeMap::<_, ([Option<Oid>; 2], bool)>::new();
+        for (side, entries) in rest.iter().enumerate() {
+            for entry in &entries[..entries.len() - same_end] {
+                let (ids, is_submodule) = names.entry((entry.filename, entry.mode.is_tree())).or_default();
+                ids[side] = Some(entry.oid.to_owned().into());
+                *is_submodule |= entry.mode.is_commit();
+            }
+        }
+        for ((name, is_tree), (ids, is_submodule)) in names.into_iter().filter(|(_, (ids, _))| ids[0] != ids[1]) {
+            let mut path = folder.clone();
+            path.push_str(name);
+            if is_tree {
+                path.push(b'/');
+                self.compare(&path, depth + 1, ids)?;
+            } else {
+                (self.visit)(FileChange { path: path.to_string(), old: ids[0], new: ids[1], is_submodule })?;
+            }
+        }
+        Ok(())
+    }
+}

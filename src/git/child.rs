@@ -1,0 +1,112 @@
+//! The one place that starts `git`. It is for what gix lacks or gets wrong, and never to read or write an entry.
+
+use std::ffi::OsStr;
+use std::io::{Read, Seek, Write};
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+use std::time::Duration;
+
+use wait_timeout::ChildExt;
+
+use super::Repo;
+use crate::error::{Error, Result};
+
+/// A `git` command being put together.
+pub struct Git {
+    command: Command,
+    input: Vec<u8>,
+    deadline: Option<Duration>,
+}
+
+impl Repo {
+    /// `git`, in this repository, from the root of its work tree.
+    pub fn git(&self) -> Git {
+        // In a hook these variables may be relative to a directory that we have left.
+        let git = Git::at(self.root().unwrap_or(self.git_dir())).env("GIT_DIR", self.git_dir());
+        match self.root() {
+            Some(root) => git.env("GIT_WORK_TREE", root),
+            None => git,
+        }
+    }
+}
+
+impl Git {
+    pub fn at(dir: &Path) -> Self {
+        let mut command = Command::new("git");
+        command.current_dir(dir);
+        Self { command, input: Vec::new(), deadline: None }
+    }
+
+    pub fn args<A: AsRef<OsStr>>(mut self, args: impl IntoIterator<Item = A>) -> Self {
+        self.command.args(args);
+        self
+    }
+
+    pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.command.env(name, value);
+        self
+    }
+
+    pub fn input(self, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { input: bytes.into(), ..self }
+    }
+
+    /// Ends git, and whatever it started, after this long. It cannot prompt at the terminal meanwhile.
+    pub fn deadline(mut self, deadline: Duration) -> Self {
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut self.command, 0);
+        Self { deadline: Some(deadline), ..self.env("GIT_TERMINAL_PROMPT", "0") }
+    }
+
+    /// Runs it, whatever its exit code.
+    pub fn output(&mut self) -> Result<Output> {
+        self.command.stdin(if self.input.is_empty() { Stdio::null() } else { spooled(&self.input)?.into() });
+        let Some(deadline) = self.deadline else { return self.command.output().map_err(cannot_start) };
+        // Files, where pipes would be held open by an ssh master process that outlives git.
+        let (out, err) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        let mut child = self.command.stdout(out.try_clone()?).stderr(err.try_clone()?).spawn().map_err(cannot_start)?;
+        let Some(status) = child.wait_timeout(deadline)? else {
+            #[cfg(unix)]
+            rustix::process::kill_process_group(
+                rustix::process::Pid::from_child(&child),
+                rustix::process::Signal::KILL,
+            )?;
+            child.kill()?;
+            child.wait()?;
+            return Err(Error::new(format!("no answer in {:.0} s", deadline.as_secs_f32())));
+        };
+        Ok(Output { status, stdout: contents(out)?, stderr: contents(err)? })
+    }
+
+    /// What it printed, or its complaint as an error.
+    pub fn bytes(&mut self) -> Result<Vec<u8>> {
+        let output = self.output()?;
+        if output.status.success() {
+            return Ok(output.stdout);
+        }
+        Err(Error::new(format!("git failed: {}", String::from_utf8_lossy(&output.stderr).trim())))
+    }
+
+    /// [`Self::bytes`] as text, without the last line's end.
+    pub fn text(&mut self) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.bytes()?).trim_end_matches(['\r', '\n']).to_owned())
+    }
+}
+
+fn spooled(bytes: &[u8]) -> Result<std::fs::File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(bytes)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+fn contents(mut file: std::fs::File) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn cannot_start(error: std::io::Error) -> Error {
+    Error::new(format!("cannot run git: {error}")).hint("put git on PATH")
+}

@@ -1,0 +1,81 @@
+//! Reading commits and blobs.
+
+use gix::bstr::ByteSlice;
+
+use super::identity::from_git_time;
+use super::{Identity, Oid, Repo, Time};
+use crate::error::{Context, Error, Result};
+
+#[derive(Clone, Debug)]
+pub struct Commit {
+    pub id: Oid,
+    pub tree: Oid,
+    pub parents: Vec<Oid>,
+    pub author: Identity,
+    pub authored: Time,
+    pub committed: Time,
+    pub message: String,
+    /// The header by which jj and GitButler follow a commit through rewrites.
+    pub change_id: Option<String>,
+}
+
+impl Commit {
+    pub fn subject(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
+    }
+}
+
+impl Repo {
+    /// The commit, or none if this clone lacks it.
+    pub fn try_commit(&self, id: Oid) -> Result<Option<Commit>> {
+        let Some(object) = self.try_object(id, gix::objs::Kind::Commit)? else { return Ok(None) };
+        let commit = object.try_to_commit_ref().context(|| format!("cannot read commit {id}"))?;
+        let time = |who: &gix::actor::SignatureRef<'_>| who.time().ok().and_then(from_git_time).unwrap_or_default();
+        let (author, committer) = (commit.author().unwrap_or_default(), commit.committer().unwrap_or_default());
+        Ok(Some(Commit {
+            id,
+            tree: commit.tree().into(),
+            parents: commit.parents().map(Oid).collect(),
+            author: Identity { name: author.name.to_string(), email: author.email.to_string() },
+            authored: time(&author),
+            committed: time(&committer),
+            message: commit.message.to_str_lossy().into_owned(),
+            change_id: commit.extra_headers().find("change-id").map(ToString::to_string),
+        }))
+    }
+
+    pub fn commit(&self, id: Oid) -> Result<Commit> {
+        self.try_commit(id)?.ok_or_else(|| Error::new(format!("commit {id} is missing")).hint("run `git fsck`"))
+    }
+
+    /// The blob's bytes, or none if this clone lacks it, as a partial clone may.
+    pub fn try_blob(&self, id: Oid) -> Result<Option<Vec<u8>>> {
+        Ok(self.try_object(id, gix::objs::Kind::Blob)?.map(|object| object.detach().data))
+    }
+
+    /// An object's size, without reading it.
+    pub fn size_of(&self, id: Oid) -> Result<Option<u64>> {
+        Ok(self.gix.try_find_header(id.0)?.map(|header| header.size()))
+    }
+
+    /// What is at `path` in `tree`, file or folder.
+    pub fn tree_entry(&self, tree: Oid, path: &str) -> Result<Option<Oid>> {
+        let entry = self.gix.find_tree(tree.0)?.lookup_entry(path.split('/').map(str::as_bytes))?;
+        Ok(entry.map(|entry| entry.object_id().into()))
+    }
+
+    /// The folder called `name` in `tree`.
+    pub fn subtree(&self, tree: Oid, name: &str) -> Result<Option<Oid>> {
+        let tree = self.gix.find_tree(tree.0)?;
+        Ok(tree.find_entry(name).filter(|entry| entry.mode().is_tree()).map(|entry| entry.object_id().into()))
+    }
+
+    fn try_object(&self, id: Oid, kind: gix::objs::Kind) -> Result<Option<gix::Object<'_>>> {
+        // An entry imported from elsewhere may name a commit by the other hash.
+        if id.0.kind() != self.gix.object_hash() {
+            return Ok(None);
+        }
+        let object = self.gix.try_find_object(id.0).context(|| format!("cannot read object {id}"))?;
+        Ok(object.filter(|object| object.kind == kind))
+    }
+}

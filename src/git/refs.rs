@@ -1,0 +1,231 @@
+//! All access to refs, for both of git's backends.
+//!
+//! gix's own transaction compares against a `packed-refs` that it read before locking, and so loses updates beside
+//! `git pack-refs`. Updates here follow git's order instead: lock the ref, read it, compare, rename. In a reftable
+//! repository, where gix writes files that git never sees, git itself makes the update.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use gix::refs::Target;
+
+use super::objects::sync_path;
+use super::{Oid, Repo, reftable};
+use crate::error::{Context, Error, Result};
+
+/// git holds a ref's lock for microseconds, but may lose the processor while it does.
+const LOCK_PATIENCE: Duration = Duration::from_secs(3);
+const DEAD_WRITER_PATIENCE: Duration = Duration::from_millis(300);
+/// How long a writer waits for its turn among other writers.
+const QUEUE_PATIENCE: Duration = Duration::from_secs(120);
+const MAX_SYMBOLIC_DEPTH: usize = 5;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Head {
+    /// None before the first commit.
+    pub commit: Option<Oid>,
+    /// Without `refs/heads/`; none when detached.
+    pub branch: Option<String>,
+}
+
+/// The turn to write, among all our processes in all worktrees. The system releases it when its holder dies.
+pub struct WriteLock {
+    /// Holds the name of the ref being updated, so that the next writer knows a lock left by a dead one.
+    file: File,
+}
+
+impl Repo {
+    pub fn head(&self) -> Result<Head> {
+        Ok(match self.target("HEAD")? {
+            Some(Target::Symbolic(name)) => {
+                let name = name.to_string();
+                Head { commit: self.resolve(&name)?, branch: name.strip_prefix("refs/heads/").map(str::to_owned) }
+            }
+            Some(Target::Object(id)) => Head { commit: Some(id.into()), branch: None },
+            None => Head::default(),
+        })
+    }
+
+    /// What the ref with this full name points to.
+    pub fn resolve(&self, name: &str) -> Result<Option<Oid>> {
+        let mut name = name.to_owned();
+        for _ in 0..MAX_SYMBOLIC_DEPTH {
+            match self.target(&name)? {
+                Some(Target::Symbolic(next)) => name = next.to_string(),
+                Some(Target::Object(id)) => return Ok(Some(id.into())),
+                None => break,
+            }
+        }
+        Ok(None)
+    }
+
+    /// The ref that a symbolic ref names.
+    pub fn symbolic(&self, name: &str) -> Result<Option<String>> {
+        Ok(self.target(name)?.and_then(|target| target.try_name().map(|name| name.as_bstr().to_string())))
+    }
+
+    /// The direct refs under `prefix`, which ends in a slash.
+    pub fn refs_under(&self, prefix: &str) -> Result<Vec<(String, Oid)>> {
+        let direct = |name: String, target: Target| Some((name, target.try_id()?.to_owned().into()));
+        if self.reftable {
+            let refs = reftable::read(&self.common_dir, prefix)?;
+            return Ok(refs.into_iter().filter_map(|(name, target)| direct(name, target)).collect());
+        }
+        let platform = self.gix.references()?;
+        let refs = platform.prefixed(prefix)?.flatten().map(gix::Reference::detach);
+        Ok(refs.filter_map(|found| direct(found.name.to_string(), found.target)).collect())
+    }
+
+    /// The message of the last change to a ref, if it has a reflog.
+    pub fn last_reflog_message(&self, name: &str) -> Option<String> {
+        if self.reftable {
+            return self.git().args(["reflog", "show", "-1", "--format=%gs", name, "--"]).text().ok();
+        }
+        let mut buffer = [0; 4096];
+        let mut lines = self.gix.refs.reflog_iter_rev(name, &mut buffer).ok()??;
+        Some(lines.next()?.ok()?.message.to_string())
+    }
+
+    fn target(&self, name: &str) -> Result<Option<Target>> {
+        let dir = if name == "HEAD" { self.git_dir() } else { &self.common_dir };
+        if self.reftable {
+            return Ok(reftable::read(dir, name)?.remove(name));
+        }
+        // A name that reaches us from an entry or a setting must not lead out of the git dir.
+        let Ok(full_name) = gix::refs::FullName::try_from(name) else { return Ok(None) };
+        // The loose file comes first: `pack-refs` writes the packed value before it removes that file.
+        match fs::read(dir.join(name)) {
+            Ok(bytes) => {
+                let found = gix::refs::file::loose::Reference::try_from_path(full_name, &bytes, self.gix.object_hash());
+                let broken = || Error::new(format!("the ref {name} is broken")).hint("run `git fsck`");
+                Ok(Some(found.map_err(|_| broken())?.target))
+            }
+            Err(e) if matches!(e.kind(), ErrorKind::NotFound | ErrorKind::IsADirectory | ErrorKind::NotADirectory) => {
+                let Some(packed) = self.gix.refs.open_packed_buffer()? else { return Ok(None) };
+                Ok(packed.try_find(full_name.as_ref())?.map(|found| Target::Object(found.target())))
+            }
+            Err(error) => Err(error).context(|| format!("cannot read {name}")),
+        }
+    }
+
+    pub fn write_lock(&self) -> Result<WriteLock> {
+        let path = self.private_dir().join("lock");
+        let open = || File::options().read(true).append(true).create(true).open(&path);
+        let file = open()
+            .or_else(|_| fs::create_dir_all(self.private_dir()).and_then(|()| open()))
+            .context(|| format!("cannot write in {}", self.common_dir.display()))?;
+        let started = Instant::now();
+        while let Err(error) = file.try_lock() {
+            match error {
+                fs::TryLockError::Error(error) => {
+                    return Err(error).context(|| format!("cannot lock {}", path.display()));
+                }
+                _ if started.elapsed() > QUEUE_PATIENCE => {
+                    return Err(Error::new("another git flightwake has been writing for two minutes")
+                        .hint("end that process, then run the command again"));
+                }
+                _ => std::thread::sleep(Duration::from_millis(2).max(started.elapsed() / 50)),
+            }
+        }
+        if let Some(name) = fs::read_to_string(&path).ok().filter(|name| name.starts_with("refs/")) {
+            remove_if_abandoned(&self.common_dir.join(format!("{name}.lock")))?;
+            file.set_len(0)?;
+        }
+        Ok(WriteLock { file })
+    }
+
+    /// Moves `name` from `old` to `new`, or returns false if it is no longer at `old`.
+    /// With `durable`, the move is on disk on return.
+    pub fn swap_ref(&self, lock: &WriteLock, name: &str, old: Option<Oid>, new: Oid, durable: bool) -> Result<bool> {
+        if self.reftable {
+            return self.swap_through_git(name, old, new);
+        }
+        (&lock.file).write_all(name.as_bytes())?;
+        let swapped = self.swap_loose(name, old, new, durable);
+        lock.file.set_len(0)?;
+        swapped.context(|| format!("cannot update {name}"))
+    }
+
+    fn swap_loose(&self, name: &str, old: Option<Oid>, new: Oid, durable: bool) -> Result<bool> {
+        let path = self.common_dir.join(name);
+        let started = Instant::now();
+        let mut held = loop {
+            // The folder is made on each try, because `pack-refs` removes it once it is empty.
+            let boundary = Some(self.common_dir.clone());
+            match gix::lock::File::acquire_to_update_resource(
+                &path,
+                gix::lock::acquire::Fail::Immediately,
+                boundary,
+                self.gix.refs.shared_repository_permissions,
+            ) {
+                Ok(held) => break held,
+                Err(_) if started.elapsed() < LOCK_PATIENCE => std::thread::sleep(Duration::from_millis(2)),
+                Err(error) => {
+                    return Err(Error::from(error).hint(format!("if no git is running: rm '{}.lock'", path.display())));
+                }
+            }
+        };
+        if self.resolve(name)? != old {
+            return Ok(false);
+        }
+        held.with_mut(|file| {
+            writeln!(file, "{new}")?;
+            if durable { file.sync_all() } else { Ok(()) }
+        })?;
+        held.commit().map_err(|failure| failure.error)?;
+        if durable && let Some(folder) = path.parent() {
+            sync_path(folder)?;
+        }
+        Ok(true)
+    }
+
+    fn swap_through_git(&self, name: &str, old: Option<Oid>, new: Oid) -> Result<bool> {
+        let expected = old.unwrap_or(self.gix.object_hash().null().into());
+        let updated = self
+            .git()
+            .args(["-c", "core.fsync=reference", "-c", "reftable.lockTimeout=3000", "update-ref", name])
+            .args([new.to_string(), expected.to_string()])
+            .text();
+        match (updated, self.resolve(name)?) {
+            (Ok(_), _) => Ok(true),
+            (Err(_), now) if now != old => Ok(now == Some(new)),
+            (Err(error), _) => Err(error),
+        }
+    }
+
+    /// Sets a ref whatever it held.
+    pub fn set_ref(&self, lock: &WriteLock, name: &str, new: Oid) -> Result<()> {
+        loop {
+            let old = self.resolve(name)?;
+            if old == Some(new) || self.swap_ref(lock, name, old, new, true)? {
+                return Ok(());
+            }
+        }
+    }
+
+    pub fn delete_ref(&self, name: &str) -> Result<()> {
+        self.git().args(["update-ref", "-d", name]).text().map(drop)
+    }
+
+    /// Forgets where a ref has been, so that its old values keep nothing reachable.
+    pub fn expire_reflog(&self, name: &str) -> Result<()> {
+        if self.git().args(["reflog", "exists", name]).output()?.status.success() {
+            self.git().args(["reflog", "expire", "--expire=all", name]).text()?;
+        }
+        Ok(())
+    }
+}
+
+/// The last writer died while updating this ref. If its lock is git's instead, it goes by itself in a moment.
+fn remove_if_abandoned(lock: &Path) -> Result<()> {
+    let started = Instant::now();
+    while lock.exists() {
+        if started.elapsed() > DEAD_WRITER_PATIENCE {
+            return fs::remove_file(lock).context(|| format!("cannot remove {}", lock.display()));
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    Ok(())
+}

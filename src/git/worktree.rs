@@ -1,0 +1,50 @@
+//! What git says of the work tree. These scan it, so `status`, `check` and the per-tool hooks never call them.
+
+use serde::Serialize;
+
+use super::{Oid, Repo};
+use crate::error::Result;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Uncommitted {
+    /// The two letters of `git status --short`, trimmed.
+    pub status: String,
+    pub path: String,
+}
+
+impl Repo {
+    /// Changed and untracked files. A wholly untracked folder is one path, ending in a slash.
+    pub fn uncommitted(&self) -> Result<Vec<Uncommitted>> {
+        if self.root().is_none() {
+            return Ok(Vec::new());
+        }
+        let args = ["--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal"];
+        let printed = self.git().args(args).text()?;
+        let lines = printed.split('\0').filter_map(|line| line.split_at_checked(3));
+        Ok(lines
+            .map(|(status, path)| Uncommitted { status: status.trim().to_owned(), path: path.to_owned() })
+            .collect())
+    }
+
+    /// The tree that committing everything would make. Its objects go to a scratch folder, so uncommitted text stays
+    /// out of the repository, and the git dir may be read-only.
+    pub fn worktree_hash(&self) -> Result<Oid> {
+        let scratch = tempfile::tempdir()?;
+        let index = scratch.path().join("index");
+        if let Ok(original) = self.gix.index_path().metadata() {
+            std::fs::copy(self.gix.index_path(), &index)?;
+            // git tells a file that changed in the index's own second by the index's time.
+            std::fs::File::options().write(true).open(&index)?.set_modified(original.modified()?)?;
+        }
+        let git = || {
+            self.git()
+                .env("GIT_INDEX_FILE", &index)
+                .env("GIT_OBJECT_DIRECTORY", scratch.path())
+                .env("GIT_ALTERNATE_OBJECT_DIRECTORIES", self.gix.objects.store_ref().path())
+                .args(["-c", "core.splitIndex=false"])
+        };
+        // A nested repository with no commit makes `add` fail after it has added the rest.
+        git().args(["add", "--all", "--ignore-errors"]).output()?;
+        git().args(["write-tree", "--missing-ok"]).text()?.parse()
+    }
+}
