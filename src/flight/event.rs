@@ -51,6 +51,8 @@ pub struct Event {
     pub subagent: Option<String>,
     /// The size of the model's context window in tokens, if the event gives it.
     pub window: Option<u64>,
+    /// Equal for two deliveries of one event. `None` where the host gives nothing to tell them from two like events.
+    pub stamp: Option<u64>,
     pub kind: EventKind,
 }
 

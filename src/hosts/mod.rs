@@ -2,12 +2,17 @@
 
 mod answer;
 mod json;
+mod limits;
 mod payload;
 pub mod status;
 mod tools;
 pub mod transcript;
 
+use std::env;
+use std::path::PathBuf;
+
 pub use answer::answer;
+pub use limits::compaction_limit;
 pub use payload::{Payload, parse};
 
 pub use crate::flight::Host;
@@ -59,5 +64,17 @@ pub fn events(host: Host) -> &'static [&'static str] {
             "stop",
             "sessionEnd",
         ],
+    }
+}
+
+/// Where a host keeps the user's own settings and transcripts.
+fn folder(host: Host) -> PathBuf {
+    let set = |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let home = env::home_dir().unwrap_or_default();
+    match host {
+        Host::Claude => set("CLAUDE_CONFIG_DIR").unwrap_or(home.join(".claude")),
+        Host::Codex => set("CODEX_HOME").unwrap_or(home.join(".codex")),
+        Host::Gemini => set("GEMINI_CLI_HOME").unwrap_or(home).join(".gemini"),
+        Host::Cursor => home.join(".cursor"),
     }
 }

@@ -15,8 +15,6 @@ pub struct Payload {
     /// The event's name in the host's spelling, which the answer must repeat.
     pub name: String,
     pub event: Event,
-    /// Equal for two deliveries of one event. `None` where the host gives nothing to tell them from two like events.
-    pub stamp: Option<u64>,
 }
 
 /// `Ok(None)` is an event that we have no use for.
@@ -48,8 +46,8 @@ pub fn parse(input: &[u8], declared: Option<Host>) -> Result<Option<Payload>> {
     let stamp = string(&payload, &["tool_use_id", "timestamp"]).map(digest);
     let subagent = string(&payload, &["agent_id", "subagent_id"]).map(str::to_owned);
     let window = payload["context_window"]["context_window_size"].as_u64().or(payload["context_window_size"].as_u64());
-    let event = Event { host, session, cwd, project, transcript, turn, subagent, window, kind };
-    Ok(Some(Payload { name, event, stamp }))
+    let event = Event { host, session, cwd, project, transcript, turn, subagent, window, stamp, kind };
+    Ok(Some(Payload { name, event }))
 }
 
 /// The payload outranks `--host`: Cursor runs Claude Code's hooks, and Codex loads its plugins.

@@ -1,11 +1,11 @@
 //! Where each host keeps its transcripts, and which of them belong to a repository.
 
+use std::fs;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use super::{Host, LONGEST_LINE};
-use crate::hosts::json;
+use crate::hosts::{folder, json};
 
 /// The transcripts of sessions that were started in or below one of `worktrees`, subagents' included.
 ///
@@ -48,14 +48,11 @@ pub fn of_session(host: Host, session: &str) -> Option<PathBuf> {
 }
 
 fn home(host: Host) -> PathBuf {
-    let set = |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let user = env::home_dir().unwrap_or_default();
-    match host {
-        Host::Claude => set("CLAUDE_CONFIG_DIR").unwrap_or(user.join(".claude")).join("projects"),
-        Host::Codex => set("CODEX_HOME").unwrap_or(user.join(".codex")).join("sessions"),
-        Host::Gemini => set("GEMINI_CLI_HOME").unwrap_or(user).join(".gemini/tmp"),
-        Host::Cursor => user.join(".cursor/projects"),
-    }
+    folder(host).join(match host {
+        Host::Claude | Host::Cursor => "projects",
+        Host::Codex => "sessions",
+        Host::Gemini => "tmp",
+    })
 }
 
 fn canonical(path: &Path) -> PathBuf {

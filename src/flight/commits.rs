@@ -1,0 +1,57 @@
+//! Which commits a flight made. HEAD's reflog tells a commit made here from one that a pull or a checkout brought.
+
+use super::event::{Action, EventKind};
+use super::excerpt;
+use super::journal::What;
+use super::pipeline::Moment;
+use super::work::Commit;
+use crate::error::Result;
+use crate::git::{Oid, Repo};
+
+/// Logs the commits made since HEAD was last looked at, unless someone else made them.
+pub fn notice(moment: &mut Moment<'_>) -> Result<()> {
+    let head = moment.head.commit;
+    let state = &mut moment.flight.state;
+    let before = std::mem::replace(&mut state.head, head);
+    let by_this_call = matches!(&moment.event.kind, EventKind::AfterTool(call, _) if may_commit(&call.action));
+    let between_turns = matches!(moment.event.kind, EventKind::Start(_) | EventKind::Prompt(_)) && state.waiting;
+    if before == head || head.is_none() || between_turns {
+        return Ok(());
+    }
+    let mut made = made_since(&moment.repo, before)?;
+    if made.is_empty() {
+        return Ok(());
+    }
+    for other in moment.flights.here().iter().filter(|other| other.id != state.id) {
+        let theirs = other.committing && !by_this_call && other.is_live();
+        made.retain(|commit| !theirs && !other.work.commits.iter().any(|known| known.id == commit.id));
+    }
+    state.commits += made.len() as u32;
+    made.into_iter().for_each(|commit| moment.flight.log(What::Commit(commit)));
+    Ok(())
+}
+
+pub fn may_commit(action: &Action) -> bool {
+    matches!(action, Action::Shell { command } if ["commit", "cherry-pick", "revert"].iter().any(|verb| command.contains(verb)))
+}
+
+/// Oldest first. This starts `git`, but only after HEAD has moved.
+fn made_since(repo: &Repo, before: Option<Oid>) -> Result<Vec<Commit>> {
+    let format = "--format=%H%x00%gs%x00%s";
+    let reflog = repo.git().args(["log", "-g", "-n200", "--no-show-signature", format, "HEAD", "--"]).text()?;
+    let moves = reflog.lines().filter_map(|line| {
+        let mut fields = line.split('\0');
+        Some((fields.next()?.parse::<Oid>().ok()?, fields.next()?, fields.next()?))
+    });
+    let mut made: Vec<_> = moves
+        .take_while(|(id, ..)| Some(*id) != before)
+        .filter(|(_, how, _)| ["commit", "cherry-pick", "revert", "am:"].iter().any(|verb| how.starts_with(verb)))
+        .map(|(id, how, subject)| Commit {
+            id: Some(id),
+            subject: excerpt(subject, 160),
+            amends: how.starts_with("commit (amend)"),
+        })
+        .collect();
+    made.reverse();
+    Ok(made)
+}

@@ -1,0 +1,138 @@
+//! Bookkeeping: what each event adds to its flight. Nothing here speaks to the agent.
+
+use chrono::Utc;
+
+use super::client::Client;
+use super::event::{EventKind, Source};
+use super::facts::Facts;
+use super::journal::What;
+use super::pipeline::Moment;
+use super::transcript::{Item, Reader, Want};
+use super::work::Work;
+use super::{Compaction, Flight, Flights, Host, commits, digest, excerpt, keep_latest, prose, ring};
+use crate::error::Result;
+
+pub fn event(moment: &mut Moment<'_>) -> Result<()> {
+    let (event, flight) = (moment.event, &mut moment.flight);
+    let state = &mut flight.state;
+    if flight.is_new || state.worktree != moment.flights.worktree() {
+        (state.worktree, state.head) = (moment.flights.worktree().to_owned(), moment.head.commit);
+    }
+    if state.host.is_none() {
+        (state.first_head, state.head) = (moment.head.commit, moment.head.commit);
+    }
+    if state.host.is_none() || matches!(event.kind, EventKind::Start(Source::Startup | Source::Resume)) {
+        state.client = Client::ancestors().next();
+    }
+    state.host = Some(event.host);
+    state.updated = Utc::now();
+    state.ended = false;
+    state.gauge.window = event.window.or(state.gauge.window);
+    if event.subagent.is_none() && event.transcript.is_some() && state.transcript != event.transcript {
+        (state.transcript, state.cursor) = (event.transcript.clone(), Default::default());
+    }
+    if !matches!(event.kind, EventKind::BeforeTool(_)) {
+        catch_up(&moment.flights, flight, moment.read_transcript)?;
+    }
+    let commits = commits::notice(moment);
+
+    let flight = &mut moment.flight;
+    match &event.kind {
+        EventKind::Start(source) => {
+            flight.log(What::Started(*source));
+            if *source == Source::Compact {
+                compacted(flight);
+            } else {
+                flight.state.compaction = Compaction::Unavailable;
+            }
+            if flight.is_new {
+                moment.flights.prune();
+            }
+        }
+        EventKind::Prompt(text) => prompt(flight, text, event.turn.as_deref()),
+        EventKind::BeforeTool(call) => flight.state.committing = commits::may_commit(&call.action),
+        EventKind::AfterTool(call, outcome) => {
+            let state = &mut flight.state;
+            (state.committing, state.compacting, state.waiting) = (false, false, false);
+            state.calls += 1;
+            moment.facts = Facts::of(&moment.flights, &event.cwd, call, outcome);
+            moment.facts.lines(Utc::now(), moment.head.commit).into_iter().for_each(|what| flight.log(what));
+        }
+        EventKind::Replied(reply) => flight.log(What::Replied(prose::closing(reply))),
+        EventKind::Stop { reply, .. } => {
+            (flight.state.committing, flight.state.compacting, flight.state.waiting) = (false, false, true);
+            reply.iter().for_each(|reply| flight.log(What::Replied(prose::closing(reply))));
+        }
+        // Claude Code and Codex say when it has happened. Cursor says only that it is about to.
+        EventKind::BeforeCompaction { .. } if event.host == Host::Cursor => compacted(flight),
+        EventKind::End => {
+            flight.state.ended = true;
+            flight.log(What::Ended);
+        }
+        EventKind::BeforeCompaction { .. } | EventKind::SubagentStart => {}
+    }
+    commits
+}
+
+fn prompt(flight: &mut Flight, text: &str, turn: Option<&str>) {
+    let state = &mut flight.state;
+    state.waiting = false;
+    // Gemini CLI sends the reason for a blocked stop back as a prompt.
+    if state.blocked.take() == Some(digest(text)) {
+        return;
+    }
+    state.turn += 1;
+    if let Some(turn) = turn {
+        keep_latest(&mut state.turns, (digest(turn), state.turn), 64);
+    }
+    if !text.is_empty() && !state.said.contains(&digest(("own prompt", text))) {
+        flight.log(What::Prompt(excerpt(text, 300)));
+    }
+}
+
+fn compacted(flight: &mut Flight) {
+    let state = &mut flight.state;
+    let tokens = state.gauge.tokens;
+    state.gauge.compacted();
+    state.compactions += 1;
+    state.compacting = true;
+    if state.compaction == Compaction::Requested {
+        state.compaction = Compaction::Available;
+    }
+    flight.log(What::Compaction { tokens });
+}
+
+/// Reads what is new in the transcript, for what no hook tells: the context's fill, rewinds, and Gemini's compactions.
+pub fn catch_up(flights: &Flights, flight: &mut Flight, read: Reader) -> Result<()> {
+    let (Some(host), Some(path)) = (flight.state.host, flight.state.transcript.clone()) else { return Ok(()) };
+    let mut items = Vec::new();
+    let from_the_start = flight.state.cursor.offset == 0;
+    // A transcript does not exist until the first prompt, and may be deleted at any time.
+    let _ = read(host, &path, &mut flight.state.cursor, Want::Gauges, &mut |line| items.push(line.item));
+    for item in items {
+        let state = &mut flight.state;
+        match item {
+            Item::Usage(usage) => {
+                state.gauge.read(usage.context);
+                state.gauge.window = usage.window.or(state.gauge.window);
+            }
+            Item::Compaction if host == Host::Gemini && !from_the_start => compacted(flight),
+            // The file lags behind the hooks, so it may have just given a reading from before the compaction.
+            Item::Compaction => state.gauge.tokens = None,
+            Item::Rewound(turns) => {
+                let take = |turn: &String| {
+                    let at = state.turns.iter().rposition(|(known, _)| *known == digest(turn))?;
+                    Some(state.turns.remove(at).1)
+                };
+                let turns: Vec<_> = turns.iter().filter_map(take).collect();
+                if !turns.is_empty() {
+                    ring::forget_turns(flights, &state.id, &turns)?;
+                    flight.log(What::Rewound(turns));
+                    flight.state.work = Work::of(&flight.history());
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! One event, from arrival to reply: lock its flight, keep the books, let each part speak, save.
+
+use std::mem::discriminant;
+use std::rc::Rc;
+
+use chrono::{TimeDelta, Utc};
+
+use super::event::{Event, EventKind, Reply};
+use super::facts::Facts;
+use super::transcript::Reader;
+use super::{Flight, Flights, State, digest, guards, keep_latest, observe};
+use crate::error::{Error, Result};
+use crate::git::{Head, Repo};
+
+/// Events that carry no id are the same event if they are alike, follow each other, and come within this time.
+const ECHO: TimeDelta = TimeDelta::seconds(3);
+
+/// An event being handled, with its flight locked.
+pub struct Moment<'a> {
+    pub repo: Rc<Repo>,
+    pub head: Head,
+    pub flights: Flights,
+    pub flight: Flight,
+    pub event: &'a Event,
+    /// After a tool, what it did.
+    pub facts: Facts,
+    pub reply: Reply,
+    pub read_transcript: Reader,
+}
+
+/// One part's failure silences that part alone, and is returned beside the reply.
+pub fn handle(repo: Rc<Repo>, event: &Event, read_transcript: Reader) -> Result<(Reply, Vec<Error>)> {
+    let flights = Flights::of(&repo);
+    let mut flight = flights.lock(&event.session)?;
+    let head = repo.head()?;
+    if is_second_delivery(&mut flight.state, event, &head) {
+        return Ok(Default::default());
+    }
+    let (facts, reply) = Default::default();
+    let mut moment = Moment { repo, head, flights, flight, event, facts, reply, read_transcript };
+    let parts = [observe::event, guards::on_event];
+    let mut faults: Vec<_> = parts.iter().filter_map(|part| part(&mut moment).err()).collect();
+
+    let Moment { mut flight, mut reply, .. } = moment;
+    let state = &mut flight.state;
+    if !event.carries_context() || reply.deny.is_some() {
+        reply.context.drain(..).for_each(|text| keep_latest(&mut state.held, text, 8));
+    } else if event.subagent.is_none() {
+        reply.context.splice(..0, state.held.drain(..));
+    }
+    if !reply.block.is_empty() {
+        state.blocked = Some(digest(reply.block.join("\n\n").trim()));
+        state.waiting = false;
+    }
+    if let Err(error) = flight.save() {
+        // A block that cannot be remembered would come back at every stop.
+        reply.block.clear();
+        faults.push(error);
+    }
+    Ok((reply, faults))
+}
+
+/// A host delivers an event once for each place that installs the hook, such as settings and a plugin.
+fn is_second_delivery(state: &mut State, event: &Event, head: &Head) -> bool {
+    let content = match &event.kind {
+        EventKind::BeforeTool(call) | EventKind::AfterTool(call, _) => digest((&call.tool, call.input.to_string())),
+        other => digest((format!("{other:?}"), head.commit)),
+    };
+    let mark = digest((discriminant(&event.kind), event.stamp, content, &event.turn, &event.subagent));
+    let seen = match event.stamp {
+        Some(_) => state.delivered.contains(&mark),
+        None => state.delivered.last() == Some(&mark) && Utc::now() - state.updated < ECHO,
+    };
+    if !seen {
+        keep_latest(&mut state.delivered, mark, 32);
+    }
+    seen
+}

@@ -1,0 +1,90 @@
+//! All that a hook needs to know about a flight. Every part is bounded, so an event costs the same early and late.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::client::Client;
+use super::learning::Trouble;
+use super::pressure::Gauge;
+use super::transcript::Cursor;
+use super::work::Work;
+use super::{Host, guards};
+use crate::git::Oid;
+
+/// How long a flight counts as live after its last event, when its process cannot be seen.
+const IDLE: TimeDelta = TimeDelta::minutes(30);
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct State {
+    pub id: String,
+    /// `None` for the flight that holds what a person saves outside any session.
+    pub host: Option<Host>,
+    pub worktree: PathBuf,
+    pub transcript: Option<PathBuf>,
+    pub client: Option<Client>,
+    pub started: DateTime<Utc>,
+    pub updated: DateTime<Utc>,
+    pub ended: bool,
+    /// Whether the agent is waiting for the person.
+    pub waiting: bool,
+    /// Whether a compaction was announced, and the model has not been heard from since.
+    pub compacting: bool,
+    /// The number of the current turn, from 1.
+    pub turn: u32,
+    /// The hosts' ids for recent turns, as digests, with their numbers.
+    pub turns: Vec<(u64, u32)>,
+    /// A digest of the reason for which the last stop was blocked.
+    pub blocked: Option<u64>,
+    /// Tool calls that have ended.
+    pub calls: u64,
+    pub compactions: u32,
+    /// HEAD when the flight began, and when it was last looked at.
+    pub first_head: Option<Oid>,
+    pub head: Option<Oid>,
+    /// Whether a command that may commit is running now.
+    pub committing: bool,
+    pub work: Work,
+    pub gauge: Gauge,
+    pub cursor: Cursor,
+    pub trouble: Trouble,
+    pub compaction: Compaction,
+    /// What is to be said at the next event that can carry it.
+    pub held: Vec<String>,
+    /// Digests of what is said only once.
+    pub said: VecDeque<u64>,
+    /// Digests of the latest events, by which a second delivery is known.
+    pub delivered: Vec<u64>,
+    /// How many commits the flight has made.
+    pub commits: u32,
+    pub guards: guards::State,
+}
+
+/// Where `compact_now` stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Compaction {
+    /// No plugin module has reported, so nothing can start one.
+    #[default]
+    Unavailable,
+    Available,
+    Requested,
+}
+
+impl State {
+    pub fn is_live(&self) -> bool {
+        let running = self.client.as_ref().and_then(Client::is_running);
+        self.host.is_some() && !self.ended && running.unwrap_or_else(|| Utc::now() - self.updated < IDLE)
+    }
+
+    /// As much of the id as people need to name the flight. Codex's ids open with the time, so it takes two groups.
+    pub fn short_id(&self) -> &str {
+        self.id.get(..13).unwrap_or(&self.id)
+    }
+
+    pub fn fill(&self) -> Option<u64> {
+        self.gauge.fill(self.host?)
+    }
+}

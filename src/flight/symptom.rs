@@ -1,0 +1,68 @@
+//! The line of a failed command's output that says what went wrong, and a key by which it is known again.
+
+use super::{digest, excerpt};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Symptom {
+    /// Masked, and cut short.
+    pub line: String,
+    /// Equal for errors that differ only in directories, numbers and hashes. Identifiers count.
+    pub key: u64,
+}
+
+/// `None` for a failure that names no error, such as a search that found nothing.
+pub fn of(output: &str) -> Option<Symptom> {
+    let (head, tail) = output.split_at(output.floor_char_boundary(8_000));
+    let tail = &tail[tail.ceil_char_boundary(tail.len().saturating_sub(8_000))..];
+    let lines = || head.lines().chain(tail.lines()).map(str::trim);
+    // Python puts the cause last, and nearly everything else first.
+    let raised = lines().rev().find(|line| is_exception(line)).filter(|_| output.contains("Traceback"));
+    let line = excerpt(raised.or_else(|| lines().find(|line| names_a_cause(line)))?, 200);
+    let words = line.split_whitespace().map(|word| word.rsplit(['/', '\\']).next().unwrap_or(word));
+    let parts = words.flat_map(|word| word.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let varies = |part: &str| {
+        let hash = part.len() >= 7 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
+        part.is_empty() || hash || part.starts_with(|c: char| c.is_ascii_digit())
+    };
+    let key = digest(parts.filter(|part| !varies(part)).collect::<Vec<_>>());
+    Some(Symptom { line, key })
+}
+
+fn is_exception(line: &str) -> bool {
+    line.split_once(": ").is_some_and(|(name, _)| name.ends_with("Error") || name.ends_with("Exception"))
+}
+
+fn names_a_cause(line: &str) -> bool {
+    const CUES: &str = "error|fatal|panic|panicked|exception|cannot|can't|could not|couldn't|unable to|not found|\
+        no such|denied|refused|timed out|failed to|undefined|invalid|missing|already in use|locked|錯誤|错误|エラー";
+    // These only say that something else has failed.
+    const ECHOES: [&str; 9] = [
+        "make: ***",
+        "make[",
+        "error: test failed",
+        "error: could not compile",
+        "error: aborting",
+        "npm error code",
+        "npm ERR! code",
+        "warning",
+        "test ",
+    ];
+    let telling = line.len() >= 15 && !ECHOES.iter().any(|echo| line.starts_with(echo));
+    telling && (is_exception(line) || super::prose::has_cue(line, CUES))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_is_the_same_in_another_directory_and_not_with_another_name() {
+        let key = |output: &str| of(output).unwrap().key;
+        let first = key("Compiling\nerror: cannot open /tmp/a1/db.lock (pid 41, build 3fa9c21e)\nmake: *** Error 1");
+        assert_eq!(first, key("error: cannot open /var/b/db.lock (pid 977, build a0b1c2d3)"));
+        assert_ne!(key("ImportError: No module named 'yaml'"), key("ImportError: No module named 'toml'"));
+        let traceback = "Traceback (most recent call last):\n  raise error from cause\nKeyError: 'price_in_cents'";
+        assert_eq!(of(traceback).unwrap().line, "KeyError: 'price_in_cents'");
+        assert_eq!(of("3 files differ\nmake: *** [all] Error 1"), None);
+    }
+}

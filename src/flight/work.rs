@@ -1,0 +1,265 @@
+//! Where a flight's work stands: a bounded fold over its journal, from which checkpoints and records are drafted.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::event::{Task, TaskChange, TaskStatus};
+use super::journal::{Logged, What};
+use super::prose::{self, Closing};
+use super::{excerpt, keep_latest};
+use crate::git::Oid;
+
+const MOST_FILES: usize = 50;
+const MOST_COMMITS: usize = 50;
+pub const MOST_STEPS: usize = 30;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Commit {
+    /// Unknown when only a transcript tells of the commit.
+    pub id: Option<Oid>,
+    pub subject: String,
+    /// It takes the place of the commit before it.
+    pub amends: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestRun {
+    pub command: String,
+    pub passed: bool,
+    pub exit: Option<i32>,
+    /// The runner's own last word, such as `12 passed`.
+    pub summary: Option<String>,
+    pub ended: DateTime<Utc>,
+    /// HEAD at the time.
+    pub head: Option<Oid>,
+    /// Whether the flight has edited a file since.
+    pub outdated: bool,
+}
+
+/// The fields of a checkpoint that were given on purpose. Each replaces the drafted field, and that one alone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Amendment {
+    pub task: Option<String>,
+    pub step: Option<String>,
+    pub done: Option<Vec<String>>,
+    pub pending: Option<Vec<String>>,
+    pub files: Option<Vec<String>>,
+    pub warnings: Option<Vec<String>>,
+    pub context: Option<Vec<String>>,
+    pub handoff: Option<String>,
+}
+
+/// What a checkpoint holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Draft {
+    pub task: Option<String>,
+    /// The person's latest request, where that is not the task itself.
+    pub request: Option<String>,
+    pub step: Option<String>,
+    pub done: Vec<String>,
+    pub pending: Vec<String>,
+    /// The latest first.
+    pub files: Vec<String>,
+    pub warnings: Vec<String>,
+    pub context: Vec<String>,
+    pub handoff: Option<String>,
+    /// The latest test run.
+    pub tests: Option<TestRun>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Work {
+    draft: Draft,
+    /// The host's task list.
+    tasks: Vec<Task>,
+    /// Whether `draft.pending` was given on purpose, so that a reply's list adds to it and does not replace it.
+    pending_given: bool,
+    /// The turn in which the handoff note was given on purpose; that turn's reply does not replace it.
+    handoff_given: Option<u32>,
+    /// Files edited, commits made and the latest run of each test command, since the last record.
+    pub files: Vec<String>,
+    pub commits: Vec<Commit>,
+    pub tests: Vec<TestRun>,
+    /// Whether a checkpoint was saved on purpose since the last record.
+    pub saved: bool,
+    /// Whether a record covers all that was done, so that the next request opens a new task.
+    pub recorded: bool,
+}
+
+impl Work {
+    /// Folds a whole journal. Of a turn that was rewound only the commits count, since git still has them.
+    pub fn of(journal: &[Logged]) -> Self {
+        let rewound =
+            journal.iter().flat_map(|line| if let What::Rewound(turns) = &line.what { &turns[..] } else { &[] });
+        let rewound: Vec<_> = rewound.collect();
+        let mut work = Self::default();
+        for line in journal {
+            if !rewound.contains(&&line.turn) || matches!(line.what, What::Commit(_) | What::Recorded { .. }) {
+                work.apply(line);
+            }
+        }
+        work
+    }
+
+    pub fn apply(&mut self, line: &Logged) {
+        match &line.what {
+            What::Prompt(text) if !prose::is_acknowledgement(text) => {
+                let text = Some(excerpt(text, 300));
+                if std::mem::take(&mut self.recorded) || self.draft.task.is_none() {
+                    (self.draft.task, self.draft.request) = (text, None);
+                } else if text != self.draft.task {
+                    self.draft.request = text;
+                }
+            }
+            What::Edit(path) => {
+                for files in [&mut self.files, &mut self.draft.files] {
+                    files.retain(|known| known != path);
+                    files.insert(0, path.clone());
+                    files.truncate(MOST_FILES);
+                }
+                self.tests.iter_mut().for_each(|run| run.outdated = true);
+                self.recorded = false;
+            }
+            What::Test(run) => {
+                self.tests.retain(|known| known.command != run.command);
+                keep_latest(&mut self.tests, run.clone(), 6);
+            }
+            What::Commit(commit) => {
+                if let Some(amended) = self.commits.pop_if(|_| commit.amends) {
+                    self.draft.done.retain(|step| *step != amended.subject);
+                }
+                self.finish(&commit.subject);
+                keep_latest(&mut self.commits, commit.clone(), MOST_COMMITS);
+            }
+            What::Tasks(change) => self.change_tasks(change),
+            What::Replied(closing) => self.take_reply(closing, line.turn),
+            What::Saved(amendment) => self.amend(amendment.clone(), line.turn),
+            What::Recorded { .. } => {
+                (self.files, self.commits, self.saved, self.recorded) = (Vec::new(), Vec::new(), false, true);
+                (self.draft.files, self.draft.done) = (Vec::new(), Vec::new());
+            }
+            _ => {}
+        }
+    }
+
+    fn finish(&mut self, step: &str) {
+        let same = |other: &String| other.eq_ignore_ascii_case(step);
+        self.draft.pending.retain(|other| !same(other));
+        self.draft.step.take_if(|other| same(other));
+        if !self.draft.done.iter().any(same) {
+            keep_latest(&mut self.draft.done, step.to_owned(), 12);
+        }
+    }
+
+    fn change_tasks(&mut self, change: &TaskChange) {
+        let before = self.tasks.clone();
+        match change {
+            TaskChange::Replace(tasks) => self.tasks.clone_from(tasks),
+            TaskChange::Set { id, subject, status } => match self.tasks.iter_mut().find(|task| task.id == *id) {
+                Some(task) => {
+                    task.subject = subject.as_ref().unwrap_or(&task.subject).clone();
+                    task.status = status.unwrap_or(task.status);
+                }
+                None => self.tasks.extend(subject.clone().map(|subject| Task {
+                    id: id.clone(),
+                    subject,
+                    status: status.unwrap_or(TaskStatus::Pending),
+                })),
+            },
+        }
+        for task in self.tasks.clone() {
+            let was = before.iter().find(|old| old.subject == task.subject).map(|old| old.status);
+            match task.status {
+                status if was == Some(status) => {}
+                TaskStatus::Completed => self.finish(&task.subject),
+                TaskStatus::InProgress => self.draft.step = Some(task.subject),
+                TaskStatus::Pending if was.is_none() => self.add_pending(task.subject),
+                TaskStatus::Pending => drop(self.draft.step.take_if(|step| *step == task.subject)),
+                TaskStatus::Dropped => {}
+            }
+        }
+        let open = |task: &Task| matches!(task.status, TaskStatus::Pending | TaskStatus::InProgress);
+        let started = self.tasks.iter().filter(|task| task.status == TaskStatus::InProgress);
+        let started: Vec<_> = started.map(|task| task.subject.clone()).collect();
+        for gone in before.iter().filter(|old| !self.tasks.iter().any(|task| task.subject == old.subject && open(task)))
+        {
+            self.draft.pending.retain(|step| *step != gone.subject);
+            self.draft.step.take_if(|step| *step == gone.subject);
+        }
+        self.draft.step = self.draft.step.take().or(started.last().cloned());
+        started.into_iter().for_each(|step| self.add_pending(step));
+        if self.tasks.len() > MOST_STEPS {
+            self.tasks.retain(open);
+            self.tasks.truncate(MOST_STEPS);
+        }
+    }
+
+    fn add_pending(&mut self, step: String) {
+        if self.draft.pending.len() < MOST_STEPS
+            && !self.draft.pending.iter().any(|known| known.eq_ignore_ascii_case(&step))
+        {
+            self.draft.pending.push(step);
+        }
+    }
+
+    /// While the host's task list has open tasks it is the authority on them, and a reply is not.
+    fn take_reply(&mut self, closing: &Closing, turn: u32) {
+        if closing.note.is_some() && self.handoff_given != Some(turn) {
+            self.draft.handoff.clone_from(&closing.note);
+        }
+        let listed = |step: &String| self.tasks.iter().any(|task| task.subject == *step);
+        let steps = self.draft.pending.iter().chain(&self.draft.step);
+        let closed: Vec<_> = steps.filter(|step| !listed(step) && closing.closes(step)).cloned().collect();
+        let tracked = self.draft.pending.iter().any(listed);
+        closed.iter().chain(&closing.done).for_each(|step| self.finish(step));
+        if !tracked && !closing.next.is_empty() {
+            if !self.pending_given {
+                self.draft.pending.clear();
+            }
+            closing.next.iter().for_each(|step| self.add_pending(step.clone()));
+        }
+    }
+
+    fn amend(&mut self, given: Amendment, turn: u32) {
+        self.pending_given |= given.pending.is_some();
+        self.handoff_given = given.handoff.as_ref().map(|_| turn).or(self.handoff_given);
+        self.saved = true;
+        self.recorded &= given.task.is_none();
+        let draft = &mut self.draft;
+        for (field, given) in
+            [(&mut draft.task, given.task), (&mut draft.step, given.step), (&mut draft.handoff, given.handoff)]
+        {
+            if let Some(text) = given {
+                *field = (!text.is_empty()).then_some(text);
+            }
+        }
+        for (field, given) in [
+            (&mut draft.done, given.done),
+            (&mut draft.pending, given.pending),
+            (&mut draft.files, given.files),
+            (&mut draft.warnings, given.warnings),
+            (&mut draft.context, given.context),
+        ] {
+            if let Some(list) = given {
+                *field = list;
+            }
+        }
+    }
+
+    pub fn draft(&self) -> Draft {
+        let mut draft = Draft { tests: self.tests.last().cloned(), ..self.draft.clone() };
+        draft.files.truncate(20);
+        draft
+    }
+
+    /// Whether there is anything that a successor would miss.
+    pub fn is_unrecorded(&self) -> bool {
+        self.saved
+            || !self.files.is_empty()
+            || !self.commits.is_empty()
+            || !self.recorded && !self.draft.pending.is_empty()
+    }
+}
