@@ -1,0 +1,42 @@
+//! Dates as people type them. `01/02/2026` could be either of two, so it is not read as one.
+
+use chrono::{Datelike, NaiveDate};
+use unicode_normalization::UnicodeNormalization;
+
+const FORMATS: [&str; 9] = [
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%Y.%m.%d",
+    "%Y年%m月%d日",
+    "%Y 年 %m 月 %d 日",
+    "%B %d, %Y",
+    "%B %d %Y",
+    "%d %B %Y",
+    "%d-%B-%Y",
+];
+
+/// The date that `text` begins with, and the text after it.
+pub fn leading(text: &str) -> Option<(NaiveDate, &str)> {
+    let text = text.trim_start_matches(['*', '`', '[', '(', ' ']);
+    // One character for one, so that full-width digits are read and the rest is still found by counting.
+    let narrow: String = text.chars().take(32).map(|c| c.nfkc().next().unwrap_or(c)).collect();
+    let read = |format| NaiveDate::parse_and_remainder(&narrow, format).ok();
+    let found = FORMATS.into_iter().filter_map(read).find(|(date, _)| (1970..=9999).contains(&date.year()));
+    let (date, rest) = found.or_else(|| match (read("%d/%m/%Y").or_else(|| read("%d.%m.%Y")), read("%m/%d/%Y")) {
+        (Some(one), Some(other)) => (one == other).then_some(one),
+        (one, other) => one.or(other).filter(|(date, _)| date.year() >= 1970),
+    })?;
+    let used = narrow.chars().count() - rest.chars().count();
+    let rest = &text[text.char_indices().nth(used).map_or(text.len(), |(at, _)| at)..];
+    Some((date, rest.trim_start_matches(['*', '`', ']', ')']).trim()))
+}
+
+/// The date in a record's name: `260805-slug`, `20260805-slug` or `2026-08-05-slug`.
+pub fn in_file_name(name: &str) -> Option<NaiveDate> {
+    let digits = name.split(|c: char| !c.is_ascii_digit()).next()?;
+    match digits.len() {
+        6 => NaiveDate::parse_from_str(digits, "%y%m%d").ok(),
+        8 => NaiveDate::parse_from_str(digits, "%Y%m%d").ok(),
+        _ => leading(name).map(|(date, _)| date),
+    }
+}

@@ -1,0 +1,218 @@
+//! Front matter. It looks like YAML but is not read as YAML, which would cut `tests: PR #1 passed` at the `#`.
+
+use super::lines::{self, Line};
+use super::{Draft, Reading, escape, words};
+use crate::entry::{Confidence, Field, Health, Kind, Status, TrapType};
+
+/// Stands in `tests:` for measured evidence, because flightwake's own hook looks for that line.
+pub const SEE_VERIFY: &str = "see verify";
+
+/// The key that export writes for a field.
+pub fn key_of(field: Field, kind: Kind) -> String {
+    match field {
+        Field::Title if kind == Kind::Trap => "name".into(),
+        Field::Prod => "prod_changes".into(),
+        Field::Tag | Field::Path | Field::File | Field::Tool => format!("{field}s"),
+        _ => field.name().replace('-', "_"),
+    }
+}
+
+pub fn field_of(key: &str, kind: Kind) -> Option<Field> {
+    let key = key.to_lowercase().replace('-', "_");
+    let aliased = [Field::Title, Field::Prod, Field::Tag, Field::Path, Field::File, Field::Tool];
+    aliased.into_iter().find(|&field| key_of(field, kind) == key).or_else(|| key.replace('_', "-").parse().ok())
+}
+
+pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.split_once([':', '：'])?;
+    let is_key =
+        key.starts_with(char::is_alphabetic) && key.trim_end().chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+    (is_key && !value.starts_with("//")).then(|| (key.trim_end(), value.trim()))
+}
+
+/// The front matter that `lines` begin with, and how many lines it takes. The closing `---` may be missing.
+pub fn block<'l, 'a>(lines: &'l [Line<'a>]) -> Option<(&'l [Line<'a>], usize)> {
+    let (_, inside) = lines.split_first().filter(|(first, _)| first.is_rule())?;
+    let first = inside.iter().find(|line| !line.text.is_empty() && !line.text.starts_with("# "));
+    first.map_or(Some(()), |line| key_and_value(line.text).map(drop))?;
+    let mut after_blank = false;
+    for (at, line) in inside.iter().enumerate() {
+        if lines::is_rule(line.text) {
+            return Some((&inside[..at], at + 2));
+        }
+        let belongs = line.text.is_empty() || line.text.starts_with([' ', '\t']) || key_and_value(line.text).is_some();
+        if !belongs && (after_blank || line.text.starts_with("**")) {
+            return Some((&inside[..at], at + 1));
+        }
+        after_blank = line.text.is_empty();
+    }
+    Some((inside, lines.len()))
+}
+
+pub fn read(block: &[Line], draft: &mut Draft, reading: &mut Reading) {
+    for pair in block.chunk_by(|_, next| key_and_value(next.text).is_none()) {
+        let texts = |lines: &[Line]| lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n");
+        match key_and_value(pair[0].text) {
+            Some((key, value)) => {
+                if let Some(problem) = assign(draft, key, &Value { first: value, more: &texts(&pair[1..]) }) {
+                    reading.notice(&draft.file, pair[0].number, problem);
+                }
+            }
+            None => draft.note("comment", texts(pair).trim().trim_start_matches('#')),
+        }
+    }
+}
+
+/// What follows a key: the rest of its line, and the lines up to the next key.
+struct Value<'a> {
+    first: &'a str,
+    more: &'a str,
+}
+
+impl Value<'_> {
+    fn whole(&self) -> String {
+        let lines = [self.first].into_iter().chain(self.more.lines().map(str::trim));
+        lines.collect::<Vec<_>>().join("\n").trim().to_owned()
+    }
+
+    fn text(&self) -> String {
+        if !matches!(self.first, "|" | "|-" | "|+" | ">" | ">-" | ">+") {
+            let whole = self.whole();
+            return if lines::is_placeholder(&whole) { String::new() } else { escape::restore(&unquote(&whole)) };
+        }
+        let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+        let margin = self.more.lines().filter(|line| !line.is_empty()).map(indent).min().unwrap_or(0);
+        let lines: Vec<_> = self.more.lines().map(|line| line.get(margin..).unwrap_or_default()).collect();
+        escape::restore(&lines.join(if self.first.starts_with('|') { "\n" } else { " " }))
+    }
+
+    fn list(&self, field: Field) -> Vec<String> {
+        let whole = self.whole();
+        let bracketed = whole.strip_prefix('[').and_then(|inside| inside.strip_suffix(']'));
+        let items = match bracketed {
+            Some(inside) => split_commas(inside),
+            None if self.first.is_empty() => whole.lines().map(|line| lines::list_item(line).unwrap_or(line)).collect(),
+            None if matches!(field, Field::Tag | Field::Path) => split_commas(&whole),
+            None => return vec![self.text()],
+        };
+        let real = items.into_iter().map(str::trim).filter(|item| !lines::is_placeholder(item));
+        real.map(|item| escape::restore(&unquote(item))).collect()
+    }
+
+    /// For a value that may have a `# comment`: the value, and the comment unless it is the template's.
+    fn commented(&self) -> (Value<'_>, String) {
+        let is_quoted = unquote(self.first) != self.first;
+        let hash =
+            self.first.match_indices('#').find(|&(at, _)| at == 0 || self.first[..at].ends_with(char::is_whitespace));
+        let (first, comment) = self.first.split_at(hash.filter(|_| !is_quoted).map_or(self.first.len(), |(at, _)| at));
+        let parts =
+            [comment].into_iter().chain(self.more.lines()).map(|line| line.trim().trim_start_matches('#').trim());
+        let comment = parts.collect::<Vec<_>>().join(" ");
+        (
+            Value { first: first.trim(), more: "" },
+            if words::begins(&comment, "legend") { String::new() } else { comment },
+        )
+    }
+}
+
+fn unquote(text: &str) -> String {
+    let inside = |open, close| text.strip_prefix(open)?.strip_suffix(close);
+    let json = || text.starts_with('"').then(|| serde_json::from_str(text).ok())?;
+    let single =
+        || inside('\'', '\'').filter(|text| !text.replace("''", "").contains('\'')).map(|text| text.replace("''", "'"));
+    let loose = || inside('"', '"').or(inside('“', '”')).filter(|text| !text.contains(['"', '“'])).map(str::to_owned);
+    json().or_else(single).or_else(loose).unwrap_or_else(|| text.to_owned())
+}
+
+/// Splits at commas, but not within quotes or a glob's braces.
+fn split_commas(text: &str) -> Vec<&str> {
+    let (mut items, mut start, mut quote, mut depth, mut escaped, mut fresh) =
+        (Vec::new(), 0, None, 0_usize, false, true);
+    for (at, c) in text.char_indices() {
+        match (quote, c) {
+            (Some(_), _) if escaped => escaped = false,
+            (Some('"'), '\\') => escaped = true,
+            (Some(open), _) => quote = (c != open).then_some(open),
+            (None, '"' | '\'') if fresh => quote = Some(c),
+            (None, '{' | '(') => depth += 1,
+            (None, '}' | ')') => depth = depth.saturating_sub(1),
+            (None, ',' | '，' | '、') if depth == 0 => {
+                items.push(&text[start..at]);
+                (start, fresh) = (at + c.len_utf8(), true);
+                continue;
+            }
+            _ => {}
+        }
+        fresh &= c.is_whitespace();
+    }
+    items.push(&text[start..]);
+    items
+}
+
+/// Puts one value where it belongs. Returns what to tell the user, if anything.
+fn assign(draft: &mut Draft, key: &str, value: &Value) -> Option<String> {
+    let (plain, comment) = value.commented();
+    let lower = key.to_lowercase();
+    match (lower.as_str(), field_of(key, draft.kind)) {
+        ("date" | "updated" | "discovered", _) if draft.date.is_none() => return draft.set_date(&value.text()),
+        ("author", _) => draft.author = Some(value.text()).filter(|name| !name.is_empty()),
+        ("superseded_by", _) => draft.successor = Some(value.text()),
+        ("latest_record", _) if draft.kind == Kind::State => {
+            draft.latest_record = Some(plain.text());
+            draft.note("latest_record_note", &comment);
+        }
+        ("status", _) => {
+            let problem = draft.set_status(&plain.text());
+            draft.note("status_note", &comment);
+            return problem;
+        }
+        ("tests", _) if value.first.starts_with(SEE_VERIFY) && words::qualified(value.first).0 == SEE_VERIFY => {}
+        (_, Some(field @ (Field::Health | Field::Confidence | Field::Type))) => {
+            let problem = set_choice(draft, field, &plain);
+            draft.note(&format!("{field}_note"), &comment);
+            return problem;
+        }
+        (_, Some(field @ (Field::Tag | Field::Path))) if plain.first.ends_with(']') && !value.first.ends_with(']') => {
+            plain.list(field).iter().for_each(|item| draft.add(field, item));
+            draft.note(&format!("{field}s_note"), &comment);
+        }
+        (_, Some(field)) if field.is_list() => value.list(field).iter().for_each(|item| draft.add(field, item)),
+        (_, Some(field)) => draft.add(field, &value.text()),
+        _ => {
+            let text = value.text();
+            if !lines::is_placeholder(text.trim_matches(['[', ']'])) {
+                draft.note(key, &text);
+            }
+        }
+    }
+    None
+}
+
+/// Reads a field that takes one of a few words, as in `health: 🟢 green (since Tuesday)`.
+fn set_choice(draft: &mut Draft, field: Field, value: &Value) -> Option<String> {
+    let text = value.text();
+    let (word, rest) = super::first_word(&text);
+    let (known, choices) = match field {
+        Field::Health => (word.parse::<Health>().is_ok(), "green, yellow or red"),
+        Field::Confidence => (word.parse::<Confidence>().is_ok(), "suspected, probable or confirmed"),
+        _ => (word.parse::<TrapType>().is_ok(), "trap, gotcha or constraint"),
+    };
+    // Export quotes whatever is not exactly one of the words.
+    if known && !value.first.starts_with('"') {
+        draft.add(field, &word);
+        draft.note(&format!("{field}_note"), rest);
+    } else {
+        draft.add(field, &text);
+    }
+    (!known && !text.is_empty()).then(|| format!("{field} is not {choices}; kept as written"))
+}
+
+/// The statuses that people write.
+pub fn status_named(word: &str) -> Option<Status> {
+    match word {
+        "active" | "accepted" | "open" => Some(Status::Active),
+        "superseded" | "superceded" | "replaced" => Some(Status::Superseded),
+        "retired" | "obsolete" | "deprecated" | "withdrawn" => Some(Status::Retired),
+        _ => None,
+    }
+}

@@ -1,0 +1,105 @@
+//! The comment that export puts on each entry, by which import knows the entry and whether it was edited.
+//!
+//! `<!-- fw ID SUM TIME [STATUS] [changed=TIME/HEADS] [by=ID] [run=EXIT/MILLIS] -->`
+
+use std::fmt;
+
+use chrono::SecondsFormat;
+
+use super::lines::MARK_OPENS;
+use crate::entry::{Content, Id, Item, Key, Run, Status};
+use crate::git::{Oid, Time};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub id: Id,
+    /// The [`sum`] of the content as exported.
+    pub sum: Key,
+    pub time: Time,
+    pub status: Status,
+    /// When it was last changed, and a hash of those changes, which tells two exports of the same text apart.
+    pub changed: Option<(Time, Key)>,
+    pub superseded_by: Option<Id>,
+    pub run: Option<Run>,
+}
+
+/// Content as Markdown can hold it. Only an entry that another program wrote is changed by this.
+pub fn portable(content: &Content) -> Content {
+    let mut portable = Content::default();
+    for (field, values) in content.fields() {
+        let joined = (!field.is_list() && values.len() > 1).then(|| [values.join("\n\n")]);
+        for value in joined.as_ref().map_or(values, |joined| joined) {
+            portable
+                .push(field, value.split('\n').map(|line| line.trim_end_matches('\r')).collect::<Vec<_>>().join("\n"));
+        }
+    }
+    portable
+}
+
+pub fn sum(content: &Content) -> Key {
+    Key::of(portable(content).values().flat_map(|(field, value)| [field.name(), value]))
+}
+
+impl Mark {
+    pub fn of(item: &Item) -> Self {
+        Self {
+            id: item.id,
+            sum: sum(&item.content),
+            time: item.header.time,
+            status: item.status,
+            changed: (!item.heads.is_empty()).then(|| (item.updated, Key::of(item.heads.iter().map(Oid::as_bytes)))),
+            superseded_by: item.superseded_by,
+            run: item.header.run,
+        }
+    }
+
+    pub fn updated(&self) -> Time {
+        self.changed.map_or(self.time, |(time, _)| time)
+    }
+
+    /// The mark in a line, and the line without it. A damaged mark is left in the text.
+    pub fn take(line: &str) -> Option<(Self, String)> {
+        let (before, rest) = line.split_once(MARK_OPENS)?;
+        let (inside, after) = rest.split_once("-->")?;
+        Some((Self::parse(inside)?, format!("{}{after}", before.trim_end())))
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let key = |hex| u64::from_str_radix(hex, 16).ok().map(Key);
+        let mut words = text.split_whitespace();
+        let (id, sum, time) = (words.next()?.parse().ok()?, key(words.next()?)?, words.next()?.parse().ok()?);
+        let mut mark = Self { id, sum, time, status: Status::Active, changed: None, superseded_by: None, run: None };
+        for word in words {
+            match word.split_once('=').map(|(name, value)| (name, value, value.split_once('/'))) {
+                None => mark.status = word.parse().ok()?,
+                Some(("by", id, _)) => mark.superseded_by = Some(id.parse().ok()?),
+                Some(("changed", _, Some((time, heads)))) => mark.changed = Some((time.parse().ok()?, key(heads)?)),
+                Some(("run", _, Some((exit, millis)))) => {
+                    mark.run = Some(Run { exit: exit.parse().ok()?, millis: millis.parse().ok()? });
+                }
+                Some(_) => {}
+            }
+        }
+        Some(mark)
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let stamp = |time: Time| time.to_rfc3339_opts(SecondsFormat::AutoSi, true);
+        write!(f, "{MARK_OPENS}{} {:x} {}", self.id, self.sum.0, stamp(self.time))?;
+        if self.status != Status::Active {
+            write!(f, " {}", self.status)?;
+        }
+        if let Some((time, heads)) = self.changed {
+            write!(f, " changed={}/{:x}", stamp(time), heads.0)?;
+        }
+        if let Some(id) = self.superseded_by {
+            write!(f, " by={id}")?;
+        }
+        if let Some(run) = self.run {
+            write!(f, " run={}/{}", run.exit, run.millis)?;
+        }
+        f.write_str(" -->")
+    }
+}

@@ -1,0 +1,255 @@
+//! Decisions, discards, facts and rules: a row each, or an item of a list, or a dated heading with text under it.
+//!
+//! Rows are read line by line, and not as a Markdown table, because people leave blank lines between them.
+
+use chrono::NaiveDate;
+
+use super::layout::word_key;
+use super::lines::{self, Line};
+use super::{Draft, Mark, Reading, dates, escape, front, sheet, words};
+use crate::entry::{Field, Kind, Status};
+
+/// What people put in a cell that has nothing to say.
+pub const EMPTY_CELLS: [&str; 4] = ["—", "–", "-", "--"];
+
+#[derive(Clone, Debug, PartialEq)]
+enum Column {
+    Date,
+    Status,
+    Field(Field),
+    Other(String),
+}
+
+/// The fields that a kind's table always has, after the date.
+pub fn usual_fields(kind: Kind) -> &'static [Field] {
+    match kind {
+        Kind::Decision => &[Field::Title, Field::Why, Field::Revisit],
+        Kind::Fact => &[Field::Title],
+        _ => &[Field::Title, Field::Why],
+    }
+}
+
+fn usual_columns(kind: Kind) -> Vec<Column> {
+    [Column::Date].into_iter().chain(usual_fields(kind).iter().map(|&field| Column::Field(field))).collect()
+}
+
+fn column_named(name: &str, kind: Kind) -> Column {
+    let folded = words::fold(words::qualified(name).0);
+    let worded = [Field::Why, Field::Revisit, Field::InsteadOf, Field::Body, Field::Path, Field::Tag];
+    let field = worded.into_iter().find(|&field| words::means(&folded, word_key(field)));
+    match field.or_else(|| name.strip_prefix('`')?.strip_suffix('`')?.parse().ok()) {
+        Some(field) => Column::Field(field),
+        None if words::means(&folded, kind.name()) => Column::Field(Field::Title),
+        None if words::means(&folded, "date") => Column::Date,
+        None if words::means(&folded, "status") => Column::Status,
+        None => front::field_of(name, kind).map_or_else(|| Column::Other(name.to_owned()), Column::Field),
+    }
+}
+
+/// The columns that a header row names. Those that it rewords beyond knowing are taken to be in the usual order.
+fn header(cells: &[&str], kind: Kind) -> Vec<Column> {
+    let mut columns: Vec<_> = cells.iter().map(|name| column_named(name, kind)).collect();
+    for (at, usual) in usual_columns(kind).into_iter().enumerate().take(3) {
+        if !columns.contains(&usual) && matches!(columns.get(at), Some(Column::Other(_))) {
+            columns[at] = usual;
+        }
+    }
+    columns
+}
+
+/// A row's cells. A pipe in a code span is text, unless only a split there gives the table's number of cells.
+pub fn cells(row: &str, wanted: usize) -> Vec<&str> {
+    let row = row.trim().strip_prefix('|').unwrap_or(row.trim());
+    let bytes = row.as_bytes();
+    let pipes: Vec<_> = memchr::memchr_iter(b'|', bytes).filter(|&at| at == 0 || bytes[at - 1] != b'\\').collect();
+    let cut = |pipes: &[usize]| {
+        let starts = [0].into_iter().chain(pipes.iter().map(|at| at + 1));
+        let mut cells: Vec<_> =
+            starts.zip(pipes.iter().chain([&row.len()])).map(|(from, &to)| row[from..to].trim()).collect();
+        cells.pop_if(|last| last.is_empty());
+        cells
+    };
+    let ticks: Vec<_> = memchr::memchr_iter(b'`', bytes).filter(|&at| at == 0 || bytes[at - 1] != b'`').collect();
+    let in_span = |at: &usize| {
+        let before = ticks.partition_point(|tick| tick < at);
+        before % 2 == 1 && before < ticks.len()
+    };
+    let (inside, outside): (Vec<usize>, Vec<usize>) = pipes.iter().partition(|at| in_span(at));
+    let is_padded = |&at: &usize| row[..at].ends_with(' ') && row[at + 1..].starts_with(' ');
+    let (all, careful) = (cut(&pipes), cut(&outside));
+    if all.len() == wanted && inside.iter().all(is_padded) { all } else { careful }
+}
+
+fn is_divider(line: &str) -> bool {
+    line.contains('|') && line.contains('-') && line.chars().all(|c| "|-: \t".contains(c))
+}
+
+/// Splits `[superseded→2026-09-30] title` into the status, what else the brackets hold, and the title.
+pub fn status_prefix(cell: &str) -> Option<(Status, &str, &str)> {
+    let opened = cell.trim_start_matches(['*', '~']);
+    let (inside, title) = opened.strip_prefix(['[', '［', '【'])?.split_once([']', '］', '】'])?;
+    let (word, note) = inside.split_at(inside.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(inside.len()));
+    let status = front::status_named(&word.to_lowercase()).filter(|&status| status != Status::Active)?;
+    let note = note.trim_start_matches([' ', '→', '-', '>', '—', ':', '：']);
+    let is_link = title.starts_with("(http");
+    (!is_link).then(|| (status, note, title.strip_prefix(&cell[..cell.len() - opened.len()]).unwrap_or(title).trim()))
+}
+
+pub fn read(kind: Kind, file: &str, all: &[Line], reading: &mut Reading) {
+    let mut table = Table { kind, file, columns: usual_columns(kind), day: None, reading };
+    let has_rows = all.iter().any(|line| line.text.starts_with('|') && table.is_dated_row(line.text));
+    let (mut at, mut stray) = (0, Vec::new());
+    while let Some(line) = all.get(at) {
+        let rest = &all[at + 1..];
+        let text = line.bare().unwrap_or_default();
+        let (dated, item) = (line.heading().and_then(|(_, text)| dates::leading(text)), lines::list_item(text));
+        let mut length = 0;
+        if text.contains('|') && rest.first().is_some_and(|next| is_divider(next.text)) && !table.is_dated_row(text) {
+            table.columns = header(&cells(text, 0), kind);
+        } else if is_divider(text) || line.is_rule() {
+        } else if text.trim_start().starts_with('|') || (item.is_none() && dated.is_none() && table.is_dated_row(text))
+        {
+            // A row that was wrapped goes on until a line ends with a pipe.
+            let open = cells(text, table.columns.len()).len() < table.columns.len() + usize::from(!text.ends_with('|'));
+            let wrapped = rest.iter().take_while(|line| open && !line.text.is_empty() && !table.starts_row(line.text));
+            length = wrapped.clone().position(|line| line.text.ends_with('|')).map_or(0, |last| last + 1);
+            let row = all[at..=at + length].iter().map(|line| line.text.trim()).collect::<Vec<_>>().join(" ");
+            if !table.row(line, &row) {
+                stray.extend(&all[at..=at + length]);
+            }
+        } else if let Some((date, "")) = dated {
+            table.day = Some(date);
+        } else if let (Some((date, title)), Some((level, _))) = (dated, line.heading()) {
+            let ends = |line: &Line| line.heading().is_some_and(|(other, _)| other <= level);
+            length = rest.iter().take_while(|line| !ends(line) && !table.is_dated_row(line.text)).count();
+            table.prose(line, Some(date), title, &rest[..length]);
+        } else if let Some(item) = item.filter(|item| !has_rows || dates::leading(item).is_some()) {
+            let goes_on = |line: &&Line| line.text.starts_with([' ', '\t']) && !line.text.trim_start().starts_with('|');
+            length = rest.iter().take_while(goes_on).count();
+            table.item(line, item, &rest[..length]);
+        } else {
+            stray.push(*line);
+        }
+        at += length + 1;
+    }
+    table.reading.keep_stray(kind, file, &stray);
+}
+
+struct Table<'a> {
+    kind: Kind,
+    file: &'a str,
+    columns: Vec<Column>,
+    /// The date of the heading above.
+    day: Option<NaiveDate>,
+    reading: &'a mut Reading,
+}
+
+impl Table<'_> {
+    fn is_dated_row(&self, line: &str) -> bool {
+        line.contains('|') && dates::leading(line.trim_start_matches(['|', ' '])).is_some()
+    }
+
+    fn starts_row(&self, line: &str) -> bool {
+        line.starts_with('|') || self.is_dated_row(line)
+    }
+
+    /// Reads a row. False if it has text but no subject, so that it is no entry.
+    fn row(&mut self, line: &Line, row: &str) -> bool {
+        let mut draft = Draft::new(self.kind, self.file, line);
+        let unmarked = Mark::take(row).map(|(mark, rest)| {
+            draft.mark = Some(mark);
+            // The mark may be all that a cell holds.
+            rest.strip_suffix("||").map_or(rest.clone(), |start| format!("{start}| |"))
+        });
+        let cells = cells(unmarked.as_deref().unwrap_or(row), self.columns.len());
+        let mut notices = Vec::new();
+        for (at, &cell) in cells.iter().enumerate() {
+            if cell.is_empty() || EMPTY_CELLS.contains(&cell) || lines::is_placeholder(cell) {
+                continue;
+            }
+            let mut text = escape::split_lines(&cell.replace("\\|", "|"));
+            let column = self.columns.get(at).unwrap_or_else(|| {
+                notices.push("the row has more cells than the table; the rest is kept in the entry's notes".into());
+                &Column::Field(Field::Body)
+            });
+            if *column == Column::Field(Field::Title) {
+                text = take_status(&mut draft, &text).to_owned();
+            }
+            match column {
+                Column::Date => notices.extend(draft.set_date(&text)),
+                Column::Status => notices.extend(draft.set_status(&text)),
+                Column::Other(name) => draft.note(name, &escape::restore(&text)),
+                Column::Field(field) if field.is_list() => {
+                    text.split('\n').for_each(|item| draft.add(*field, &escape::restore(item)));
+                }
+                Column::Field(field) => draft.add(*field, &escape::restore(&text)),
+            }
+        }
+        if draft.mark.is_none() && draft.content.get(Field::Title).is_none() {
+            return draft.content.is_empty();
+        }
+        notices.dedup();
+        notices.into_iter().for_each(|notice| self.reading.notice(self.file, line.number, notice));
+        draft.date = draft.date.or(self.day);
+        self.reading.drafts.push(draft);
+        true
+    }
+
+    /// `- 2026-08-01 | what | why`, or `- 2026-08-01: what — why`, or labelled lines under the item.
+    fn item(&mut self, line: &Line, item: &str, under: &[Line]) {
+        let unindent =
+            |line: &Line<'_>| lines::list_item(line.text.trim()).is_some() || line.text.contains([':', '：']);
+        let (wrapped, under) = under.split_at(under.iter().take_while(|line| !unindent(line)).count());
+        let item = wrapped.iter().fold(item.to_owned(), |item, line| item + " " + line.text.trim());
+        if under.is_empty() && self.is_dated_row(&item) && cells(&item, 0).len() > 1 && self.row(line, &item) {
+            return;
+        }
+        let (date, title) = dates::leading(&item).map_or((self.day, item.as_str()), |(date, rest)| (Some(date), rest));
+        let under: Vec<_> = under.iter().map(|line| Line { text: line.text.trim(), ..*line }).collect();
+        self.prose(line, date, title, &under);
+    }
+
+    fn prose(&mut self, line: &Line, date: Option<NaiveDate>, title: &str, under: &[Line]) {
+        let mut draft = Draft { date, ..Draft::new(self.kind, self.file, line) };
+        let title = take_status(&mut draft, title.trim_start_matches([':', '：', '—', '–', '-', '|', ' ']));
+        let joints = [
+            " Why:",
+            " why:",
+            " — ",
+            " – ",
+            " -- ",
+            "——",
+            "為什麼:",
+            "為什麼：",
+            "为什么:",
+            "为什么：",
+            "理由:",
+            "理由：",
+        ];
+        let has_why = self.kind != Kind::Fact;
+        let split =
+            joints.iter().find_map(|joint| title.split_once(joint)).filter(|(what, _)| has_why && !what.is_empty());
+        let (title, why) = split.filter(|_| line.heading().is_none()).unwrap_or((title, ""));
+        if !lines::is_placeholder(title) {
+            draft.add(Field::Title, title.trim_end_matches([' ', '—', '–']));
+            draft.add(Field::Why, why);
+        }
+        if !sheet::read(under, &mut draft, self.reading) {
+            draft.place_plain_text();
+        }
+        if !draft.content.is_empty() {
+            self.reading.drafts.push(draft);
+        }
+    }
+}
+
+fn take_status<'t>(draft: &mut Draft, cell: &'t str) -> &'t str {
+    let Some((status, note, title)) = status_prefix(cell) else { return cell };
+    let date = dates::leading(note);
+    (draft.status, draft.successor) = (status, date.map(|(date, _)| date.to_string()));
+    // Export writes the bare date from the successor.
+    if draft.mark.is_none() || date.is_none_or(|(_, rest)| !rest.is_empty()) {
+        draft.note(status.into(), note);
+    }
+    title
+}

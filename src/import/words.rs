@@ -1,0 +1,92 @@
+//! The headings and labels of the Markdown layout, from `templates/*/export.txt`.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use unicode_normalization::UnicodeNormalization;
+
+const LANGUAGES: [(&str, &str); 4] = [
+    ("en", include_str!("../../templates/en/export.txt")),
+    ("zh-TW", include_str!("../../templates/zh-TW/export.txt")),
+    ("zh-CN", include_str!("../../templates/zh-CN/export.txt")),
+    ("ja", include_str!("../../templates/ja/export.txt")),
+];
+
+/// Each key's spellings in all languages, folded, with and without their parentheses.
+static SPELLINGS: LazyLock<HashMap<&str, Vec<String>>> = LazyLock::new(|| {
+    let mut spellings: HashMap<_, Vec<_>> = HashMap::new();
+    for (key, words) in LANGUAGES.iter().flat_map(|(_, table)| rows(table)) {
+        for word in words.split(" ; ") {
+            let bare = (!matches!(key, "template" | "legend")).then(|| qualified(word).0);
+            spellings.entry(key).or_default().extend([word].into_iter().chain(bare).map(fold));
+        }
+    }
+    spellings.values_mut().for_each(Vec::dedup);
+    spellings
+});
+
+fn rows(table: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    table.lines().filter_map(|line| line.split_once(" = "))
+}
+
+/// What export writes for `key` in the language with this code.
+pub fn word(lang: &str, key: &str) -> Option<&'static str> {
+    let (_, table) = LANGUAGES.iter().find(|(code, _)| *code == lang).unwrap_or(&LANGUAGES[0]);
+    rows(table).find(|(name, _)| *name == key)?.1.split(" ; ").next()
+}
+
+/// Text with what people vary taken out: case, width, spacing, emphasis, a leading emoji or number, a final colon.
+pub fn fold(text: &str) -> String {
+    let letters = text.nfkc().flat_map(char::to_lowercase).map(|c| match c {
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        other => other,
+    });
+    let kept = letters.skip_while(|c| !c.is_alphabetic()).filter(|&c| !c.is_whitespace() && !"*_`".contains(c));
+    kept.collect::<String>().trim_end_matches(':').to_owned()
+}
+
+fn spellings(key: &str) -> &'static [String] {
+    SPELLINGS.get(key).map_or(&[], Vec::as_slice)
+}
+
+/// Whether text that was [`fold`]ed is a word for `key`.
+pub fn means(folded: &str, key: &str) -> bool {
+    spellings(key).iter().any(|word| word == folded)
+}
+
+/// Whether `text` begins with a word for `key`.
+pub fn begins(text: &str, key: &str) -> bool {
+    let folded = fold(&text.chars().take(80).collect::<String>());
+    spellings(key).iter().any(|word| folded.starts_with(word))
+}
+
+/// `根因(推測)` is `根因` with the qualifier `(推測)`.
+pub fn qualified(text: &str) -> (&str, &str) {
+    let (name, qualifier) = text.split_at(text.find(['(', '（']).unwrap_or(text.len()));
+    (name.trim(), qualifier.trim())
+}
+
+/// The text up to its first punctuation that ends a clause.
+pub fn first_clause(text: &str) -> &str {
+    let text = text.trim_start_matches(['(', '（']);
+    let clause =
+        text.split(['(', '（', ')', '）', ':', '：', ';', '；', ',', '，', '。', '—', '–']).next().unwrap_or(text);
+    [" - ", " / ", ". "]
+        .iter()
+        .fold(clause, |clause, end| clause.split(end).next().unwrap_or(clause))
+        .trim_end_matches('.')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_language_has_every_word() {
+        let keys = |table| rows(table).map(|(key, _)| key).collect::<Vec<_>>();
+        for (code, table) in LANGUAGES {
+            assert_eq!(keys(table), keys(LANGUAGES[0].1), "{code}");
+        }
+    }
+}

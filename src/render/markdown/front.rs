@@ -1,0 +1,82 @@
+//! Front matter that is valid YAML, and that import reads back exactly.
+
+use super::sheet::{Frame, indented};
+use crate::entry::{Content, Field};
+use crate::import::layout::Layout;
+use crate::import::{escape, front};
+
+/// Keys that import reads as part of an entry's header.
+const RESERVED: [&str; 7] = ["date", "updated", "discovered", "author", "status", "superseded_by", "latest_record"];
+
+pub fn write(layout: Layout, content: &Content, frame: &Frame) -> String {
+    let is_placed =
+        |field| layout.slots.iter().any(|slot| slot.0 == field) || (field == Field::Title && layout.is_titled());
+    let mut fields: Vec<_> = content.fields().map(|(field, _)| field).chain(frame.blanks.iter().copied()).collect();
+    fields.sort();
+    fields.dedup();
+    let mut keys = Vec::new();
+    for field in fields.into_iter().filter(|&field| !is_placed(field)) {
+        let (key, values) = (front::key_of(field, layout.kind), content.all(field));
+        match (field, values) {
+            (Field::Meta, _) => keys.extend(values.iter().map(|pair| meta(layout, pair))),
+            (_, []) => keys.push(format!("{key}: ")),
+            _ if field.is_list() => {
+                let items: Vec<_> = values
+                    .iter()
+                    .map(|item| quoted_unless(item, |text| is_plain(text) && !text.contains(LIST_SIGNS)))
+                    .collect();
+                keys.push(format!("{key}: [{}]", items.join(", ")));
+            }
+            (Field::Health | Field::Confidence | Field::Type, [word, ..]) => {
+                keys.push(format!(
+                    "{key}: {}",
+                    quoted_unless(word, |word| word.bytes().all(|b| b.is_ascii_lowercase()))
+                ));
+            }
+            (_, [text, ..]) => keys.push(format!("{key}: {}", scalar(text))),
+        }
+    }
+    // A trap starts with its name.
+    let named = usize::from(keys.first().is_some_and(|key| key.starts_with("name:")));
+    keys.splice(named..named, frame.keys.iter().cloned());
+    if keys.is_empty() { String::new() } else { format!("---\n{}\n---\n", keys.join("\n")) }
+}
+
+const LIST_SIGNS: [char; 9] = [',', '，', '、', '[', ']', '{', '}', '(', ')'];
+
+fn is_plain(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphanumeric() || "./(".contains(c))
+        && !text.starts_with("//")
+        && !text.starts_with(front::SEE_VERIFY)
+        && !text.ends_with(':')
+        && !text.contains(['\n', '\t', '#'])
+        && !text.contains(": ")
+}
+
+fn quoted_unless(text: &str, is_plain: impl Fn(&str) -> bool) -> String {
+    let protected = escape::protect(text);
+    if is_plain(&protected) { protected } else { serde_json::Value::from(protected).to_string() }
+}
+
+pub fn scalar(text: &str) -> String {
+    match text.contains('\n') {
+        true => format!("|-\n  {}", indented(&escape::protect(text), 2)),
+        false => quoted_unless(text, is_plain),
+    }
+}
+
+/// A kept `key: value` goes back as it came, unless the key means something else to import.
+fn meta(layout: Layout, pair: &str) -> String {
+    let is_free =
+        |key: &str| !RESERVED.contains(&key.to_lowercase().as_str()) && front::field_of(key, layout.kind).is_none();
+    let is_flat_list = |value: &str| {
+        let inside = value.strip_prefix('[').and_then(|value| value.strip_suffix(']'));
+        inside.is_some_and(|inside| is_plain(inside) && !inside.contains(['[', ']', '{', '}']))
+    };
+    match front::key_and_value(pair) {
+        Some((key, value)) if is_free(key) && pair == format!("{key}: {value}") && !value.contains("{{") => {
+            format!("{key}: {}", if is_flat_list(value) { escape::protect(value) } else { scalar(value) })
+        }
+        _ => format!("meta: {}", quoted_unless(pair, |_| false)),
+    }
+}

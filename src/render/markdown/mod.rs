@@ -1,0 +1,125 @@
+//! Items as flightwake's Markdown folder, and one entry as a form to edit. `import` reads both back exactly.
+
+mod front;
+mod names;
+mod sheet;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use self::sheet::Frame;
+use crate::entry::{Content, Field, Id, Item, Kind, Status};
+use crate::import::front::SEE_VERIFY;
+use crate::import::layout::{REGISTERS, STATE_FILE};
+use crate::import::{Mark, portable, words};
+
+/// An entry for an editor, with its kind's usual fields even where they are empty. `lang` is a code such as `zh-TW`.
+pub fn form(kind: Kind, content: &Content, lang: &str) -> String {
+    use Field::*;
+    let blanks: &[_] = match kind {
+        Kind::State => &[Health, Tests, State, Doing, Next, Fact],
+        Kind::Record => &[Title, Summary, Health, Tests, State, Doing, Done, Next],
+        Kind::Handoff => &[Scope, DoneWhen, Next, Question],
+        Kind::Decision => &[Title, Why, InsteadOf, Revisit],
+        Kind::Trap => &[Title, Symptom, Cause, Confidence, Fix, Evidence],
+        Kind::Fact => &[Title],
+        _ => &[Title, Why],
+    };
+    sheet::write(kind, &portable(content), &Frame { blanks, ..Frame::default() }, lang)
+}
+
+/// The folder's files, by their paths from it.
+///
+/// `items` holds the STATEs that stand and no earlier ones. `present` gives the files that records are already in.
+pub fn folder(items: &[Item], present: &HashMap<Id, String>, lang: &str) -> BTreeMap<String, String> {
+    let mut newest_first: Vec<_> = items.iter().collect();
+    newest_first.sort_by_key(|item| (Reverse(item.header.time), item.id));
+    let of_kinds =
+        |kinds: &[Kind]| newest_first.iter().copied().filter(|item| kinds.contains(&item.kind())).collect::<Vec<_>>();
+    let records = of_kinds(&[Kind::Record, Kind::Handoff]);
+    let by_id = items.iter().map(|item| (item.id, item)).collect();
+    let export = Export { lang, by_id, paths: names::assign(&records, present) };
+
+    let mut files: BTreeMap<_, _> =
+        records.iter().map(|item| (export.paths[&item.id].clone(), export.sheet(item))).collect();
+    let empty = Frame { comments: vec![export.banner()], blanks: STATE_SECTIONS, ..Frame::default() };
+    files.insert(STATE_FILE.into(), sheet::write(Kind::State, &Content::default(), &empty, lang));
+    for (nth, state) in of_kinds(&[Kind::State]).into_iter().enumerate() {
+        let name = if nth == 0 { STATE_FILE.into() } else { format!("STATE-{}.md", state.id.short()) };
+        files.insert(name, export.sheet(state));
+    }
+    for (kind, name) in REGISTERS {
+        let items = of_kinds(&[kind]);
+        if !items.is_empty() || matches!(kind, Kind::Decision | Kind::Trap) {
+            files.insert(name.into(), export.register(kind, &items));
+        }
+    }
+    files
+}
+
+const STATE_SECTIONS: &[Field] = &[Field::State, Field::Doing, Field::Next, Field::Fact];
+
+struct Export<'a> {
+    lang: &'a str,
+    by_id: HashMap<Id, &'a Item>,
+    paths: HashMap<Id, String>,
+}
+
+impl Export<'_> {
+    fn banner(&self) -> String {
+        format!("<!-- flightwake export: {} -->", words::word(self.lang, "banner").unwrap_or_default())
+    }
+
+    fn successor(&self, item: &Item) -> Option<&Item> {
+        self.by_id.get(&item.superseded_by?).copied()
+    }
+
+    fn register(&self, kind: Kind, items: &[&Item]) -> String {
+        let entries = match kind {
+            Kind::Trap => items.iter().map(|item| self.sheet(item)).collect::<Vec<_>>().join("\n"),
+            _ => table::write(self, kind, items),
+        };
+        let title = words::word(self.lang, &format!("{kind}s")).unwrap_or_default();
+        format!("{}\n\n# {title}\n\n{entries}", self.banner()).trim_end().to_owned() + "\n"
+    }
+
+    fn sheet(&self, item: &Item) -> String {
+        let (kind, content) = (item.kind(), portable(&item.content));
+        let date_key = match kind {
+            Kind::State => "updated",
+            Kind::Trap => "discovered",
+            _ => "date",
+        };
+        let mut frame = Frame { comments: vec![Mark::of(item).to_string()], ..Frame::default() };
+        let mut key = |key: &str, value: &str| frame.keys.push(format!("{key}: {value}"));
+        if kind == Kind::Trap || item.status != Status::Active {
+            key("status", item.status.into());
+        }
+        if let Some(name) =
+            self.successor(item).filter(|_| kind == Kind::Trap).and_then(|by| by.content.get(Field::Title))
+        {
+            key("superseded_by", &front::scalar(name.trim()));
+        }
+        key(date_key, &item.header.time.date_naive().to_string());
+        key("author", &front::scalar(item.author().trim()));
+        if content.get(Field::Tests).is_none() && content.get(Field::Verify).is_some() {
+            key("tests", &item.header.run.map_or(SEE_VERIFY.into(), |run| format!("{SEE_VERIFY} (exit {})", run.exit)));
+        }
+        match kind {
+            Kind::State => {
+                key(
+                    "latest_record",
+                    item.header.record.and_then(|id| self.paths.get(&id)).map_or("none", String::as_str),
+                );
+                frame.comments.push(self.banner());
+                frame.blanks = STATE_SECTIONS;
+            }
+            Kind::Trap => frame.blanks = &[Field::Title],
+            _ => {}
+        }
+        sheet::write(kind, &content, &frame, self.lang)
+    }
+}
