@@ -18,6 +18,10 @@ pub struct Anchor {
     /// That branch had no commit of its own, so the entry belongs to the branch and not to the commit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub bound: bool,
+    /// It was written from that branch onto a commit that is not the branch's own. It holds with the commit, but is
+    /// published only with the branch.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub guest: bool,
     /// The anchored commit, then those ancestors that may be rewritten with it, children before parents.
     /// Empty before the first commit.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -84,11 +88,32 @@ pub struct ChangeKey {
     pub lines: Option<Key>,
 }
 
+impl ChangeKey {
+    /// False only if the change does not touch the path.
+    pub fn may_touch(&self, path: &str) -> bool {
+        self.mask.0 & Key::path_bit(path) != 0
+    }
+}
+
 /// 64 bits of a hash, written as hex.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Key(pub u64);
 
 impl Key {
+    /// FNV-1a with a final mix, so that sums of hashes are well spread. It is part of the stored format.
+    pub fn quick(bytes: &[u8]) -> u64 {
+        let fnv = bytes
+            .iter()
+            .fold(0xcbf2_9ce4_8422_2325, |sum: u64, &byte| (sum ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        let mixed = (fnv ^ fnv >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
+        mixed ^ mixed >> 32
+    }
+
+    /// A path's bit in a [`ChangeKey::mask`].
+    pub fn path_bit(path: &str) -> u64 {
+        1 << (Self::quick(path.as_bytes()) % 64)
+    }
+
     pub fn of<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> Self {
         Self(Oid::digest(parts).as_bytes()[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte)))
     }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 use strum::{Display, EnumString, IntoStaticStr};
 
-use super::{Confidence, Health};
+use super::{Confidence, Health, Kind};
 
 /// In the order in which fields are stored and shown. A field's name is also its flag's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, IntoStaticStr)]
@@ -68,6 +68,21 @@ impl Field {
     pub fn is_list(self) -> bool {
         use Field::*;
         matches!(self, InsteadOf | Doing | Done | Next | Question | Fact | File | Tool | Meta | Path | Tag)
+    }
+
+    /// Whether an item of this kind may be given the field.
+    pub fn belongs_to(self, kind: Kind) -> bool {
+        use Field::*;
+        let own: &[Field] = match kind {
+            Kind::Decision => &[Why, InsteadOf, Revisit],
+            Kind::Discard => &[Why, Revisit],
+            Kind::Trap => &[Type, Symptom, Cause, Confidence, Fix, Evidence, Error],
+            Kind::Handoff => &[Scope, DoneWhen, Next, Question],
+            Kind::Record => &[Summary, Doing, Done, Next, Tests, Prod, Range, File],
+            Kind::Rule => &[Why, Evidence, Tool, Command, Input, Deny],
+            _ => &[Why],
+        };
+        matches!(self, Title | Body | Meta | Path | Tag) || own.contains(&self)
     }
 
     pub fn name(self) -> &'static str {

@@ -105,6 +105,9 @@ impl Item {
     fn apply(&mut self, change: &Stored) {
         match change.header.kind {
             Kind::Revise => self.content.apply(&change.content),
+            Kind::Retire if change.header.supersedes.contains(&self.id) => {
+                (self.status, self.superseded_by) = (Status::Superseded, change.header.successor);
+            }
             Kind::Retire => self.status = Status::Retired,
             Kind::Restore => (self.status, self.superseded_by) = (Status::Active, None),
             kind if kind.is_item() && change.id() != self.id => {

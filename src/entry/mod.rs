@@ -100,6 +100,9 @@ pub struct Header {
     pub follows: Vec<Id>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub supersedes: Vec<Id>,
+    /// In a retirement that `supersedes` its target: the existing item, if any, that takes its place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub successor: Option<Id>,
     /// A STATE's latest record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub record: Option<Id>,
@@ -135,6 +138,7 @@ impl Entry {
             target: None,
             follows: Vec::new(),
             supersedes: Vec::new(),
+            successor: None,
             record: None,
             run: None,
             tested: None,

@@ -53,8 +53,7 @@ impl Git {
 
     /// Ends git, and whatever it started, after this long. It cannot prompt at the terminal meanwhile.
     pub fn deadline(mut self, deadline: Duration) -> Self {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut self.command, 0);
+        own_process_group(&mut self.command);
         Self { deadline: Some(deadline), ..self.env("GIT_TERMINAL_PROMPT", "0") }
     }
 
@@ -66,13 +65,7 @@ impl Git {
         let (out, err) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let mut child = self.command.stdout(out.try_clone()?).stderr(err.try_clone()?).spawn().map_err(cannot_start)?;
         let Some(status) = child.wait_timeout(deadline)? else {
-            #[cfg(unix)]
-            rustix::process::kill_process_group(
-                rustix::process::Pid::from_child(&child),
-                rustix::process::Signal::KILL,
-            )?;
-            child.kill()?;
-            child.wait()?;
+            kill_process_group(&mut child)?;
             return Err(Error::new(format!("no answer in {:.0} s", deadline.as_secs_f32())));
         };
         Ok(Output { status, stdout: contents(out)?, stderr: contents(err)? })
@@ -91,6 +84,21 @@ impl Git {
     pub fn text(&mut self) -> Result<String> {
         Ok(String::from_utf8_lossy(&self.bytes()?).trim_end_matches(['\r', '\n']).to_owned())
     }
+}
+
+/// Lets [`kill_process_group`] reach whatever the command starts.
+pub fn own_process_group(command: &mut Command) {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    #[cfg(not(unix))]
+    let _ = command;
+}
+
+pub fn kill_process_group(child: &mut std::process::Child) -> Result<()> {
+    #[cfg(unix)]
+    rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL)?;
+    child.kill()?;
+    Ok(child.wait().map(drop)?)
 }
 
 fn spooled(bytes: &[u8]) -> Result<std::fs::File> {

@@ -34,7 +34,7 @@ impl Repo {
         let found = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
             dir,
             Default::default(),
-            |options, _| options.bail_if_untrusted(true),
+            |options, _| options.bail_if_untrusted(true).cli_overrides(settings_from_command_line()),
         );
         let mut gix = found.map_err(|error| explain_discovery(dir, error.into()))?.to_thread_local();
         gix.make_paths_absolute()?;
@@ -125,6 +125,11 @@ impl Repo {
             Error::new(format!("'{revision}' names no commit")).hint("list commits with `git log --oneline`")
         })
     }
+}
+
+/// What `git -c key=value` hands on to the programs that it starts, which gix does not read.
+fn settings_from_command_line() -> Vec<String> {
+    std::env::var("GIT_CONFIG_PARAMETERS").ok().and_then(|quoted| shlex::split(&quoted)).unwrap_or_default()
 }
 
 fn bad_setting(key: &str, expected: &str, example: &str) -> Error {

@@ -26,6 +26,12 @@ impl Repo {
             .collect())
     }
 
+    /// The files in the index, from the root; none if there is no index that gix can read.
+    pub fn tracked_files(&self) -> Vec<String> {
+        let index = self.gix.try_index().ok().flatten();
+        index.iter().flat_map(|index| index.entries().iter().map(|entry| entry.path(index).to_string())).collect()
+    }
+
     /// The tree that committing everything would make. Its objects go to a scratch folder, so uncommitted text stays
     /// out of the repository, and the git dir may be read-only.
     pub fn worktree_hash(&self) -> Result<Oid> {

@@ -1,1 +1,111 @@
+//! The store as seen from one commit: what holds there, which STATE is current, and how far it lags.
 
+mod copies;
+mod describe;
+mod fingerprint;
+mod graph;
+mod holding;
+mod lag;
+mod learn;
+mod ranges;
+mod states;
+pub mod travel;
+mod watch;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub use describe::Subject;
+pub use fingerprint::WANTED;
+pub use lag::Lag;
+
+use self::copies::Copies;
+use self::graph::Graph;
+use self::ranges::Ranges;
+use crate::error::Result;
+use crate::git::{Head, Oid, Repo};
+use crate::store::Store;
+
+pub struct History {
+    store: Rc<Store>,
+    head: Head,
+    view: RefCell<View>,
+}
+
+/// What is worked out once for the head, in the numbers of the index's graph.
+#[derive(Default)]
+struct View {
+    reach: Rc<Ranges>,
+    /// In a shallow clone, the time of the newest commit at which this history is cut.
+    boundary_time: Option<i64>,
+}
+
+impl History {
+    pub fn at(store: Rc<Store>, head: Head) -> Result<Self> {
+        let history = Self { store, head, view: RefCell::default() };
+        history.catch_up()?;
+        Ok(history)
+    }
+
+    /// The same store, seen from elsewhere.
+    pub fn from(&self, head: Head) -> Result<Self> {
+        Self::at(Rc::clone(&self.store), head)
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub fn repo(&self) -> &Repo {
+        self.store.repo()
+    }
+
+    pub fn head(&self) -> Head {
+        self.head.clone()
+    }
+
+    /// Whether the commit itself is in this history.
+    pub fn contains(&self, commit: Oid) -> Result<bool> {
+        Ok(self.graph().find(commit)?.is_some_and(|n| self.reach().contains(n)))
+    }
+
+    /// The commits that `tips` reach and `hidden` do not, children before parents.
+    pub fn commits_between(&self, hidden: &[Oid], tips: &[Oid]) -> Result<Vec<Oid>> {
+        let graph = self.graph();
+        let set = graph.reach_of(tips.iter().copied())?.minus(&graph.reach_of(hidden.iter().copied())?);
+        set.iter().rev().map(|n| graph.oid(n)).collect()
+    }
+
+    /// The commit, and those that it is a rewritten copy of: an entry on any of them is on it.
+    pub fn incarnations(&self, commit: Oid) -> Result<Vec<Oid>> {
+        Ok([commit]
+            .into_iter()
+            .chain(self.copies().originals(commit)?.into_iter().map(|(original, _)| original))
+            .collect())
+    }
+
+    /// The known copies of a commit, in any history.
+    pub fn copies_of(&self, commit: Oid) -> Result<Vec<Oid>> {
+        self.copies().of(commit)
+    }
+
+    /// The commit if it is in this history, else a copy of it that is.
+    pub fn locate(&self, commit: Oid) -> Result<Option<Oid>> {
+        if self.contains(commit)? {
+            return Ok(Some(commit));
+        }
+        Ok(self.copies().within(commit, &self.reach())?.into_iter().max_by_key(|copy| copy.1).map(|(copy, _)| copy))
+    }
+
+    fn reach(&self) -> Rc<Ranges> {
+        Rc::clone(&self.view.borrow().reach)
+    }
+
+    fn graph(&self) -> Graph<'_> {
+        Graph(&self.store)
+    }
+
+    fn copies(&self) -> Copies<'_> {
+        Copies(&self.store)
+    }
+}

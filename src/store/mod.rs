@@ -1,1 +1,177 @@
+//! The store: the log of entries, its notes, its index, and its exchange with the remote.
+//!
+//! The set of entries is the union of the local log and what was fetched. Only the log is truth: the index follows the
+//! tips by difference whenever the store is opened, and the notes are rewritten from the index.
 
+mod database;
+pub mod faults;
+mod index;
+mod log;
+pub mod notes;
+mod progress;
+mod query;
+pub mod remote;
+pub mod sync;
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+pub use database::{Database, discard_databases};
+pub use progress::Progress;
+pub use query::{Cue, Listed, Problem};
+
+use self::remote::Remote;
+use crate::error::{Context, Result};
+use crate::git::{Oid, Repo, WriteLock};
+
+pub const LOG_REF: &str = "refs/flightwake/log";
+pub const NOTES_REF: &str = "refs/notes/flightwake";
+
+/// A log that the store reads. The index keeps, for each entry, a bit for each source that has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Source {
+    Local,
+    /// What `git fetch` brought of the remote's log ref.
+    Fetched,
+    /// The same, for the branch transport.
+    FetchedBranch,
+    /// The remote's tip when we last saw it, kept where `fetch --prune` cannot remove it.
+    Published,
+    /// Someone else's log, read for one command.
+    Visitor,
+}
+
+impl Source {
+    const ALL: [Source; 5] = [Self::Local, Self::Fetched, Self::FetchedBranch, Self::Published, Self::Visitor];
+
+    fn bit(self) -> u8 {
+        1 << self as u8
+    }
+}
+
+type Tips = [Option<Oid>; Source::ALL.len()];
+
+pub struct Store {
+    repo: Rc<Repo>,
+    db: Database,
+    remote: Option<Remote>,
+    visitor: Option<Oid>,
+    tips: Cell<Tips>,
+    lock: RefCell<Weak<WriteLock>>,
+}
+
+impl Store {
+    pub fn open(repo: Rc<Repo>) -> Result<Self> {
+        Self::open_with(repo, None)
+    }
+
+    /// The store together with another log, in an index that lasts for this command only.
+    pub fn open_with(repo: Rc<Repo>, visitor: Option<Oid>) -> Result<Self> {
+        let remote = Remote::of(&repo)?;
+        let db = Database::open(&repo, "index", index::SCHEMA)?;
+        let store = Self { repo, db, remote, visitor, tips: Cell::default(), lock: RefCell::default() };
+        if visitor.is_some() {
+            store.db.detach()?;
+        }
+        store.refresh()?;
+        Ok(store)
+    }
+
+    pub fn repo(&self) -> &Repo {
+        &self.repo
+    }
+
+    pub fn shared_repo(&self) -> Rc<Repo> {
+        Rc::clone(&self.repo)
+    }
+
+    pub fn db(&self) -> &Database {
+        &self.db
+    }
+
+    pub fn remote(&self) -> Option<&Remote> {
+        self.remote.as_ref()
+    }
+
+    /// Whether there is any log, local or fetched.
+    pub fn exists(&self) -> bool {
+        self.tips.get().iter().any(Option::is_some)
+    }
+
+    /// Whether a log has ever come from the remote or gone to it.
+    pub fn has_fetched(&self) -> bool {
+        self.tips.get()[1..].iter().any(Option::is_some)
+    }
+
+    /// Whether the remote has been asked for its log, even if it had none.
+    pub fn has_asked_remote(&self) -> bool {
+        self.asked_marker().exists()
+    }
+
+    fn asked_marker(&self) -> std::path::PathBuf {
+        self.repo.private_dir().join("asked")
+    }
+
+    /// Changes whenever the set of entries may have.
+    pub fn version(&self) -> Oid {
+        version_of(&self.tips.get())
+    }
+
+    /// [`Self::version`], from the refs alone.
+    pub fn version_of(repo: &Repo) -> Result<Oid> {
+        Ok(version_of(&read_tips(repo, Remote::of(repo)?.as_ref())?))
+    }
+
+    /// Waits for the turn to write, and reads what earlier writers wrote. Nested calls share one turn.
+    pub fn lock(&self) -> Result<Rc<WriteLock>> {
+        if let Some(lock) = self.lock.borrow().upgrade() {
+            return Ok(lock);
+        }
+        let lock = Rc::new(self.repo.write_lock()?);
+        self.lock.replace(Rc::downgrade(&lock));
+        self.refresh()?;
+        Ok(lock)
+    }
+
+    fn tip(&self, source: Source) -> Option<Oid> {
+        self.tips.get()[source as usize]
+    }
+
+    fn read_tips(&self) -> Result<Tips> {
+        let mut tips = read_tips(&self.repo, self.remote.as_ref())?;
+        tips[Source::Visitor as usize] = self.visitor;
+        Ok(tips)
+    }
+
+    fn tree_of(&self, tip: Option<Oid>) -> Result<Option<Oid>> {
+        tip.map(|tip| self.repo.commit(tip).map(|commit| commit.tree).context(|| "cannot read the log")).transpose()
+    }
+}
+
+fn read_tips(repo: &Repo, remote: Option<&Remote>) -> Result<Tips> {
+    let mut tips = Tips::default();
+    tips[Source::Local as usize] = repo.resolve(LOG_REF)?;
+    if let Some(remote) = remote {
+        tips[Source::Fetched as usize] = repo.resolve(&remote.fetched_ref())?;
+        tips[Source::FetchedBranch as usize] = repo.resolve(&remote.fetched_branch())?;
+        tips[Source::Published as usize] = repo.resolve(&remote.published_ref())?;
+    }
+    Ok(tips)
+}
+
+fn version_of(tips: &Tips) -> Oid {
+    Oid::digest(tips.iter().map(|tip| tip.as_ref().map_or(&[][..], Oid::as_bytes)))
+}
+
+/// Deletes every local trace: the log, the notes, what was fetched, the index and the journal.
+pub fn purge(repo: &Repo) -> Result<()> {
+    let ours = repo.refs_under("refs/flightwake/")?.into_iter().map(|(name, _)| name);
+    let fetched = Remote::of(repo)?.map(|remote| remote.fetched_branch());
+    for name in ours.chain([NOTES_REF.to_owned()]).chain(fetched) {
+        repo.delete_ref(&name)?;
+    }
+    match std::fs::remove_dir_all(repo.private_dir()) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+        removed => removed.context(|| format!("cannot remove {}", repo.private_dir().display())),
+    }
+}

@@ -1,0 +1,302 @@
+//! Finding an anchor's commits again after a rewrite that no hook reported.
+//!
+//! Anchors and examined commits both file their cheap keys in one table, and whichever comes second finds the other.
+//! Only commits that could be a copy of an anchor outside the history are examined, and each only once.
+//! Where unsure, nothing is linked: a wrong link is worse than none.
+
+use std::collections::BTreeSet;
+
+use super::fingerprint::{Change, identity_of};
+use super::graph::Graph;
+use super::ranges::Ranges;
+use super::watch::Role;
+use crate::entry::{Anchor, Key, Print};
+use crate::error::{Error, ErrorKind, Result};
+use crate::git::{Commit, Oid};
+use crate::store::{Progress, Store, notes};
+
+/// How much of the original's branch came along with a copy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    /// The commit alone, as by a cherry-pick.
+    Lone,
+    /// The commit and each one before it, as by a rebase.
+    Replayed,
+    /// The whole branch, squashed or reported by git itself.
+    Whole,
+}
+
+/// Where no floor of an anchor is in the clone, its copies are sought this many seconds before it, and after.
+const CLOCK_SLACK: i64 = 30 * 86_400;
+
+#[derive(Clone, Copy)]
+pub struct Copies<'s>(pub &'s Store);
+
+impl<'s> Copies<'s> {
+    fn graph(self) -> Graph<'s> {
+        Graph(self.0)
+    }
+
+    /// The copies of a commit that are in `reach`.
+    pub fn within(self, original: Oid, reach: &Ranges) -> Result<Vec<(Oid, Grade)>> {
+        let sql = "SELECT n, copy, grade FROM copies JOIN commits ON oid = copy WHERE original = ?";
+        let rows: Vec<(u32, Oid, u8)> = self.0.db().rows(sql, [original], |row| row.try_into())?;
+        Ok(rows
+            .into_iter()
+            .filter(|row| reach.contains(row.0))
+            .map(|(_, copy, grade)| (copy, grade_of(grade)))
+            .collect())
+    }
+
+    pub fn of(self, original: Oid) -> Result<Vec<Oid>> {
+        self.0.db().column("SELECT copy FROM copies WHERE original = ?", [original])
+    }
+
+    /// The commits that `copy` is a copy of.
+    pub fn originals(self, copy: Oid) -> Result<Vec<(Oid, Grade)>> {
+        let sql = "SELECT original, grade FROM copies WHERE copy = ? ORDER BY original";
+        self.0.db().rows(sql, [copy], |row| Ok((row.get(0)?, grade_of(row.get(1)?))))
+    }
+
+    /// Takes in an anchor, unless it is known, and returns the pairs of commit and anchor that may match.
+    pub fn learn(self, anchor: &Anchor, pairs: &mut BTreeSet<(u32, i64)>) -> Result<bool> {
+        let Some(commit) = anchor.commit() else { return Ok(false) };
+        let db = self.0.db();
+        let json = serde_json::to_string(anchor)?;
+        if db.execute(
+            "INSERT OR IGNORE INTO anchors(hash, oid, json) VALUES (?, ?, ?)",
+            (Oid::digest([&json]), commit, &json),
+        )? == 0
+        {
+            return Ok(false);
+        }
+        let no = db.connection().last_insert_rowid();
+        self.graph().watch(Role::Unsought, self.graph().number(commit)?, commit, no)?;
+        for print in &anchor.commits {
+            for &old in &print.was {
+                self.add(old, print.id, Grade::Whole)?;
+                self.0.mark(&reported_mark(old), print.id)?;
+            }
+        }
+        let own = anchor
+            .commits
+            .iter()
+            .flat_map(|print| [Some(print.who), print.change_id, print.change.as_ref().map(|c| c.paths)]);
+        let whole = anchor.spans.iter().map(|span| span.change.paths).chain(anchor.tree.map(tree_key));
+        for key in own.flatten().chain(whole) {
+            pairs.extend(self.file(key, true, no)?.into_iter().map(|n| (n as u32, no)));
+        }
+        Ok(true)
+    }
+
+    /// Files a key for an anchor or a commit, and returns those of the other sort that have it.
+    fn file(self, key: Key, is_anchor: bool, no: i64) -> Result<Vec<i64>> {
+        let key = key.0.cast_signed();
+        self.0.db().execute("REPLACE INTO keys VALUES (?, ?, ?)", (key, is_anchor, no))?;
+        self.0.db().column("SELECT no FROM keys WHERE key = ? AND is_anchor = ?", (key, !is_anchor))
+    }
+
+    /// Finds the copies in `reach` of every anchor outside it, and settles `pairs` on the way.
+    pub fn seek(self, reach: &Ranges, mut pairs: BTreeSet<(u32, i64)>) -> Result<()> {
+        let db = self.0.db();
+        // The commits that are ancestors of every sought anchor, and so copies of none.
+        let mut quiet = db.meta("quiet")?.unwrap_or_else(Ranges::everything);
+        for (n, commit, no) in self.graph().watched_outside::<i64>(Role::Unsought, reach)? {
+            // Seen from an old commit, every later anchor is outside the history, and none can have a copy in it.
+            if n != 0 && reach.minus(&self.graph().reach(n)?).is_empty() {
+                continue;
+            }
+            self.graph().unwatch(Role::Unsought, n, commit, no)?;
+            if self.graph().find(commit)?.is_some_and(|n| reach.contains(n)) {
+                self.graph().watch(Role::Unsought, self.graph().find(commit)?, commit, no)?;
+            } else {
+                quiet = quiet.intersection(&self.before(&self.anchor(no)?)?);
+                db.set_meta("quiet", &quiet)?;
+            }
+        }
+        let examined: Ranges = db.meta("examined")?.unwrap_or_default();
+        let due = reach.minus(&quiet).minus(&examined);
+        let mut progress = Progress::new("Looking for rewritten commits");
+        for n in due.iter() {
+            progress.step();
+            let Some(candidate) = Candidate::read(self, n)? else { continue };
+            let print = &candidate.print;
+            for key in [print.who, candidate.change.cheap.paths, tree_key(candidate.commit.tree)]
+                .into_iter()
+                .chain(print.change_id)
+            {
+                pairs.extend(self.file(key, false, n.into())?.into_iter().map(|no| (n, no)));
+            }
+        }
+        if !due.is_empty() {
+            db.set_meta("examined", examined.union(&due))?;
+        }
+        // Oldest first, since a copy is graded by the copies below it.
+        let pairs: Vec<_> = pairs.into_iter().collect();
+        for of_one_commit in pairs.chunk_by(|a, b| a.0 == b.0) {
+            progress.step();
+            let Some(candidate) = Candidate::read(self, of_one_commit[0].0)? else { continue };
+            of_one_commit.iter().try_for_each(|&(_, no)| candidate.compare(&self.anchor(no)?))?;
+        }
+        Ok(())
+    }
+
+    /// Commits that were there before an anchor's own, and so cannot be copies of them.
+    fn before(self, anchor: &Anchor) -> Result<Ranges> {
+        let floors = self.graph().reach_of(anchor.floors.iter().copied())?;
+        if !floors.is_empty() || anchor.floors.is_empty() {
+            return Ok(floors);
+        }
+        let long_before = anchor.committed.unwrap_or(0).saturating_sub(CLOCK_SLACK);
+        let old = self.0.db().value("SELECT n FROM commits WHERE time < ? ORDER BY n DESC LIMIT 1", [long_before])?;
+        old.map_or(Ok(floors), |n| self.graph().reach(n))
+    }
+
+    fn anchor(self, no: i64) -> Result<Anchor> {
+        let json: String = self.0.db().value("SELECT json FROM anchors WHERE no = ?", [no])?.unwrap_or_default();
+        serde_json::from_str(&json).map_err(|error| Error::from(error).of_kind(ErrorKind::Damaged))
+    }
+
+    fn add(self, original: Oid, copy: Oid, grade: Grade) -> Result<()> {
+        if original == copy {
+            return Ok(());
+        }
+        let sql = "INSERT INTO copies VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET grade = max(grade, ?3)";
+        self.0.db().execute(sql, (original, copy, grade as u8))?;
+        self.0.mark(notes::DUE, copy)?;
+        // A closing entry that came in through a copy need not be looked at in each history that has the copy.
+        if let (Some(n), true) = (self.graph().find(copy)?, grade > Grade::Lone) {
+            self.graph().refile(Role::Closing, original, self.graph().find(original)?.unwrap_or(0), n)?;
+        }
+        Ok(())
+    }
+}
+
+/// The mark of the copies of `original` that an anchor states, as against those found by their fingerprints.
+pub fn reported_mark(original: Oid) -> String {
+    format!("became {original}")
+}
+
+fn grade_of(stored: u8) -> Grade {
+    [Grade::Lone, Grade::Replayed].get(usize::from(stored)).copied().unwrap_or(Grade::Whole)
+}
+
+fn tree_key(tree: Oid) -> Key {
+    Key::of([tree.as_bytes()])
+}
+
+/// A commit that may be a copy. A merge never is, nor a commit that changes nothing.
+struct Candidate<'s> {
+    copies: Copies<'s>,
+    n: u32,
+    commit: Commit,
+    print: Print,
+    change: Change,
+    /// Its ancestors, without itself.
+    below: Ranges,
+}
+
+impl<'s> Candidate<'s> {
+    fn read(copies: Copies<'s>, n: u32) -> Result<Option<Self>> {
+        let repo = copies.0.repo();
+        let Some(commit) = repo.try_commit(copies.graph().oid(n)?)? else { return Ok(None) };
+        let Some(change) = Change::of(repo, &commit)? else { return Ok(None) };
+        let below = copies.graph().reach(n)?.minus(&Ranges::of(n..n + 1));
+        Ok(Some(Self { copies, n, print: identity_of(&commit), commit, change, below }))
+    }
+
+    fn compare(&self, anchor: &Anchor) -> Result<()> {
+        let store = self.copies.0;
+        let is_listed = anchor.commits.iter().any(|print| print.id == self.commit.id);
+        if is_listed || self.copies.graph().reach_of(anchor.floors.iter().copied())?.contains(self.n) {
+            return Ok(());
+        }
+        let mut is_replay = false;
+        for (at, print) in anchor.commits.iter().enumerate().rev() {
+            if self.is_like(print)? && !self.comes_after(print.id)? {
+                self.link(print, if self.has_all_before(anchor, at)? { Grade::Replayed } else { Grade::Lone })?;
+                is_replay = true;
+                // Of a change that a branch makes twice, one commit is a copy of the first only.
+                break;
+            }
+        }
+        for span in &anchor.spans {
+            if self.comes_after(anchor.commits[span.commits[0]].id)? {
+                continue;
+            }
+            let ends_replay =
+                || self.replayed_change(anchor)?.map_or(Ok(false), |change| change.is(&span.change, store));
+            if self.change.is(&span.change, store)? || (is_replay && ends_replay()?) {
+                self.absorb(span.commits.iter().map(|&at| &anchor.commits[at]))?;
+            }
+        }
+        if anchor.tree == Some(self.commit.tree) && !self.comes_after(anchor.commits[0].id)? {
+            let is_alone = anchor.commits.len() == 1 && is_replay;
+            self.absorb(anchor.commits.iter().filter(|_| !is_alone))?;
+        }
+        Ok(())
+    }
+
+    /// The same change, or the same author, time and subject on at least one of the same files.
+    fn is_like(&self, print: &Print) -> Result<bool> {
+        if print.change_id.is_some() && print.change_id == self.print.change_id {
+            return Ok(true);
+        }
+        let Some(change) = &print.change else { return Ok(false) };
+        Ok((print.who == self.print.who && change.mask.0 & self.change.cheap.mask.0 != 0)
+            || self.change.is(change, self.copies.0)?)
+    }
+
+    /// Whether the commit, or a copy of it, is among this one's ancestors. Doing a thing again is no copy of it.
+    fn comes_after(&self, commit: Oid) -> Result<bool> {
+        let is_below = self.copies.graph().find(commit)?.is_some_and(|n| self.below.contains(n));
+        Ok(is_below || !self.copies.within(commit, &self.below)?.is_empty())
+    }
+
+    fn has_all_before(&self, anchor: &Anchor, at: usize) -> Result<bool> {
+        let earlier = anchor.commits[at + 1..].iter().filter(|print| !print.fixup && print.change.is_some());
+        for commit in earlier.map(|print| print.id) {
+            if !self.comes_after(commit)? {
+                return Ok(false);
+            }
+        }
+        let is_shallow = !self.copies.0.repo().shallow_boundary()?.is_empty();
+        for &floor in &anchor.floors {
+            let may_be_cut_off = is_shallow && self.copies.graph().find(floor)?.is_none();
+            if !may_be_cut_off && !self.comes_after(floor)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The change made by this commit and the copies of the anchor's commits right below it. Where that is the
+    /// branch's whole change, the commits that have no copy were folded in, as by `rebase --autosquash`.
+    fn replayed_change(&self, anchor: &Anchor) -> Result<Option<Change>> {
+        let repo = self.copies.0.repo();
+        let is_listed = |id: Oid| anchor.commits.iter().any(|print| print.id == id);
+        let mut parent = self.commit.parents.first().copied();
+        while let Some(id) = parent {
+            let Some(commit) = repo.try_commit(id)? else { return Ok(None) };
+            if !is_listed(id) && !self.copies.originals(id)?.iter().any(|&(original, _)| is_listed(original)) {
+                return Change::between(repo, Some(commit.tree), self.commit.tree);
+            }
+            parent = commit.parents.first().copied();
+        }
+        Change::between(repo, None, self.commit.tree)
+    }
+
+    /// Takes this as the copy of each commit that has none below it.
+    fn absorb<'p>(&self, prints: impl Iterator<Item = &'p Print>) -> Result<()> {
+        for print in prints {
+            if !self.comes_after(print.id)? {
+                self.link(print, Grade::Whole)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn link(&self, print: &Print, grade: Grade) -> Result<()> {
+        [print.id].iter().chain(&print.was).try_for_each(|&original| self.copies.add(original, self.commit.id, grade))
+    }
+}

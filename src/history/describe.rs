@@ -1,0 +1,227 @@
+//! Making an anchor: which commits are the branch's own, and what it may be squashed against.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::History;
+use super::copies::Grade;
+use super::fingerprint::{change_key, identity_of};
+use super::ranges::Ranges;
+use crate::entry::{Anchor, Span};
+use crate::error::Result;
+use crate::git::{Commit, Oid, Repo};
+use crate::store::remote::LOG_BRANCH;
+
+/// The most commits of a branch that an anchor lists. Its whole change is still taken from the true fork point.
+const MAX_LISTED: usize = 250;
+/// The same for commits that are already on the main line, which only a cherry-pick is likely to copy.
+const MAX_LISTED_ON_TRUNK: usize = 50;
+/// How many branches below this one are taken as likely bases.
+const MAX_BASES: usize = 4;
+const TRUNK_NAMES: [&str; 4] = ["main", "master", "trunk", "develop"];
+
+/// What to describe.
+#[derive(Default)]
+pub struct Subject<'a> {
+    pub commit: Option<Oid>,
+    pub branch: Option<&'a str>,
+    /// It is a STATE's anchor, which also lists the commits that it newly covers.
+    pub covers: bool,
+    /// Old and new commits, as git reported a rewrite.
+    pub rewritten: &'a [(Oid, Oid)],
+}
+
+impl History {
+    /// The anchor of an entry written now.
+    pub fn anchor_here(&self, covers: bool) -> Result<Anchor> {
+        let head = self.head();
+        self.describe(&Subject { commit: head.commit, branch: head.branch.as_deref(), covers, ..Subject::default() })
+    }
+
+    /// The anchor of one commit, with nothing in it that depends on this clone's branches.
+    pub fn anchor_at(&self, commit: Oid) -> Result<Anchor> {
+        let commit = self.repo().commit(commit)?;
+        let anchor = Anchor { floors: commit.parents.clone(), ..Anchor::default() };
+        self.with_prints(anchor, &[commit], &[], false)
+    }
+
+    pub fn describe(&self, subject: &Subject<'_>) -> Result<Anchor> {
+        let trunk = self.trunk_name()?;
+        let on_trunk = subject.branch.is_some() && trunk.as_deref().is_none_or(|trunk| Some(trunk) == subject.branch);
+        let mut anchor = Anchor { branch: subject.branch.map(str::to_owned), trunk: on_trunk, ..Anchor::default() };
+        let Some(tip) = subject.commit else { return Ok(Anchor { bound: !on_trunk, ..anchor }) };
+        let graph = self.graph();
+        let reach = graph.reach_of([tip])?;
+        let n = reach.last().unwrap_or(0);
+
+        let (shared, local) = self.trunk_tips(trunk.as_deref())?;
+        let trunk_reach = graph.reach_of(if shared.is_empty() { local.into_iter().collect() } else { shared })?;
+        let own = if trunk_reach.is_empty() { Ranges::default() } else { reach.minus(&trunk_reach) };
+        let others = if on_trunk { Vec::new() } else { self.other_branches(subject.branch)? };
+        if !on_trunk || trunk.is_none() {
+            let others = if on_trunk { &self.other_branches(subject.branch)? } else { &others };
+            anchor.bound = others.iter().any(|other| other.contains(n)) && !self.was_made_on(subject.branch);
+        }
+
+        let mut listed = own.union(&Ranges::of(n..n + 1));
+        if subject.covers && (on_trunk || own.is_empty()) {
+            let uncovered = reach.minus(&self.covered()?);
+            listed = uncovered
+                .iter()
+                .rev()
+                .take(MAX_LISTED_ON_TRUNK)
+                .fold(listed, |all, n| all.union(&Ranges::of(n..n + 1)));
+        }
+        for &(_, new) in subject.rewritten {
+            listed = listed.union(
+                &graph.find(new)?.filter(|&n| reach.contains(n)).map_or_else(Ranges::default, |n| Ranges::of(n..n + 1)),
+            );
+        }
+        let limit = MAX_LISTED.max(subject.rewritten.len());
+        let numbers: Vec<_> = listed.iter().rev().take(limit).collect();
+        let commits = numbers.iter().map(|&n| self.repo().commit(graph.oid(n)?)).collect::<Result<Vec<_>>>()?;
+        anchor.floors = self.floors(&commits, &listed, &reach)?;
+
+        self.store.db().write(|| {
+            let bases: BTreeSet<_> =
+                others.iter().filter_map(|other| other.intersection(&own).last()).filter(|&base| base != n).collect();
+            let mut sets = vec![(listed.clone(), false), (own.clone(), false)];
+            for base in bases.into_iter().rev().take(MAX_BASES) {
+                let below = graph.reach(base)?;
+                sets.extend([(own.minus(&below), true), (own.intersection(&below), false)]);
+            }
+            sets.dedup();
+            // One commit's change is in its own print, unless it is the whole of a branch stacked on another.
+            for (set, _) in sets.iter().filter(|(set, is_stacked)| set.len() > 1 || *is_stacked) {
+                anchor.spans.extend(self.span(set, &numbers)?);
+            }
+            self.with_prints(anchor, &commits, subject.rewritten, true)
+        })
+    }
+
+    fn with_prints(
+        &self,
+        mut anchor: Anchor,
+        commits: &[Commit],
+        rewritten: &[(Oid, Oid)],
+        with_aliases: bool,
+    ) -> Result<Anchor> {
+        let trees: HashMap<_, _> = commits.iter().map(|commit| (commit.id, commit.tree)).collect();
+        let tree_of = |id: Oid| -> Result<Option<Oid>> {
+            trees
+                .get(&id)
+                .map_or_else(|| Ok(self.repo().try_commit(id)?.map(|commit| commit.tree)), |&tree| Ok(Some(tree)))
+        };
+        for commit in commits {
+            let mut print = identity_of(commit);
+            print.change = match commit.parents[..] {
+                [] => change_key(&self.store, None, commit.tree)?,
+                [parent] => tree_of(parent)?.map_or(Ok(None), |old| change_key(&self.store, Some(old), commit.tree))?,
+                _ => None,
+            };
+            let reported: Vec<_> = rewritten.iter().filter(|pair| pair.1 == commit.id).map(|pair| pair.0).collect();
+            let mut was = BTreeSet::from_iter(reported.iter().copied());
+            for &copy in reported.iter().chain([&commit.id]).filter(|_| with_aliases) {
+                was.extend(
+                    self.copies().originals(copy)?.into_iter().filter(|pair| pair.1 > Grade::Lone).map(|pair| pair.0),
+                );
+            }
+            print.was = was.into_iter().filter(|&old| old != commit.id).collect();
+            anchor.commits.push(print);
+        }
+        let tip = &commits[0];
+        let floor_trees = anchor.floors.iter().map(|&floor| tree_of(floor)).collect::<Result<Vec<_>>>()?;
+        let changes_something =
+            anchor.commits.iter().any(|print| print.change.is_some()) && !floor_trees.contains(&Some(tip.tree));
+        Ok(Anchor { tree: changes_something.then_some(tip.tree), committed: Some(tip.committed.timestamp()), ..anchor })
+    }
+
+    /// The parents of the listed commits that are outside `set`, which may hold more commits than were listed.
+    fn floors(&self, commits: &[Commit], set: &Ranges, reach: &Ranges) -> Result<Vec<Oid>> {
+        let mut floors = Vec::new();
+        for &parent in commits.iter().flat_map(|commit| &commit.parents) {
+            if !floors.contains(&parent) && self.graph().find(parent)?.is_none_or(|n| !set.contains(n)) {
+                floors.push(parent);
+            }
+        }
+        if floors.is_empty() {
+            floors.extend(reach.minus(set).last().map(|n| self.graph().oid(n)).transpose()?);
+        }
+        Ok(floors)
+    }
+
+    /// The whole change of a set of commits: from the newest of its ancestors outside it, to its own newest.
+    fn span(&self, set: &Ranges, listed: &[u32]) -> Result<Option<Span>> {
+        let Some(tip) = set.last().filter(|tip| listed.contains(tip)) else { return Ok(None) };
+        let tree = |n: u32| Ok::<_, crate::error::Error>(self.repo().commit(self.graph().oid(n)?)?.tree);
+        let base = self.graph().reach(tip)?.minus(set).last().map(tree).transpose()?;
+        let commits = (0..listed.len()).filter(|&at| set.contains(listed[at])).collect();
+        Ok(change_key(&self.store, base, tree(tip)?)?.map(|change| Span { commits, change }))
+    }
+
+    /// The main line: the remote's default branch, else the first of the usual names that exists.
+    pub(super) fn trunk_name(&self) -> Result<Option<String>> {
+        let repo = self.repo();
+        let remote = self.store.remote();
+        if let Some(remote) = remote
+            && let Some(target) = repo.symbolic(&remote.tracking("HEAD"))?
+            && let Some(name) = target.strip_prefix(&remote.tracking("")).filter(|&name| name != LOG_BRANCH)
+        {
+            return Ok(Some(name.to_owned()));
+        }
+        for name in TRUNK_NAMES.map(str::to_owned).into_iter().chain(repo.config("init.defaultBranch")) {
+            let on_remote = remote.map(|remote| repo.resolve(&remote.tracking(&name))).transpose()?.flatten();
+            if on_remote.is_some() || repo.resolve(&format!("refs/heads/{name}"))?.is_some() {
+                return Ok(Some(name));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The main line's tips on the remotes, and here.
+    fn trunk_tips(&self, trunk: Option<&str>) -> Result<(Vec<Oid>, Option<Oid>)> {
+        let Some(trunk) = trunk else { return Ok((Vec::new(), None)) };
+        let repo = self.repo();
+        let mut shared = Vec::new();
+        for remote in repo.remote_names() {
+            shared.extend(repo.resolve(&format!("refs/remotes/{remote}/{trunk}"))?);
+        }
+        Ok((shared, repo.resolve(&format!("refs/heads/{trunk}"))?))
+    }
+
+    /// What each branch of another name reaches. Remote branches count only if their commits are in the graph or
+    /// their names say that others start from them, so that a thousand of them cost no walk.
+    fn other_branches(&self, branch: Option<&str>) -> Result<Vec<Ranges>> {
+        let graph = self.graph();
+        let mut found = Vec::new();
+        for (name, tip, is_local) in branches(self.repo())? {
+            if Some(name.as_str()) != branch && name != LOG_BRANCH {
+                let is_base = TRUNK_NAMES.contains(&name.as_str())
+                    || ["dev", "next", "staging", "release"].iter().any(|start| name.starts_with(start));
+                let n = if is_local || is_base { graph.number(tip)? } else { graph.find(tip)? };
+                found.extend(n.map(|n| graph.reach(n)).transpose()?);
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether the branch's tip was committed on it, and not merely pointed at.
+    pub(super) fn was_made_on(&self, branch: Option<&str>) -> bool {
+        let message = branch.and_then(|branch| self.repo().last_reflog_message(&format!("refs/heads/{branch}")));
+        message.is_some_and(|message| {
+            ["commit", "cherry-pick", "revert", "am:"].iter().any(|verb| message.starts_with(verb))
+                || message.contains("Merge made")
+        })
+    }
+}
+
+/// Every branch's short name and tip, and whether it is local.
+pub(super) fn branches(repo: &Repo) -> Result<Vec<(String, Oid, bool)>> {
+    let local = repo
+        .refs_under("refs/heads/")?
+        .into_iter()
+        .map(|(name, tip)| (name["refs/heads/".len()..].to_owned(), tip, true));
+    let remote = repo.refs_under("refs/remotes/")?.into_iter();
+    Ok(local
+        .chain(remote.filter_map(|(name, tip)| Some((name.splitn(4, '/').nth(3)?.to_owned(), tip, false))))
+        .collect())
+}

@@ -1,0 +1,188 @@
+//! Lag: the commits in a history that no STATE covers, less merges and ignored authors.
+//!
+//! A STATE covers its anchor's ancestors and their copies, never a copy's other ancestors.
+
+use gix::glob::wildmatch::Mode;
+
+use super::History;
+use super::ranges::Ranges;
+use super::watch::Role;
+use crate::entry::Anchor;
+use crate::error::Result;
+use crate::git::Oid;
+
+/// The mark of a commit that a STATE covers and the clone lacks.
+const COVERED: &str = "covered";
+
+/// Dependency and CI bots. Coding agents commit as `[bot]` too, and they count.
+const DEFAULT_IGNORED: [&str; 12] = [
+    "dependabot",
+    "renovate[bot]",
+    "renovate bot",
+    "renovate-bot",
+    "github-actions",
+    "pre-commit-ci",
+    "greenkeeper",
+    "snyk-bot",
+    "depfu[bot]",
+    "allcontributors[bot]",
+    "semantic-release-bot",
+    "release-please[bot]",
+];
+
+/// The count over more commits than this is remembered.
+const WORTH_REMEMBERING: usize = 200;
+/// How many unrecorded commits are named.
+const MAX_NAMED: usize = 50;
+
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Lag {
+    pub count: usize,
+    /// The newest of them, newest first.
+    pub commits: Vec<Oid>,
+}
+
+impl History {
+    pub(super) fn covered(&self) -> Result<Ranges> {
+        Ok(self.store.db().meta(COVERED)?.unwrap_or_default())
+    }
+
+    pub(super) fn cover(&self, anchor: &Anchor) -> Result<()> {
+        let listed = anchor.commits.iter().map(|print| print.id);
+        self.cover_commits(listed.chain(anchor.floors.iter().copied()))
+    }
+
+    pub(super) fn cover_commits(&self, commits: impl Iterator<Item = Oid>) -> Result<()> {
+        let graph = self.graph();
+        let before = self.covered()?;
+        let mut covered = before.clone();
+        for commit in commits {
+            match graph.number(commit)? {
+                Some(n) if covered.contains(n) => {}
+                Some(n) => covered = covered.union(&graph.reach(n)?),
+                None => {
+                    self.store.mark(COVERED, commit)?;
+                    graph.watch(Role::Covering, None, commit, 0)?;
+                }
+            }
+        }
+        if covered == before { Ok(()) } else { self.store.db().set_meta(COVERED, covered) }
+    }
+
+    /// The commits of this history that no STATE covers directly, newest first, up to `limit`; and their number.
+    pub fn uncovered(&self, limit: usize) -> Result<(Vec<Oid>, usize)> {
+        let covered = self.covered()?;
+        let uncovered = self.walked()?.minus(&covered);
+        let (mut commits, mut count) = (Vec::new(), uncovered.len());
+        for n in uncovered.iter().rev().take(limit) {
+            let commit = self.graph().oid(n)?;
+            if self.is_covered_copy(commit, &covered)? { count -= 1 } else { commits.push(commit) }
+        }
+        Ok((commits, count))
+    }
+
+    /// How many commits are newer than these STATEs, yet no lag, because the STATE of another branch covers them.
+    pub fn recorded_elsewhere(&self, states: &[crate::entry::Item]) -> Result<usize> {
+        let mut places = Vec::new();
+        for commit in states.iter().filter_map(|state| state.anchor().commit()) {
+            places.extend(self.locate(commit)?);
+        }
+        if places.len() < states.len().max(1) {
+            return Ok(0);
+        }
+        Ok(self.reach().intersection(&self.covered()?).minus(&self.graph().reach_of(places)?).len())
+    }
+
+    /// With `base`, only the commits that it lacks are judged.
+    pub fn lag(&self, base: Option<Oid>) -> Result<Lag> {
+        let db = self.store.db();
+        let covered = self.covered()?;
+        let uncovered = self.walked()?.minus(&covered).minus(&self.graph().reach_of(base)?);
+        if uncovered.len() <= WORTH_REMEMBERING {
+            return self.count(&uncovered, &covered);
+        }
+        // The count of all but the newest commits is kept, so that a long lag is not counted anew at each commit.
+        let cut = uncovered.last().unwrap_or(0) / WORTH_REMEMBERING as u32 * WORTH_REMEMBERING as u32;
+        let (old, recent) = (uncovered.intersection(&Ranges::of(0..cut)), uncovered.minus(&Ranges::of(0..cut)));
+        let question =
+            format!("{old:?} {covered:?} {:?} {:?}", self.ignored_authors(), db.meta::<i64>("learnt anchors")?);
+        let remembered = db.meta::<String>("lag")?.and_then(|json| serde_json::from_str::<(String, Lag)>(&json).ok());
+        let older = match remembered {
+            Some((asked, lag)) if asked == question => lag,
+            _ => {
+                let lag = self.count(&old, &covered)?;
+                db.write(|| db.set_meta("lag", serde_json::to_string(&(&question, &lag))?))?;
+                lag
+            }
+        };
+        let mut lag = self.count(&recent, &covered)?;
+        lag.count += older.count;
+        lag.commits.extend(older.commits);
+        lag.commits.truncate(MAX_NAMED);
+        Ok(lag)
+    }
+
+    fn count(&self, commits: &Ranges, covered: &Ranges) -> Result<Lag> {
+        let sql = "SELECT oid, author, EXISTS (SELECT 1 FROM copies WHERE copy = oid) FROM commits
+                   WHERE n >= ? AND n < ? AND NOT merge ORDER BY n DESC";
+        let mut lag = Lag::default();
+        let ignored = if commits.is_empty() { Vec::new() } else { self.ignored_authors() };
+        for range in commits.ranges().iter().rev() {
+            let rows = self.store.db().rows(sql, (range.start, range.end), |row| {
+                let counts = !is_ignored(row.get_ref(1)?.as_str()?, &ignored);
+                Ok(counts.then_some((row.get::<_, Oid>(0)?, row.get::<_, bool>(2)?)))
+            })?;
+            for (commit, is_copy) in rows.into_iter().flatten() {
+                if !is_copy || !self.is_covered_copy(commit, covered)? {
+                    lag.count += 1;
+                    lag.commits.extend((lag.count <= MAX_NAMED).then_some(commit));
+                }
+            }
+        }
+        Ok(lag)
+    }
+
+    fn is_covered_copy(&self, commit: Oid, covered: &Ranges) -> Result<bool> {
+        for (original, _) in self.copies().originals(commit)? {
+            if self.graph().find(original)?.is_some_and(|n| covered.contains(n))
+                || self.store.has_mark(COVERED, original)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// In lower case. The setting may be given many times, or as a list with commas.
+    fn ignored_authors(&self) -> Vec<String> {
+        let given = self.repo().config_all("flightwake.ignoreAuthors");
+        if given.is_empty() {
+            return DEFAULT_IGNORED.map(str::to_owned).into();
+        }
+        let patterns = given.iter().flat_map(|list| list.split(',')).map(|pattern| pattern.trim().to_lowercase());
+        patterns.filter(|pattern| !pattern.is_empty()).collect()
+    }
+
+    /// Whether a shallow clone's boundary is uncovered, so that the true lag may be greater.
+    pub fn lag_is_cut_short(&self, base: Option<Oid>) -> Result<bool> {
+        let uncovered = self.walked()?.minus(&self.covered()?).minus(&self.graph().reach_of(base)?);
+        for commit in self.repo().shallow_boundary()? {
+            if self.graph().find(commit)?.is_some_and(|n| uncovered.contains(n)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// A pattern is a part of `Name <address>`, in which `*` stands for anything. Brackets are literal, for `[bot]`.
+fn is_ignored(author: &str, patterns: &[String]) -> bool {
+    let author = author.to_lowercase();
+    patterns.iter().any(|pattern| {
+        if !pattern.contains('*') {
+            return author.contains(pattern);
+        }
+        let glob = format!("*{}*", pattern.replace('[', "\\["));
+        gix::glob::wildmatch(glob.as_str().into(), author.as_str().into(), Mode::empty())
+    })
+}

@@ -1,0 +1,143 @@
+//! Bringing history's part of the index up to date with new entries and a new head. With neither, it writes nothing.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::ranges::Ranges;
+use super::watch::Role;
+use super::{History, View};
+use crate::entry::{Anchor, Kind, Stored};
+use crate::error::Result;
+use crate::git::Oid;
+use crate::store::Progress;
+
+/// Each abandoned commit leaves a gap in the numbers of later histories. At this many the graph is numbered afresh.
+const MAX_GAPS: usize = 1000;
+/// How many recent heads are remembered as needing no work: enough for every worktree's.
+const SETTLED_HEADS: usize = 16;
+
+impl History {
+    /// Reads the logs again, after a write or a fetch.
+    pub fn refresh(&self) -> Result<()> {
+        self.store.refresh()?;
+        self.catch_up()
+    }
+
+    pub(super) fn catch_up(&self) -> Result<()> {
+        let db = self.store.db();
+        let boundary = self.repo().shallow_boundary()?;
+        let shape = boundary.iter().map(Oid::to_string).collect::<String>();
+        let progress = || Ok::<_, crate::error::Error>(db.meta::<String>("settled")?.unwrap_or_default());
+        // With no entries there is nothing to place, and the history is not walked.
+        let last_seq = self.store.last_seq()?;
+        if last_seq == 0 && shape.is_empty() && self.graph().last()? == 0 {
+            return Ok(());
+        }
+        let stamp = format!("{last_seq} {shape};");
+        let head = self.head.commit.map_or_else(|| "unborn".to_owned(), |commit| commit.to_string());
+        let settled = progress()?;
+        if !settled.starts_with(&stamp) || !settled.contains(&head) {
+            let is_fragmented = db.meta::<bool>("fragmented")?.unwrap_or(false);
+            if is_fragmented || (self.graph().last()? > 0 && db.meta::<String>("shape")?.unwrap_or_default() != shape) {
+                db.reset()?;
+                self.store.refresh()?;
+            }
+            db.write(|| {
+                db.set_meta("shape", &shape)?;
+                self.learn()?;
+                let stamp = format!("{} {shape};", self.store.last_seq()?);
+                let settled = progress()?;
+                let others = settled.strip_prefix(&stamp).unwrap_or_default().split_whitespace().take(SETTLED_HEADS);
+                db.set_meta("settled", format!("{stamp}{head} {}", others.collect::<Vec<_>>().join(" ")))
+            })?;
+        }
+        let reach = self.graph().reach_of(self.head.commit)?;
+        let mut boundary_time = None;
+        for commit in boundary {
+            if let Some(n) = self.graph().find(commit)?.filter(|&n| reach.contains(n)) {
+                boundary_time = boundary_time.max(db.value("SELECT time FROM commits WHERE n = ?", [n])?);
+            }
+        }
+        self.view.replace(View { reach: Rc::new(reach), boundary_time });
+        Ok(())
+    }
+
+    fn learn(&self) -> Result<()> {
+        let (store, db, graph) = (&self.store, self.store.db(), self.graph());
+        // The head comes first, so that its history is numbered in a row.
+        let was_empty = graph.last()? == 0;
+        let reach = graph.reach_of(self.head.commit)?;
+        if !was_empty && reach.ranges().len() > MAX_GAPS {
+            db.set_meta("fragmented", true)?;
+        }
+
+        let from = db.meta("learnt entries")?.unwrap_or(0);
+        let (mut seq, mut pairs) = (from, BTreeSet::new());
+        let mut progress = Progress::new("Placing entries");
+        loop {
+            let entries = store.entries_after(seq, 500)?;
+            let Some(&(last, _)) = entries.last() else { break };
+            for (_, entry) in &entries {
+                progress.step();
+                self.learn_entry(entry, &mut pairs)?;
+            }
+            seq = last;
+        }
+        if seq > from {
+            self.learn_states(db.column("SELECT id FROM items WHERE changed > ? AND +kind = 'state'", [from])?)?;
+            db.set_meta("learnt entries", store.last_seq()?)?;
+        }
+
+        let known = db.meta("learnt commits")?.unwrap_or(0);
+        if known < graph.last()? {
+            db.set_meta("learnt commits", graph.last()?)?;
+            self.cover_commits(graph.arrived(Role::Covering, known)?.into_iter())?;
+        }
+        self.copies().seek(&reach, pairs)
+    }
+
+    fn learn_entry(&self, entry: &Stored, pairs: &mut BTreeSet<(u32, i64)>) -> Result<()> {
+        let (header, anchor) = (&entry.header, &entry.header.anchor);
+        if self.copies().learn(anchor, pairs)? {
+            self.store.db().set_meta("learnt anchors", self.store.last_seq()?)?;
+            self.learn_start(anchor)?;
+        }
+        let retired = header.target.filter(|_| header.kind == Kind::Retire);
+        for item in header.supersedes.iter().copied().chain(retired) {
+            // What a link may yet move, or belongs to a branch alone, is looked at in every history.
+            let n = anchor.commit().filter(|_| !anchor.bound).map(|commit| self.graph().find(commit)).transpose()?;
+            self.graph().watch(Role::Closing, n.flatten(), anchor.commit().unwrap_or(item), item)?;
+        }
+        if let (Kind::Link, Some(moved), Some(commit)) = (header.kind, header.target, anchor.commit()) {
+            for item in self.store.settled(moved)?.map(|item| item.header.supersedes).unwrap_or_default() {
+                self.graph().watch(Role::Closing, self.graph().find(commit)?, commit, item)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An anchor on a branch shows the branch's first commit. Entries from before there was one ride with it.
+    fn learn_start(&self, anchor: &Anchor) -> Result<()> {
+        if let (Some(branch), Some(first), false) =
+            (&anchor.branch, anchor.commits.last(), anchor.bound || anchor.trunk)
+        {
+            for &floor in &anchor.floors {
+                self.store.mark(&start_mark(branch, floor), first.id)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes sure that the graph has this history, which is not walked while there are no entries.
+    pub(super) fn walked(&self) -> Result<Rc<Ranges>> {
+        if self.reach().is_empty() {
+            self.view.borrow_mut().reach = Rc::new(self.graph().reach_of(self.head.commit)?);
+        }
+        Ok(self.reach())
+    }
+}
+
+/// The mark of the first commits that a branch had on top of `floor`.
+pub(super) fn start_mark(branch: &str, floor: Oid) -> String {
+    format!("start {floor} {branch}")
+}

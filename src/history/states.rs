@@ -1,0 +1,90 @@
+//! Which STATEs are current in a history: those that hold, and that none that holds follows.
+//!
+//! STATEs are numbered so that each comes after those that it follows, and each keeps the set of all that it follows,
+//! near or far. Going down from the highest number, the first that holds is current and rules out its whole set.
+
+use super::History;
+use super::ranges::Ranges;
+use crate::entry::{Anchor, Content, Id, Item, Kind, Stored, in_causal_order};
+use crate::error::Result;
+use crate::git::Oid;
+
+/// The mark of a STATE that one in the index follows, but that has not arrived.
+const AWAITED: &str = "awaited";
+
+impl History {
+    /// Numbers the STATEs among these items, and files each under its commit.
+    pub(super) fn learn_states(&self, mut ids: Vec<Id>) -> Result<()> {
+        let (store, db) = (&self.store, self.store.db());
+        let mut was_awaited = false;
+        for &id in &ids {
+            was_awaited |= store.unmark(AWAITED, id)?;
+        }
+        if was_awaited {
+            db.execute("DELETE FROM states", [])?;
+            ids = db.column("SELECT id FROM items WHERE kind = 'state'", [])?;
+        }
+        let mut new = Vec::new();
+        let mut commits = std::collections::HashMap::new();
+        for id in ids {
+            let entries = store.entries_about(id)?;
+            let placing = || entries.iter().filter(|entry| entry.id() == id || entry.header.kind == Kind::Link);
+            placing().try_for_each(|entry| self.cover(&entry.header.anchor))?;
+            // With no commit to file it under, it is looked at in every history.
+            let anchors: Vec<_> = placing().map(|entry| &entry.header.anchor).collect();
+            let commit = store.settled(id)?.and_then(|state| state.anchor().commit().filter(|_| !state.anchor().bound));
+            let commit =
+                commit.filter(|_| anchors.len() == 1 || placing().filter(|entry| entry.id() == id).count() == 1);
+            if db.execute("UPDATE states SET oid = ? WHERE id = ?", (commit, id))? == 0 {
+                commits.insert(id, commit);
+                new.extend(entries.into_iter().find(|entry| entry.id() == id).map(bare));
+            }
+        }
+        let mut no: u32 = db.value("SELECT max(no) FROM states", [])?.unwrap_or(0);
+        for state in in_causal_order(&new) {
+            no += 1;
+            let mut follows = Ranges::of(no..no + 1);
+            for &earlier in &state.header.follows {
+                match db.value::<Ranges>("SELECT follows FROM states WHERE id = ?", [earlier])? {
+                    Some(theirs) => follows = follows.union(&theirs),
+                    None => drop(store.mark(AWAITED, earlier)?),
+                }
+            }
+            db.execute("INSERT INTO states VALUES (?, ?, ?, ?)", (no, state.id(), commits[&state.id()], follows))?;
+        }
+        Ok(())
+    }
+
+    /// The current STATEs, newest first. There are several where merged work has left some that none follows.
+    pub fn states(&self) -> Result<Vec<Item>> {
+        let db = self.store.db();
+        let mut open = Ranges::of(1..db.value::<u32>("SELECT max(no) FROM states", [])?.unwrap_or(0) + 1);
+        let mut current = Vec::new();
+        while let Some(no) = open.last() {
+            let sql = "SELECT id, oid, follows FROM states WHERE no = ?";
+            let row: Option<(Id, Option<Oid>, Ranges)> = db.row(sql, [no], |row| row.try_into())?;
+            open = open.minus(&Ranges::of(no..no + 1));
+            let Some((id, commit, follows)) = row else { continue };
+            if commit.map_or(Ok(true), |commit| self.may_hold(commit))?
+                && let Some(state) = self.item(id)?.filter(|state| state.status == crate::entry::Status::Active)
+            {
+                open = open.minus(&follows);
+                current.push(state);
+            }
+        }
+        // Of two branches at one commit, each has its own STATE.
+        let here = self.head().branch;
+        let is_own = |state: &Item| state.anchor().branch == here;
+        let own_at: Vec<_> =
+            current.iter().filter(|s| s.anchor().bound && is_own(s)).map(|s| s.anchor().commit()).collect();
+        current.retain(|state| is_own(state) || !own_at.contains(&state.anchor().commit()));
+        current.sort_by_key(|state| std::cmp::Reverse((state.header.time, state.id)));
+        Ok(current)
+    }
+}
+
+/// Only what orders it, so that a hundred thousand fit in memory.
+fn bare(mut state: Stored) -> Stored {
+    (state.entry.content, state.entry.header.anchor) = (Content::default(), Anchor::default());
+    state
+}

@@ -1,0 +1,170 @@
+//! Which entries may leave this clone. They travel with their work: what is written on a private branch stays as
+//! private as its code, and a fork point that is already public counts for nothing.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::copies::Grade;
+use super::describe::branches;
+use super::learn::start_mark;
+use super::ranges::Ranges;
+use super::{History, Subject};
+use crate::entry::{Anchor, Id, Kind, Stored};
+use crate::error::Result;
+use crate::git::{Head, Oid};
+use crate::store::remote::LOG_BRANCH;
+
+/// Code that is on the remote, or is being pushed to it.
+#[derive(Default)]
+pub struct Public {
+    reach: Ranges,
+    /// The local branches whose own names are among it, with what each reaches.
+    branches: Vec<(String, Ranges)>,
+}
+
+impl History {
+    /// The code that these tips reach. A tip's branch is the local name under which it is pushed.
+    pub fn public(&self, tips: impl IntoIterator<Item = Head>) -> Result<Public> {
+        let mut public = Public::default();
+        for tip in tips {
+            // Looking from there finds the copies there.
+            let reach = self.from(tip.clone())?.walked()?;
+            public.reach = public.reach.union(&reach);
+            public.branches.extend(tip.branch.map(|branch| (branch, Ranges::clone(&reach))));
+        }
+        Ok(public)
+    }
+
+    /// What the remote had when last seen, as far as it concerns these entries.
+    pub fn on_remote(&self, entries: &[Stored]) -> Result<Public> {
+        let (repo, Some(remote)) = (self.repo(), self.store.remote()) else { return Ok(Public::default()) };
+        let written_on = entries.iter().filter_map(|entry| entry.header.anchor.branch.clone());
+        let mut tips = Vec::new();
+        for branch in written_on.chain(self.trunk_name()?).collect::<BTreeSet<_>>() {
+            let commit = repo.resolve(&remote.tracking(&branch))?;
+            tips.extend(commit.map(|_| Head { commit, branch: Some(branch) }));
+        }
+        let mut public = self.public(tips)?;
+        // Work may have been pushed under another name.
+        for (_, tip) in repo.refs_under(&remote.tracking(""))? {
+            if let Some(n) = self.graph().find(tip)?.filter(|&n| !public.reach.contains(n)) {
+                public.reach = public.reach.union(&self.graph().reach(n)?);
+            }
+        }
+        Ok(public)
+    }
+
+    /// Those of `entries` whose work is public. A change waits for the item that it is about.
+    pub fn travelling(&self, entries: Vec<Stored>, public: &Public) -> Result<Vec<Stored>> {
+        let (items, changes): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| entry.header.kind.is_item());
+        let mut going = Vec::new();
+        for entry in items {
+            let anchor = self.store.settled(entry.id())?.map(|item| item.header.anchor);
+            if self.is_public(anchor.as_ref().unwrap_or(&entry.header.anchor), public)? {
+                going.push(entry);
+            }
+        }
+        let going_ids: HashSet<_> = going.iter().map(Stored::id).collect();
+        for change in changes {
+            let has_target = change
+                .header
+                .target
+                .map_or(Ok(true), |id| Ok::<_, crate::error::Error>(going_ids.contains(&id) || self.is_out(id)?))?;
+            if has_target && (change.header.kind == Kind::Redact || self.is_public(&change.header.anchor, public)?) {
+                going.push(change);
+            }
+        }
+        Ok(going)
+    }
+
+    /// Whether an item has been published.
+    pub fn is_out(&self, id: Id) -> Result<bool> {
+        for version in self.store.entries_about(id)?.iter().filter(|entry| entry.id() == id) {
+            if self.store.is_published(version.blob)? {
+                return Ok(true);
+            }
+        }
+        self.store.is_published(id)
+    }
+
+    fn is_public(&self, anchor: &Anchor, public: &Public) -> Result<bool> {
+        let mut own_branch = public.branches.iter().filter(|(name, _)| Some(name) == anchor.branch.as_ref());
+        let Some(commit) = anchor.commit() else { return Ok(own_branch.next().is_some()) };
+        if !anchor.bound && !anchor.guest {
+            return self.has_arrived(commit, anchor.committed, &public.reach);
+        }
+        let Some(branch) = &anchor.branch else { return Ok(false) };
+        let firsts = self.store.marked(&start_mark(branch, commit))?;
+        let ways =
+            own_branch.map(|(_, reach)| (commit, reach)).chain(firsts.into_iter().map(|first| (first, &public.reach)));
+        for (commit, reach) in ways {
+            if self.has_arrived(commit, None, reach)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether `reach` has the commit, or a copy that brought its branch along. A public commit that is older than
+    /// a private one like it is the original, picked into the private branch, and publishes nothing.
+    fn has_arrived(&self, commit: Oid, committed: Option<i64>, reach: &Ranges) -> Result<bool> {
+        if self.graph().find(commit)?.is_some_and(|n| reach.contains(n)) {
+            return Ok(true);
+        }
+        for (copy, grade) in self.copies().within(commit, reach)? {
+            let is_later = || {
+                Ok::<_, crate::error::Error>(
+                    self.repo().try_commit(copy)?.map(|copy| copy.committed.timestamp()) >= committed,
+                )
+            };
+            let is_reported = || self.store.has_mark(&super::copies::reported_mark(commit), copy);
+            if grade > Grade::Lone && (is_later()? || is_reported()?) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// An anchor for a branch's tip, if the branch has entries that are not on the main line and no anchor
+    /// describes that tip yet. With it, the branch is known again after a squash, even where its commits are not.
+    pub fn undescribed_tip(&self, tip: &Head) -> Result<Option<Anchor>> {
+        let Some(commit) = tip.commit else { return Ok(None) };
+        let anchor =
+            self.describe(&Subject { commit: Some(commit), branch: tip.branch.as_deref(), ..Subject::default() })?;
+        let is_described =
+            self.store.db().column::<String>("SELECT json FROM anchors WHERE oid = ?", [commit])?.iter().any(|json| {
+                serde_json::from_str::<Anchor>(json)
+                    .is_ok_and(|known| known.spans == anchor.spans && known.floors == anchor.floors)
+            });
+        Ok((!anchor.bound && !anchor.trunk && !is_described && self.has_entries(&anchor)?).then_some(anchor))
+    }
+
+    /// Whether any entry is anchored to one of the anchor's commits, to a commit that they were, or to their branch.
+    pub fn has_entries(&self, anchor: &Anchor) -> Result<bool> {
+        for commit in anchor.commits.iter().flat_map(|print| [print.id].into_iter().chain(print.was.iter().copied())) {
+            if self.is_anchor(commit)? {
+                return Ok(true);
+            }
+        }
+        self.has_bound_entries(anchor)
+    }
+
+    pub fn is_anchor(&self, commit: Oid) -> Result<bool> {
+        Ok(self.store.db().value::<u8>("SELECT 1 FROM anchors WHERE oid = ?", [commit])?.is_some())
+    }
+
+    fn has_bound_entries(&self, anchor: &Anchor) -> Result<bool> {
+        let sql = "SELECT 1 FROM anchors WHERE oid = ? AND json ->> 'bound' AND json ->> 'branch' = ?";
+        for &floor in &anchor.floors {
+            if self.store.db().value::<u8>(sql, (floor, &anchor.branch))?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The tips of all branches, local and remote, but for the log's own.
+    pub fn branch_tips(&self) -> Result<Vec<(Head, bool)>> {
+        let all = branches(self.repo())?.into_iter().filter(|(name, ..)| name != LOG_BRANCH);
+        Ok(all.map(|(name, tip, is_local)| (Head { commit: Some(tip), branch: Some(name) }, is_local)).collect())
+    }
+}

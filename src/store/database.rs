@@ -1,0 +1,197 @@
+//! A disposable SQLite file in the private folder.
+//!
+//! It never stands in a command's way. One that is corrupt or from another version is started afresh; where it cannot
+//! be written, because the git dir is read-only or a writer is slow, the command works on a scratch copy.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use rusqlite::backup::Backup;
+use rusqlite::types::FromSql;
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, ToSql};
+
+use crate::error::{ErrorKind, Result};
+use crate::git::Repo;
+
+/// How long to wait for another process before working on a copy.
+const BRIEF_WAIT: Duration = Duration::from_millis(150);
+/// In the middle of a query there is no switching to a copy; another's commit is all that there is to wait for.
+const LONG_WAIT: Duration = Duration::from_secs(20);
+const META: &str = "CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;";
+
+pub struct Database {
+    path: PathBuf,
+    schema: &'static str,
+    connection: RefCell<Rc<Connection>>,
+}
+
+impl Database {
+    /// Opens `<name>.db`, creating it with `schema` and a `meta` table. A change of schema starts it afresh.
+    pub fn open(repo: &Repo, name: &str, schema: &'static str) -> Result<Self> {
+        let path = repo.private_dir().join(format!("{name}.db"));
+        let connection = open_or_recreate(&path, schema).or_else(|_| scratch(schema))?;
+        Ok(Self { path, schema, connection: RefCell::new(Rc::new(connection)) })
+    }
+
+    pub fn connection(&self) -> Rc<Connection> {
+        Rc::clone(&self.connection.borrow())
+    }
+
+    /// Runs `change` in one transaction; nested calls join it. Another process may have made the same change while
+    /// this one waited, so `change` must look again at what is needed.
+    pub fn write<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
+        if !self.connection().is_autocommit() {
+            return change();
+        }
+        if begin(&self.connection()).is_err() {
+            self.detach()?;
+            begin(&self.connection())?;
+        }
+        let result = change().and_then(|value| Ok(self.connection().execute_batch("COMMIT").map(|()| value)?));
+        if !self.connection().is_autocommit() {
+            self.connection().execute_batch("ROLLBACK")?;
+        }
+        result
+    }
+
+    /// From here on, works on a private copy that vanishes with the process.
+    pub fn detach(&self) -> Result<()> {
+        let mut copy = Connection::open("")?;
+        Backup::new(&self.connection(), &mut copy)?.run_to_completion(i32::MAX, Duration::from_millis(5), None)?;
+        self.connection.replace(Rc::new(copy));
+        Ok(())
+    }
+
+    /// Empties it, leaving none of its bytes on disk. Not for use inside [`Self::write`].
+    pub fn reset(&self) -> Result<()> {
+        let is_shared = self.connection().path().is_some_and(|path| !path.is_empty());
+        self.connection.replace(Rc::new(scratch(self.schema)?));
+        if is_shared && remove(&self.path).is_ok() {
+            self.connection
+                .replace(Rc::new(open_or_recreate(&self.path, self.schema).or_else(|_| scratch(self.schema))?));
+        }
+        Ok(())
+    }
+
+    pub fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.connection().prepare_cached(sql)?.execute(params)?)
+    }
+
+    /// The first column of the first row, unless there is none or it is null.
+    pub fn value<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
+        Ok(self.row(sql, params, |row| row.get::<_, Option<T>>(0))?.flatten())
+    }
+
+    pub fn row<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.connection().prepare_cached(sql)?.query_row(params, read).optional()?)
+    }
+
+    pub fn rows<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self.connection().prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+    }
+
+    pub fn column<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
+        self.rows(sql, params, |row| row.get(0))
+    }
+
+    pub fn meta<T: FromSql>(&self, key: &str) -> Result<Option<T>> {
+        self.value("SELECT value FROM meta WHERE key = ?", [key])
+    }
+
+    pub fn set_meta(&self, key: &str, value: impl ToSql) -> Result<()> {
+        self.execute("REPLACE INTO meta VALUES (?, ?)", (key, value)).map(drop)
+    }
+}
+
+/// Deletes every disposable database of the repository.
+pub fn discard_databases(repo: &Repo) -> Result<()> {
+    for file in std::fs::read_dir(repo.private_dir()).into_iter().flatten() {
+        let path = file?.path();
+        if path.extension().is_some_and(|extension| extension == "db") {
+            remove(&path)?;
+        }
+    }
+    Ok(())
+}
+
+fn remove(path: &Path) -> Result<()> {
+    for file in [path.with_extension("db-journal"), path.to_owned()] {
+        match std::fs::remove_file(file) {
+            Err(error) if error.kind() != std::io::ErrorKind::NotFound => return Err(error.into()),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn open_or_recreate(path: &Path, schema: &str) -> Result<Connection> {
+    match open_shared(path, schema) {
+        Ok(Some(connection)) => return Ok(connection),
+        Err(error) if error.kind != ErrorKind::Damaged => return Err(error),
+        _ => remove(path)?,
+    }
+    open_shared(path, schema)?.map_or_else(|| scratch(schema), Ok)
+}
+
+/// None if the file has another schema.
+fn open_shared(path: &Path, schema: &str) -> Result<Option<Connection>> {
+    let connection = match Connection::open(path) {
+        Err(error) if error.sqlite_error_code() == Some(ErrorCode::CannotOpen) => {
+            std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+            Connection::open(path)?
+        }
+        opened => opened?,
+    };
+    connection.set_prepared_statement_cache_capacity(64);
+    connection.busy_timeout(BRIEF_WAIT)?;
+    // The journal makes it safe against a killed process. What a power cut breaks is rebuilt.
+    connection.execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_mode = TRUNCATE")?;
+    let version = || connection.query_row("PRAGMA user_version", [], |row| row.get::<_, i32>(0));
+    let mut found = version()?;
+    if found == 0 {
+        connection.execute_batch("BEGIN IMMEDIATE")?;
+        if version()? == 0 {
+            connection.execute_batch(&format!("{META} {schema}; PRAGMA user_version = {}", version_of(schema)))?;
+        }
+        connection.execute_batch("COMMIT")?;
+        found = version()?;
+    }
+    connection.busy_timeout(LONG_WAIT)?;
+    Ok((found == version_of(schema)).then_some(connection))
+}
+
+fn scratch(schema: &str) -> Result<Connection> {
+    let connection = Connection::open("")?;
+    connection.set_prepared_statement_cache_capacity(64);
+    connection.execute_batch(&format!("{META} {schema}"))?;
+    Ok(connection)
+}
+
+/// Begins with a write, since only that shows whether the folder allows a journal and the disk has room for one.
+fn begin(connection: &Connection) -> Result<()> {
+    connection.busy_timeout(BRIEF_WAIT)?;
+    let begun = connection.execute_batch("BEGIN IMMEDIATE; REPLACE INTO meta VALUES ('written', random())");
+    connection.busy_timeout(LONG_WAIT)?;
+    if begun.is_err() && !connection.is_autocommit() {
+        connection.execute_batch("ROLLBACK")?;
+    }
+    Ok(begun?)
+}
+
+/// Never zero. Another release may read the same entries differently, so its number counts too.
+fn version_of(schema: &str) -> i32 {
+    let bytes = schema.bytes().chain(env!("CARGO_PKG_VERSION").bytes());
+    bytes.fold(0_i32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into())) | 1
+}

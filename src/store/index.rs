@@ -1,0 +1,262 @@
+//! Bringing the index up to date with the logs' tips, by difference.
+
+use std::collections::BTreeSet;
+
+use super::{Progress, Source, Store, Tips, discard_databases, notes};
+use crate::entry::{Entry, Field, Id, Item, Kind, MAX_BYTES, Stored, Unreadable, glob};
+use crate::error::Result;
+use crate::git::{FileChange, Oid};
+
+pub const SCHEMA: &str = include_str!("schema.sql");
+
+/// The mark of a blob that a tombstone erased, and of an item that one was about.
+pub(super) const ERASED: &str = "erased";
+const REDACTED: &str = "redacted";
+pub(super) const NOT_FETCHED: &str = "was left out of a partial fetch: run `git flightwake sync`";
+
+#[derive(PartialEq)]
+enum Update {
+    Done,
+    /// An entry is gone from every log, which no difference can express.
+    Shrank,
+    /// A new tombstone: no database may keep the text that it erases.
+    Erased,
+}
+
+impl Store {
+    /// Reads what the logs have gained since the index last saw them.
+    pub fn refresh(&self) -> Result<()> {
+        self.tips.set(self.read_tips()?);
+        if self.indexed_tips()? == Some(self.tips.get()) {
+            return Ok(());
+        }
+        let mut update = self.db.write(|| self.update())?;
+        while update != Update::Done {
+            if update == Update::Erased {
+                // In a read-only git dir the next writer does it.
+                discard_databases(&self.repo).ok();
+            }
+            self.db.reset()?;
+            update = self.db.write(|| self.update())?;
+        }
+        Ok(())
+    }
+
+    fn indexed_tips(&self) -> Result<Option<Tips>> {
+        Ok(self.db.meta::<String>("tips")?.map_or(Some(Tips::default()), |json| serde_json::from_str(&json).ok()))
+    }
+
+    fn update(&self) -> Result<Update> {
+        // Read again under the index's lock: tips from before it may be older than what another process has indexed.
+        self.tips.set(self.read_tips()?);
+        let Some(indexed) = self.indexed_tips()? else { return Ok(Update::Shrank) };
+        let mut moves = Vec::new();
+        for source in Source::ALL.into_iter().filter(|&source| indexed[source as usize] != self.tip(source)) {
+            let Ok(old) = self.tree_of(indexed[source as usize]) else { return Ok(Update::Shrank) };
+            moves.push((source, old, self.tree_of(self.tip(source))?));
+        }
+        let was_empty = self.last_seq()? == 0;
+        for &(_, old, new) in &moves {
+            if self.read_tombstones(old, new)? && !was_empty {
+                return Ok(Update::Erased);
+            }
+        }
+
+        let mut ingest = Ingest {
+            store: self,
+            touched: BTreeSet::new(),
+            lost: Vec::new(),
+            progress: Progress::new("Indexing entries"),
+        };
+        for &(source, old, new) in &moves {
+            self.repo.each_changed_blob(old, new, &mut |change| ingest.take(source, change))?;
+        }
+        for &blob in &ingest.lost {
+            if self.db.value::<u8>("SELECT sources FROM entries WHERE blob = ?", [blob])? == Some(0) {
+                self.db.set_meta("tips", "")?;
+                return Ok(Update::Shrank);
+            }
+        }
+        let last = self.last_seq()?;
+        for &id in &ingest.touched {
+            ingest.progress.step();
+            self.list(id, last)?;
+        }
+        self.db.execute("INSERT OR IGNORE INTO meta VALUES ('generation', random())", [])?;
+        self.db.set_meta("tips", serde_json::to_string(&self.tips.get())?)?;
+        Ok(Update::Done)
+    }
+
+    /// Marks what the tombstones that came in between two trees erase, and says whether any of it is news.
+    fn read_tombstones(&self, old: Option<Oid>, new: Option<Oid>) -> Result<bool> {
+        let folder = |tree: Option<Oid>| tree.map_or(Ok(None), |tree| self.repo.subtree(tree, Kind::Redact.name()));
+        let mut is_news = false;
+        self.repo.each_changed_blob(folder(old)?, folder(new)?, &mut |change| {
+            if let Some(Ok((_, tombstone))) = change.new.map(|blob| self.read_blob(blob)).transpose()? {
+                for blob in tombstone.header.erases {
+                    is_news |= self.mark(ERASED, blob)?;
+                }
+                is_news |= tombstone.header.target.map_or(Ok(false), |id| self.mark(REDACTED, id))?;
+            }
+            Ok(())
+        })?;
+        Ok(is_news)
+    }
+
+    fn read_blob(&self, blob: Oid) -> Result<Result<(Vec<u8>, Entry), String>> {
+        let bytes = match self.repo.size_of(blob) {
+            Ok(None) => return Ok(Err(NOT_FETCHED.to_owned())),
+            Ok(Some(size)) if size > MAX_BYTES as u64 => return Ok(Err(Unreadable::Oversized.to_string())),
+            _ => self.repo.try_blob(blob).ok().flatten(),
+        };
+        let Some(bytes) = bytes else { return Ok(Err("cannot be read: run `git fsck`".to_owned())) };
+        Ok(Entry::decode(&bytes).map(|entry| (bytes, entry)).map_err(|reason| reason.to_string()))
+    }
+
+    /// Whether a tombstone names it, or it is a version or revision of a redacted item that the redactor never saw.
+    fn is_erased(&self, entry: &Stored) -> Result<bool> {
+        let item = match entry.header.kind {
+            Kind::Redact => return Ok(false),
+            Kind::Revise => entry.header.target,
+            kind => kind.is_item().then(|| entry.id()),
+        };
+        let carries_its_text = item.filter(|_| !entry.header.redacted);
+        Ok(self.has_mark(ERASED, entry.blob)?
+            || carries_its_text.map_or(Ok(false), |id| self.has_mark(REDACTED, id))?)
+    }
+
+    /// Folds an item again, and replaces its rows.
+    fn list(&self, id: Id, changed: i64) -> Result<()> {
+        let Some(item) = self.settled(id)? else { return Ok(()) };
+        let (kind, live, anchor) = (item.kind().name(), item.status.is_live(), item.anchor().commit());
+        let before = self.db.row("SELECT kind, live, anchor FROM items WHERE id = ?", [id], |row| {
+            Ok((row.get::<_, String>(0)?, row.get::<_, bool>(1)?, row.get::<_, Option<Oid>>(2)?))
+        })?;
+        if let Some((kind, live, _)) = &before {
+            self.tally(&format!("live {kind}"), -i64::from(*live))?;
+        }
+        self.tally(&format!("live {kind}"), live.into())?;
+        let time = item.header.time.timestamp_micros();
+        self.db.execute(
+            "REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (id, kind, live, time, changed, name_of(&item), anchor, notes::line(&item)),
+        )?;
+        for commit in [anchor, before.and_then(|(_, _, anchor)| anchor)].into_iter().flatten() {
+            self.mark(notes::DUE, commit)?;
+        }
+        // Rows of paths that a revision took away stay; readers check each hit against the item.
+        for glob in item.content.all(Field::Path) {
+            self.db.execute("REPLACE INTO paths VALUES (?, ?, ?, ?)", (glob::fixed_part(glob), time, id, glob))?;
+        }
+        for name in item.content.links() {
+            self.mark(&link_mark(name), id)?;
+        }
+        if item.kind() == Kind::Trap && live {
+            let cue = (id, item.content.get(Field::Error), item.content.get(Field::Symptom));
+            self.db.execute("REPLACE INTO cues VALUES (?, ?, ?)", cue)?;
+        } else if item.kind() == Kind::Trap {
+            self.db.execute("DELETE FROM cues WHERE item = ?", [id])?;
+        }
+        Ok(())
+    }
+
+    fn tally(&self, name: &str, by: i64) -> Result<()> {
+        let add = "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = value + ?2";
+        if by == 0 { Ok(()) } else { self.db.execute(add, (name, by)).map(drop) }
+    }
+}
+
+/// What `[[name]]` and a command's ID may call it: a trap's name, or an imported record's file name.
+fn name_of(item: &Item) -> Option<String> {
+    let meta = item.content.all(Field::Meta).iter();
+    let name = match item.kind() {
+        Kind::Trap => item.content.get(Field::Title),
+        _ => {
+            meta.filter_map(|pair| pair.strip_prefix("record_file:").or_else(|| pair.strip_prefix("record_id:"))).next()
+        }
+    };
+    name.map(plain_name)
+}
+
+/// A name as it is looked up: `[[records/260805-x.md]]` and `[[260805-X]]` are the same link.
+pub(super) fn plain_name(name: &str) -> String {
+    name.trim().trim_start_matches("records/").trim_end_matches(".md").to_lowercase()
+}
+
+/// The mark of the items that link to a name.
+pub(super) fn link_mark(name: &str) -> String {
+    format!("link {}", plain_name(name))
+}
+
+struct Ingest<'s> {
+    store: &'s Store,
+    touched: BTreeSet<Id>,
+    /// Blobs that a log no longer has.
+    lost: Vec<Oid>,
+    progress: Progress,
+}
+
+impl Ingest<'_> {
+    fn take(&mut self, source: Source, change: FileChange) -> Result<()> {
+        self.progress.step();
+        if let Some(blob) = change.old {
+            self.set_sources(blob, |sources| sources & !source.bit())?;
+            self.lost.push(blob);
+        }
+        match change.new {
+            Some(blob) if !self.set_sources(blob, |sources| sources | source.bit())? => {
+                self.add(source, blob, &change.path)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// False if the index does not know the blob.
+    fn set_sources(&self, blob: Oid, change: impl Fn(u8) -> u8) -> Result<bool> {
+        let db = &self.store.db;
+        let known = db.row("SELECT seq, sources, kind FROM entries WHERE blob = ?", [blob], |row| {
+            Ok((row.get::<_, i64>(0)?, row.get::<_, u8>(1)?, row.get::<_, Option<String>>(2)?))
+        })?;
+        let Some((seq, old, kind)) = known else { return Ok(false) };
+        db.execute("UPDATE entries SET sources = ? WHERE seq = ?", (change(old), seq))?;
+        self.count(kind.and_then(|kind| kind.parse().ok()), old, change(old))?;
+        Ok(true)
+    }
+
+    /// Keeps the count of unpublished entries, in which bookkeeping has no part.
+    fn count(&self, kind: Option<Kind>, old_sources: u8, new_sources: u8) -> Result<()> {
+        let held = |sources| i64::from(sources == Source::Local.bit());
+        match kind {
+            None | Some(Kind::Link | Kind::Tip) => Ok(()),
+            Some(_) => self.store.tally("unpublished", held(new_sources) - held(old_sources)),
+        }
+    }
+
+    fn add(&mut self, source: Source, blob: Oid, path: &str) -> Result<()> {
+        let db = &self.store.db;
+        let insert = "INSERT INTO entries(blob, sources, kind, problem, bytes) VALUES (?, ?, ?, ?, ?)";
+        let without_bytes =
+            |problem: Option<String>| db.execute(insert, (blob, source.bit(), None::<&str>, problem, None::<&[u8]>));
+        let (bytes, entry) = match self.store.read_blob(blob)? {
+            Ok((bytes, entry)) => (bytes, Stored { blob, entry }),
+            Err(_) if self.store.has_mark(ERASED, blob)? => return without_bytes(None).map(drop),
+            Err(reason) => return without_bytes(Some(format!("{path} {reason}"))).map(drop),
+        };
+        if self.store.is_erased(&entry)? {
+            self.store.mark(ERASED, blob)?;
+            return without_bytes(None).map(drop);
+        }
+        let header = &entry.header;
+        db.execute(insert, (blob, source.bit(), header.kind.name(), None::<&str>, bytes))?;
+        let seq = db.connection().last_insert_rowid();
+        self.count(Some(header.kind), 0, source.bit())?;
+        // If a link has moved it, its line may still be on this commit.
+        header.anchor.commit().map(|commit| self.store.mark(notes::DUE, commit)).transpose()?;
+        let itself = header.kind.is_item().then(|| entry.id());
+        for id in itself.into_iter().chain(header.target).chain(header.supersedes.iter().copied()) {
+            db.execute("REPLACE INTO about VALUES (?, ?)", (id, seq))?;
+            self.touched.insert(id);
+        }
+        Ok(())
+    }
+}

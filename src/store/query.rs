@@ -1,0 +1,213 @@
+//! Reading the index. Nothing here knows about history: an item is given as it is if every change to it holds.
+
+use super::index::{link_mark, plain_name};
+use super::{Source, Store};
+use crate::entry::{Entry, Id, Item, Kind, Stored, fold, glob};
+use crate::error::{Error, ErrorKind, Result};
+use crate::git::Oid;
+
+/// A blob in the log that cannot be read. It is kept, and passed over.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub blob: Oid,
+    /// Its path, and what is wrong with it.
+    pub text: String,
+}
+
+/// What a failed command's output is compared with, for one active trap.
+#[derive(Clone, Debug)]
+pub struct Cue {
+    pub id: Id,
+    pub error: Option<String>,
+    pub symptom: Option<String>,
+}
+
+/// An item's place in a listing, newest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Listed {
+    pub micros: i64,
+    pub id: Id,
+}
+
+impl Store {
+    /// Entries are numbered as the index reads them. The numbers start over when it is rebuilt.
+    pub fn last_seq(&self) -> Result<i64> {
+        Ok(self.db.value("SELECT max(seq) FROM entries", [])?.unwrap_or(0))
+    }
+
+    /// Up to `limit` entries after number `seq`, each with its number.
+    pub fn entries_after(&self, seq: i64, limit: u32) -> Result<Vec<(i64, Stored)>> {
+        self.numbered("SELECT seq, blob, bytes FROM entries WHERE seq > ? AND bytes NOT NULL LIMIT ?", (seq, limit))
+    }
+
+    /// The items that entries after number `seq` are about.
+    pub fn changed_after(&self, seq: i64) -> Result<Vec<Id>> {
+        self.db.column("SELECT id FROM items WHERE changed > ?", [seq])
+    }
+
+    /// Differs between an index and any that replaces it, so that entry numbers are never compared across them.
+    pub fn generation(&self) -> Result<i64> {
+        Ok(self.db.meta("generation")?.unwrap_or(0))
+    }
+
+    /// The entries that are, change or supersede an item, and the links that move its successors.
+    pub fn entries_about(&self, id: Id) -> Result<Vec<Stored>> {
+        let about =
+            |id: Id| self.stored("SELECT seq, blob, bytes FROM about JOIN entries USING (seq) WHERE item = ?", [id]);
+        let mut entries = about(id)?;
+        let successors: Vec<_> = entries.iter().filter(|e| e.header.supersedes.contains(&id)).map(Stored::id).collect();
+        for successor in successors {
+            entries.extend(about(successor)?.into_iter().filter(|entry| entry.header.kind == Kind::Link));
+        }
+        Ok(entries)
+    }
+
+    pub fn settled(&self, id: Id) -> Result<Option<Item>> {
+        Ok(fold(id, &self.entries_about(id)?, &|_, _| true))
+    }
+
+    /// The entries that only the local log has.
+    pub fn held(&self) -> Result<Vec<Stored>> {
+        self.only_in(Source::Local)
+    }
+
+    /// The entries that only the visiting log has.
+    pub fn visiting(&self) -> Result<Vec<Stored>> {
+        self.only_in(Source::Visitor)
+    }
+
+    fn only_in(&self, source: Source) -> Result<Vec<Stored>> {
+        self.stored(
+            &format!("SELECT seq, blob, bytes FROM entries WHERE sources = {} AND bytes NOT NULL", source.bit()),
+            [],
+        )
+    }
+
+    /// The entries that were on the remote once, and are not in what was last fetched.
+    pub fn vanished(&self) -> Result<Vec<Stored>> {
+        let on_remote = Source::Fetched.bit() | Source::FetchedBranch.bit();
+        let sql = "SELECT seq, blob, bytes FROM entries WHERE sources & ? AND NOT sources & ? AND bytes NOT NULL";
+        self.stored(sql, (Source::Published.bit(), on_remote))
+    }
+
+    pub fn is_published(&self, blob: Oid) -> Result<bool> {
+        let sources = self.db.value::<u8>("SELECT sources FROM entries WHERE blob = ?", [blob])?.unwrap_or(0);
+        Ok(sources & !(Source::Local.bit() | Source::Visitor.bit()) != 0)
+    }
+
+    /// How many entries have not been published, not counting links and tips.
+    pub fn unpublished(&self) -> Result<usize> {
+        Ok(self.db.meta::<u32>("unpublished")?.unwrap_or(0) as usize)
+    }
+
+    /// How many items of a kind are neither superseded nor retired, if every change holds.
+    pub fn count_live(&self, kind: Kind) -> Result<usize> {
+        Ok(self.db.meta::<u32>(&format!("live {kind}"))?.unwrap_or(0) as usize)
+    }
+
+    /// The newest items of a kind, either the live ones or the others.
+    pub fn newest(&self, kind: Kind, live: bool, limit: usize) -> Result<Vec<Listed>> {
+        let sql = "SELECT time, id FROM items WHERE kind = ? AND live = ? ORDER BY time DESC, id DESC LIMIT ?";
+        let params = (kind.name(), live, i64::try_from(limit).unwrap_or(-1));
+        self.db.rows(sql, params, |row| Ok(Listed { micros: row.get(0)?, id: row.get(1)? }))
+    }
+
+    /// The time of the newest item in the second that starts at `micros`.
+    pub fn newest_within_second(&self, micros: i64) -> Result<Option<i64>> {
+        let sql = "SELECT max(time) FROM items WHERE kind = ? AND live = 1 AND time BETWEEN ? AND ?";
+        let newest = Kind::ITEMS.map(|kind| self.db.value(sql, (kind.name(), micros, micros + 999_998)));
+        Ok(newest.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().max())
+    }
+
+    /// The newest items anchored to a commit, each with its line for the notes.
+    pub fn anchored_to(&self, commit: Oid, limit: usize) -> Result<Vec<(Listed, String)>> {
+        let sql = "SELECT time, id, line FROM items WHERE anchor = ? ORDER BY time DESC LIMIT ?";
+        self.db.rows(sql, (commit, i64::try_from(limit).unwrap_or(-1)), |row| {
+            Ok((Listed { micros: row.get(0)?, id: row.get(1)? }, row.get(2)?))
+        })
+    }
+
+    /// Every commit that has an item.
+    pub fn anchored_commits(&self) -> Result<Vec<Oid>> {
+        self.db.column("SELECT DISTINCT anchor FROM items WHERE anchor NOT NULL", [])
+    }
+
+    /// The items that have, or once had, a glob that matches the path: those of the closest glob first, and among
+    /// them the newest.
+    pub fn naming_path(&self, path: &str, limit: usize) -> Result<Vec<Id>> {
+        let connection = self.db.connection();
+        let mut statement =
+            connection.prepare_cached("SELECT item, glob FROM paths WHERE fixed = ? ORDER BY time DESC")?;
+        let mut found = Vec::new();
+        for fixed in glob::folders_of(path).collect::<Vec<_>>().into_iter().rev().chain([""]) {
+            let mut rows = statement.query([fixed])?;
+            while let Some(row) = rows.next()?.filter(|_| found.len() < limit) {
+                let id = row.get(0)?;
+                if glob::matches(row.get_ref(1)?.as_str()?, path) && !found.contains(&id) {
+                    found.push(id);
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    pub fn cues(&self) -> Result<Vec<Cue>> {
+        self.db
+            .rows("SELECT * FROM cues", [], |row| Ok(Cue { id: row.get(0)?, error: row.get(1)?, symptom: row.get(2)? }))
+    }
+
+    /// The items with this name, the live and the new first.
+    pub fn named(&self, name: &str) -> Result<Vec<Id>> {
+        self.db.column("SELECT id FROM items WHERE name = ? ORDER BY live DESC, time DESC", [plain_name(name)])
+    }
+
+    /// The items that have, or once had, a `[[link]]` to this one by its name or id.
+    pub fn linking_to(&self, id: Id) -> Result<Vec<Id>> {
+        let name = self.db.value("SELECT name FROM items WHERE id = ?", [id])?;
+        let names = name.into_iter().chain([id.short(), id.to_string()]);
+        Ok(names.map(|name| self.marked(&link_mark(&name))).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// Up to ten items whose ids begin with these hex digits.
+    pub fn with_prefix(&self, prefix: &str) -> Result<Vec<Id>> {
+        let Ok(lowest) = format!("{prefix:0<64}").parse::<Oid>() else { return Ok(Vec::new()) };
+        let from = &lowest.as_bytes()[..prefix.len().div_ceil(2)];
+        let mut ids: Vec<Id> = self.db.column("SELECT id FROM items WHERE id >= ? ORDER BY id LIMIT 10", [from])?;
+        ids.retain(|id| !prefix.is_empty() && id.to_string().starts_with(&prefix.to_lowercase()));
+        Ok(ids)
+    }
+
+    pub fn problems(&self) -> Result<Vec<Problem>> {
+        let sql = "SELECT blob, problem FROM entries WHERE bytes IS NULL AND problem NOT NULL";
+        self.db.rows(sql, [], |row| Ok(Problem { blob: row.get(0)?, text: row.get(1)? }))
+    }
+
+    /// Adds an object to a named set, and says whether it is new there.
+    pub fn mark(&self, mark: &str, oid: Oid) -> Result<bool> {
+        Ok(self.db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?)", (mark, oid))? > 0)
+    }
+
+    pub fn has_mark(&self, mark: &str, oid: Oid) -> Result<bool> {
+        Ok(self.db.value::<u8>("SELECT 1 FROM marks WHERE mark = ? AND oid = ?", (mark, oid))?.is_some())
+    }
+
+    pub fn marked(&self, mark: &str) -> Result<Vec<Oid>> {
+        self.db.column("SELECT oid FROM marks WHERE mark = ?", [mark])
+    }
+
+    pub fn unmark(&self, mark: &str, oid: Oid) -> Result<bool> {
+        Ok(self.db.execute("DELETE FROM marks WHERE mark = ? AND oid = ?", (mark, oid))? > 0)
+    }
+
+    fn stored(&self, sql: &str, params: impl rusqlite::Params) -> Result<Vec<Stored>> {
+        Ok(self.numbered(sql, params)?.into_iter().map(|(_, entry)| entry).collect())
+    }
+
+    fn numbered(&self, sql: &str, params: impl rusqlite::Params) -> Result<Vec<(i64, Stored)>> {
+        let rows = self
+            .db
+            .rows(sql, params, |row| Ok((row.get(0)?, row.get(1)?, Entry::decode(row.get_ref(2)?.as_blob()?))))?;
+        let damaged = |_| Error::new("the index is damaged").of_kind(ErrorKind::Damaged);
+        rows.into_iter().map(|(seq, blob, entry)| Ok((seq, Stored { blob, entry: entry.map_err(damaged)? }))).collect()
+    }
+}

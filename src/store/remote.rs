@@ -1,0 +1,92 @@
+//! The one remote that entries go to, and the names of the refs that concern it.
+
+use super::LOG_REF;
+use crate::error::{Error, Result};
+use crate::git::Repo;
+
+/// The branch that carries the log on a server that takes only branches.
+pub const LOG_BRANCH: &str = "flightwake-log";
+
+#[derive(Clone, Debug)]
+pub struct Remote {
+    pub name: String,
+}
+
+impl Remote {
+    /// `flightwake.remote`, else the clone's own: `origin`, or what `clone --origin` called it.
+    pub fn of(repo: &Repo) -> Result<Option<Self>> {
+        let names = repo.remote_names();
+        let chosen = match repo.config("flightwake.remote") {
+            Some(name) => Some(name),
+            None if names.iter().any(|name| name == "origin") => Some("origin".to_owned()),
+            None if names.len() <= 1 => names.into_iter().next(),
+            None => cloned_from(repo, &names)?,
+        };
+        Ok(chosen.map(|name| Self { name }))
+    }
+
+    /// A glob, so that `git fetch` does not fail while the remote has no log.
+    pub fn fetch_refspec(&self) -> String {
+        format!("+refs/flightwake/*:refs/flightwake/remotes/{}/*", self.name)
+    }
+
+    pub fn fetched_ref(&self) -> String {
+        format!("refs/flightwake/remotes/{}/log", self.name)
+    }
+
+    pub fn fetched_branch(&self) -> String {
+        self.tracking(LOG_BRANCH)
+    }
+
+    pub fn published_ref(&self) -> String {
+        format!("refs/flightwake/published/{}", self.name)
+    }
+
+    pub fn tracking(&self, branch: &str) -> String {
+        format!("refs/remotes/{}/{branch}", self.name)
+    }
+}
+
+/// Among several remotes, the first in the config that `git clone` gave a HEAD.
+fn cloned_from(repo: &Repo, names: &[String]) -> Result<Option<String>> {
+    let config = repo.gix().config_snapshot();
+    let sections = config.plumbing().sections_by_name("remote").into_iter().flatten();
+    for name in sections.filter_map(|section| section.header().subsection_name().map(ToString::to_string)) {
+        if names.contains(&name) && repo.symbolic(&format!("refs/remotes/{name}/HEAD"))?.is_some() {
+            return Ok(Some(name));
+        }
+    }
+    Ok(None)
+}
+
+/// How the log is kept on the server.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transport {
+    Ref,
+    Branch,
+}
+
+impl Transport {
+    /// What `flightwake.transport` says, if anything.
+    pub fn chosen(repo: &Repo) -> Result<Option<Self>> {
+        match repo.config("flightwake.transport").as_deref() {
+            None => Ok(None),
+            Some("ref" | "refs") => Ok(Some(Self::Ref)),
+            Some("branch") => Ok(Some(Self::Branch)),
+            Some(_) => Err(Error::new("the setting flightwake.transport must be ref or branch")
+                .hint("git config flightwake.transport branch")),
+        }
+    }
+
+    pub fn remote_ref(self) -> String {
+        match self {
+            Self::Ref => LOG_REF.to_owned(),
+            Self::Branch => format!("refs/heads/{LOG_BRANCH}"),
+        }
+    }
+}
+
+/// Whether `init --private` asked that nothing be published.
+pub fn is_private(repo: &Repo) -> Result<bool> {
+    Ok(repo.config_bool("flightwake.private")?.unwrap_or(false))
+}

@@ -1,0 +1,26 @@
+-- Every blob of every log. `sources` has a bit for each log that holds it. An unreadable or erased blob has no bytes.
+CREATE TABLE entries(seq INTEGER PRIMARY KEY, blob BLOB UNIQUE, sources INT, kind TEXT, problem TEXT, bytes BLOB);
+CREATE INDEX held ON entries(seq) WHERE sources = 1;
+CREATE INDEX problems ON entries(seq) WHERE bytes IS NULL;
+-- The entries that an item is folded from.
+CREATE TABLE about(item BLOB, seq INT, PRIMARY KEY(item, seq)) WITHOUT ROWID;
+-- Each item as it is if every change holds. `changed` is the last entry about it, and `line` its line in the notes.
+CREATE TABLE items(id BLOB PRIMARY KEY, kind TEXT, live INT, time INT, changed INT, name TEXT, anchor BLOB, line TEXT) WITHOUT ROWID;
+CREATE INDEX by_kind ON items(kind, live, time);
+CREATE INDEX by_change ON items(changed);
+CREATE INDEX by_name ON items(name) WHERE name IS NOT NULL;
+CREATE INDEX by_anchor ON items(anchor, time, line);
+CREATE TABLE paths(fixed TEXT, time INT, item BLOB, glob TEXT, PRIMARY KEY(fixed, time, item, glob)) WITHOUT ROWID;
+CREATE TABLE cues(item BLOB PRIMARY KEY, error TEXT, symptom TEXT) WITHOUT ROWID;
+-- Sets of object ids: what tombstones erased, commits whose notes are due, blobs that a partial clone lacks.
+CREATE TABLE marks(mark TEXT, oid BLOB, PRIMARY KEY(mark, oid)) WITHOUT ROWID;
+
+-- The rest belongs to the history module, which describes it.
+CREATE TABLE commits(n INTEGER PRIMARY KEY, oid BLOB UNIQUE, run INT, below BLOB, merge INT, time INT, author TEXT);
+CREATE TABLE anchors(no INTEGER PRIMARY KEY, hash BLOB UNIQUE, oid BLOB, json TEXT);
+CREATE INDEX by_commit ON anchors(oid);
+CREATE TABLE watched(role INT, n INT, oid BLOB, subject, PRIMARY KEY(role, n, oid, subject)) WITHOUT ROWID;
+CREATE TABLE keys(key INT, is_anchor INT, no INT, PRIMARY KEY(key, is_anchor, no)) WITHOUT ROWID;
+CREATE TABLE copies(original BLOB, copy BLOB, grade INT, PRIMARY KEY(original, copy)) WITHOUT ROWID;
+CREATE INDEX by_copy ON copies(copy);
+CREATE TABLE states(no INTEGER PRIMARY KEY, id BLOB UNIQUE, oid BLOB, follows BLOB);
