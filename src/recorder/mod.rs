@@ -1,1 +1,93 @@
+//! The library calls behind every door: the command line, MCP and the hooks.
 
+mod briefing;
+mod change;
+mod notes;
+mod pending;
+mod read;
+mod record;
+pub mod run;
+mod write;
+
+use std::path::Path;
+use std::rc::Rc;
+
+pub use change::Revision;
+pub use read::{Filter, Version};
+pub use record::{Measured, StateChange, Wrapup};
+pub use write::{Draft, Written, required};
+
+use crate::error::{Error, Result};
+use crate::git::{Head, Repo};
+use crate::history::History;
+use crate::render::Lang;
+use crate::render::standing::Standing;
+use crate::store::Store;
+
+const DEFAULT_THRESHOLD: u64 = 3;
+
+/// A repository's memory, as seen from its HEAD. It is cheap to open, and is opened anew for each command or event.
+pub struct Recorder {
+    history: History,
+}
+
+impl Recorder {
+    pub fn open(dir: &Path) -> Result<Self> {
+        Self::of(Rc::new(Repo::discover(dir)?))
+    }
+
+    pub fn of(repo: Rc<Repo>) -> Result<Self> {
+        let head = repo.head()?;
+        Ok(Self { history: History::at(Rc::new(Store::open(repo)?), head)? })
+    }
+
+    /// The same memory, seen from another commit.
+    pub fn from(&self, head: Head) -> Result<Self> {
+        Ok(Self { history: self.history.from(head)? })
+    }
+
+    pub fn repo(&self) -> &Repo {
+        self.history.repo()
+    }
+
+    pub fn store(&self) -> &Store {
+        self.history.store()
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn head(&self) -> Head {
+        self.history.head()
+    }
+
+    pub fn lang(&self) -> Lang {
+        Lang::named(self.repo().config(Lang::SETTING).as_deref())
+    }
+
+    /// How many entries have not been published.
+    pub fn unpublished(&self) -> Result<usize> {
+        self.store().unpublished()
+    }
+
+    pub fn threshold(&self) -> Result<usize> {
+        match self.repo().config_number("flightwake.threshold")?.unwrap_or(DEFAULT_THRESHOLD) {
+            0 => Err(Error::new("the setting flightwake.threshold must be at least 1")
+                .hint("git config flightwake.threshold 3")),
+            threshold => Ok(usize::try_from(threshold).unwrap_or(usize::MAX)),
+        }
+    }
+
+    /// The STATE here, its health and its lag. It never scans the work tree.
+    pub fn standing(&self) -> Result<Standing> {
+        let states = self.history.states()?;
+        let record = states.first().and_then(|state| state.header.record);
+        Ok(Standing {
+            record: record.map(|id| self.item(id)).transpose()?.flatten(),
+            lag: (!states.is_empty()).then(|| self.history.lag(None)).transpose()?,
+            threshold: self.threshold()?,
+            states,
+        })
+    }
+}

@@ -1,1 +1,12 @@
+//! Turning items into text: the brief, the terminal, JSON, Markdown and HTML. Everything here is pure.
 
+pub mod brief;
+mod budget;
+pub mod json;
+mod lang;
+pub mod markdown;
+pub mod standing;
+pub mod terminal;
+
+pub use budget::Section;
+pub use lang::Lang;

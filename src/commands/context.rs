@@ -1,0 +1,149 @@
+//! What every command is given: the repository, and the ways to speak to whoever ran it.
+
+use std::cell::OnceCell;
+use std::io::{IsTerminal, Read, Write};
+use std::rc::Rc;
+
+use super::output::{self, Sink};
+use super::{DONE, Outcome};
+use crate::entry::{MAX_BYTES, text};
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::recorder::{Recorder, Written};
+
+/// How many unreadable blobs a read names; `doctor` lists all.
+const PROBLEMS_NAMED: usize = 5;
+
+pub struct Context {
+    pub json: bool,
+    color: Option<clap::ColorChoice>,
+    repo: OnceCell<Rc<Repo>>,
+    stdin: OnceCell<Vec<u8>>,
+}
+
+impl Context {
+    pub fn new(json: bool, color: Option<clap::ColorChoice>) -> Self {
+        Self { json, color, repo: OnceCell::new(), stdin: OnceCell::new() }
+    }
+
+    pub fn repo(&self) -> Result<Rc<Repo>> {
+        if let Some(repo) = self.repo.get() {
+            return Ok(Rc::clone(repo));
+        }
+        let repo = Rc::new(Repo::discover(".".as_ref())?);
+        Ok(Rc::clone(self.repo.get_or_init(|| repo)))
+    }
+
+    pub fn recorder(&self) -> Result<Recorder> {
+        Recorder::of(self.repo()?)
+    }
+
+    /// The recorder for a command that reads. It warns of whatever that read cannot see.
+    pub fn reader(&self) -> Result<Recorder> {
+        let recorder = self.recorder()?;
+        self.warn_of_unreadable(&recorder)?;
+        if let Some(notice) = recorder.unfetched_notice()? {
+            self.notice(notice);
+        }
+        Ok(recorder)
+    }
+
+    pub fn warn_of_unreadable(&self, recorder: &Recorder) -> Result<()> {
+        let problems = recorder.store().problems()?;
+        for problem in problems.iter().take(PROBLEMS_NAMED) {
+            self.notice(format!("warning: skipped and kept: {}", text::clip(&text::one_line(&problem.text), 300)));
+        }
+        if problems.len() > PROBLEMS_NAMED {
+            self.notice(format!(
+                "warning: and {} more; `git flightwake doctor` lists them",
+                problems.len() - PROBLEMS_NAMED
+            ));
+        }
+        Ok(())
+    }
+
+    /// All of standard input, up to a size that no entry or payload reaches. It is read once.
+    pub fn stdin(&self) -> Result<&[u8]> {
+        if let Some(bytes) = self.stdin.get() {
+            return Ok(bytes);
+        }
+        let mut bytes = Vec::new();
+        std::io::stdin().take(32 * MAX_BYTES as u64).read_to_end(&mut bytes)?;
+        Ok(self.stdin.get_or_init(|| bytes))
+    }
+
+    /// Standard output, through git's pager if `paged` and it is a terminal. Colours are stripped unless wanted.
+    pub fn sink(&self, paged: bool) -> Sink {
+        Sink::open(
+            self.repo.get().map(Rc::as_ref),
+            if self.json { Some(clap::ColorChoice::Never) } else { self.color },
+            paged,
+        )
+    }
+
+    pub fn print(&self, text: &str) -> Outcome {
+        self.sink(false).write_all(text.as_bytes())?;
+        DONE
+    }
+
+    /// Prints the data under `--json`, and else the text, which ends in a newline.
+    pub fn show<T: serde::Serialize>(&self, data: impl FnOnce() -> T, text: impl FnOnce() -> String) -> Outcome {
+        self.print(&if self.json { output::json_text(&data())? + "\n" } else { text() })
+    }
+
+    /// As [`Self::show`], through the pager.
+    pub fn page<T: serde::Serialize>(&self, data: impl FnOnce() -> T, text: impl FnOnce() -> String) -> Outcome {
+        if self.json {
+            return self.show(data, text);
+        }
+        self.sink(true).write_all(text().as_bytes())?;
+        DONE
+    }
+
+    /// One line on standard error.
+    pub fn notice(&self, line: impl AsRef<str>) {
+        output::to_stderr(line.as_ref());
+    }
+
+    /// What every writer prints: `verb` is in the past tense.
+    pub fn wrote(&self, verb: &str, written: &Written) -> Outcome {
+        self.show(
+            || serde_json::json!({"id": written.id, "kind": written.kind, "ready": written.is_ready}),
+            || format!("{verb} {} {}\n", written.kind, written.id.short()),
+        )?;
+        if written.is_ready {
+            self.notice("Its work is on the remote already: publish it with `git flightwake sync`.");
+        }
+        DONE
+    }
+
+    /// Goes on only if `--yes` was given or the person at the terminal agrees.
+    pub fn confirm(&self, question: &str, yes: bool) -> Result<()> {
+        if yes {
+            return Ok(());
+        }
+        if !std::io::stdin().is_terminal() {
+            return Err(Error::new(format!("not confirmed: {question}")).hint("to go ahead, run it again with --yes"));
+        }
+        write!(std::io::stderr(), "{question} [y/N] ")?;
+        let mut answer = String::new();
+        std::io::stdin().read_line(&mut answer)?;
+        match answer.trim().to_lowercase().as_str() {
+            "y" | "yes" => Ok(()),
+            _ => Err(Error::new("cancelled; nothing was changed")),
+        }
+    }
+
+    /// A path or glob as typed here, from the root. One that exists only from the root is taken to be from there.
+    pub fn path_from_root(&self, typed: &str) -> Result<String> {
+        let repo = self.repo()?;
+        let fixed = crate::entry::glob::fixed_part(typed);
+        let is_from_root = |root: &std::path::Path| {
+            !std::path::Path::new(fixed).exists() && !fixed.is_empty() && root.join(fixed).exists()
+        };
+        if typed.is_empty() || (!typed.starts_with(['.', '/']) && repo.root().is_none_or(is_from_root)) {
+            return Ok(typed.to_owned());
+        }
+        repo.path_from_root(typed).map(|path| if path.is_empty() { ".".to_owned() } else { path })
+    }
+}

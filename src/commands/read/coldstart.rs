@@ -1,0 +1,38 @@
+use serde_json::json;
+
+use crate::commands::{Context, Outcome};
+use crate::render::brief::{DEFAULT_BUDGET, Selection};
+use crate::render::json;
+
+/// Print the brief: what a stranger must know to take over
+#[derive(clap::Args)]
+pub struct Args {
+    /// The most characters to print
+    #[arg(long, value_name = "CHARS", default_value_t = DEFAULT_BUDGET as u32, value_parser = clap::value_parser!(u32).range(100..))]
+    budget: u32,
+}
+
+pub fn run(args: &Args, context: &Context) -> Outcome {
+    let recorder = context.recorder()?;
+    context.warn_of_unreadable(&recorder)?;
+    let brief = recorder.brief()?;
+    let text = brief.render(args.budget as usize);
+    let data = || {
+        let ids = |selection: &Selection| json!({"total": selection.total, "ids": selection.items.iter().map(|item| item.id).collect::<Vec<_>>()});
+        let mut value = json::standing(&brief.standing);
+        value["brief"] = text.as_str().into();
+        value["uncommitted"] = json!(brief.uncommitted);
+        for (name, selection) in [
+            ("handoffs", &brief.handoffs),
+            ("rules", &brief.rules),
+            ("facts", &brief.facts),
+            ("traps", &brief.traps),
+            ("decisions", &brief.decisions),
+            ("discards", &brief.discards),
+        ] {
+            value[name] = ids(selection);
+        }
+        value
+    };
+    context.show(data, || text.clone())
+}

@@ -1,0 +1,91 @@
+use serde_json::json;
+
+use crate::commands::{Context, Outcome};
+use crate::entry::text::one_line;
+use crate::entry::{Field, Item, Kind};
+use crate::recorder::{Recorder, Version};
+use crate::render::json;
+use crate::render::terminal::{self, BOLD, ID, paint};
+
+/// Show one entry in full
+#[derive(clap::Args)]
+pub struct Args {
+    /// Any unique prefix of the id, or a trap's name
+    id: String,
+    /// Show every change to it, as diffs
+    #[arg(long)]
+    history: bool,
+}
+
+pub fn run(args: &Args, context: &Context) -> Outcome {
+    let recorder = context.reader()?;
+    let item = recorder.find(&args.id)?;
+    if args.history { history(&recorder, &item, context) } else { whole(&recorder, &item, context) }
+}
+
+fn whole(recorder: &Recorder, item: &Item, context: &Context) -> Outcome {
+    let (links, backlinks) = (recorder.links(item), recorder.backlinks(item)?);
+    let now_at = item.anchor().commit().map(|commit| recorder.history().locate(commit)).transpose()?.flatten();
+    let data = || {
+        let mut value = json::item(item);
+        value["commit"] = json!(now_at.or(item.anchor().commit()));
+        value["links"] =
+            links.iter().map(|(name, to)| json!({"name": name, "id": to.as_ref().map(|to| to.id)})).collect();
+        value["linked_from"] = backlinks.iter().map(|from| json!(from.id)).collect();
+        value
+    };
+    context.page(data, || {
+        let link = |(name, to): &(String, Option<Item>)| {
+            format!(
+                "[[{}]] {}",
+                one_line(name),
+                to.as_ref().map_or_else(|| "names no entry".to_owned(), terminal::line)
+            )
+        };
+        let rewritten = now_at.filter(|&commit| Some(commit) != item.anchor().commit()).map(|commit| commit.short());
+        let lists: [(&str, Vec<String>); 3] = [
+            ("its commit is now", rewritten.into_iter().collect()),
+            ("links", links.iter().map(link).collect()),
+            ("linked from", backlinks.iter().map(terminal::line).collect()),
+        ];
+        let lists = lists.iter().filter(|(_, lines)| !lines.is_empty());
+        lists.fold(terminal::whole(item), |text, (label, lines)| {
+            format!("{text}\n{}\n    {}\n", paint(BOLD, label), lines.join("\n    "))
+        })
+    })
+}
+
+fn history(recorder: &Recorder, item: &Item, context: &Context) -> Outcome {
+    let versions = recorder.versions(item.id)?;
+    let data = || {
+        let step = |version: &Version| {
+            let header = &version.entry.header;
+            json!({"id": version.entry.id(), "change": what_it_did(version, item), "time": header.time, "author": header.author, "content": version.after})
+        };
+        let mut value = json::item(item);
+        value["history"] = versions.iter().map(step).collect();
+        value
+    };
+    let step = |version: &Version| {
+        let header = &version.entry.header;
+        let (when, who) = (header.time.format("%Y-%m-%d %H:%M"), one_line(&header.author));
+        let heading = format!("{} {} {when} {who}", version.entry.id().short(), what_it_did(version, item));
+        format!("{}\n{}", paint(ID, heading), terminal::content_diff(&version.before, &version.after))
+    };
+    context.page(data, || versions.iter().rev().map(step).collect::<Vec<_>>().join("\n"))
+}
+
+fn what_it_did(Version { entry, .. }: &Version, item: &Item) -> String {
+    let why = entry.content.get(Field::Why).map(|why| format!(" ({})", one_line(why))).unwrap_or_default();
+    match entry.header.kind {
+        _ if entry.id() == item.id => "written".to_owned(),
+        Kind::Revise => "revised".to_owned(),
+        Kind::Retire if entry.header.supersedes.is_empty() => format!("retired{why}"),
+        Kind::Restore => format!("restored{why}"),
+        Kind::Link => {
+            format!("moved to {}", entry.header.anchor.commit().map(|commit| commit.short()).unwrap_or_default())
+        }
+        Kind::Redact => "redacted".to_owned(),
+        _ => "superseded".to_owned(),
+    }
+}

@@ -1,0 +1,67 @@
+use crate::commands::{Context, Outcome};
+use crate::entry::text::{clip, one_line};
+use crate::render::standing::Standing;
+use crate::render::terminal::{self, BAD, paint};
+use crate::render::{Lang, json};
+use crate::store::remote::is_private;
+
+/// Show health, lag and what has not been published
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args, context: &Context) -> Outcome {
+    let recorder = context.reader()?;
+    let (standing, unpublished) = (recorder.standing()?, recorder.unpublished()?);
+    let mut rows = state_rows(&standing);
+    if unpublished > 0 {
+        let why = match (is_private(recorder.repo())?, recorder.store().remote()) {
+            (true, _) => "this clone is private",
+            (false, None) => "there is no remote",
+            (false, Some(_)) => "`git flightwake sync --dry-run` shows what may go",
+        };
+        rows.push(("unpublished", format!("{unpublished} ({why})")));
+    }
+    let data = || {
+        let mut value = json::standing(&standing);
+        value["unpublished"] = unpublished.into();
+        value
+    };
+    context.show(data, || rows.iter().map(|(label, value)| format!("{label:<12} {value}\n")).collect())
+}
+
+fn state_rows(standing: &Standing) -> Vec<(&'static str, String)> {
+    let (Some(state), Some(lag)) = (standing.state(), standing.lag_count()) else {
+        return vec![("state", "no STATE holds here; write the first with `git flightwake record -m TEXT`".to_owned())];
+    };
+    let threshold = standing.threshold;
+    let lag = if standing.is_stale() {
+        format!(
+            "{} (threshold {threshold}); wrap up with `git flightwake record -m TEXT`",
+            paint(BAD, format!("{lag}, stale"))
+        )
+    } else {
+        format!("{lag}, fresh (threshold {threshold})")
+    };
+    let merged =
+        if standing.states.len() > 1 { format!(", the newest of {}", standing.states.len()) } else { String::new() };
+    let mut rows = vec![
+        ("health", format!("{} ({})", terminal::health(standing.health()), standing.evidence_text(Lang::En))),
+        ("lag", lag),
+        (
+            "state",
+            format!(
+                "{} by {} on {}{merged}",
+                state.id.short(),
+                clip(&one_line(state.author()), 40),
+                state.header.time.date_naive()
+            ),
+        ),
+    ];
+    rows.extend(
+        standing
+            .record
+            .iter()
+            .map(|record| ("record", format!("{} {}", record.id.short(), clip(&one_line(record.title()), 100)))),
+    );
+    rows
+}

@@ -1,0 +1,133 @@
+//! The flags that every writer takes, and the three ways in for an entry's text: flags, a file and the editor.
+
+use std::io::{IsTerminal, Read};
+use std::path::PathBuf;
+
+use crate::commands::{Context, Outcome};
+use crate::entry::{Content, Field, Kind};
+use crate::error::{Context as _, Error, Result};
+use crate::import;
+use crate::recorder::{Draft, required};
+use crate::render::{Lang, markdown};
+
+#[derive(clap::Args, Clone, Default)]
+pub struct Common {
+    /// Read the entry from a file in export's Markdown, or from standard input with -
+    #[arg(short = 'F', long, value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// Write the entry in git's editor
+    #[arg(short, long)]
+    pub edit: bool,
+    /// Files that it is about; may be given again
+    #[arg(long, value_name = "GLOB")]
+    pub path: Vec<String>,
+    /// A tag; may be given again
+    #[arg(long)]
+    pub tag: Vec<String>,
+    /// An entry that it replaces
+    #[arg(long, value_name = "ID")]
+    pub supersedes: Vec<String>,
+    /// Anchor it to this commit in place of HEAD
+    #[arg(long, value_name = "REV")]
+    pub at: Option<String>,
+}
+
+impl Common {
+    /// Gathers an entry and hands it to `write`. It starts from `base`, which a file replaces; flags go on top; and the
+    /// editor has the last word. Text typed in the editor is not lost if `write` refuses it.
+    pub fn gather<T>(
+        &self,
+        context: &Context,
+        kind: Kind,
+        base: Content,
+        flags: Content,
+        write: impl FnOnce(Draft) -> Result<T>,
+    ) -> Result<T> {
+        let mut content = self.read_file(context, kind)?.unwrap_or(base);
+        content.apply(&flags);
+        content.apply(&self.labels(context)?);
+        let has_no_text =
+            !required(kind).is_empty() && required(kind).iter().all(|&field| content.get(field).is_none());
+        let opens_editor = self.edit || (has_no_text && self.file.is_none() && flags.is_empty() && has_editor());
+        let draft = |content| Draft { content, supersedes: self.supersedes.clone(), at: self.at.clone() };
+        if !opens_editor {
+            return write(draft(content));
+        }
+        let file = edit(context, kind, &content)?;
+        let edited = import::decode(&std::fs::read(&file)?).and_then(|text| import::entry(kind, &text));
+        if edited.as_ref().is_ok_and(Content::is_empty) {
+            return Err(
+                Error::new(format!("the {kind} is empty, so nothing was written")).hint("see the flags with -h")
+            );
+        }
+        edited.and_then(|content| write(draft(content))).map_err(|error| match file.keep() {
+            Ok(path) => error.hint(format!("your text is kept: add `--edit -F {}` to go on with it", path.display())),
+            Err(_) => error,
+        })
+    }
+
+    /// The whole of a writer that has nothing of its own to do.
+    pub fn write(&self, context: &Context, kind: Kind, flags: Content) -> Outcome {
+        let written =
+            self.gather(context, kind, Content::default(), flags, |draft| context.recorder()?.write(kind, draft))?;
+        context.wrote("Wrote", &written)
+    }
+
+    fn labels(&self, context: &Context) -> Result<Content> {
+        let paths = self.path.iter().map(|typed| context.path_from_root(typed)).collect::<Result<Vec<_>>>()?;
+        Ok(given([(Field::Path, paths), (Field::Tag, self.tag.clone())]))
+    }
+
+    fn read_file(&self, context: &Context, kind: Kind) -> Result<Option<Content>> {
+        let Some(path) = &self.file else { return Ok(None) };
+        let mut bytes = Vec::new();
+        if path.as_os_str() == "-" {
+            bytes.extend(context.stdin()?);
+        } else {
+            let limit = import::size_limit(Kind::Record) as u64 + 1;
+            let read = std::fs::File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
+            read.map_err(|error| {
+                Error::new(format!("cannot read {}: {error}", path.display()))
+                    .hint("give -F a file, or - for standard input")
+            })?;
+        }
+        import::decode(&bytes).and_then(|text| import::entry(kind, &text)).map(Some).context(|| path.display())
+    }
+}
+
+/// The fields whose flags were given. A flag given as an empty string clears its field.
+pub fn given(flags: impl IntoIterator<Item = (Field, Vec<String>)>) -> Content {
+    let mut content = Content::default();
+    for (field, values) in flags.into_iter().filter(|(_, values)| !values.is_empty()) {
+        content.clear(field);
+        values.iter().for_each(|value| content.push(field, value));
+    }
+    content
+}
+
+/// A flag's value, if any, as a list for [`given`].
+pub fn one(value: Option<impl ToString>) -> Vec<String> {
+    value.iter().map(ToString::to_string).collect()
+}
+
+/// An agent's shell has no terminal, and must get a usage error where a person gets an editor.
+fn has_editor() -> bool {
+    std::io::stdin().is_terminal()
+        || std::env::var_os("GIT_EDITOR").is_some_and(|editor| editor != "true" && editor != ":")
+}
+
+fn edit(context: &Context, kind: Kind, content: &Content) -> Result<tempfile::TempPath> {
+    let repo = context.repo()?;
+    let file =
+        tempfile::Builder::new().prefix(&format!("flightwake-{kind}-")).suffix(".md").tempfile()?.into_temp_path();
+    std::fs::write(&file, markdown::form(kind, content, Lang::named(repo.config(Lang::SETTING).as_deref()).code()))?;
+    let no_editor =
+        || Error::new("git has no editor here").hint("set one with `git config core.editor`, or use -F FILE");
+    let mut command = std::process::Command::try_from(repo.gix().editor_command()?.ok_or_else(no_editor)?.arg(&*file))?;
+    if !command.status().is_ok_and(|status| status.success()) {
+        return Err(
+            Error::new("the editor failed, so nothing was written").hint("check `git var GIT_EDITOR`, or use -F FILE")
+        );
+    }
+    Ok(file)
+}

@@ -1,0 +1,46 @@
+//! The commands that write entries.
+
+mod decide;
+mod discard;
+mod handoff;
+pub mod input;
+mod record;
+mod remember;
+mod restore;
+mod retire;
+mod revise;
+mod state;
+mod trap;
+
+use super::{Context, Outcome};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Record(record::Args),
+    Decide(decide::Args),
+    Discard(discard::Args),
+    Remember(remember::Args),
+    Trap(trap::Args),
+    Handoff(handoff::Args),
+    State(state::Args),
+    Revise(Box<revise::Args>),
+    Retire(retire::Args),
+    Restore(restore::Args),
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Outcome {
+        match self {
+            Self::Record(args) => record::run(args, context),
+            Self::Decide(args) => decide::run(args, context),
+            Self::Discard(args) => discard::run(args, context),
+            Self::Remember(args) => remember::run(args, context),
+            Self::Trap(args) => trap::run(args, context),
+            Self::Handoff(args) => handoff::run(args, context),
+            Self::State(args) => state::run(args, context),
+            Self::Revise(args) => revise::run(*args, context),
+            Self::Retire(args) => retire::run(args, context),
+            Self::Restore(args) => restore::run(args, context),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+use super::input::{Common, given, one};
+use super::state::Changes;
+use crate::commands::{Context, Outcome};
+use crate::entry::{Content, Field, Kind};
+use crate::recorder::Wrapup;
+
+/// Wrap up a stretch of work: a record, and a new STATE
+///
+/// The record knows its commits and files by itself. The STATE carries forward where we are, open work, next steps
+/// and standing facts, unless a flag changes them.
+#[derive(clap::Args)]
+pub struct Args {
+    /// What was done: a title, then any summary; may be given again for more paragraphs
+    #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
+    message: Vec<String>,
+    /// What was changed in production; it needs evidence
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    prod: Option<String>,
+    #[command(flatten)]
+    changes: Changes,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(args: Args, context: &Context) -> Outcome {
+    let message = (!args.message.is_empty()).then(|| args.message.join("\n\n"));
+    let flags = given([(Field::Title, one(message)), (Field::Prod, one(args.prod))]);
+    let written = args.common.gather(context, Kind::Record, Content::default(), flags, |mut draft| {
+        let mut wrapup = Wrapup { change: args.changes.over(&mut draft.content)?, draft };
+        if let Some(command) = &args.changes.verify {
+            context.recorder()?.rehearse(&wrapup)?;
+            wrapup.change.measured = Some(Changes::measure(command, context)?);
+        }
+        context.recorder()?.record(wrapup)
+    })?;
+    context.wrote("Wrote", &written)
+}

@@ -1,0 +1,16 @@
+use super::input::{Common, given, one};
+use crate::commands::{Context, Outcome};
+use crate::entry::{Field, Kind};
+
+/// Write down a fact about the repository, true on every branch
+#[derive(clap::Args)]
+pub struct Args {
+    /// The fact
+    text: Option<String>,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(args: Args, context: &Context) -> Outcome {
+    args.common.write(context, Kind::Fact, given([(Field::Title, one(args.text))]))
+}

@@ -1,0 +1,96 @@
+use super::input::{Common, given, one};
+use super::{handoff, trap};
+use crate::commands::{Context, Outcome};
+use crate::entry::Field;
+use crate::recorder::Revision;
+
+/// Change an entry, which keeps its id and its history
+///
+/// It takes the flags of the command that wrote the entry. Each replaces that field, and an empty value clears it.
+/// --at moves the entry to another commit.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Any unique prefix of the id, or a trap's name
+    id: String,
+    /// The new subject, name or text
+    #[arg(conflicts_with = "title")]
+    text: Option<String>,
+    /// The same, as a flag
+    #[arg(short = 'm', long, aliases = ["message", "what", "name", "text"], value_name = "TEXT", allow_hyphen_values = true)]
+    title: Option<String>,
+    /// The reason
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    why: Option<String>,
+    #[command(flatten)]
+    common: Common,
+    /// An option that was turned down
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Decisions")]
+    instead_of: Vec<String>,
+    /// What would make it worth deciding again
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Decisions")]
+    revisit: Option<String>,
+    /// The summary
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Records")]
+    summary: Option<String>,
+    /// Stated evidence
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Records")]
+    tests: Option<String>,
+    /// What was changed in production
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Records")]
+    prod: Option<String>,
+    /// A tool that the detector watches
+    #[arg(long, help_heading = "Rules")]
+    tool: Vec<String>,
+    /// A pattern for a command that would run
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Rules")]
+    command: Option<String>,
+    /// A pattern for a tool's input
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Rules")]
+    input: Option<String>,
+    /// Deny a match in an unattended flight
+    #[arg(long, help_heading = "Rules")]
+    deny: bool,
+    /// Only warn of a match
+    #[arg(long, conflicts_with = "deny", help_heading = "Rules")]
+    no_deny: bool,
+    /// Remove the whole detector
+    #[arg(long, conflicts_with_all = ["tool", "command", "input", "deny", "path"], help_heading = "Rules")]
+    clear_detector: bool,
+    #[command(flatten, next_help_heading = "Traps")]
+    trap: trap::Fields,
+    #[command(flatten, next_help_heading = "Handoffs")]
+    handoff: handoff::Fields,
+}
+
+pub fn run(args: Args, context: &Context) -> Outcome {
+    let item = context.recorder()?.find(&args.id)?;
+    let own = [
+        (Field::Title, one(args.text.or(args.title))),
+        (Field::Why, one(args.why)),
+        (Field::InsteadOf, args.instead_of),
+        (Field::Revisit, one(args.revisit)),
+        (Field::Summary, one(args.summary)),
+        (Field::Tests, one(args.tests)),
+        (Field::Prod, one(args.prod)),
+        (Field::Tool, args.tool),
+        (Field::Command, one(args.command)),
+        (Field::Input, one(args.input)),
+        (Field::Deny, one(args.deny.then_some("true").or(args.no_deny.then_some("")))),
+    ];
+    let mut flags = given(own.into_iter().chain(args.trap.flags()).chain(args.handoff.flags()));
+    if args.clear_detector {
+        [Field::Tool, Field::Command, Field::Input, Field::Deny, Field::Path]
+            .into_iter()
+            .for_each(|field| flags.clear(field));
+    }
+    let common = &args.common;
+    let says_nothing =
+        flags.is_empty() && common.path.is_empty() && common.tag.is_empty() && common.file.is_none() && !common.edit;
+    let written = common.gather(context, item.kind(), item.content.clone(), flags, |draft| {
+        let content = (!says_nothing).then(|| item.content.revision_to(&draft.content));
+        context
+            .recorder()?
+            .revise(&item.id.to_string(), Revision { content, at: draft.at, supersedes: draft.supersedes })
+    })?;
+    context.wrote("Revised", &written)
+}

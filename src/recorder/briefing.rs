@@ -1,0 +1,143 @@
+//! Gathering the brief: choosing, from a store of any size, the few items that matter to the files in play.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Filter, Recorder};
+use crate::entry::{Field, Id, Item, Kind, Status};
+use crate::error::Result;
+use crate::render::brief::{Brief, Selection};
+use crate::render::standing::Standing;
+use crate::say;
+use crate::store::remote::is_private;
+
+const UNRECORDED_SHOWN: usize = 10;
+const MAX_FILES_IN_PLAY: usize = 100;
+/// How many items are read for each file in play, and of the newest of each kind.
+const READ_PER_FILE: usize = 40;
+const READ_NEWEST: usize = 60;
+
+/// A file in play counts for more the closer it is to now.
+#[derive(Clone, Copy)]
+enum Closeness {
+    LastRecord = 1,
+    Unrecorded = 2,
+    Uncommitted = 4,
+}
+
+impl Recorder {
+    /// It asks git for the work tree's status, and is otherwise flat in the size of the store and of history.
+    pub fn brief(&self) -> Result<Brief> {
+        let (repo, lang, standing) = (self.repo(), self.lang(), self.standing()?);
+        let mut notices: Vec<_> = self.unfetched_notice()?.into_iter().collect();
+        let uncommitted = repo.uncommitted().unwrap_or_else(|_| {
+            notices.push(say!(
+                lang,
+                "Uncommitted work is unknown: `git status` failed.",
+                "無法得知未提交的變更:`git status` 失敗。",
+                "无法得知未提交的变更:`git status` 失败。",
+                "未コミットの作業は不明です:`git status` が失敗しました。"
+            ));
+            Vec::new()
+        });
+        let lagging = standing.lag.iter().flat_map(|lag| &lag.commits).take(UNRECORDED_SHOWN);
+        let unrecorded = lagging.map(|&commit| repo.commit(commit)).collect::<Result<Vec<_>>>()?;
+
+        let mut files: Vec<_> = uncommitted.iter().map(|file| (file.path.clone(), Closeness::Uncommitted)).collect();
+        for commit in
+            unrecorded.iter().map(|commit| commit.id).chain(self.head().commit.filter(|_| standing.state().is_none()))
+        {
+            files.extend(self.files_of(commit)?.into_iter().map(|file| (file, Closeness::Unrecorded)));
+        }
+        let recorded = standing.record.iter().flat_map(|record| record.content.all(Field::File));
+        files.extend(recorded.map(|file| (file.clone(), Closeness::LastRecord)));
+        let mut seen = BTreeSet::new();
+        files.retain(|(file, _)| seen.len() < MAX_FILES_IN_PLAY && seen.insert(file.clone()));
+
+        let chooser = Chooser::new(self, &standing, files)?;
+        Ok(Brief {
+            lang,
+            now: repo.now(),
+            recorded_elsewhere: self.history.recorded_elsewhere(&standing.states)?,
+            handoffs: chooser.choose(Kind::Handoff, 3)?,
+            rules: chooser.choose(Kind::Rule, READ_NEWEST)?,
+            facts: chooser.choose(Kind::Fact, 20)?,
+            traps: chooser.choose(Kind::Trap, 20)?,
+            decisions: chooser.choose(Kind::Decision, 8)?,
+            discards: chooser.choose(Kind::Discard, 5)?,
+            extra: Vec::new(),
+            notices,
+            unrecorded,
+            uncommitted,
+            standing,
+        })
+    }
+
+    /// What to say in a clone that has a remote but no log at all, where silence would look like an empty memory.
+    pub fn unfetched_notice(&self) -> Result<Option<String>> {
+        let store = self.store();
+        let is_unfetched =
+            store.remote().is_some() && !store.has_fetched() && !store.has_asked_remote() && !is_private(self.repo())?;
+        Ok(is_unfetched.then(|| {
+            say!(
+                self.lang(),
+                "This clone has fetched no entries from its remote yet: run `git flightwake sync`.",
+                "這個 clone 還沒從遠端取得任何紀錄:請執行 `git flightwake sync`。",
+                "这个 clone 还没从远端获取任何记录:请运行 `git flightwake sync`。",
+                "このクローンはまだリモートから記録を取得していません:`git flightwake sync` を実行してください。"
+            )
+        }))
+    }
+}
+
+struct Chooser<'r> {
+    recorder: &'r Recorder,
+    files: Vec<(String, Closeness)>,
+    /// The items whose globs match a file in play, or that the STATE or the last record links to.
+    scored: BTreeMap<Id, (usize, Item)>,
+    closed_elsewhere: Vec<Item>,
+}
+
+impl<'r> Chooser<'r> {
+    fn new(recorder: &'r Recorder, standing: &Standing, files: Vec<(String, Closeness)>) -> Result<Self> {
+        let mut scored = BTreeMap::<Id, (usize, Item)>::new();
+        let mut add = |item: Item, points: usize| scored.entry(item.id).or_insert((0, item)).0 += points;
+        for (file, closeness) in &files {
+            recorder.naming(file, READ_PER_FILE)?.into_iter().for_each(|item| add(item, 4 * *closeness as usize));
+        }
+        for (_, linked) in standing.states.iter().chain(&standing.record).flat_map(|item| recorder.links(item)) {
+            linked.into_iter().for_each(|item| add(item, 4));
+        }
+        Ok(Self { recorder, files, scored, closed_elsewhere: recorder.history.closed_elsewhere()? })
+    }
+
+    /// Those in force that concern the files in play, best first, then up to `recent` of the newest others.
+    fn choose(&self, kind: Kind, recent: usize) -> Result<Selection> {
+        let reopened = self.closed_elsewhere.iter().filter(|item| item.kind() == kind).count();
+        let mut total = self.recorder.store().count_live(kind)? + reopened;
+        if total == 0 {
+            return Ok(Selection::default());
+        }
+        let newest =
+            self.recorder.items(&Filter { kinds: vec![kind], limit: Some(READ_NEWEST), ..Filter::default() })?;
+        // What another branch proposes is not left out of this one's brief: it has no place in it.
+        total = total.saturating_sub(newest.iter().filter(|item| item.status == Status::Proposed).count());
+        let unscored = newest.into_iter().filter(|item| !self.scored.contains_key(&item.id)).map(|item| (0, item));
+        let mut ranked: Vec<_> =
+            self.scored.values().filter(|(_, item)| item.kind() == kind).cloned().chain(unscored).collect();
+        ranked.retain(|(_, item)| item.status == Status::Active);
+        for (points, item) in &mut ranked {
+            *points += self.mentions(item);
+        }
+        ranked.sort_by_key(|(points, item)| std::cmp::Reverse((*points, item.header.time)));
+        let relevant = ranked.iter().take_while(|(points, _)| *points > 0).count();
+        let items = ranked.into_iter().take(READ_NEWEST.min(relevant.max(recent))).map(|(_, item)| item).collect();
+        Ok(Selection { items, total })
+    }
+
+    /// Points for the files in play that an item's text names.
+    fn mentions(&self, item: &Item) -> usize {
+        let text = item.content.values().map(|(_, text)| text).collect::<Vec<_>>().join("\n");
+        let named = self.files.iter().filter(|(file, _)| file.contains(['.', '/']) && text.contains(file.as_str()));
+        named.map(|(_, closeness)| *closeness as usize).sum()
+    }
+}

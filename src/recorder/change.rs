@@ -1,0 +1,126 @@
+//! Changing an item, which is writing another entry that names it.
+
+use super::write::{missing, refuse_state, required, validate_values};
+use super::{Recorder, Written};
+use crate::entry::{Anchor, Content, Entry, Field, Item, Kind, Status};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug, Default)]
+pub struct Revision {
+    /// The fields to replace; one with no value is cleared. None if no field was named.
+    pub content: Option<Content>,
+    /// A revision to move the item to.
+    pub at: Option<String>,
+    /// Items that it supersedes from now on.
+    pub supersedes: Vec<String>,
+}
+
+impl Recorder {
+    /// A revise, retire, restore or link entry about `item`, after all the changes to it that this clone has seen.
+    pub fn change(&self, kind: Kind, item: &Item, content: Content, anchor: Anchor) -> Result<Entry> {
+        let mut entry = self.entry(kind, content, anchor)?;
+        entry.header.target = Some(item.id);
+        entry.header.follows.clone_from(&item.heads);
+        Ok(entry)
+    }
+
+    pub fn revise(&self, name: &str, revision: Revision) -> Result<Written> {
+        if revision.content.is_none() && revision.at.is_none() && revision.supersedes.is_empty() {
+            return Err(Error::usage("nothing to revise").hint("give a flag such as --why TEXT, or --edit"));
+        }
+        let patch = revision.content.unwrap_or_default();
+        validate_values(&patch)?;
+        let _turn = self.turn()?;
+        let item = self.find(name)?;
+        let mut wanted = item.content.clone();
+        wanted.apply(&patch);
+        let content = item.content.revision_to(&wanted);
+        self.refuse_revision(&item, &content)?;
+
+        let mut entries = Vec::new();
+        if !content.is_empty() {
+            entries.push(self.change(Kind::Revise, &item, content, self.history.anchor_here(false)?)?);
+        }
+        for old in &revision.supersedes {
+            let old = self.find(old)?;
+            refuse_state(&old)?;
+            if old.id == item.id {
+                return Err(
+                    Error::new("an entry cannot supersede itself").hint("give the older entry's id to --supersedes")
+                );
+            }
+            let mut retirement =
+                self.change(Kind::Retire, &old, Content::default(), self.history.anchor_here(false)?)?;
+            (retirement.header.supersedes, retirement.header.successor) = (vec![old.id], Some(item.id));
+            entries.push(retirement);
+        }
+        if let Some(at) = &revision.at {
+            // A record and its STATE move together.
+            for moved in self.with_partner(&item)? {
+                entries.push(self.change(Kind::Link, &moved, Content::default(), self.anchor_for(Some(at), false)?)?);
+            }
+        }
+        let stored = if entries.is_empty() { Vec::new() } else { self.append(&entries)? };
+        self.await_commit(&stored, false);
+        Ok(self.written(item.id, item.kind(), stored))
+    }
+
+    fn refuse_revision(&self, item: &Item, content: &Content) -> Result<()> {
+        for (field, values) in content.fields() {
+            refuse_state(item)?;
+            if values.is_empty() && required(item.kind()).contains(&field) {
+                return Err(missing(item.kind(), field));
+            }
+            if !field.belongs_to(item.kind()) {
+                return Err(Error::usage(format!("a {} has no {field} field", item.kind()))
+                    .hint(format!("see its fields with `git flightwake show {}`", item.id.short())));
+            }
+        }
+        if item.kind() == Kind::Trap && content.get(Field::Title).is_some() {
+            self.refuse_taken_name(content, std::slice::from_ref(item))?;
+        }
+        let mut wanted = item.content.clone();
+        wanted.apply(content);
+        let has_evidence = item.header.run.is_some() || wanted.get(Field::Tests).is_some();
+        super::record::refuse_unproven_production(content, has_evidence)
+    }
+
+    /// The item, and the STATE or record that was written with it.
+    pub(super) fn with_partner(&self, item: &Item) -> Result<Vec<Item>> {
+        let mut items = vec![item.clone()];
+        for (listed, _) in
+            item.anchor().commit().map_or(Ok(Vec::new()), |commit| self.store().anchored_to(commit, usize::MAX))?
+        {
+            if listed.micros.abs_diff(item.header.time.timestamp_micros()) <= 1 {
+                let is_partner =
+                    |other: &Item| other.header.record == Some(item.id) || item.header.record == Some(other.id);
+                items.extend(self.item(listed.id)?.filter(is_partner));
+            }
+        }
+        Ok(items)
+    }
+
+    /// Takes an item out of force. It stays in the log.
+    pub fn retire(&self, name: &str, why: Option<&str>, at: Option<&str>) -> Result<Written> {
+        self.set_status(Kind::Retire, name, why, at)
+    }
+
+    /// Brings back a retired or superseded item.
+    pub fn restore(&self, name: &str, why: Option<&str>, at: Option<&str>) -> Result<Written> {
+        self.set_status(Kind::Restore, name, why, at)
+    }
+
+    fn set_status(&self, kind: Kind, name: &str, why: Option<&str>, at: Option<&str>) -> Result<Written> {
+        let _turn = self.turn()?;
+        let item = self.find(name)?;
+        refuse_state(&item)?;
+        let is_so_already = if kind == Kind::Retire { item.status == Status::Retired } else { item.status.is_live() };
+        if is_so_already {
+            return Ok(self.written(item.id, item.kind(), Vec::new()));
+        }
+        let entry = self.change(kind, &item, Content::default().with(Field::Why, why), self.anchor_for(at, false)?)?;
+        let stored = self.append(&[entry])?;
+        self.await_commit(&stored, false);
+        Ok(self.written(item.id, item.kind(), stored))
+    }
+}

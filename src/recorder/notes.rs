@@ -1,0 +1,63 @@
+//! Keeping the notes in step with the entries and with the rewrites that are known.
+
+use std::collections::BTreeSet;
+
+use super::Recorder;
+use crate::error::Result;
+use crate::git::Oid;
+use crate::store::notes::{DUE, MAX_LINES, MORE};
+
+impl Recorder {
+    /// Rewrites the notes that are due, and says how many changed.
+    pub fn update_notes(&self) -> Result<usize> {
+        let store = self.store();
+        if store.marked(DUE)?.is_empty() && !store.notes_were_touched()? {
+            return Ok(0);
+        }
+        let _turn = self.turn()?;
+        let mut due = store.marked(DUE)?;
+        if store.notes_were_touched()? {
+            due.extend(store.anchored_commits()?);
+        }
+        self.write_notes(&due, false)
+    }
+
+    /// Looks at every note. With `forget`, nothing that they said before stays reachable.
+    pub fn rebuild_notes(&self, forget: bool) -> Result<usize> {
+        let _turn = self.turn()?;
+        self.write_notes(&[self.store().marked(DUE)?, self.store().anchored_commits()?].concat(), forget)
+    }
+
+    pub fn stale_notes(&self) -> Result<usize> {
+        self.store()
+            .count_stale_notes(&self.with_copies(&self.store().anchored_commits()?)?, &|commit| self.note_lines(commit))
+    }
+
+    fn write_notes(&self, due: &[Oid], forget: bool) -> Result<usize> {
+        let store = self.store();
+        store.db().write(|| {
+            let changed = store.write_notes(&self.with_copies(due)?, &|commit| self.note_lines(commit), forget)?;
+            due.iter().try_for_each(|&commit| store.unmark(DUE, commit).map(drop))?;
+            Ok(changed)
+        })
+    }
+
+    fn with_copies(&self, commits: &[Oid]) -> Result<Vec<Oid>> {
+        let mut all: BTreeSet<_> = commits.iter().copied().collect();
+        for &commit in commits {
+            all.extend(self.history.copies_of(commit)?);
+        }
+        Ok(all.into_iter().collect())
+    }
+
+    /// Oldest first.
+    fn note_lines(&self, commit: Oid) -> Result<Vec<String>> {
+        let mut lines: Vec<_> = self.on_commit(commit, MAX_LINES + 1)?.into_iter().map(|(_, line)| line).collect();
+        if let Some(extra) = lines.get_mut(MAX_LINES) {
+            *extra = format!("{MORE}{}", commit.short());
+            lines.rotate_right(1);
+        }
+        lines.reverse();
+        Ok(lines)
+    }
+}

@@ -1,0 +1,247 @@
+//! Finding items: by name, by filter, by commit and by path.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Recorder;
+use crate::entry::text::{clip, one_line};
+use crate::entry::{Content, Field, Id, Item, Kind, Status, Stored, glob, in_causal_order};
+use crate::error::{Error, Result};
+use crate::git::Oid;
+use crate::store::Listed;
+
+/// Which items to list. The default is every live item.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    /// Empty for every kind.
+    pub kinds: Vec<Kind>,
+    /// Superseded and retired items too.
+    pub all: bool,
+    /// Only items on these commits, or on commits that these are copies of.
+    pub commits: Option<Vec<Oid>>,
+    /// Only items about this file or folder, from the root.
+    pub path: Option<String>,
+    pub tag: Option<String>,
+    pub limit: Option<usize>,
+}
+
+/// One step in an item's life.
+pub struct Version {
+    pub entry: Stored,
+    pub before: Content,
+    pub after: Content,
+}
+
+impl Recorder {
+    pub fn item(&self, id: Id) -> Result<Option<Item>> {
+        self.history.item(id)
+    }
+
+    /// The item that a trap's name, or any unique prefix of an id, names.
+    pub fn find(&self, name: &str) -> Result<Item> {
+        let shown = clip(&one_line(name), 80).into_owned();
+        let ids = self.ids_named(name)?;
+        let items = ids.iter().filter_map(|&id| self.item(id).transpose()).collect::<Result<Vec<_>>>()?;
+        match <[Item; 1]>::try_from(items) {
+            Ok([item]) => Ok(item),
+            Err(none) if none.is_empty() => {
+                Err(Error::new(format!("no entry is called '{shown}'"))
+                    .hint("list them with `git flightwake log --all`"))
+            }
+            Err(items) => {
+                let ambiguous = Error::new(format!("'{shown}' is ambiguous; give more of the id"));
+                Err(items.iter().fold(ambiguous, |error, item| {
+                    error.hint(format!(
+                        "{:.14} {} {}",
+                        item.id.to_string(),
+                        item.kind(),
+                        clip(&one_line(item.title()), 60)
+                    ))
+                }))
+            }
+        }
+    }
+
+    fn ids_named(&self, name: &str) -> Result<Vec<Id>> {
+        let named = self.store().named(name)?;
+        let mut live = Vec::new();
+        for &id in &named {
+            live.extend(self.store().settled(id)?.filter(|item| item.status.is_live()).map(|item| item.id));
+        }
+        match named.first() {
+            Some(&newest) if live.is_empty() => Ok(vec![newest]),
+            Some(_) => Ok(live),
+            None => self.store().with_prefix(name.trim()),
+        }
+    }
+
+    /// Newest first.
+    pub fn items(&self, filter: &Filter) -> Result<Vec<Item>> {
+        let mut items = Vec::new();
+        self.each_item(filter, &mut |item| {
+            items.push(item);
+            Ok(())
+        })?;
+        Ok(items)
+    }
+
+    /// The items of a kind that are in force here, newest first.
+    pub fn active(&self, kind: Kind) -> Result<Vec<Item>> {
+        let mut items = self.items(&Filter { kinds: vec![kind], ..Filter::default() })?;
+        items.retain(|item| item.status == Status::Active);
+        Ok(items)
+    }
+
+    /// Newest first, holding one item in memory at a time.
+    pub fn each_item(&self, filter: &Filter, visit: &mut dyn FnMut(Item) -> Result<()>) -> Result<()> {
+        let kinds = if filter.kinds.is_empty() { &Kind::ITEMS[..] } else { &filter.kinds };
+        let limit = filter.limit.unwrap_or(usize::MAX);
+        let mut changed_files = HashMap::new();
+        let mut count = 0;
+        for listed in self.listed(filter, kinds)?.into_iter().rev() {
+            if count == limit {
+                break;
+            }
+            let Some(item) = self.item(listed.id)? else { continue };
+            let has_tag = |tag: &String| item.content.all(Field::Tag).iter().any(|own| own.eq_ignore_ascii_case(tag));
+            if kinds.contains(&item.kind())
+                && (filter.all || item.status.is_live())
+                && filter.tag.as_ref().is_none_or(has_tag)
+                && filter.path.as_ref().map_or(Ok(true), |path| self.concerns(&item, path, &mut changed_files))?
+            {
+                count += 1;
+                visit(item)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What may pass the filter, oldest first.
+    fn listed(&self, filter: &Filter, kinds: &[Kind]) -> Result<BTreeSet<Listed>> {
+        let store = self.store();
+        let mut listed = BTreeSet::new();
+        if let Some(commits) = &filter.commits {
+            for &commit in commits {
+                listed.extend(self.on_commit(commit, usize::MAX)?.into_iter().map(|(listed, _)| listed));
+            }
+            return Ok(listed);
+        }
+        // A few more than asked for, since a restore on another branch makes an item live there alone.
+        let is_narrowed = filter.path.is_some() || filter.tag.is_some();
+        let limit = filter.limit.filter(|_| !is_narrowed).map_or(usize::MAX, |limit| limit.saturating_add(50));
+        for &kind in kinds {
+            listed.extend(store.newest(kind, true, limit)?);
+            if filter.all {
+                listed.extend(store.newest(kind, false, limit)?);
+            }
+        }
+        let reopened = self.history.closed_elsewhere()?;
+        listed.extend(reopened.iter().map(|item| Listed { micros: item.header.time.timestamp_micros(), id: item.id }));
+        Ok(listed)
+    }
+
+    /// The commits of a range as git spells it: `A..B`, `A...B`, `A^!` for one commit, or `A` and its ancestors.
+    pub fn commits_in(&self, range: &str) -> Result<Vec<Oid>> {
+        let named = |name: &str| self.repo().commit_named(if name.is_empty() { "HEAD" } else { name });
+        let between = |hidden: &[Oid], tip: Oid| {
+            // Looking from there finds the copies there.
+            self.history.from(crate::git::Head { commit: Some(tip), branch: None })?.commits_between(hidden, &[tip])
+        };
+        if let Some(commit) = range.strip_suffix("^!") {
+            let commit = named(commit)?;
+            self.history.from(crate::git::Head { commit: Some(commit), branch: None })?;
+            return Ok(vec![commit]);
+        }
+        match (range.split_once("..."), range.split_once("..")) {
+            (Some((a, b)), _) => Ok([between(&[named(a)?], named(b)?)?, between(&[named(b)?], named(a)?)?].concat()),
+            (None, Some((from, to))) => between(&[named(from)?], named(to)?),
+            (None, None) => between(&[], named(range)?),
+        }
+    }
+
+    /// The newest items on a commit or on those that it is a copy of, each with its line for the notes.
+    pub(super) fn on_commit(&self, commit: Oid, limit: usize) -> Result<Vec<(Listed, String)>> {
+        let incarnations = self.history.incarnations(commit)?;
+        let found = incarnations.into_iter().map(|commit| self.store().anchored_to(commit, limit));
+        let mut found = found.collect::<Result<Vec<_>>>()?.concat();
+        found.sort_by_key(|(listed, _)| std::cmp::Reverse(*listed));
+        found.truncate(limit);
+        Ok(found)
+    }
+
+    /// Whether an item is about a path: by its globs or files, or, having neither, by what its commit changed.
+    fn concerns(&self, item: &Item, path: &str, changed_files: &mut HashMap<Oid, Vec<String>>) -> Result<bool> {
+        let mut named = item.content.all(Field::Path).iter().chain(item.content.all(Field::File)).peekable();
+        if named.peek().is_some() || item.kind() == Kind::State {
+            return Ok(named.any(|own| glob::matches(own, path) || glob::matches(path, glob::fixed_part(own))));
+        }
+        let Some(commit) = item.anchor().commit() else { return Ok(false) };
+        let files = match changed_files.entry(self.history.locate(commit)?.unwrap_or(commit)) {
+            std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
+            std::collections::hash_map::Entry::Vacant(unknown) => {
+                let files = self.files_of(*unknown.key())?;
+                unknown.insert(files)
+            }
+        };
+        Ok(files.iter().any(|file| glob::matches(path, file)))
+    }
+
+    /// The files that a commit changed; none for a merge, or where the clone lacks it or its parent.
+    pub fn files_of(&self, commit: Oid) -> Result<Vec<String>> {
+        let repo = self.repo();
+        let Some(commit) = repo.try_commit(commit)? else { return Ok(Vec::new()) };
+        let old = match commit.parents[..] {
+            [] => None,
+            [parent] => Some(repo.try_commit(parent)?.map_or(commit.tree, |parent| parent.tree)),
+            _ => Some(commit.tree),
+        };
+        Ok(repo.changes(old, Some(commit.tree))?.into_iter().map(|change| change.path).collect())
+    }
+
+    /// The items in force whose globs match a path, newest first. At most `limit` are read.
+    pub fn naming(&self, path: &str, limit: usize) -> Result<Vec<Item>> {
+        let mut items = Vec::new();
+        for id in self.store().naming_path(path, limit)? {
+            let matches = |item: &Item| item.content.all(Field::Path).iter().any(|own| glob::matches(own, path));
+            items.extend(self.item(id)?.filter(|item| item.status == Status::Active && matches(item)));
+        }
+        items.sort_by_key(|item| std::cmp::Reverse(item.header.time));
+        Ok(items)
+    }
+
+    /// Each `[[name]]` in an item, with the item that it names if there is exactly one.
+    pub fn links(&self, item: &Item) -> Vec<(String, Option<Item>)> {
+        item.content.links().into_iter().take(100).map(|name| (name.to_owned(), self.find(name).ok())).collect()
+    }
+
+    /// The items that link to this one.
+    pub fn backlinks(&self, item: &Item) -> Result<Vec<Item>> {
+        let mut found = Vec::new();
+        for id in self.store().linking_to(item.id)?.into_iter().filter(|&id| id != item.id) {
+            let links_here =
+                |other: &Item| self.links(other).iter().any(|(_, to)| to.as_ref().is_some_and(|to| to.id == item.id));
+            found.extend(self.item(id)?.filter(links_here));
+        }
+        Ok(found)
+    }
+
+    /// An item's life, oldest first, with the changes of every branch.
+    pub fn versions(&self, id: Id) -> Result<Vec<Version>> {
+        let entries = self.store().entries_about(id)?;
+        let mut ordered = in_causal_order(&entries);
+        ordered.retain(|entry| {
+            entry.id() == id || entry.header.target == Some(id) || entry.header.supersedes.contains(&id)
+        });
+        ordered.sort_by_key(|entry| entry.id() != id);
+        let mut content = Content::default();
+        let step = |entry: &Stored| {
+            let before = content.clone();
+            match entry.header.kind {
+                Kind::Revise => content.apply(&entry.content),
+                _ if entry.id() == id => content = entry.content.clone(),
+                _ => {}
+            }
+            Version { entry: entry.clone(), before, after: content.clone() }
+        };
+        Ok(ordered.into_iter().map(step).collect())
+    }
+}

@@ -1,0 +1,134 @@
+//! Running a command that the user typed, and keeping the end of what it printed.
+
+use std::io::{IsTerminal, PipeReader, Read, Write};
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use wait_timeout::ChildExt;
+
+use crate::entry::text::{clip, inert};
+use crate::entry::{Run, secrets};
+use crate::error::{Context, Result};
+
+/// How much of the end of each stream is kept.
+const KEPT_BYTES: usize = 256 << 10;
+/// A server that the command left running may hold its output open for ever.
+const DRAIN_PATIENCE: Duration = Duration::from_millis(250);
+
+pub struct Job {
+    command: Command,
+    timeout: Option<Duration>,
+    merged: bool,
+}
+
+pub struct Ran {
+    /// The exit code is -1 after a time-out or a signal.
+    pub run: Run,
+    pub timed_out: bool,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Job {
+    pub fn shell(line: &str) -> Self {
+        Self::program(gix::path::env::shell(), ["-c", line])
+    }
+
+    pub fn program<A: AsRef<std::ffi::OsStr>>(
+        program: impl AsRef<std::ffi::OsStr>,
+        args: impl IntoIterator<Item = A>,
+    ) -> Self {
+        let mut command = Command::new(program);
+        command.args(args);
+        Self { command, timeout: None, merged: false }
+    }
+
+    /// Ends it, and whatever it started, after this long.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        crate::git::child::own_process_group(&mut self.command);
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Keeps both streams in order, as `stdout`, and shows them to a person at a terminal as they come.
+    pub fn merged(self) -> Self {
+        Self { merged: true, ..self }
+    }
+
+    pub fn run(self) -> Result<Ran> {
+        let Self { mut command, timeout, merged } = self;
+        let ((out, out_end), (err, err_end)) = (std::io::pipe()?, std::io::pipe()?);
+        command
+            .stdin(Stdio::null())
+            .stderr(if merged { out_end.try_clone()? } else { err_end.try_clone()? })
+            .stdout(out_end);
+        let started = Instant::now();
+        let mut child = command.spawn().context(|| format!("cannot run {}", command.get_program().display()))?;
+        drop((command, err_end));
+        let echo = merged && std::io::stderr().is_terminal();
+        let tails = [Tail::of(out, echo), Tail::of(err, false)];
+        let status = match timeout {
+            Some(timeout) => child.wait_timeout(timeout)?,
+            None => Some(child.wait()?),
+        };
+        if status.is_none() {
+            crate::git::child::kill_process_group(&mut child)?;
+        }
+        let run = Run {
+            exit: status.and_then(|status| status.code()).unwrap_or(-1),
+            millis: started.elapsed().as_millis() as u64,
+        };
+        let [stdout, stderr] = tails.map(Tail::finish);
+        Ok(Ran { run, timed_out: status.is_none(), stdout, stderr })
+    }
+}
+
+impl Ran {
+    /// Fit to store: with no colours, and with secrets masked before any line is cut.
+    pub fn last_lines(&self, count: usize) -> String {
+        last_lines(&format!("{}\n{}", self.stdout, self.stderr), count)
+    }
+}
+
+pub fn last_lines(output: &str, count: usize) -> String {
+    let plain = anstream::adapter::strip_str(output).to_string();
+    let masked = secrets::mask(&plain);
+    let lines: Vec<_> = masked.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty()).collect();
+    let kept: Vec<_> =
+        lines[lines.len().saturating_sub(count)..].iter().map(|line| clip(&inert(line), 300).into_owned()).collect();
+    kept.join("\n")
+}
+
+struct Tail {
+    bytes: Arc<Mutex<Vec<u8>>>,
+    ended: mpsc::Receiver<()>,
+}
+
+impl Tail {
+    fn of(mut pipe: PipeReader, echo: bool) -> Self {
+        let (end, ended) = mpsc::channel();
+        let bytes = Arc::new(Mutex::new(Vec::new()));
+        let shared = Arc::clone(&bytes);
+        std::thread::spawn(move || {
+            let mut chunk = [0; 16 << 10];
+            while let (Ok(read @ 1..), Ok(mut kept)) = (pipe.read(&mut chunk), shared.lock()) {
+                if echo {
+                    let _ = std::io::stderr().write_all(&chunk[..read]);
+                }
+                kept.extend_from_slice(&chunk[..read]);
+                if kept.len() > 2 * KEPT_BYTES {
+                    let excess = kept.len() - KEPT_BYTES;
+                    kept.drain(..excess);
+                }
+            }
+            let _ = end.send(());
+        });
+        Self { bytes, ended }
+    }
+
+    fn finish(self) -> String {
+        let _ = self.ended.recv_timeout(DRAIN_PATIENCE);
+        self.bytes.lock().map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default()
+    }
+}

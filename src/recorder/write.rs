@@ -1,0 +1,241 @@
+//! Writing a new item: checking it, anchoring it, and appending it.
+
+use std::collections::BTreeSet;
+
+use chrono::Timelike;
+
+use super::Recorder;
+use crate::entry::text::{clip, one_line};
+use crate::entry::{Anchor, Confidence, Content, Entry, Field, Health, Id, Item, Kind, Stored, TrapType};
+use crate::error::{Error, Result};
+use crate::git::{Head, Time};
+use crate::store::faults;
+use crate::store::remote::is_private;
+
+/// A new item, as a door received it.
+#[derive(Clone, Debug, Default)]
+pub struct Draft {
+    /// Its paths are from the repository's root.
+    pub content: Content,
+    /// Names or ids.
+    pub supersedes: Vec<String>,
+    /// A revision to anchor to, in place of HEAD.
+    pub at: Option<String>,
+}
+
+/// What a write did. It is on disk.
+#[derive(Clone, Debug)]
+pub struct Written {
+    /// The item written or changed.
+    pub id: Id,
+    pub kind: Kind,
+    /// Its work is on the remote already, so only `sync` or another push will publish it.
+    pub is_ready: bool,
+}
+
+impl Recorder {
+    /// Writes a decision, discard, trap, fact, handoff or rule.
+    pub fn write(&self, kind: Kind, mut draft: Draft) -> Result<Written> {
+        if kind == Kind::Trap {
+            self.complete_trap(&mut draft.content);
+        }
+        validate(kind, &draft.content)?;
+        let _turn = self.turn()?;
+        let anchor = self.anchor_for(draft.at.as_deref(), false)?;
+        let mut entry = self.entry(kind, draft.content, anchor)?;
+        let superseded = self.supersede(&mut entry, &draft.supersedes)?;
+        if kind == Kind::Trap {
+            self.refuse_taken_name(&entry.content, &superseded)?;
+        }
+        let stored = self.append(&[entry])?;
+        if draft.at.is_none() {
+            self.await_commit(&stored, matches!(kind, Kind::Decision | Kind::Discard | Kind::Trap));
+        }
+        Ok(self.written(stored[0].id(), kind, stored))
+    }
+
+    /// An entry by the user, now. Entries of one second keep the order in which they were written.
+    pub fn entry(&self, kind: Kind, content: Content, anchor: Anchor) -> Result<Entry> {
+        let now = self.repo().now();
+        let second = now.with_nanosecond(0).unwrap_or(now);
+        let after_newest = self.store().newest_within_second(second.timestamp_micros())?.map(|micros| micros + 1);
+        let bumped =
+            after_newest.and_then(chrono::DateTime::from_timestamp_micros).map(|time| time.with_timezone(now.offset()));
+        let time: Time = bumped.map_or(now, |bumped| bumped.max(now));
+        Ok(Entry::new(kind, time, self.repo().author()?.to_string(), anchor, content))
+    }
+
+    /// Appends all the entries or none, in one commit, refusing any that holds a secret. Then the notes follow.
+    pub fn append(&self, entries: &[Entry]) -> Result<Vec<Stored>> {
+        self.append_carrying(entries, &[])
+    }
+
+    pub(super) fn append_carrying(&self, entries: &[Entry], carried: &[String]) -> Result<Vec<Stored>> {
+        let _turn = self.store().lock()?;
+        let stored = self.store().append(entries, carried)?;
+        // The entries are safe now, and what is derived from them can catch up later.
+        if let Err(error) = self.history.refresh().and_then(|()| self.update_notes()) {
+            faults::note(self.repo(), "notes", &error.message);
+        }
+        Ok(stored)
+    }
+
+    /// Waits for the turn to write, and catches up with the writers before.
+    pub fn turn(&self) -> Result<std::rc::Rc<crate::git::WriteLock>> {
+        self.repo().author()?;
+        let before = self.store().version();
+        let lock = self.store().lock()?;
+        if self.store().version() != before {
+            self.history.refresh()?;
+        }
+        Ok(lock)
+    }
+
+    /// The view from `--at REV`. A commit of this history stays on this branch, and a branch's name is that branch.
+    pub fn view_at(&self, revision: &str) -> Result<Recorder> {
+        let commit = Some(self.repo().commit_named(revision)?);
+        let is_branch = self.repo().resolve(&format!("refs/heads/{revision}"))?.is_some();
+        let is_here = commit == self.head().commit;
+        let branch = if is_branch { Some(revision.to_owned()) } else { self.head().branch.filter(|_| is_here) };
+        self.from(Head { commit, branch })
+    }
+
+    pub(super) fn anchor_for(&self, at: Option<&str>, covers: bool) -> Result<Anchor> {
+        let Some(revision) = at else { return self.history.anchor_here(covers) };
+        let there = self.view_at(revision)?;
+        let mut anchor = there.history.anchor_here(covers)?;
+        if anchor.branch.is_none() {
+            // It belongs to that commit. But what a private branch writes on a public commit stays with the branch.
+            let here = self.history.anchor_here(false)?;
+            let is_own = anchor
+                .commit()
+                .is_some_and(|commit| !here.bound && here.commits.iter().any(|print| print.id == commit));
+            let is_below = anchor.commit().map_or(Ok(false), |commit| self.history.contains(commit))?;
+            anchor.bound = false;
+            anchor.trunk = is_below && here.trunk;
+            anchor.branch = here.branch.filter(|_| is_below);
+            anchor.guest = is_below && !is_own && !here.trunk;
+        }
+        Ok(anchor)
+    }
+
+    /// Makes `entry` the successor of the named items, and returns them.
+    pub(super) fn supersede(&self, entry: &mut Entry, names: &[String]) -> Result<Vec<Item>> {
+        let items = names.iter().map(|name| self.find(name)).collect::<Result<Vec<_>>>()?;
+        for item in &items {
+            refuse_state(item)?;
+            entry.header.supersedes.push(item.id);
+            entry.header.follows.extend(&item.heads);
+        }
+        Ok(items)
+    }
+
+    pub(super) fn written(&self, id: Id, kind: Kind, stored: Vec<Stored>) -> Written {
+        let is_ready = || {
+            let may_go = self.store().remote().is_some() && !is_private(self.repo())?;
+            Ok::<_, Error>(
+                may_go && !self.history.travelling(stored.clone(), &self.history.on_remote(&stored)?)?.is_empty(),
+            )
+        };
+        Written { id, kind, is_ready: is_ready().unwrap_or(false) }
+    }
+
+    fn complete_trap(&self, content: &mut Content) {
+        if content.get(Field::Confidence).is_none() {
+            content.push(Field::Confidence, Confidence::default().to_string());
+        }
+        if content.get(Field::Type).is_none() {
+            content.push(Field::Type, TrapType::default().to_string());
+        }
+        if content.all(Field::Path).is_empty() {
+            content.set(Field::Path, self.tracked_files_named_in(content));
+        }
+    }
+
+    /// A word names a file if it is that file's path, or the end of just one file's path.
+    fn tracked_files_named_in(&self, content: &Content) -> BTreeSet<String> {
+        let is_boundary = |c: char| !(c.is_ascii_alphanumeric() || "._-/@+".contains(c));
+        let texts =
+            [Field::Title, Field::Symptom, Field::Cause, Field::Fix, Field::Evidence].map(|field| content.get(field));
+        let words = texts.iter().flatten().flat_map(|text| text.split(is_boundary).chain(text.split_whitespace()));
+        let words: BTreeSet<_> = words
+            .map(|word| word.trim_end_matches(['.', ',']).trim_start_matches("./"))
+            .filter(|word| word.contains(['.', '/']) || word.ends_with("file"))
+            .take(200)
+            .collect();
+        let tracked = if words.is_empty() { Vec::new() } else { self.repo().tracked_files() };
+        let named = |word: &str| {
+            let ends_with_word = |path: &&String| path.strip_suffix(word).is_some_and(|folder| folder.ends_with('/'));
+            let by_end = || {
+                <[_; 1]>::try_from(tracked.iter().filter(ends_with_word).collect::<Vec<_>>()).ok().map(|[path]| path)
+            };
+            tracked.iter().find(|path| *path == word).or_else(by_end).cloned()
+        };
+        words.into_iter().filter_map(named).collect()
+    }
+
+    pub(super) fn refuse_taken_name(&self, content: &Content, except: &[Item]) -> Result<()> {
+        let name = content.get(Field::Title).unwrap_or_default();
+        for id in self.store().named(name)?.into_iter().filter(|&id| except.iter().all(|item| item.id != id)) {
+            if self.item(id)?.is_some_and(|item| item.kind() == Kind::Trap && item.status.is_live()) {
+                return Err(Error::new(format!("there is already a trap called '{}'", clip(&one_line(name), 80)))
+                    .hint(format!("change it with `git flightwake revise {}`", id.short()))
+                    .hint(format!("or replace it, by adding `--supersedes {}`", id.short())));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn refuse_state(item: &Item) -> Result<()> {
+    if item.kind() == Kind::State {
+        return Err(Error::new(format!("{} is a STATE, which only a later STATE replaces", item.id.short()))
+            .hint("write one with `git flightwake state set`"));
+    }
+    Ok(())
+}
+
+/// The fields that an item of this kind cannot do without.
+pub fn required(kind: Kind) -> &'static [Field] {
+    match kind {
+        Kind::Decision | Kind::Discard | Kind::Rule => &[Field::Title, Field::Why],
+        Kind::Trap => &[Field::Title, Field::Symptom, Field::Cause],
+        Kind::Handoff => &[Field::Scope, Field::DoneWhen, Field::Next],
+        Kind::Fact | Kind::Record => &[Field::Title],
+        _ => &[],
+    }
+}
+
+pub(super) fn validate(kind: Kind, content: &Content) -> Result<()> {
+    if let Some(&field) = required(kind).iter().find(|&&field| content.get(field).is_none()) {
+        return Err(missing(kind, field));
+    }
+    validate_values(content)
+}
+
+pub(super) fn missing(kind: Kind, field: Field) -> Error {
+    let (what, how) = match (kind, field) {
+        (Kind::Record, Field::Title) => ("text".to_owned(), "give it with -m TEXT".to_owned()),
+        (Kind::Trap, Field::Title) => ("name".to_owned(), "give it as the first argument".to_owned()),
+        (_, Field::Title) => ("text".to_owned(), "give it as the first argument".to_owned()),
+        _ => (field.to_string(), format!("give it with --{field} TEXT")),
+    };
+    Error::usage(format!("the {kind}'s {what} is missing or empty")).hint(how)
+}
+
+pub(super) fn validate_values(content: &Content) -> Result<()> {
+    for (field, value) in content.values() {
+        let expected = match field {
+            Field::Health if value.parse::<Health>().is_err() => "green, yellow or red",
+            Field::Confidence if value.parse::<Confidence>().is_err() => "suspected, probable or confirmed",
+            Field::Type if value.parse::<TrapType>().is_err() => "trap, gotcha or constraint",
+            Field::Error if regex::Regex::new(value).is_err() => {
+                "a regular expression; put a backslash before each of ( [ { * + ? that stands for itself"
+            }
+            Field::Path if globset::Glob::new(value).is_err() => "a glob, with each [ and { closed",
+            _ => continue,
+        };
+        return Err(Error::new(format!("the {field} field must be {expected}")).hint(format!("give another --{field}")));
+    }
+    Ok(())
+}

@@ -1,0 +1,103 @@
+//! Fitting sections into a number of characters, cutting only between items and counting what was cut.
+
+use super::Lang;
+use crate::say;
+
+/// A part of the brief. Each item is whole lines of safe text: see [`crate::entry::text`].
+#[derive(Clone, Debug, Default)]
+pub struct Section {
+    /// Without the `##`. Empty for lines that stand alone.
+    pub heading: String,
+    /// Most important first.
+    pub items: Vec<String>,
+    /// How many more there are than `items`.
+    pub more: usize,
+    /// The command that shows them all, without `git flightwake`.
+    pub command: String,
+    /// The percentage of the budget that it may take before later sections have had theirs.
+    pub share: usize,
+}
+
+impl Section {
+    pub fn new(heading: impl Into<String>, command: impl Into<String>, share: usize, items: Vec<String>) -> Self {
+        Self { heading: heading.into(), items, more: 0, command: command.into(), share }
+    }
+
+    /// Sets how many there are in all.
+    pub fn of(self, total: usize) -> Self {
+        Self { more: total.saturating_sub(self.items.len()), ..self }
+    }
+
+    fn text(&self, shown: usize, lang: Lang) -> String {
+        let (count, command) = (self.items.len() - shown + self.more, &self.command);
+        let mut lines = self.items[..shown].to_vec();
+        if count > 0 {
+            let run = if command.starts_with("git ") { command.clone() } else { format!("git flightwake {command}") };
+            lines.push(say!(
+                lang,
+                "({count} more left out: `{run}`)",
+                "(另有 {count} 項未列出:`{run}`)",
+                "(另有 {count} 项未列出:`{run}`)",
+                "(ほか {count} 件は省略:`{run}`)"
+            ));
+        }
+        match (lines.is_empty(), self.heading.is_empty()) {
+            (true, _) => String::new(),
+            (false, true) => lines.join("\n") + "\n",
+            (false, false) => format!("\n## {}\n{}\n", self.heading, lines.join("\n")),
+        }
+    }
+}
+
+/// Each section first gets its share, so that a long STATE cannot crowd out the traps; what is left goes in order.
+pub fn fit(sections: &[Section], budget: usize, lang: Lang) -> String {
+    let size = |at: usize, shown: usize| sections[at].text(shown, lang).chars().count();
+    let mut shown = vec![0; sections.len()];
+    let mut sizes: Vec<_> = (0..sections.len()).map(|at| size(at, 0)).collect();
+    if sizes.iter().sum::<usize>() > budget / 2 && sections.len() > 2 && budget < SMALL_BUDGET {
+        return fit_without_headings(sections, budget, lang);
+    }
+    for within_share in [true, false] {
+        for (at, section) in sections.iter().enumerate() {
+            // Showing the last item saves the line that counts the rest, so a later count may fit where this does not.
+            for count in shown[at] + 1..=section.items.len() {
+                let grown = size(at, count);
+                let is_fair = !within_share || count == 1 || grown <= budget * section.share / 100;
+                if is_fair && sizes.iter().sum::<usize>() - sizes[at] + grown <= budget {
+                    (shown[at], sizes[at]) = (count, grown);
+                } else if section.items.len() - count > 2 {
+                    break;
+                }
+            }
+        }
+    }
+    if sizes.iter().sum::<usize>() > budget {
+        return fit_without_headings(sections, budget, lang);
+    }
+    sections.iter().zip(shown).map(|(section, shown)| section.text(shown, lang)).collect()
+}
+
+/// Below this, a count for each section would take the room of what matters most.
+const SMALL_BUDGET: usize = 2000;
+
+/// The first items that fit, and one count for all the rest.
+fn fit_without_headings(sections: &[Section], budget: usize, lang: Lang) -> String {
+    let total: usize = sections.iter().map(|section| section.items.len() + section.more).sum();
+    let rest = |count: usize| Section { more: count, command: "coldstart".into(), ..Section::default() }.text(0, lang);
+    let (mut text, mut taken) = (String::new(), 0);
+    'sections: for section in sections {
+        for (at, item) in section.items.iter().enumerate() {
+            let heading = if at == 0 && !section.heading.is_empty() {
+                format!("\n## {}\n", section.heading)
+            } else {
+                String::new()
+            };
+            let longer = format!("{text}{heading}{item}\n");
+            if longer.chars().count() + rest(total - taken - 1).chars().count() > budget {
+                break 'sections;
+            }
+            (text, taken) = (longer, taken + 1);
+        }
+    }
+    (text + &rest(total - taken)).chars().take(budget).collect()
+}

@@ -1,0 +1,52 @@
+//! Items and standings as `--json` prints them.
+
+use serde_json::{Value, json};
+
+use super::standing::{Evidence, Standing};
+use crate::entry::Item;
+
+/// The keys that scripts may rely on come first; every field of the content follows under its own name.
+pub fn item(item: &Item) -> Value {
+    let header = &item.header;
+    let mut value = json!({
+        "id": item.id,
+        "kind": item.kind(),
+        "title": item.title(),
+        "status": item.status,
+        "time": header.time,
+        "author": header.author,
+        "commit": header.anchor.commit(),
+        "branch": header.anchor.branch,
+    });
+    let optional = json!({
+        "superseded_by": item.superseded_by,
+        "supersedes": (!header.supersedes.is_empty()).then_some(&header.supersedes),
+        "record": header.record,
+        "run": header.run,
+        "tested": header.tested,
+    });
+    for more in [optional, json!(item.content)] {
+        for (key, field) in more.as_object().into_iter().flatten().filter(|(_, field)| !field.is_null()) {
+            value[key] = field.clone();
+        }
+    }
+    value
+}
+
+pub fn standing(standing: &Standing) -> Value {
+    let evidence = match standing.evidence() {
+        Evidence::Measured { command, run } => json!({"how": "measured", "command": command, "exit": run.exit}),
+        Evidence::Stated(text) => json!({"how": "stated", "text": text}),
+        Evidence::None => Value::Null,
+    };
+    json!({
+        "health": standing.health(),
+        "lag": standing.lag_count(),
+        "threshold": standing.threshold,
+        "stale": standing.is_stale(),
+        "state": standing.state().map(|state| state.id),
+        "evidence": evidence,
+        "evidence_outdated": standing.evidence_is_outdated(),
+        "unrecorded": standing.lag.as_ref().map_or(&[][..], |lag| &lag.commits),
+    })
+}

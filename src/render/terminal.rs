@@ -1,0 +1,106 @@
+//! Items for a person at a terminal, in git's colours. The caller strips the colours where they are not wanted.
+
+use std::fmt::{Display, Write};
+
+use anstyle::{AnsiColor, Style};
+use similar::TextDiff;
+
+use super::brief::remedy_label;
+use crate::entry::text::{clip, inert, one_line};
+use crate::entry::{Content, Field, Health, Item, Kind, Status};
+
+pub const ID: Style = AnsiColor::Yellow.on_default();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+const HUNK: Style = AnsiColor::Cyan.on_default();
+
+pub fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub fn health(health: Option<Health>) -> String {
+    match health {
+        Some(Health::Green) => paint(GOOD, Health::Green),
+        Some(Health::Yellow) => paint(ID, Health::Yellow),
+        Some(Health::Red) => paint(BAD, Health::Red),
+        None => "unknown".to_owned(),
+    }
+}
+
+/// Why an item is not in force; empty if it is.
+pub fn status(item: &Item) -> String {
+    match (item.status, item.superseded_by, &item.anchor().branch) {
+        (Status::Active, ..) => String::new(),
+        (Status::Superseded, Some(successor), _) => format!(" (superseded by {})", successor.short()),
+        (Status::Proposed, _, Some(branch)) => format!(" (proposed on {})", one_line(branch)),
+        (status, ..) => format!(" ({status})"),
+    }
+}
+
+/// One line, as in `log`.
+pub fn line(item: &Item) -> String {
+    let (id, date, title) = (paint(ID, item.id.short()), item.header.time.date_naive(), one_line(item.title()));
+    format!("{id} {date} {:<8} {}{}", item.kind().name(), clip(&title, 200), paint(HUNK, status(item)))
+}
+
+/// All of it, as in `show`. Stored text is indented, so that it cannot pass for a line of ours.
+pub fn whole(item: &Item) -> String {
+    let header = &item.header;
+    let mut text = format!("{}{}\n", paint(ID, format!("{} {}", item.kind(), item.id)), paint(HUNK, status(item)));
+    let mut row = |label: &str, value: String| text += &format!("{:<11} {value}\n", format!("{label}:"));
+    row("Author", one_line(&header.author));
+    row("Date", header.time.format("%Y-%m-%d %H:%M:%S %z").to_string());
+    if let Some(commit) = header.anchor.commit() {
+        let on = header.anchor.branch.as_ref().map(|branch| format!(" on {}", one_line(branch)));
+        row("Commit", format!("{}{}", commit.short(), on.unwrap_or_default()));
+    }
+    header.supersedes.iter().for_each(|id| row("Supersedes", id.short()));
+    header.record.iter().for_each(|id| row("Record", id.short()));
+    header
+        .run
+        .iter()
+        .for_each(|run| row("Measured", format!("exit {} in {:.1} s", run.exit, run.millis as f64 / 1000.0)));
+    header.tested.iter().for_each(|tree| row("Tested", format!("tree {}", tree.short())));
+
+    let mut content = item.content.clone();
+    if item.kind() == Kind::Trap {
+        content.set(Field::Confidence, [content.confidence().to_string()]);
+    }
+    for (field, values) in content.fields() {
+        let label = match field {
+            Field::Title => String::new(),
+            Field::Fix => format!("{}\n", paint(BOLD, remedy_label(content.confidence())[0])),
+            Field::Tests => format!("{}\n", paint(BOLD, "tests (stated)")),
+            field => format!("{}\n", paint(BOLD, field)),
+        };
+        text += &format!("\n{label}");
+        for value in values {
+            let (first, rest) = if field.is_list() { ("    - ", "\n      ") } else { ("    ", "\n    ") };
+            text += &format!("{first}{}\n", inert(value).replace('\n', rest));
+        }
+    }
+    text
+}
+
+/// What changed between two versions of an item.
+pub fn content_diff(old: &Content, new: &Content) -> String {
+    diff(&old.encode(), &new.encode())
+}
+
+/// The hunks of a unified diff; empty if the texts are the same.
+pub fn diff(old: &str, new: &str) -> String {
+    let (old, new) = (inert(old), inert(new));
+    let patch = TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_lines(&*old, &*new);
+    patch.unified_diff().context_radius(2).to_string().lines().fold(String::new(), |mut text, line| {
+        let style = match line.as_bytes().first() {
+            Some(b'+') => GOOD,
+            Some(b'-') => BAD,
+            Some(b'@') => HUNK,
+            _ => Style::new(),
+        };
+        let _ = writeln!(text, "{}", paint(style, line));
+        text
+    })
+}
