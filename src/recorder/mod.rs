@@ -2,6 +2,7 @@
 
 mod briefing;
 mod change;
+pub mod exchange;
 mod notes;
 mod pending;
 mod read;

@@ -1,18 +1,24 @@
 //! The commands that take entries in and out.
 
 mod check;
+mod export;
+mod import;
 
 use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Check(check::Args),
+    Export(export::Args),
+    Import(import::Args),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Check(args) => check::run(args, context),
+            Self::Export(args) => export::run(args, context),
+            Self::Import(args) => import::run(args, context),
         }
     }
 }

@@ -1,0 +1,81 @@
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use crate::commands::{Context, DONE, Outcome};
+use crate::entry::secrets;
+use crate::entry::text::one_line;
+use crate::error::Error;
+use crate::import::lines::MARK_OPENS;
+use crate::recorder::exchange::Exported;
+use crate::render::{Lang, terminal};
+
+/// Write the entries as a folder of Markdown
+///
+/// Edit the files and run `import`, and the edits become revisions. Edits that were not imported are never overwritten.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder, or - for standard output [default: .flightwake at the root]
+    dir: Option<PathBuf>,
+    /// Write nothing; show how the folder differs from an export, and exit 1 if it does
+    #[arg(long)]
+    check: bool,
+    /// The language of the headings [default: the setting flightwake.lang]
+    #[arg(long, ignore_case = true)]
+    lang: Option<Lang>,
+}
+
+pub fn run(args: Args, context: &Context) -> Outcome {
+    let recorder = context.reader()?;
+    let lang = args.lang.unwrap_or_else(|| recorder.lang()).to_string();
+    let dir = args.dir.map_or_else(|| recorder.markdown_folder(), Ok)?;
+    if dir.as_os_str() == "-" {
+        if args.check {
+            return Err(Error::usage("--check compares a folder, not standard output").hint("leave out the -"));
+        }
+        let files = recorder.markdown_files(&lang)?;
+        let headed = |(path, text)| format!("{MARK_OPENS}file {path} -->\n{text}");
+        return context.show(|| &files, || files.iter().map(headed).collect::<Vec<_>>().join("\n"));
+    }
+    let exported = recorder.export(&dir, &lang)?;
+    if args.check {
+        return check(&exported, context);
+    }
+    exported.write()?;
+    context.show(
+        || summary(&exported),
+        || match exported.changes.len() {
+            0 => format!("{} is up to date\n", dir.display()),
+            count => format!("Updated {count} file{} in {}\n", if count == 1 { "" } else { "s" }, dir.display()),
+        },
+    )
+}
+
+fn summary(exported: &Exported) -> serde_json::Value {
+    let changed: Vec<_> = exported.changes.iter().map(|change| &change.path).collect();
+    json!({"changed": changed, "unimported": exported.unimported})
+}
+
+fn check(exported: &Exported, context: &Context) -> Outcome {
+    if context.json {
+        context.show(|| summary(exported), String::new)?;
+    } else {
+        let mut sink = context.sink(true);
+        for change in &exported.changes {
+            let (before, after) = (exported.text_before(&change.path), change.text.as_deref());
+            let diff =
+                terminal::diff(&secrets::mask(before.unwrap_or_default()), &secrets::mask(after.unwrap_or_default()));
+            write!(sink, "--- folder/{0}\n+++ log/{0}\n{diff}", one_line(&change.path))?;
+        }
+    }
+    match exported.refusal() {
+        Some(refusal) => Err(refusal),
+        None if exported.changes.is_empty() => DONE,
+        None => {
+            context.notice("The folder is out of date and has no edits of its own: run `git flightwake export`.");
+            Ok(ExitCode::FAILURE)
+        }
+    }
+}

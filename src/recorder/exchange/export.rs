@@ -1,0 +1,116 @@
+//! Writes the items that hold here as a folder of Markdown, unless that would overwrite what the log does not have.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::folder::{Folder, Listing};
+use crate::entry::text::one_line;
+use crate::entry::{Item, Kind};
+use crate::error::{Context, Error, Result};
+use crate::recorder::Recorder;
+use crate::render::markdown;
+
+/// How many places a refusal names.
+const PLACES_NAMED: usize = 5;
+
+/// An export that is worked out and not yet written.
+pub struct Exported {
+    folder: Folder,
+    pub changes: Vec<FileChange>,
+    pub unimported: Vec<Unimported>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct FileChange {
+    /// From the folder.
+    pub path: String,
+    /// None where the file is to go: all that it holds belongs to another branch.
+    #[serde(skip)]
+    pub text: Option<String>,
+}
+
+/// An entry that is new or edited in the folder.
+#[derive(Debug, Serialize)]
+pub struct Unimported {
+    pub file: String,
+    pub line: usize,
+}
+
+impl Recorder {
+    /// The files of an export, by their paths from its folder. `lang` is a code such as `zh-TW`.
+    pub fn markdown_files(&self, lang: &str) -> Result<BTreeMap<String, String>> {
+        Ok(markdown::folder(&self.items_to_export()?, &HashMap::new(), lang))
+    }
+
+    pub fn export(&self, dir: &Path, lang: &str) -> Result<Exported> {
+        let mut folder = Listing::of(dir)?.read()?;
+        let plan = self.plan(&folder)?;
+        let drafts = plan.steps.iter().map(|&(at, _)| plan.found[at].draft);
+        let unimported = drafts.map(|draft| Unimported { file: draft.file.clone(), line: draft.line }).collect();
+        let records = plan.found.iter().filter(|found| matches!(found.draft.kind, Kind::Record | Kind::Handoff));
+        let present = records.map(|found| (found.id, found.draft.file.clone())).collect();
+        drop(plan);
+
+        // Only files that export wrote are ever removed.
+        let drafts = std::mem::take(&mut folder.reading.drafts);
+        let by_hand: HashSet<_> =
+            drafts.iter().filter(|draft| draft.mark.is_none()).map(|draft| draft.file.clone()).collect();
+        let ours: HashSet<_> =
+            drafts.into_iter().map(|draft| draft.file).filter(|file| !by_hand.contains(file)).collect();
+        let files = markdown::folder(&self.items_to_export()?, &present, lang);
+        let gone = folder.texts.keys().filter(|path| ours.contains(*path) && !files.contains_key(*path));
+        let gone: Vec<_> = gone.map(|path| FileChange { path: path.clone(), text: None }).collect();
+        let differing = files.into_iter().filter(|(path, text)| folder.texts.get(path) != Some(text));
+        let changes = differing.map(|(path, text)| FileChange { path, text: Some(text) }).chain(gone).collect();
+        Ok(Exported { folder, changes, unimported })
+    }
+
+    /// What is proposed on another branch stays as private as that branch.
+    fn items_to_export(&self) -> Result<Vec<Item>> {
+        let mut items = self.history().states()?;
+        for kind in Kind::ITEMS.into_iter().filter(|&kind| kind != Kind::State) {
+            for item in self.every_item(kind)? {
+                if self.holds_here(&item)? {
+                    items.push(item);
+                }
+            }
+        }
+        Ok(items)
+    }
+}
+
+impl Exported {
+    /// What a file holds now.
+    pub fn text_before(&self, path: &str) -> Option<&str> {
+        self.folder.texts.get(path).map(String::as_str)
+    }
+
+    /// The reason not to write, if the folder has edits that the log lacks.
+    pub fn refusal(&self) -> Option<Error> {
+        let named = self.unimported.iter().take(PLACES_NAMED).map(|edit| format!("{}:{}", edit.file, edit.line));
+        let more = self.unimported.len().checked_sub(PLACES_NAMED + 1).map(|over| format!("and {} more", over + 1));
+        let places = one_line(&named.chain(more).collect::<Vec<_>>().join(", "));
+        let dir = self.folder.dir.to_string_lossy();
+        (!places.is_empty()).then(|| {
+            Error::new(format!("{dir} has edits that are not imported: {places}"))
+                .hint(format!("keep them: git flightwake import {}", shlex::try_quote(&dir).unwrap_or_default()))
+                .hint("or drop them: delete those files, and export again")
+        })
+    }
+
+    pub fn write(&self) -> Result<()> {
+        if let Some(refusal) = self.refusal() {
+            return Err(refusal);
+        }
+        self.changes.iter().try_for_each(|change| self.folder.check_writable(&change.path))?;
+        for FileChange { path, text } in &self.changes {
+            match text {
+                Some(text) => self.folder.write(path, text)?,
+                None => std::fs::remove_file(self.folder.dir.join(path)).context(|| format!("cannot remove {path}"))?,
+            }
+        }
+        Ok(())
+    }
+}

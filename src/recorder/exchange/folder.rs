@@ -1,0 +1,129 @@
+//! The folder on disk. Links in it are never followed, since a commit could point one at any private file.
+
+use std::collections::BTreeMap;
+use std::fs::{self, Metadata};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::entry::Kind;
+use crate::entry::text::one_line;
+use crate::error::{Context, Error, Result};
+use crate::git::Oid;
+use crate::import::layout::{self, RECORDS};
+use crate::import::{self, Reading};
+
+/// How far below the folder records are looked for.
+const MAX_DEPTH: usize = 16;
+
+/// The files of the layout, not yet read.
+pub struct Listing {
+    dir: PathBuf,
+    files: BTreeMap<String, (Kind, Metadata)>,
+    reading: Reading,
+}
+
+pub struct Folder {
+    pub dir: PathBuf,
+    /// Each file's text, by its path from the folder.
+    pub texts: BTreeMap<String, String>,
+    pub reading: Reading,
+}
+
+impl Listing {
+    /// A folder that does not exist is empty.
+    pub fn of(dir: &Path) -> Result<Self> {
+        let mut listing = Self { dir: dir.to_owned(), files: BTreeMap::new(), reading: Reading::default() };
+        if dir.exists() {
+            listing.walk("").context(|| format!("cannot read the folder {}", dir.display()))?;
+        }
+        Ok(listing)
+    }
+
+    fn walk(&mut self, under: &str) -> Result<()> {
+        if under.matches('/').count() > MAX_DEPTH {
+            return Err(Error::new(format!("{RECORDS} is more than {MAX_DEPTH} folders deep")));
+        }
+        for entry in fs::read_dir(self.dir.join(under))? {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let (path, metadata) = (format!("{under}{name}"), entry.metadata()?);
+            let holds_records = !under.is_empty() || format!("{name}/").eq_ignore_ascii_case(RECORDS);
+            let is_markdown = layout::stem(&name) != name && !name.to_uppercase().starts_with("TEMPLATE");
+            match layout::kind_of(&path) {
+                _ if name.starts_with('.') => {}
+                _ if metadata.is_dir() && holds_records => self.walk(&format!("{path}/"))?,
+                Some(kind) if metadata.is_file() => drop(self.files.insert(path, (kind, metadata))),
+                _ if metadata.is_symlink() && (is_markdown || holds_records) => {
+                    self.reading.notice(&path, 1, "a link, which is not followed");
+                }
+                _ if is_markdown => self.reading.notice(&path, 1, "not part of the layout; left where it is, unread"),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Changes when a file is added, removed or saved.
+    pub fn stamp(&self) -> Oid {
+        Oid::digest(
+            self.files.iter().map(|(path, (_, meta))| format!("{path} {} {:?}", meta.len(), meta.modified().ok())),
+        )
+    }
+
+    pub fn read(self) -> Result<Folder> {
+        let Self { dir, files, mut reading } = self;
+        let mut texts = BTreeMap::new();
+        for (path, (kind, metadata)) in files {
+            let mut read = || {
+                let limit = import::size_limit(kind);
+                if metadata.len() > limit as u64 {
+                    return Err(Error::new(format!("it is over the limit of {} MiB", limit >> 20)));
+                }
+                let text = import::decode(&fs::read(dir.join(&path))?)?;
+                reading.add_file(kind, &path, &text)?;
+                Ok(text)
+            };
+            let text = read().context(|| one_line(&dir.join(&path).to_string_lossy()))?;
+            texts.insert(path, text);
+        }
+        Ok(Folder { dir, texts, reading })
+    }
+}
+
+impl Folder {
+    /// Refuses a path that is, or goes through, a link or anything else that was not read.
+    pub fn check_writable(&self, path: &str) -> Result<()> {
+        let parts = path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]);
+        for part in parts {
+            let Ok(metadata) = self.dir.join(part).symlink_metadata() else { break };
+            if !if part == path { metadata.is_file() } else { metadata.is_dir() } {
+                return Err(Error::new(format!(
+                    "{} is in the way, so nothing was written",
+                    self.dir.join(part).display()
+                ))
+                .hint("export writes only plain files in plain folders: move it, or export elsewhere"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces a file in one step, so that it is never seen half written.
+    pub fn write(&self, path: &str, text: &str) -> Result<()> {
+        let target = self.dir.join(path);
+        let write = || -> Result<()> {
+            let parent = target.parent().unwrap_or(&self.dir);
+            fs::create_dir_all(parent)?;
+            let mut builder = tempfile::Builder::new();
+            #[cfg(unix)]
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+            let mut file = builder.tempfile_in(parent)?;
+            file.write_all(text.as_bytes())?;
+            if let Ok(before) = target.metadata() {
+                file.as_file().set_permissions(before.permissions())?;
+            }
+            file.persist(&target)?;
+            Ok(())
+        };
+        write().context(|| format!("cannot write {}", target.display()))
+    }
+}

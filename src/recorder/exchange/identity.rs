@@ -1,0 +1,109 @@
+//! Which item each draft is: the one that its mark names, or one named by what stays the same as it is edited.
+//!
+//! | Kind | Known by |
+//! |---|---|
+//! | trap | its name |
+//! | record, handoff | its file's name |
+//! | decision, discard, fact, rule | its date and subject |
+//! | STATE | all of its text, since an edited STATE is a new one |
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+
+use crate::entry::{Field, Id, Key, Kind};
+use crate::git::Oid;
+use crate::import::{self, Draft, Mark, layout};
+
+pub struct Found<'f> {
+    pub id: Id,
+    pub draft: &'f Draft,
+    /// None also for a draft that was copied from another, mark and all.
+    pub mark: Option<&'f Mark>,
+    pub sum: Key,
+}
+
+impl Found<'_> {
+    /// Whether its text is as export wrote it.
+    pub fn is_untouched(&self) -> bool {
+        self.mark.is_some_and(|mark| mark.sum == self.sum)
+    }
+
+    pub fn title(&self) -> &str {
+        self.draft.content.get(Field::Title).unwrap_or_default()
+    }
+
+    pub fn natural_id(&self) -> Id {
+        let Draft { kind, file, date, latest_record, .. } = self.draft;
+        let date = date.map(|date| date.to_string()).unwrap_or_default();
+        match kind {
+            Kind::Trap => Oid::digest([kind.name(), self.title()]),
+            Kind::Record | Kind::Handoff => Oid::digest([kind.name(), layout::stem(file)]),
+            Kind::State => {
+                let from = self.mark.map(|mark| mark.id.to_string()).unwrap_or_default();
+                self.with_sum(Oid::digest([kind.name(), &date, latest_record.as_deref().unwrap_or_default(), &from]))
+            }
+            _ => Oid::digest([kind.name(), &date, self.title()]),
+        }
+    }
+
+    /// The id of the revision that gives this file's entry the text with this sum.
+    pub fn revision_id(&self, sum: Key) -> Id {
+        self.change_id(&sum.0.to_be_bytes())
+    }
+
+    /// The id of the change that gives this file's entry its status.
+    pub fn status_id(&self) -> Id {
+        self.change_id(self.draft.status.to_string().as_bytes())
+    }
+
+    fn change_id(&self, what: &[u8]) -> Id {
+        Oid::digest([self.id.as_bytes(), self.mark.map(Mark::to_string).unwrap_or_default().as_bytes(), what])
+    }
+
+    fn with_sum(&self, id: Id) -> Id {
+        Oid::digest([id.as_bytes(), &self.sum.0.to_be_bytes()])
+    }
+}
+
+/// One for each item, in the order of the files. An entry that is there twice counts once.
+pub fn identify(drafts: &[Draft]) -> Vec<Found<'_>> {
+    let (mut marked, mut unmarked) = (BTreeMap::<Id, Vec<Found>>::new(), Vec::new());
+    for draft in drafts {
+        let mut found =
+            Found { id: Oid::digest([""]), draft, mark: draft.mark.as_ref(), sum: import::sum(&draft.content) };
+        found.id = match found.mark {
+            Some(mark) if draft.kind != Kind::State || found.is_untouched() => mark.id,
+            _ => found.natural_id(),
+        };
+        if found.mark.is_some() { marked.entry(found.id).or_default().push(found) } else { unmarked.push(found) }
+    }
+    let mut all = Vec::with_capacity(drafts.len());
+    for mut sharing in marked.into_values() {
+        sharing
+            .sort_by_key(|found| (!found.is_untouched(), Reverse((found.mark.map(Mark::updated), found.draft.line))));
+        let mut sharing = sharing.into_iter();
+        let Some(mut keeper) = sharing.next() else { continue };
+        // People copy an entry to start another, and merges keep both sides' versions of a row.
+        for other in sharing.filter(|other| !other.is_untouched()) {
+            if keeper.is_untouched() && other.title() == keeper.title() && other.draft.file == keeper.draft.file {
+                keeper = other;
+            } else {
+                let copy = Found { mark: None, ..other };
+                unmarked.push(Found { id: copy.natural_id(), ..copy });
+            }
+        }
+        all.push(keeper);
+    }
+    // Of those that share a name, the oldest has the plain id, so that a later one does not displace it.
+    unmarked.sort_by_key(|found| (found.draft.date, Reverse(found.draft.line)));
+    let mut taken: HashSet<_> = all.iter().map(|found| found.id).collect();
+    let mut texts: HashSet<_> = all.iter().map(|found| found.with_sum(found.id)).collect();
+    for found in unmarked {
+        let by_text = found.with_sum(found.id);
+        if texts.insert(by_text) {
+            all.push(Found { id: if taken.insert(found.id) { found.id } else { by_text }, ..found });
+        }
+    }
+    all.sort_by_key(|found| (&found.draft.file, found.draft.line));
+    all
+}

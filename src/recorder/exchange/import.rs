@@ -1,0 +1,261 @@
+//! Turns a plan into entries, each with its own date, author and commit, and writes them all or none.
+
+use std::collections::{BTreeMap, HashMap, hash_map};
+use std::path::Path;
+
+use chrono::{NaiveTime, TimeDelta};
+use serde::Serialize;
+
+use super::folder::{Folder, Listing};
+use super::identity::Found;
+use super::plan::{Change, Plan, Step};
+use crate::entry::text::{clip, one_line};
+use crate::entry::{Anchor, Content, Entry, Field, Id, Item, Kind, Status, secrets};
+use crate::error::{Context, Error, Result};
+use crate::git::{Oid, Time};
+use crate::import::{Draft, Mark, Notice, layout};
+use crate::recorder::Recorder;
+use crate::store::Progress;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Imported {
+    /// New items, by kind.
+    pub added: BTreeMap<Kind, usize>,
+    /// Items whose text or status was edited.
+    pub revised: usize,
+    /// Entries that the log has moved on from, which were left as the log has them.
+    pub outdated: usize,
+    pub notices: Vec<Notice>,
+}
+
+impl Imported {
+    pub fn is_empty(&self) -> bool {
+        self.added.is_empty() && self.revised == 0
+    }
+}
+
+/// As in "imported 1 state, 24 records and 3 edits".
+impl std::fmt::Display for Imported {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let counts = self.added.iter().map(|(kind, &count)| (kind.name(), count)).chain([("edit", self.revised)]);
+        let phrase = |(noun, count): (&str, usize)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        match &counts.filter(|&(_, count)| count > 0).map(phrase).collect::<Vec<_>>()[..] {
+            [] => f.write_str("nothing new to import"),
+            [only] => write!(f, "imported {only}"),
+            [most @ .., last] => write!(f, "imported {} and {last}", most.join(", ")),
+        }
+    }
+}
+
+impl Recorder {
+    /// Adds what the folder says that the log has never heard. It changes no file.
+    pub fn import(&self, dir: &Path) -> Result<Imported> {
+        let inner = dir.join(super::FOLDER);
+        let dir = if inner.is_dir() && !inner.is_symlink() { &inner } else { dir };
+        let folder = Listing::of(dir)?.read()?;
+        if folder.texts.is_empty() && !(dir.is_dir() && dir.ends_with(super::FOLDER)) {
+            return Err(Error::new(format!(
+                "there is no STATE.md, DECISIONS.md, TRAPS.md or records/ in {}",
+                dir.display()
+            ))
+            .hint("name the folder that has them: git flightwake import DIR"));
+        }
+        let Plan { found, steps, outdated, notices, mut origins } = self.plan(&folder)?;
+        let mut imported = Imported { outdated, notices, ..Imported::default() };
+        if steps.is_empty() {
+            imported.notices.extend(
+                folder.reading.notices.iter().filter(|notice| !folder.texts.contains_key(&notice.file)).cloned(),
+            );
+            return Ok(imported);
+        }
+        imported.notices.extend(folder.reading.notices.iter().cloned());
+        imported.notices.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+
+        let standing = self.history().states()?;
+        let mut batch =
+            Batch { recorder: self, names: names(&found), standing, places: HashMap::new(), entries: Vec::new() };
+        let (mut sources, mut progress) = (Vec::new(), Progress::new("Importing"));
+        for (at, step) in steps {
+            let found = &found[at];
+            match step {
+                Step::Add => {
+                    batch.add(found, origins.brought_in(found.draft)?)?;
+                    *imported.added.entry(found.draft.kind).or_default() += 1;
+                }
+                Step::Change(change) => {
+                    batch.change(found, change, origins.last_change(&found.draft.file)?)?;
+                    imported.revised += 1;
+                }
+            }
+            sources.resize(batch.entries.len(), found.draft);
+            progress.step();
+        }
+        drop(progress);
+        if let Err(error) = self.append(&batch.entries) {
+            for (entry, draft) in batch.entries.iter().zip(sources) {
+                self.store().admit(entry, &[]).context(|| place_of_refusal(&folder, draft, &entry.content))?;
+            }
+            return Err(error);
+        }
+        Ok(imported)
+    }
+}
+
+/// The line of the entry's secret, or else its first.
+fn place_of_refusal(folder: &Folder, draft: &Draft, content: &Content) -> String {
+    let secret = content.values().find_map(|(_, text)| text[secrets::find(text).first()?.at.clone()].lines().next());
+    let mut lines = (1..).zip(folder.texts[&draft.file].lines()).skip(draft.line - 1);
+    let line = secret
+        .and_then(|secret| lines.find(|(_, line)| line.contains(secret)))
+        .map_or(draft.line, |(number, _)| number);
+    one_line(&format!("{}:{line}", folder.dir.join(&draft.file).display()))
+}
+
+/// What entries call each other by: a trap's name, a record's file, a row's date.
+type Names = HashMap<(Kind, String), Vec<Id>>;
+
+fn names(found: &[Found]) -> Names {
+    let mut names = Names::new();
+    for found in found {
+        let (kind, name) = match found.draft.kind {
+            Kind::Trap => (Kind::Trap, found.title().to_owned()),
+            Kind::Record | Kind::Handoff => (Kind::Record, layout::stem(&found.draft.file).to_owned()),
+            kind => (kind, found.draft.date.map(|date| date.to_string()).unwrap_or_default()),
+        };
+        names.entry((kind, name)).or_default().push(found.id);
+    }
+    names
+}
+
+struct Batch<'r> {
+    recorder: &'r Recorder,
+    names: Names,
+    standing: Vec<Item>,
+    /// An empty entry as of each commit, and as of now for text that is not committed.
+    places: HashMap<(Option<Oid>, bool), Entry>,
+    entries: Vec<Entry>,
+}
+
+impl Batch<'_> {
+    fn entry_at(&mut self, commit: Option<Oid>, kind: Kind, content: Content) -> Result<Entry> {
+        let (recorder, key) = (self.recorder, (commit, kind == Kind::State && commit.is_none()));
+        if let hash_map::Entry::Vacant(slot) = self.places.entry(key) {
+            let blank = |time, author, anchor: Anchor| Entry::new(kind, time, author, anchor, Content::default());
+            let place = match commit {
+                Some(id) => {
+                    let commit = recorder.repo().commit(id)?;
+                    blank(commit.authored, commit.author.to_string(), recorder.history().anchor_at(id)?)
+                }
+                None => blank(
+                    recorder.repo().now(),
+                    recorder.repo().author()?.to_string(),
+                    recorder.history().anchor_here(key.1)?,
+                ),
+            };
+            slot.insert(place);
+        }
+        let mut entry = Entry { content, ..self.places[&key].clone() };
+        entry.header.kind = kind;
+        Ok(entry)
+    }
+
+    /// The one other item that goes by this name. Where several do, none: a wrong link is worse than none.
+    fn named(&self, kind: Kind, name: &str, besides: Id) -> Option<Id> {
+        let name = layout::stem(
+            name.trim_matches(['[', ']', '`']).trim_start_matches(".flightwake/").trim_start_matches("./"),
+        );
+        let mut others = self.names.get(&(kind, name.to_owned()))?.iter().filter(|&&id| id != besides);
+        others.next().copied().filter(|_| others.next().is_none())
+    }
+
+    fn add(&mut self, found: &Found, commit: Option<Oid>) -> Result<()> {
+        let draft = found.draft;
+        let mut entry = self.entry_at(commit, draft.kind, draft.content.clone())?;
+        let mark = found.mark.filter(|mark| mark.id == found.id);
+        let header = &mut entry.header;
+        header.id = Some(found.id);
+        header.time = time_of(found, header.time);
+        header.run = mark.and_then(|mark| mark.run);
+        if let Some(name) = draft.author.as_deref().filter(|_| found.mark.is_none() || mark.is_some()) {
+            header.author = clip(&one_line(&secrets::mask(name)), 200).into_owned();
+        }
+        if draft.kind == Kind::State {
+            self.place_state(found, &mut entry)?;
+        }
+        let time = mark.map_or(entry.header.time, Mark::updated);
+        self.entries.push(entry);
+        // An empty revision keeps the time of the last change, by which an older export is known to be older.
+        let changed = mark.filter(|mark| mark.changed.is_some() && draft.status.is_live());
+        let revision = changed.map(|mark| (Oid::digest([mark.to_string()]), Content::default()));
+        let status = (!draft.status.is_live()).then(|| found.status_id());
+        self.push_changes(found, Change { revision, status, follows: Vec::new() }, commit, Some(time))
+    }
+
+    /// Gives a STATE its record and those that it follows. One that it may not have seen stays beside it.
+    fn place_state(&self, found: &Found, entry: &mut Entry) -> Result<()> {
+        let header = &mut entry.header;
+        header.record = found.draft.latest_record.as_deref().and_then(|name| self.named(Kind::Record, name, found.id));
+        let is_earlier = |state: &&Item| match state.header.id {
+            Some(_) if found.mark.is_none() => state.header.time.date_naive() <= header.time.date_naive(),
+            None if found.mark.is_some() && !found.is_untouched() => false,
+            _ => state.header.time <= header.time,
+        };
+        header.follows = self.standing.iter().filter(is_earlier).map(|state| state.id).collect();
+        if let Some(mark) = found.mark.filter(|mark| mark.id != found.id) {
+            header.follows.push(mark.id);
+            let same_evidence = |old: &Item| {
+                [Field::Tests, Field::Verify, Field::Output]
+                    .iter()
+                    .all(|&field| old.content.all(field) == entry.content.all(field))
+            };
+            if let Some(old) = self.recorder.history().item(mark.id)?.filter(same_evidence) {
+                (header.run, header.tested) = (old.header.run, old.header.tested);
+            }
+        }
+        header.follows.sort();
+        header.follows.dedup();
+        Ok(())
+    }
+
+    fn change(&mut self, found: &Found, change: Change, commit: Option<Oid>) -> Result<()> {
+        // A change that another log made keeps its time.
+        let theirs = found.mark.filter(|mark| found.is_untouched() && mark.status == found.draft.status);
+        self.push_changes(found, change, commit, theirs.map(Mark::updated))
+    }
+
+    fn push_changes(&mut self, found: &Found, change: Change, commit: Option<Oid>, time: Option<Time>) -> Result<()> {
+        let Change { revision, status, mut follows } = change;
+        let draft = found.draft;
+        let closing = if draft.status.is_live() { Kind::Restore } else { Kind::Retire };
+        let revision = revision.map(|(id, content)| (id, Kind::Revise, content));
+        for (id, kind, content) in revision.into_iter().chain(status.map(|id| (id, closing, Content::default()))) {
+            let mut entry = self.entry_at(commit, kind, content)?;
+            let header = &mut entry.header;
+            (header.id, header.target) = (Some(id), Some(found.id));
+            header.follows = std::mem::replace(&mut follows, vec![id]);
+            header.time = time.unwrap_or(header.time);
+            if kind == Kind::Retire && draft.status == Status::Superseded {
+                let named = || self.named(draft.kind, draft.successor.as_deref()?, found.id);
+                header.supersedes = vec![found.id];
+                header.successor = found.mark.and_then(|mark| mark.superseded_by).or_else(named);
+            }
+            self.entries.push(entry);
+        }
+        Ok(())
+    }
+}
+
+/// Files give only a day. The hour is that of the commit, or of now, if it is on that day, and otherwise noon.
+fn time_of(found: &Found, seen: Time) -> Time {
+    let mark = found.mark.filter(|mark| found.draft.date.is_none_or(|date| date == mark.time.date_naive()));
+    let time = match (mark, found.draft.date) {
+        (Some(mark), _) => return if mark.id == found.id { mark.time } else { seen.max(mark.time) },
+        (None, Some(date)) if date != seen.date_naive() => {
+            date.and_time(NaiveTime::MIN + TimeDelta::hours(12)).and_utc().fixed_offset()
+        }
+        _ => seen,
+    };
+    // The newest is on top, so a day's entries keep the order of their lines.
+    let ordered = time - TimeDelta::microseconds(found.draft.line as i64 - 1);
+    if ordered.date_naive() == time.date_naive() { ordered } else { time }
+}

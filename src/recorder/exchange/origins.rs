@@ -1,0 +1,124 @@
+//! The commit that brought each draft in, from the folder's history. Git is asked only when there is a need.
+
+use std::collections::HashMap;
+
+use super::folder::Folder;
+use crate::entry::{Key, Kind};
+use crate::error::{Context, Result};
+use crate::git::child::Git;
+use crate::git::{Oid, Repo};
+use crate::import::layout::{self, REGISTERS};
+use crate::import::{self, Draft};
+use crate::recorder::Recorder;
+
+/// Oldest first, with the user's settings for `git log` undone.
+const LOG: [&str; 10] = [
+    "log",
+    "--reverse",
+    "--topo-order",
+    "--root",
+    "--format=%x01%H",
+    "--diff-merges=first-parent",
+    "--no-renames",
+    "--no-follow",
+    "--no-color",
+    "--no-show-signature",
+];
+
+pub struct Origins<'f> {
+    repo: &'f Repo,
+    folder: &'f Folder,
+    /// The folder's path from the root, with its `/`. None if no commit can have it.
+    prefix: Option<String>,
+    lines: Option<HashMap<Key, Oid>>,
+    files: Option<HashMap<String, Oid>>,
+    last_changes: HashMap<String, Option<Oid>>,
+}
+
+impl<'f> Origins<'f> {
+    pub fn new(recorder: &'f Recorder, folder: &'f Folder) -> Result<Self> {
+        let repo = recorder.repo();
+        let root = repo.root().filter(|_| recorder.head().commit.is_some()).map(std::fs::canonicalize).transpose()?;
+        let inside = folder.dir.canonicalize().ok().zip(root).and_then(|(dir, root)| {
+            Some(dir.strip_prefix(root).ok()?.iter().map(|part| format!("{}/", part.display())).collect())
+        });
+        Ok(Self { repo, folder, prefix: inside, lines: None, files: None, last_changes: HashMap::new() })
+    }
+
+    fn git(&self) -> Git {
+        self.repo.git().env("GIT_LITERAL_PATHSPECS", "1").env("GIT_OPTIONAL_LOCKS", "0")
+    }
+
+    /// None for text that is not committed.
+    pub fn brought_in(&mut self, draft: &Draft) -> Result<Option<Oid>> {
+        let Some(prefix) = self.prefix.clone() else { return Ok(None) };
+        let first = match draft.kind {
+            Kind::State => None,
+            Kind::Record | Kind::Handoff => {
+                if self.files.is_none() {
+                    self.files = Some(self.first_files(&prefix).context(|| "cannot read the folder's history")?);
+                }
+                self.files.as_ref().and_then(|files| files.get(&format!("{prefix}{}", draft.file)))
+            }
+            _ => {
+                if self.lines.is_none() {
+                    self.lines = Some(self.first_lines(&prefix).context(|| "cannot read the folder's history")?);
+                }
+                self.lines.as_ref().and_then(|lines| lines.get(&draft.line_key))
+            }
+        };
+        first.copied().map_or_else(|| self.last_change(&draft.file), |commit| Ok(Some(commit)))
+    }
+
+    /// The last commit to change a file, unless it has changed since. flightwake's own hook counts lag from there.
+    pub fn last_change(&mut self, file: &str) -> Result<Option<Oid>> {
+        let Some(path) = self.prefix.as_ref().map(|prefix| format!("{prefix}{file}")) else { return Ok(None) };
+        if !self.last_changes.contains_key(file) {
+            let last = self.git().args(["rev-list", "-1", "HEAD", "--", &path]).text()?.parse().ok();
+            // An ignored file that was once tracked has a last commit, and is still not what that commit has.
+            let status =
+                || self.git().args(["status", "--porcelain", "--untracked-files=all", "--ignored", "--", &path]).text();
+            let is_committed = last.is_some() && status()?.is_empty();
+            self.last_changes.insert(file.to_owned(), last.filter(|_| is_committed));
+        }
+        Ok(self.last_changes[file])
+    }
+
+    fn first_files(&self, prefix: &str) -> Result<HashMap<String, Oid>> {
+        let folder = if prefix.is_empty() { layout::RECORDS } else { prefix };
+        let log = self.git().args(LOG).args(["--name-only", "-z", "--diff-filter=A", "--", folder]).text()?;
+        Ok(first_commits(log.split('\0'), |path| Some(path.trim_start_matches('\n').to_owned())))
+    }
+
+    /// Blame would give the commit that last touched a row, such as the one that marked it superseded.
+    fn first_lines(&self, prefix: &str) -> Result<HashMap<Key, Oid>> {
+        let is_register = |file: &&String| REGISTERS.iter().any(|&(kind, _)| layout::kind_of(file) == Some(kind));
+        let paths = self.folder.texts.keys().filter(is_register).map(|file| format!("{prefix}{file}"));
+        let log = self
+            .git()
+            .args(LOG)
+            .args(["-p", "-U0", "--text", "--no-ext-diff", "--no-textconv", "--"])
+            .args(paths)
+            .text()?;
+        Ok(first_commits(log.lines(), |line| line.strip_prefix('+').map(import::line_key)))
+    }
+}
+
+/// For each key in a log, the first commit that has it.
+fn first_commits<'l, K: std::hash::Hash + Eq>(
+    log: impl Iterator<Item = &'l str>,
+    key: impl Fn(&str) -> Option<K>,
+) -> HashMap<K, Oid> {
+    let (mut firsts, mut commit) = (HashMap::new(), None);
+    for piece in log {
+        match piece.strip_prefix('\u{1}') {
+            Some(id) => commit = id.trim().parse().ok(),
+            None => {
+                if let Some((key, commit)) = key(piece).zip(commit) {
+                    firsts.entry(key).or_insert(commit);
+                }
+            }
+        }
+    }
+    firsts
+}

@@ -1,0 +1,132 @@
+//! Edits to an export, and exports that have grown old.
+
+use crate::support::{Repo, World, assert_has, assert_lacks};
+use crate::{DECISIONS, STATE, TRAPS};
+
+/// A repository with an exported decision, and that decision's id.
+fn exported() -> (Repo, String) {
+    let repo = World::new().repo("a");
+    let id = repo.decide("Poll the table");
+    repo.ok(&["export"]);
+    (repo, id)
+}
+
+#[test]
+fn an_edit_revises_only_what_was_edited() {
+    let (repo, id) = exported();
+    repo.ok(&["revise", &id, "--why", "revised meanwhile"]);
+    repo.edit(DECISIONS, "Poll the table", "Poll the queue");
+    assert_eq!(repo.ok(&["import"]), "imported 1 edit\n");
+    assert_eq!([repo.field(&id, "title"), repo.field(&id, "why")], ["Poll the queue", "revised meanwhile"]);
+
+    repo.edit(DECISIONS, "Poll the queue | it fits", "Poll the table | edited again");
+    repo.ok(&["import"]);
+    assert_eq!([repo.field(&id, "title"), repo.field(&id, "why")], ["Poll the table", "edited again"]);
+
+    repo.ok(&["revise", &id, "--why", "the last word"]);
+    repo.assert_import_adds_nothing(".flightwake");
+}
+
+#[test]
+fn an_unimported_edit_is_never_overwritten_even_with_no_index() {
+    let (repo, _) = exported();
+    repo.edit(DECISIONS, "it fits", "my words");
+    std::fs::remove_dir_all(repo.path.join(".git/flightwake")).unwrap();
+    assert_has(&repo.fw(&["export"]).fails(1), "not imported: DECISIONS.md:7");
+    let checked = repo.fw(&["export", "--check"]);
+    assert_has(&checked.stdout, "-| 2026-01-01 | Poll the table | my words");
+    checked.fails(1);
+    assert_has(&repo.read(DECISIONS), "my words");
+
+    repo.ok(&["import"]);
+    repo.ok(&["export"]);
+    assert_eq!(repo.ok(&["export", "--check"]), "");
+    assert_has(&repo.read(DECISIONS), "my words");
+}
+
+#[test]
+fn an_old_export_undoes_nothing_and_is_overwritten() {
+    let (repo, id) = exported();
+    repo.record("First");
+    repo.ok(&["export"]);
+    repo.ok(&["revise", &id, "--why", "newer"]);
+    repo.ok(&["retire", &id]);
+    repo.record("Second");
+    repo.assert_import_adds_nothing(".flightwake");
+    assert_has(&repo.fw(&["export", "--check"]).fails(1), "out of date");
+    repo.ok(&["export"]);
+    assert_has(&repo.read(DECISIONS), "[retired] Poll the table | newer");
+    assert_has(&repo.read(STATE), "After: Second");
+}
+
+#[test]
+fn a_status_edit_retires_restores_and_supersedes_any_number_of_times() {
+    let (repo, id) = exported();
+    for (from, to, status) in [("Poll", "[retired] Poll", "retired"), ("[retired] ", "", "active")].repeat(2) {
+        repo.edit(DECISIONS, from, to);
+        repo.ok(&["import"]);
+        assert_eq!(repo.status_of(&id), status);
+        repo.ok(&["export"]);
+    }
+    let old = repo.id(&["trap", "old", "--symptom", "a", "--cause", "b"]);
+    let new = repo.id(&["trap", "new", "--symptom", "c", "--cause", "d"]);
+    repo.ok(&["export"]);
+    repo.edit(TRAPS, "name: old\nstatus: active", "name: old\nstatus: superseded\nsuperseded_by: new");
+    repo.ok(&["import"]);
+    assert_eq!([repo.field(&old, "status"), repo.field(&old, "superseded_by")], ["superseded", &new]);
+}
+
+#[test]
+fn an_edited_state_follows_the_one_that_was_exported() {
+    let repo = World::new().repo("a");
+    repo.ok(&["record", "-m", "Begin", "--state", "Started", "--doing", "alpha", "--verify", "true"]);
+    repo.ok(&["export"]);
+    for (from, to) in [("alpha", "beta"), ("beta", "gamma")] {
+        repo.edit(STATE, &format!("- [ ] {from}"), &format!("- [ ] {to}"));
+        assert_eq!(repo.ok(&["import"]), "imported 1 state\n");
+        let state = repo.ok(&["state"]);
+        assert_has(&state, to);
+        assert_lacks(&state, from);
+    }
+    assert_has(&repo.ok(&["status"]), "measured");
+    repo.record("Go on");
+    repo.assert_import_adds_nothing(".flightwake");
+}
+
+#[test]
+fn a_row_copied_with_its_mark_is_a_new_entry() {
+    let (repo, id) = exported();
+    let row = repo.read(DECISIONS).lines().last().unwrap().to_owned();
+    repo.edit(DECISIONS, &row, &format!("{}\n{row}\n{row}", row.replace("Poll the table", "Retry twice")));
+    assert_eq!(repo.ok(&["import"]), "imported 1 decision\n");
+    assert_eq!(repo.field(&id, "title"), "Poll the table");
+    repo.ok(&["export"]);
+    assert_eq!(repo.titles(&[]).len(), 2);
+}
+
+#[test]
+fn an_export_as_editors_and_formatters_save_it_is_no_edit() {
+    let (repo, _) = exported();
+    let text = repo.read(DECISIONS);
+    let unmarked = format!("{} |\n", text.split(" <!-- fw ").next().unwrap());
+    let saved = [format!("\u{feff}{}", text.replace('\n', "  \r\n")), text.replace(" | ", "    |   "), unmarked];
+    for text in saved {
+        repo.write(DECISIONS, text);
+        repo.assert_import_adds_nothing(".flightwake");
+    }
+}
+
+#[test]
+fn another_repository_takes_newer_exports_and_not_older_ones() {
+    let (a, id) = exported();
+    let b = a.world.repo("b");
+    for version in ["v1", "v2", "v3"] {
+        a.ok(&["revise", &id, "--why", version]);
+        a.ok(&["export", &format!("../{version}")]);
+    }
+    b.ok(&["import", "../v2"]);
+    b.assert_import_adds_nothing("../v1");
+    b.ok(&["import", "../v3"]);
+    assert_eq!(b.field(&id, "why"), "v3");
+    b.assert_import_adds_nothing("../v2");
+}
