@@ -1,10 +1,10 @@
 //! Which commits a flight made. HEAD's reflog tells a commit made here from one that a pull or a checkout brought.
 
 use super::event::{Action, EventKind};
-use super::excerpt;
 use super::journal::What;
 use super::pipeline::Moment;
 use super::work::Commit;
+use super::{Flight, excerpt};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 
@@ -26,9 +26,22 @@ pub fn notice(moment: &mut Moment<'_>) -> Result<()> {
         let theirs = other.committing && !by_this_call && other.is_live();
         made.retain(|commit| !theirs && !other.work.commits.iter().any(|known| known.id == commit.id));
     }
-    state.commits += made.len() as u32;
-    made.into_iter().for_each(|commit| moment.flight.log(What::Commit(commit)));
+    log(&mut moment.flight, made);
     Ok(())
+}
+
+/// Logs the commits made up to `head`, from inside the command that may have made them.
+pub fn log_own(repo: &Repo, flight: &mut Flight, head: Option<Oid>) -> Result<()> {
+    let before = std::mem::replace(&mut flight.state.head, head);
+    if before != head {
+        log(flight, made_since(repo, before)?);
+    }
+    Ok(())
+}
+
+fn log(flight: &mut Flight, commits: Vec<Commit>) {
+    flight.state.commits += commits.len() as u32;
+    commits.into_iter().for_each(|commit| flight.log(What::Commit(commit)));
 }
 
 pub fn may_commit(action: &Action) -> bool {

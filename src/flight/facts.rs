@@ -75,15 +75,16 @@ impl Facts {
     }
 
     /// `head` is HEAD when the call ended.
-    pub fn lines(&self, ended: DateTime<Utc>, head: Option<Oid>) -> Vec<What> {
+    pub fn lines(&self, began: Option<DateTime<Utc>>, ended: DateTime<Utc>, head: Option<Oid>) -> Vec<What> {
         let mut lines: Vec<_> = self.edited.iter().cloned().map(What::Edit).collect();
         lines.extend(self.tasks.clone().map(What::Tasks));
         if let Some(Ran { command, exit, failed, symptom, verdict, .. }) = &self.ran {
             let error = symptom.as_ref().map(|symptom| symptom.line.clone());
             lines.push(What::Command { command: command.clone(), exit: *exit, failed: *failed, error });
+            let millis = began.map_or(0, |began| (ended - began).num_milliseconds().max(0) as u64);
             lines.extend(verdict.iter().map(|&Verdict { passed, ref summary, outdated }| {
                 let (command, summary) = (command.clone(), summary.clone());
-                What::Test(TestRun { command, passed, exit: *exit, summary, ended, head, outdated })
+                What::Test(TestRun { command, passed, exit: *exit, summary, millis, ended, head, outdated })
             }));
         }
         lines

@@ -95,6 +95,10 @@ impl Flights {
         Flight { state, is_new, dir, file, unwritten: Vec::new() }
     }
 
+    pub fn has(&self, session: &str) -> bool {
+        self.dir(session).exists()
+    }
+
     /// Reads without locking.
     pub fn get(&self, session: &str) -> Option<State> {
         locked::peek(&self.dir(session).join(STATE))

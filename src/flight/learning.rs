@@ -24,7 +24,6 @@ pub struct Failure {
     pub key: u64,
     pub line: String,
     pub command: String,
-    /// It points into code that the flight is writing. Once, that is only work in progress.
     routine: bool,
     seen: u32,
     pub edited: Vec<String>,
@@ -32,7 +31,8 @@ pub struct Failure {
 }
 
 impl Trouble {
-    pub fn failed(&mut self, command: &str, symptom: &Symptom, routine: bool) {
+    pub fn failed(&mut self, command: &str, symptom: &Symptom) {
+        let routine = symptom.is_routine;
         let seen = self.open.iter().find(|known| known.key == symptom.key).map_or(0, |known| known.seen) + 1;
         self.open.retain(|known| known.key != symptom.key && known.command != command);
         let (key, line, command) = (symptom.key, symptom.line.clone(), command.to_owned());

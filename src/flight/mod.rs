@@ -2,23 +2,36 @@
 //!
 //! All of it is private to the clone and never published. [`pipeline`] is the way in for a host's events.
 
+pub mod briefing;
+pub mod candidates;
+pub mod checkpoint;
 mod client;
 mod commits;
+pub mod compaction;
+mod cues;
 mod digest;
 pub mod event;
+mod evidence;
 pub mod facts;
 mod flights;
 pub mod guards;
 pub mod journal;
+pub mod landing;
 pub mod learning;
 pub mod locked;
 mod observe;
+pub mod overview;
 pub mod pipeline;
 pub mod pressure;
 pub mod prose;
+mod reminders;
+mod replay;
+pub mod report;
 pub mod ring;
 mod state;
+pub mod statusline;
 pub mod symptom;
+pub mod telling;
 pub mod transcript;
 mod verdict;
 pub mod work;

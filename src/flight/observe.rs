@@ -11,6 +11,7 @@ use super::transcript::{Item, Reader, Want};
 use super::work::Work;
 use super::{Compaction, Flight, Flights, Host, commits, digest, excerpt, keep_latest, prose, ring};
 use crate::error::Result;
+use crate::store::LOG_REF;
 
 pub fn event(moment: &mut Moment<'_>) -> Result<()> {
     let (event, flight) = (moment.event, &mut moment.flight);
@@ -20,19 +21,22 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
     }
     if state.host.is_none() {
         (state.first_head, state.head) = (moment.head.commit, moment.head.commit);
+        state.first_log = moment.repo.resolve(LOG_REF)?;
     }
     if state.host.is_none() || matches!(event.kind, EventKind::Start(Source::Startup | Source::Resume)) {
         state.client = Client::ancestors().next();
+        state.gauge.limit = (moment.outside.compaction_limit)(event.host, event.project.as_ref().unwrap_or(&event.cwd));
     }
     state.host = Some(event.host);
     state.updated = Utc::now();
     state.ended = false;
+    state.branch.clone_from(&moment.head.branch);
     state.gauge.window = event.window.or(state.gauge.window);
     if event.subagent.is_none() && event.transcript.is_some() && state.transcript != event.transcript {
         (state.transcript, state.cursor) = (event.transcript.clone(), Default::default());
     }
     if !matches!(event.kind, EventKind::BeforeTool(_)) {
-        catch_up(&moment.flights, flight, moment.read_transcript)?;
+        catch_up(&moment.flights, flight, moment.outside.read_transcript)?;
     }
     let commits = commits::notice(moment);
 
@@ -50,17 +54,20 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
             }
         }
         EventKind::Prompt(text) => prompt(flight, text, event.turn.as_deref()),
-        EventKind::BeforeTool(call) => flight.state.committing = commits::may_commit(&call.action),
+        EventKind::BeforeTool(call) => {
+            (flight.state.committing, flight.state.call_began) = (commits::may_commit(&call.action), Some(Utc::now()));
+        }
         EventKind::AfterTool(call, outcome) => {
             let state = &mut flight.state;
-            (state.committing, state.compacting, state.waiting) = (false, false, false);
+            (state.committing, state.waiting) = (false, false);
             state.calls += 1;
             moment.facts = Facts::of(&moment.flights, &event.cwd, call, outcome);
-            moment.facts.lines(Utc::now(), moment.head.commit).into_iter().for_each(|what| flight.log(what));
+            let began = state.call_began.take();
+            moment.facts.lines(began, Utc::now(), moment.head.commit).into_iter().for_each(|what| flight.log(what));
         }
         EventKind::Replied(reply) => flight.log(What::Replied(prose::closing(reply))),
         EventKind::Stop { reply, .. } => {
-            (flight.state.committing, flight.state.compacting, flight.state.waiting) = (false, false, true);
+            (flight.state.committing, flight.state.waiting) = (false, true);
             reply.iter().for_each(|reply| flight.log(What::Replied(prose::closing(reply))));
         }
         // Claude Code and Codex say when it has happened. Cursor says only that it is about to.
@@ -85,7 +92,7 @@ fn prompt(flight: &mut Flight, text: &str, turn: Option<&str>) {
     if let Some(turn) = turn {
         keep_latest(&mut state.turns, (digest(turn), state.turn), 64);
     }
-    if !text.is_empty() && !state.said.contains(&digest(("own prompt", text))) {
+    if !text.is_empty() && state.own_prompt.take().is_none_or(|own| !text.contains(&own)) {
         flight.log(What::Prompt(excerpt(text, 300)));
     }
 }
@@ -95,7 +102,7 @@ fn compacted(flight: &mut Flight) {
     let tokens = state.gauge.tokens;
     state.gauge.compacted();
     state.compactions += 1;
-    state.compacting = true;
+    state.unbriefed = true;
     if state.compaction == Compaction::Requested {
         state.compaction = Compaction::Available;
     }

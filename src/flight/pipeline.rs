@@ -1,6 +1,7 @@
 //! One event, from arrival to reply: lock its flight, keep the books, let each part speak, save.
 
 use std::mem::discriminant;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use chrono::{TimeDelta, Utc};
@@ -8,9 +9,14 @@ use chrono::{TimeDelta, Utc};
 use super::event::{Event, EventKind, Reply};
 use super::facts::Facts;
 use super::transcript::Reader;
-use super::{Flight, Flights, State, digest, guards, keep_latest, observe};
+use super::{
+    Flight, Flights, Host, State, briefing, candidates, checkpoint, compaction, digest, guards, keep_latest, landing,
+    observe, reminders,
+};
 use crate::error::{Error, Result};
 use crate::git::{Head, Repo};
+use crate::recorder::Recorder;
+use crate::render::Lang;
 
 /// Events that carry no id are the same event if they are alike, follow each other, and come within this time.
 const ECHO: TimeDelta = TimeDelta::seconds(3);
@@ -19,26 +25,64 @@ const ECHO: TimeDelta = TimeDelta::seconds(3);
 pub struct Moment<'a> {
     pub repo: Rc<Repo>,
     pub head: Head,
+    pub lang: Lang,
     pub flights: Flights,
     pub flight: Flight,
     pub event: &'a Event,
     /// After a tool, what it did.
     pub facts: Facts,
+    /// After a command, whether its error is a recorded trap's.
+    pub is_known_trap: bool,
     pub reply: Reply,
+    pub outside: Outside,
+    recorder: Option<Rc<Recorder>>,
+}
+
+/// What a flight needs from the modules above it.
+#[derive(Clone, Copy)]
+pub struct Outside {
     pub read_transcript: Reader,
+    /// A host's transcript of a session.
+    pub find_transcript: fn(Host, &str) -> Option<PathBuf>,
+    /// The user's setting for when a host compacts, in a project.
+    pub compaction_limit: fn(Host, &Path) -> Option<u64>,
+    /// What is amiss with the installation in this clone.
+    pub notices: fn(&Recorder) -> Vec<String>,
+}
+
+impl Moment<'_> {
+    /// Opened on first use, since most events need nothing from the log.
+    pub fn recorder(&mut self) -> Result<Rc<Recorder>> {
+        let recorder = match self.recorder.take() {
+            Some(recorder) => recorder,
+            None => Rc::new(Recorder::of(self.repo.clone())?),
+        };
+        Ok(self.recorder.insert(recorder).clone())
+    }
 }
 
 /// One part's failure silences that part alone, and is returned beside the reply.
-pub fn handle(repo: Rc<Repo>, event: &Event, read_transcript: Reader) -> Result<(Reply, Vec<Error>)> {
+pub fn handle(repo: Rc<Repo>, event: &Event, outside: Outside) -> Result<(Reply, Vec<Error>)> {
     let flights = Flights::of(&repo);
     let mut flight = flights.lock(&event.session)?;
     let head = repo.head()?;
     if is_second_delivery(&mut flight.state, event, &head) {
         return Ok(Default::default());
     }
-    let (facts, reply) = Default::default();
-    let mut moment = Moment { repo, head, flights, flight, event, facts, reply, read_transcript };
-    let parts = [observe::event, guards::on_event];
+    let (facts, is_known_trap, reply) = Default::default();
+    let lang = Lang::named(repo.config(Lang::SETTING).as_deref());
+    let mut moment =
+        Moment { repo, head, lang, flights, flight, event, facts, is_known_trap, reply, outside, recorder: None };
+    let parts = [
+        observe::event,
+        checkpoint::on_event,
+        briefing::on_event,
+        reminders::on_event,
+        candidates::on_event,
+        landing::on_event,
+        compaction::on_event,
+        guards::on_event,
+    ];
     let mut faults: Vec<_> = parts.iter().filter_map(|part| part(&mut moment).err()).collect();
 
     let Moment { mut flight, mut reply, .. } = moment;

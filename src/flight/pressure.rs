@@ -21,6 +21,8 @@ pub struct Gauge {
     pub window: Option<u64>,
     /// The user's own setting for when the host compacts, in the host's terms.
     pub limit: Option<u64>,
+    /// `flightwake.compactAt`: the trigger itself, for a host whose own is not as we reckon it.
+    pub fixed: Option<u64>,
     /// The highest mark said since the last compaction.
     said: Option<Mark>,
     /// The last reading before a compaction, which hosts go on reporting until the model next answers.
@@ -41,6 +43,9 @@ impl Gauge {
 
     /// The size at which the host compacts unasked.
     pub fn trigger(&self, host: Host) -> Option<u64> {
+        if self.fixed.is_some_and(|tokens| tokens > 0) {
+            return self.fixed;
+        }
         let window = self.window.or((host == Host::Gemini).then_some(GEMINI_WINDOW));
         let trigger = match host {
             Host::Claude => {

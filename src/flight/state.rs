@@ -23,7 +23,10 @@ pub struct State {
     pub id: String,
     /// `None` for the flight that holds what a person saves outside any session.
     pub host: Option<Host>,
+    /// The host of a session that is known from its commands alone, because its hooks do not run.
+    pub unhooked: Option<Host>,
     pub worktree: PathBuf,
+    pub branch: Option<String>,
     pub transcript: Option<PathBuf>,
     pub client: Option<Client>,
     pub started: DateTime<Utc>,
@@ -31,14 +34,26 @@ pub struct State {
     pub ended: bool,
     /// Whether the agent is waiting for the person.
     pub waiting: bool,
-    /// Whether a compaction was announced, and the model has not been heard from since.
-    pub compacting: bool,
+    /// Whether a compaction has taken the brief away, and it has yet to be given again.
+    pub unbriefed: bool,
+    /// Whether the last event was the start of a resumed session.
+    pub just_resumed: bool,
+    /// The flight whose checkpoint this one was shown when it began.
+    pub predecessor: Option<String>,
+    /// The local log's tip when the flight began.
+    pub first_log: Option<Oid>,
+    /// When the latest tool call began.
+    pub call_began: Option<DateTime<Utc>>,
+    /// Digests of the files that were lately looked up in the log.
+    pub looked_up: Vec<u64>,
     /// The number of the current turn, from 1.
     pub turn: u32,
     /// The hosts' ids for recent turns, as digests, with their numbers.
     pub turns: Vec<(u64, u32)>,
     /// A digest of the reason for which the last stop was blocked.
     pub blocked: Option<u64>,
+    /// The prompt that resumes the work after `compact_now`, which is no request of the person's.
+    pub own_prompt: Option<String>,
     /// Tool calls that have ended.
     pub calls: u64,
     pub compactions: u32,
@@ -76,12 +91,9 @@ pub enum Compaction {
 impl State {
     pub fn is_live(&self) -> bool {
         let running = self.client.as_ref().and_then(Client::is_running);
-        self.host.is_some() && !self.ended && running.unwrap_or_else(|| Utc::now() - self.updated < IDLE)
-    }
-
-    /// As much of the id as people need to name the flight. Codex's ids open with the time, so it takes two groups.
-    pub fn short_id(&self) -> &str {
-        self.id.get(..13).unwrap_or(&self.id)
+        self.host.or(self.unhooked).is_some()
+            && !self.ended
+            && running.unwrap_or_else(|| Utc::now() - self.updated < IDLE)
     }
 
     pub fn fill(&self) -> Option<u64> {

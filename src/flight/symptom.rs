@@ -8,24 +8,55 @@ pub struct Symptom {
     pub line: String,
     /// Equal for errors that differ only in directories, numbers and hashes. Identifiers count.
     pub key: u64,
+    /// A compiler's complaint or a failed assertion. Met once, that is only work in progress.
+    pub is_routine: bool,
+}
+
+impl Symptom {
+    pub fn names_something(&self) -> bool {
+        self.line.contains(['`', '\'', '"'])
+    }
+}
+
+/// A regular expression for a symptom's line that leaves out what varies, as its key does.
+pub fn pattern(line: &str) -> String {
+    let word = |word: &str| {
+        let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
+        match name {
+            _ if parts(name).any(varies) || name.contains('…') => r"\S*".to_owned(),
+            _ if name != word => format!(r"\S*{}", regex::escape(name)),
+            _ => regex::escape(word),
+        }
+    };
+    line.split(' ').map(word).collect::<Vec<_>>().join(r"\s+")
+}
+
+fn parts(word: &str) -> impl Iterator<Item = &str> {
+    word.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|part| !part.is_empty())
+}
+
+fn varies(part: &str) -> bool {
+    part.starts_with(|c: char| c.is_ascii_digit())
+        || part.len() >= 7 && part.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// `None` for a failure that names no error, such as a search that found nothing.
 pub fn of(output: &str) -> Option<Symptom> {
     let (head, tail) = output.split_at(output.floor_char_boundary(8_000));
     let tail = &tail[tail.ceil_char_boundary(tail.len().saturating_sub(8_000))..];
-    let lines = || head.lines().chain(tail.lines()).map(str::trim);
+    let plain = anstream::adapter::strip_str(&[head, tail].concat()).to_string();
+    // A line may be the middle of a secret that spans several, so the whole is masked before one is chosen.
+    let plain = crate::entry::secrets::mask(&plain);
+    let lines = || plain.lines().map(str::trim);
     // Python puts the cause last, and nearly everything else first.
     let raised = lines().rev().find(|line| is_exception(line)).filter(|_| output.contains("Traceback"));
     let line = excerpt(raised.or_else(|| lines().find(|line| names_a_cause(line)))?, 200);
     let words = line.split_whitespace().map(|word| word.rsplit(['/', '\\']).next().unwrap_or(word));
-    let parts = words.flat_map(|word| word.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    let varies = |part: &str| {
-        let hash = part.len() >= 7 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
-        part.is_empty() || hash || part.starts_with(|c: char| c.is_ascii_digit())
-    };
-    let key = digest(parts.filter(|part| !varies(part)).collect::<Vec<_>>());
-    Some(Symptom { line, key })
+    let key = digest(words.flat_map(parts).filter(|part| !varies(part)).collect::<Vec<_>>());
+    const ROUTINE: [&str; 9] =
+        ["error[E", "error TS", ": error", "SyntaxError", "NameError", "TypeError", "ssert", "panicked at", "FAILED"];
+    let is_routine = ROUTINE.iter().any(|sign| line.contains(sign));
+    Some(Symptom { line, key, is_routine })
 }
 
 fn is_exception(line: &str) -> bool {

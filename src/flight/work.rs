@@ -29,6 +29,7 @@ pub struct TestRun {
     pub exit: Option<i32>,
     /// The runner's own last word, such as `12 passed`.
     pub summary: Option<String>,
+    pub millis: u64,
     pub ended: DateTime<Utc>,
     /// HEAD at the time.
     pub head: Option<Oid>,
@@ -67,6 +68,21 @@ pub struct Draft {
     pub handoff: Option<String>,
     /// The latest test run.
     pub tests: Option<TestRun>,
+}
+
+impl From<Draft> for Amendment {
+    fn from(draft: Draft) -> Self {
+        Self {
+            task: draft.task,
+            step: draft.step,
+            done: Some(draft.done),
+            pending: Some(draft.pending),
+            files: Some(draft.files),
+            warnings: Some(draft.warnings),
+            context: Some(draft.context),
+            handoff: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -255,7 +271,7 @@ impl Work {
         draft
     }
 
-    /// Whether there is anything that a successor would miss.
+    /// Whether a successor would miss anything.
     pub fn is_unrecorded(&self) -> bool {
         self.saved
             || !self.files.is_empty()

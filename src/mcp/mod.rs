@@ -1,1 +1,123 @@
+//! The library calls as MCP tools, over standard input and output.
+//!
+//! No tool runs a command that it is given or uses the network, which is why `init` may allow them all. The server
+//! runs outside Codex's sandbox, so this is how an agent there writes to the git dir.
 
+mod arguments;
+mod flying;
+mod reading;
+mod tools;
+mod writing;
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::rc::Rc;
+
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+
+use self::arguments::Arguments;
+use self::tools::Tool;
+use crate::entry::{secrets, text};
+use crate::error::{ErrorKind, Result};
+use crate::flight::Flights;
+use crate::flight::pipeline::Outside;
+use crate::git::Repo;
+use crate::hosts::{self, MCP_SERVER};
+use crate::recorder::Recorder;
+use crate::store::discard_databases;
+
+/// The hosts and the installation, as flights need them. This is the lowest module that sees both.
+pub const OUTSIDE: Outside = Outside {
+    read_transcript: hosts::transcript::read,
+    find_transcript: hosts::transcript::of_session,
+    compaction_limit: hosts::compaction_limit,
+    notices: |_| Vec::new(),
+};
+
+/// No answer is longer than this many characters, since each stays in the agent's context.
+const LONGEST_ANSWER: usize = 10_000;
+
+/// Serves until the host closes the connection.
+pub fn serve() -> Result<()> {
+    let has_recall = Repo::discover(Path::new("."))
+        .is_ok_and(|repo| repo.config_all("flightwake.with").iter().any(|part| part == "recall"));
+    let server = Server { tools: tools::offered(has_recall) };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let served = runtime.block_on(async {
+        server.serve(rmcp::transport::stdio()).await?.waiting().await?;
+        Ok(())
+    });
+    // The thread that reads standard input may be waiting on it for ever.
+    runtime.shutdown_background();
+    served
+}
+
+struct Server {
+    tools: Vec<&'static Tool>,
+}
+
+/// One use of a tool.
+struct Call<'a> {
+    recorder: Recorder,
+    arguments: &'a Arguments,
+    /// The caller's session, where the host names it with each call, as Codex does.
+    session: Option<&'a str>,
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new(MCP_SERVER, env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools.iter().map(|tool| tool.definition()).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let Some(tool) = self.tools.iter().find(|tool| tool.name == request.name) else {
+            return Err(ErrorData::invalid_params(format!("there is no tool called {:?}", request.name), None));
+        };
+        let session = context.meta.get("sessionId").and_then(|id| id.as_str());
+        let answer = Arguments::check(tool, request.arguments.unwrap_or_default())
+            .and_then(|arguments| run(tool, &arguments, session));
+        let content = |answer: Cow<'_, str>| {
+            vec![ContentBlock::text(text::clip(&text::inert(answer.trim_end()), LONGEST_ANSWER))]
+        };
+        Ok(match answer {
+            Ok(answer) => CallToolResult::success(content(answer.into())),
+            Err(error) => CallToolResult::error(content(secrets::mask(&error.to_string()))),
+        }
+        .into())
+    }
+}
+
+/// The repository is opened anew for each call, since its HEAD and settings change while the server runs.
+fn run(tool: &Tool, arguments: &Arguments, session: Option<&str>) -> Result<String> {
+    let started_in = Repo::discover(Path::new("."))?;
+    let flights = Flights::of(&started_in);
+    // The agent may have moved to another worktree, where the server has not followed it.
+    let flight = session.map_or_else(|| flights.own(), |id| flights.get(id));
+    let moved = flight
+        .filter(|flight| flight.worktree != flights.worktree())
+        .and_then(|flight| Repo::discover(&flight.worktree).ok());
+    let repo = Rc::new(moved.unwrap_or(started_in));
+    let attempt = || (tool.run)(&Call { recorder: Recorder::of(repo.clone())?, arguments, session });
+    match attempt() {
+        Err(error) if error.kind == ErrorKind::Damaged => discard_databases(&repo).and_then(|()| attempt()),
+        answer => answer,
+    }
+}

@@ -1,6 +1,8 @@
 use serde_json::json;
 
 use crate::commands::{Context, Outcome};
+use crate::flight::briefing;
+use crate::mcp::OUTSIDE;
 use crate::render::brief::{DEFAULT_BUDGET, Selection};
 use crate::render::json;
 
@@ -15,7 +17,7 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> Outcome {
     let recorder = context.recorder()?;
     context.warn_of_unreadable(&recorder)?;
-    let brief = recorder.brief()?;
+    let brief = briefing::for_command(&recorder, OUTSIDE)?;
     let text = brief.render(args.budget as usize);
     let data = || {
         let ids = |selection: &Selection| json!({"total": selection.total, "ids": selection.items.iter().map(|item| item.id).collect::<Vec<_>>()});

@@ -1,15 +1,24 @@
 use crate::commands::{Context, Outcome};
 use crate::entry::text::{clip, one_line};
+use crate::flight::Flights;
+use crate::flight::overview::{self, Overview};
 use crate::render::standing::Standing;
 use crate::render::terminal::{self, BAD, paint};
 use crate::render::{Lang, json};
 use crate::store::remote::is_private;
 
-/// Show health, lag and what has not been published
+/// Show health, lag, what has not been published, and live flights
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// List the flights of every worktree, finished ones too
+    #[arg(long)]
+    all: bool,
+    /// Show this flight alone
+    #[arg(long, value_name = "ID", conflicts_with = "all")]
+    flight: Option<String>,
+}
 
-pub fn run(_args: &Args, context: &Context) -> Outcome {
+pub fn run(args: &Args, context: &Context) -> Outcome {
     let recorder = context.reader()?;
     let (standing, unpublished) = (recorder.standing()?, recorder.unpublished()?);
     let mut rows = state_rows(&standing);
@@ -21,9 +30,15 @@ pub fn run(_args: &Args, context: &Context) -> Outcome {
         };
         rows.push(("unpublished", format!("{unpublished} ({why})")));
     }
+    let flights = match &args.flight {
+        Some(prefix) => vec![Overview::from(&Flights::of(recorder.repo()).named(prefix)?)],
+        None => overview::of(recorder.repo(), args.all),
+    };
+    rows.extend(flights.iter().map(|flight| ("flight", flight.to_string())));
     let data = || {
         let mut value = json::standing(&standing);
         value["unpublished"] = unpublished.into();
+        value["flights"] = serde_json::json!(flights);
         value
     };
     context.show(data, || rows.iter().map(|(label, value)| format!("{label:<12} {value}\n")).collect())

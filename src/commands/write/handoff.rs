@@ -1,10 +1,12 @@
 use super::input::{Common, given, one};
 use crate::commands::{Context, Outcome};
-use crate::entry::{Field, Kind};
+use crate::entry::{Content, Field, Kind};
+use crate::flight::landing;
 
 /// Hand unfinished work to a later session
 ///
-/// It stays in the brief until `record --done ID` closes it.
+/// It stays in the brief until `record --done ID` closes it. Inside an agent's session, the pending steps, finished
+/// steps, files and observed tests are drafted from the flight.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -42,5 +44,7 @@ impl Fields {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    args.common.write(context, Kind::Handoff, given(args.fields.flags()))
+    let write = |draft| landing::handoff(&context.recorder()?, None, draft);
+    let landed = args.common.gather(context, Kind::Handoff, Content::default(), given(args.fields.flags()), write)?;
+    super::record::announce(&landed, context)
 }

@@ -2,12 +2,14 @@ use super::input::{Common, given, one};
 use super::state::Changes;
 use crate::commands::{Context, Outcome};
 use crate::entry::{Content, Field, Kind};
+use crate::flight::landing::{self, Landed};
 use crate::recorder::Wrapup;
 
 /// Wrap up a stretch of work: a record, and a new STATE
 ///
 /// The record knows its commits and files by itself. The STATE carries forward where we are, open work, next steps
-/// and standing facts, unless a flag changes them.
+/// and standing facts, unless a flag changes them. Inside an agent's session, the title, the next steps and the tests
+/// that ran on these contents are drafted from the flight, unless they are given.
 #[derive(clap::Args)]
 pub struct Args {
     /// What was done: a title, then any summary; may be given again for more paragraphs
@@ -25,13 +27,21 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Outcome {
     let message = (!args.message.is_empty()).then(|| args.message.join("\n\n"));
     let flags = given([(Field::Title, one(message)), (Field::Prod, one(args.prod))]);
-    let written = args.common.gather(context, Kind::Record, Content::default(), flags, |mut draft| {
+    let landed = args.common.gather(context, Kind::Record, Content::default(), flags, |mut draft| {
         let mut wrapup = Wrapup { change: args.changes.over(&mut draft.content)?, draft };
         if let Some(command) = &args.changes.verify {
-            context.recorder()?.rehearse(&wrapup)?;
+            let (recorder, mut rehearsal) = (context.recorder()?, wrapup.clone());
+            landing::complete(&recorder, &mut rehearsal)?;
+            recorder.rehearse(&rehearsal)?;
             wrapup.change.measured = Some(Changes::measure(command, context)?);
         }
-        context.recorder()?.record(wrapup)
+        landing::record(&context.recorder()?, None, wrapup)
     })?;
-    context.wrote("Wrote", &written)
+    announce(&landed, context)
+}
+
+pub(super) fn announce(landed: &Landed, context: &Context) -> Outcome {
+    let outcome = context.wrote("Wrote", &landed.written);
+    landed.remarks.iter().for_each(|remark| context.notice(remark));
+    outcome
 }

@@ -1,0 +1,100 @@
+//! The brief as a flight gets it: at the start, again after each compaction, and in short for a subagent.
+
+use super::checkpoint::{left_behind, taken};
+use super::event::{EventKind, Source};
+use super::pipeline::{Moment, Outside};
+use super::ring::Checkpoint;
+use super::telling::{self, Since};
+use super::work::Draft;
+use super::{Flights, Host, State};
+use crate::error::Result;
+use crate::recorder::Recorder;
+use crate::render::Section;
+use crate::render::brief::{Brief, DEFAULT_BUDGET};
+use crate::say;
+
+const SUBAGENT_BUDGET: usize = 2500;
+/// Codex cuts the middle out of longer context, and it counts bytes.
+const CODEX_BYTES: usize = 9000;
+
+pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
+    let (event, state) = (moment.event, &mut moment.flight.state);
+    let just_resumed = std::mem::replace(&mut state.just_resumed, event.kind == EventKind::Start(Source::Resume));
+    if event.kind == EventKind::SubagentStart {
+        let brief = moment.recorder()?.brief()?;
+        moment.reply.context.push(brief.render_short(SUBAGENT_BUDGET));
+        return Ok(());
+    }
+    let is_due = matches!(event.kind, EventKind::Start(_)) || state.unbriefed;
+    if !is_due || !event.carries_context() || event.subagent.is_some() {
+        return Ok(());
+    }
+    state.unbriefed = false;
+    // Codex reports a resume and its compaction one after the other, and the model gets both answers.
+    if just_resumed && event.host == Host::Codex && event.kind == EventKind::Start(Source::Compact) {
+        return Ok(());
+    }
+    let recorder = moment.recorder()?;
+    let (brief, checkpoint) = gather(&recorder, &moment.flights, Some(&moment.flight.state), moment.outside)?;
+    let state = &mut moment.flight.state;
+    state.predecessor = checkpoint.map(|checkpoint| checkpoint.flight).filter(|id| *id != state.id);
+
+    let mut budget = DEFAULT_BUDGET;
+    let mut text = brief.render(budget);
+    while event.host == Host::Codex && text.len() > CODEX_BYTES {
+        budget = budget.min(text.chars().count()) * CODEX_BYTES / text.len();
+        text = brief.render(budget);
+    }
+    moment.reply.context.push(text.trim_end().to_owned());
+    Ok(())
+}
+
+/// The brief for `coldstart` and MCP.
+pub fn for_command(recorder: &Recorder, outside: Outside) -> Result<Brief> {
+    let flights = Flights::of(recorder.repo());
+    Ok(gather(recorder, &flights, flights.own().as_ref(), outside)?.0)
+}
+
+/// The brief, with the flight's own checkpoint if it has begun work, and otherwise the one that was left behind.
+fn gather(
+    recorder: &Recorder,
+    flights: &Flights,
+    own: Option<&State>,
+    outside: Outside,
+) -> Result<(Brief, Option<Checkpoint>)> {
+    let (mut brief, lang) = (recorder.brief()?, recorder.lang());
+    brief.notices.extend((outside.notices)(recorder));
+    let begun = own.filter(|own| own.work.draft() != Draft::default());
+    let is_covered = |left: &Checkpoint| brief.standing.state().is_some_and(|state| state.header.time > left.at);
+    let checkpoint = match begun {
+        Some(own) => Some(taken(own, recorder.head(), true)).filter(|_| !own.work.recorded || own.work.saved),
+        None => left_behind(flights, own.map(|own| own.id.as_str()), outside).filter(|left| !is_covered(left)),
+    };
+    if let Some(checkpoint) = &checkpoint {
+        let mut lines = telling::draft(&checkpoint.draft, lang);
+        let heading = if begun.is_some() {
+            say!(
+                lang,
+                "Checkpoint: where this session stands",
+                "檢查點:這個工作階段的進度",
+                "检查点:本次会话的进度",
+                "チェックポイント:このセッションの現在地"
+            )
+        } else {
+            let origin = telling::origin(checkpoint, lang);
+            lines.splice(
+                1.min(lines.len())..1.min(lines.len()),
+                Since::of(recorder.repo(), checkpoint).lines(checkpoint, lang),
+            );
+            say!(
+                lang,
+                "Checkpoint: an earlier session stopped here, unrecorded ({origin})",
+                "檢查點:先前的工作階段停在這裡,尚未記錄({origin})",
+                "检查点:先前的会话停在这里,尚未记录({origin})",
+                "チェックポイント:前のセッションはここで止まり、未記録です({origin})"
+            )
+        };
+        brief.extra.push(Section::new(heading, "checkpoint restore", 35, lines));
+    }
+    Ok((brief, checkpoint))
+}

@@ -1,0 +1,193 @@
+//! Saving, listing and restoring checkpoints, and choosing the one that a new flight is shown.
+
+use std::path::Path;
+
+use chrono::{TimeDelta, Utc};
+
+use super::event::EventKind;
+use super::journal::What;
+use super::pipeline::{Moment, Outside};
+use super::ring::{self, Checkpoint};
+use super::work::{Amendment, Draft, MOST_STEPS};
+use super::{Flight, Flights, Host, State, digest, excerpt, observe, prose, replay};
+use crate::error::{Error, Result};
+use crate::git::{Head, Repo};
+
+/// Older than this, unfinished work is not offered to a new flight.
+const OFFERED_FOR: TimeDelta = TimeDelta::days(14);
+
+/// The checkpoints of one worktree, as one flight sees them.
+pub struct Checkpoints<'a> {
+    repo: &'a Repo,
+    flights: Flights,
+    outside: Outside,
+    /// The caller's session, with its host if no hook has reported it. `None` for a person.
+    session: Option<(String, Option<Host>)>,
+}
+
+impl<'a> Checkpoints<'a> {
+    /// For the flight that `named` names, or else the caller's own.
+    pub fn open(repo: &'a Repo, named: Option<&str>, outside: Outside) -> Result<Self> {
+        let flights = Flights::of(repo);
+        let known = named.map(|prefix| flights.named(prefix)).transpose()?.or_else(|| flights.own());
+        let announced = || Flights::announced().next().map(|(host, id)| (id, Some(host)));
+        let session = known.map(|flight| (flight.id, None)).or_else(announced);
+        Ok(Self { repo, flights, outside, session })
+    }
+
+    /// For a session that the host has named, whether or not its hooks have run.
+    pub fn of_session(repo: &'a Repo, host: Host, session: &str, outside: Outside) -> Self {
+        Self { repo, flights: Flights::of(repo), outside, session: Some((session.to_owned(), Some(host))) }
+    }
+
+    /// The caller's flight, brought up to date with its transcript.
+    pub fn flight(&self) -> Result<Flight> {
+        let by_hand = || (format!("by-hand-{:08x}", digest(self.flights.worktree()) as u32), None);
+        let (id, host) = self.session.clone().unwrap_or_else(by_hand);
+        let mut flight = self.flights.lock(&id)?;
+        let state = &mut flight.state;
+        state.updated = Utc::now();
+        if state.host.is_none() {
+            state.unhooked = state.unhooked.or(host);
+            if let Some((host, path)) =
+                state.unhooked.and_then(|host| Some((host, (self.outside.find_transcript)(host, &id)?)))
+            {
+                self.draft_from(&mut flight, host, &path)?;
+            }
+        }
+        observe::catch_up(&self.flights, &mut flight, self.outside.read_transcript)?;
+        Ok(flight)
+    }
+
+    /// Drafts from a transcript in place of the journal. What was given on purpose before still holds.
+    pub fn draft_from(&self, flight: &mut Flight, host: Host, transcript: &Path) -> Result<()> {
+        flight.state.work = replay::work(&self.flights, host, transcript, self.outside.read_transcript)?;
+        let given = flight.history().into_iter().filter(|line| matches!(line.what, What::Saved(_)));
+        given.for_each(|line| flight.state.work.apply(&line));
+        Ok(())
+    }
+
+    /// Saves the flight's draft, with the fields that are given in place of the drafted ones.
+    pub fn save(&self, flight: &mut Flight, given: Amendment) -> Result<Checkpoint> {
+        flight.log(What::Saved(masked(given)));
+        let checkpoint = taken(&flight.state, self.repo.head()?, false);
+        flight.save()?;
+        ring::push(&self.flights, checkpoint.clone())?;
+        Ok(checkpoint)
+    }
+
+    /// Newest first. Another flight's are left out while it is live, unless a person asks.
+    pub fn list(&self) -> Vec<Checkpoint> {
+        let mut ids: Vec<_> = ring::read(&self.flights).into_iter().map(|checkpoint| checkpoint.flight).collect();
+        ids.sort();
+        ids.dedup();
+        let own = self.session.as_ref().map(|(id, _)| Flights::id_for(id));
+        let states = ids.iter().filter_map(|id| current(&self.flights, id, self.outside));
+        let busy: Vec<_> =
+            states.filter(|flight| own.as_ref().is_some_and(|own| *own != flight.id) && flight.is_live()).collect();
+        let mut ring = ring::read(&self.flights);
+        ring.retain(|checkpoint| busy.iter().all(|flight| flight.id != checkpoint.flight));
+        ring
+    }
+
+    /// The checkpoint at `index` in [`Self::list`]; by default the flight's own newest, else the newest.
+    /// The flight's later drafts go on from it.
+    pub fn restore(&self, index: Option<usize>) -> Result<Checkpoint> {
+        let mut ring = self.list();
+        let own = self.session.as_ref().map(|(id, _)| Flights::id_for(id));
+        let own_newest = ring.iter().position(|checkpoint| Some(&checkpoint.flight) == own.as_ref());
+        let at = index.or(own_newest).unwrap_or(0);
+        if at >= ring.len() {
+            return Err(match ring.len() {
+                0 => Error::new("there is no checkpoint to restore").hint("save one with `git flightwake checkpoint`"),
+                count => Error::new(format!("there is no checkpoint {at}: they run from 0 to {}", count - 1))
+                    .hint("list them with `git flightwake checkpoint list`"),
+            });
+        }
+        let checkpoint = ring.swap_remove(at);
+        // Under a sandbox the journal cannot be written, and the checkpoint is still worth showing.
+        if let Some(mut flight) = self.flight().ok().filter(|_| Some(at) != own_newest) {
+            flight.log(What::Saved(checkpoint.draft.clone().into()));
+            flight.save()?;
+        }
+        Ok(checkpoint)
+    }
+}
+
+/// A flight's state with its latest rewinds taken in, if it can be locked at once; otherwise as it was saved.
+fn current(flights: &Flights, id: &str, outside: Outside) -> Option<State> {
+    let saved = flights.get(id)?;
+    let caught_up = flights.try_lock(id).and_then(|mut flight| {
+        observe::catch_up(flights, &mut flight, outside.read_transcript)?;
+        flight.save()?;
+        Ok(flight.state)
+    });
+    Some(caught_up.unwrap_or(saved))
+}
+
+pub fn taken(state: &State, head: Head, automatic: bool) -> Checkpoint {
+    Checkpoint {
+        flight: state.id.clone(),
+        host: state.host.or(state.unhooked),
+        turn: state.turn,
+        at: state.updated,
+        automatic,
+        head: head.commit,
+        branch: head.branch,
+        draft: state.work.draft(),
+    }
+}
+
+fn masked(given: Amendment) -> Amendment {
+    let text = |text: Option<String>| text.map(|text| excerpt(&text, 1000));
+    let list = |list: Option<Vec<String>>| {
+        Some(list?.iter().map(|item| excerpt(item, 400)).filter(|item| !item.is_empty()).take(MOST_STEPS).collect())
+    };
+    Amendment {
+        task: text(given.task),
+        step: text(given.step),
+        done: list(given.done),
+        pending: list(given.pending),
+        files: list(given.files),
+        warnings: list(given.warnings),
+        context: list(given.context),
+        handoff: text(given.handoff),
+    }
+}
+
+/// Where the last flight in this worktree stood, if it is over and left work that no record covers.
+///
+/// It comes from the flight's state and not from the ring, since a flight that is killed saves nothing.
+pub fn left_behind(flights: &Flights, own: Option<&str>, outside: Outside) -> Option<Checkpoint> {
+    let others = flights.here().into_iter().filter(|flight| Some(flight.id.as_str()) != own);
+    let recent = others.take_while(|flight| Utc::now() - flight.updated < OFFERED_FOR);
+    let was_cut_off = |flight: &State| !flight.ended && !flight.waiting && flight.calls > 0;
+    let mut over = recent.filter(|flight| flight.work.recorded || !flight.is_live());
+    let last = over.find(|flight| flight.work.recorded || flight.work.is_unrecorded() || was_cut_off(flight))?;
+    let last = current(flights, &last.id, outside).filter(|last| !last.is_live())?;
+    let checkpoint = taken(&last, Head { commit: last.head, branch: last.branch.clone() }, !last.work.saved);
+    let is_unfinished = !last.work.recorded && (!last.ended || !checkpoint.draft.pending.is_empty());
+    (checkpoint.draft != Draft::default() && (last.work.saved || is_unfinished)).then_some(checkpoint)
+}
+
+/// Saves unasked before a compaction, and at the end of a turn that leaves work unrecorded.
+pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
+    let state = &mut moment.flight.state;
+    let is_due = match &moment.event.kind {
+        EventKind::BeforeCompaction { .. } => state.work.draft() != Draft::default(),
+        EventKind::Stop { .. } => state.work.is_unrecorded(),
+        EventKind::Prompt(text) => {
+            // "Carry on", said to a flight that was shown another's checkpoint, makes that work its own.
+            let predecessor = state.predecessor.take().filter(|_| prose::is_acknowledgement(text));
+            if let Some(predecessor) = predecessor.and_then(|id| moment.flights.get(&id)) {
+                moment.flight.log(What::Saved(predecessor.work.draft().into()));
+            }
+            false
+        }
+        _ => false,
+    };
+    if !is_due || moment.event.subagent.is_some() {
+        return Ok(());
+    }
+    ring::push(&moment.flights, taken(&moment.flight.state, moment.head.clone(), true))
+}

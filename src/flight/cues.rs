@@ -1,0 +1,101 @@
+//! Whether a failed command's output is a trap's: by its `--error` pattern, or by what its symptom quotes.
+
+use regex::RegexBuilder;
+
+use crate::store::Cue;
+
+/// How much of each end of a long output is searched.
+const REACH: usize = 16_000;
+
+pub struct Failure {
+    command: String,
+    output: String,
+    folded: String,
+}
+
+impl Failure {
+    pub fn new(command: &str, output: &str) -> Self {
+        let (head, rest) = output.split_at(output.floor_char_boundary(REACH));
+        let output = [head, &rest[rest.ceil_char_boundary(rest.len().saturating_sub(REACH))..]].concat();
+        let output = anstream::adapter::strip_str(&output).to_string().replace("\r\n", "\n");
+        Self { command: command.to_lowercase(), folded: output.to_lowercase(), output }
+    }
+
+    pub fn is(&self, cue: &Cue) -> bool {
+        cue.error.as_deref().is_some_and(|pattern| self.matches(pattern))
+            || cue.symptom.as_deref().is_some_and(|symptom| self.shows(symptom))
+    }
+
+    /// Compiling a pattern costs more than a whole hook, so only one whose literal text is there gets that far.
+    fn matches(&self, pattern: &str) -> bool {
+        let has = |literal: &str| self.folded.contains(literal);
+        has(&plain_opening(pattern).to_lowercase())
+            && RegexBuilder::new(pattern)
+                .multi_line(true)
+                .size_limit(1 << 20)
+                .build()
+                .is_ok_and(|regex| regex.is_match(&self.output))
+    }
+
+    /// A quotation counts if it looks like a message, and is not merely the command that was run.
+    fn shows(&self, symptom: &str) -> bool {
+        let is_distinct = |text: &&str| {
+            let is_code = text.len() >= 6
+                && text.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
+            is_code
+                || text.len() >= 10
+                    && (text.contains(' ')
+                        || !text.is_ascii()
+                        || text.ends_with("Error")
+                        || text.ends_with("Exception"))
+        };
+        let whole = Some(symptom.trim().trim_end_matches(['.', '。'])).filter(|whole| whole.len() >= 20);
+        let quoted =
+            [('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('「', '」')].into_iter().flat_map(|(open, close)| {
+                let mut rest = symptom;
+                std::iter::from_fn(move || {
+                    let (text, after) = rest.split_once(open)?.1.trim_start_matches(open).split_once(close)?;
+                    rest = after.trim_start_matches(close);
+                    Some(text.trim())
+                })
+            });
+        let mut texts = quoted.filter(is_distinct).chain(whole).map(str::to_lowercase);
+        texts.any(|text| self.folded.contains(&text) && !self.command.contains(&text))
+    }
+}
+
+/// The text that a pattern certainly opens with. It rules out most of a large store without parsing any pattern.
+fn plain_opening(pattern: &str) -> &str {
+    if pattern.contains('|') {
+        return "";
+    }
+    let pattern = pattern.trim_start_matches('^');
+    let end = pattern.find(['\\', '.', '+', '*', '?', '(', '[', '{', '^', '$']).unwrap_or(pattern.len());
+    let is_optional = pattern[end..].starts_with(['*', '?', '{']);
+    &pattern[..if is_optional { pattern.floor_char_boundary(end.saturating_sub(1)) } else { end }]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::git::Oid;
+
+    #[test]
+    fn a_trap_is_known_by_its_pattern_or_by_what_its_symptom_quotes() {
+        let failure = Failure::new(
+            "cargo test",
+            "\x1b[31merror\x1b[0m: database is locked (5)\r\nrerun with cargo test\n找不到設定檔",
+        );
+        let is = |error: Option<&str>, symptom: Option<&str>| {
+            failure.is(&Cue { id: Oid::digest([""]), error: error.map(Into::into), symptom: symptom.map(Into::into) })
+        };
+        for pattern in [r"^error: database is locked \(\d\)$", "databases? is", "nothing|locked", "(?i)DATABASE"] {
+            assert!(is(Some(pattern), None), "{pattern}");
+        }
+        assert!(!is(Some("database is busy"), None) && !is(Some("locked ("), None));
+        assert!(
+            is(None, Some("Tests die with \"database is locked\"")) && is(None, Some("啟動時出現「找不到設定檔」"))
+        );
+        assert!(!is(None, Some("`cargo test` hangs with an `error`")));
+    }
+}

@@ -1,0 +1,163 @@
+//! Wrapping up: records and handoffs that draft themselves from the flight, and the one block at Stop.
+//!
+//! A person's prompts never go into a draft, since a record is published and a prompt was not written to be.
+
+use super::event::EventKind;
+use super::journal::What;
+use super::pipeline::Moment;
+use super::{Flights, State, candidates, commits, evidence, telling};
+use crate::entry::text::clip;
+use crate::entry::{Field, Kind};
+use crate::error::Result;
+use crate::recorder::{Draft, Recorder, Wrapup, Written};
+use crate::say;
+use crate::store::LOG_REF;
+use crate::store::remote::is_private;
+
+pub struct Landed {
+    pub written: Written,
+    /// What the flight has to add, for whoever wrapped up.
+    pub remarks: Vec<String>,
+}
+
+/// The caller's flight, if it works in this worktree. `session` is its id where the caller knows better.
+fn flight_of(recorder: &Recorder, session: Option<&str>) -> Option<State> {
+    let flights = Flights::of(recorder.repo());
+    session
+        .and_then(|id| flights.get(id))
+        .or_else(|| flights.own())
+        .filter(|flight| flight.worktree == flights.worktree())
+}
+
+/// Fills in what was not given: the title from the finished steps, the next steps, and observed tests as evidence.
+pub fn complete(recorder: &Recorder, wrapup: &mut Wrapup) -> Result<()> {
+    flight_of(recorder, None).map_or(Ok(()), |flight| fill(recorder, &flight, wrapup))
+}
+
+fn fill(recorder: &Recorder, flight: &State, Wrapup { draft, change }: &mut Wrapup) -> Result<()> {
+    if draft.at.is_some() {
+        return Ok(());
+    }
+    let work = flight.work.draft();
+    if draft.content.get(Field::Title).is_none() {
+        draft.content.push(Field::Title, clip(&work.done.join("; "), 300));
+    }
+    if change.next.is_empty() && change.replacement.is_none() && !work.pending.is_empty() {
+        // Next steps that were on record are kept: the flight's own list may know nothing of them.
+        let standing = recorder.standing()?;
+        let is_closed = |step: &str| {
+            work.done.iter().chain(&change.done).any(|done| step.to_lowercase().contains(&done.to_lowercase()))
+        };
+        let recorded = standing.states.iter().flat_map(|state| state.content.all(Field::Next));
+        let kept = recorded.filter(|step| !work.pending.contains(step) && !is_closed(step));
+        change.next = work.pending.iter().filter(|step| !is_closed(step)).chain(kept).cloned().collect();
+    }
+    if change.measured.is_none() {
+        change.measured = evidence::observed(recorder, &flight.work)?;
+    }
+    Ok(())
+}
+
+pub fn record(recorder: &Recorder, session: Option<&str>, mut wrapup: Wrapup) -> Result<Landed> {
+    let Some(flight) = flight_of(recorder, session).filter(|_| wrapup.draft.at.is_none()) else {
+        return Ok(Landed { written: recorder.record(wrapup)?, remarks: Vec::new() });
+    };
+    fill(recorder, &flight, &mut wrapup)?;
+    let outdated = flight.work.tests.last().filter(|_| wrapup.change.measured.is_none()).map(|run| {
+        let command = &run.command;
+        say!(
+            recorder.lang(),
+            "`{command}` ran before the last change, so it is not evidence for this record.",
+            "`{command}` 是在最後一次變更之前執行的,不能當作這筆紀錄的證據。",
+            "`{command}` 是在最后一次变更之前运行的,不能作为这条记录的证据。",
+            "`{command}` は最後の変更より前の実行なので、この記録の証拠にはなりません。"
+        )
+    });
+    let mut landed = landed(recorder, &flight, recorder.record(wrapup)?);
+    landed.remarks.splice(..0, outdated);
+    Ok(landed)
+}
+
+pub fn handoff(recorder: &Recorder, session: Option<&str>, mut draft: Draft) -> Result<Landed> {
+    let Some(flight) = flight_of(recorder, session).filter(|_| draft.at.is_none()) else {
+        return Ok(Landed { written: recorder.write(Kind::Handoff, draft)?, remarks: Vec::new() });
+    };
+    let work = flight.work.draft();
+    let observed = evidence::observed(recorder, &flight.work)?;
+    let runs = flight
+        .work
+        .tests
+        .iter()
+        .filter(|run| observed.as_ref().is_some_and(|observed| observed.command == run.command));
+    let tests = runs.map(|run| telling::test_run(run, recorder.lang())).collect();
+    for (field, drafted) in
+        [(Field::Next, work.pending), (Field::Done, work.done), (Field::File, work.files), (Field::Tests, tests)]
+    {
+        if draft.content.all(field).is_empty() {
+            draft.content.set(field, drafted);
+        }
+    }
+    Ok(landed(recorder, &flight, recorder.write(Kind::Handoff, draft)?))
+}
+
+/// The entry is safe by now, so a journal that cannot be written fails nothing.
+fn landed(recorder: &Recorder, flight: &State, written: Written) -> Landed {
+    let flights = Flights::of(recorder.repo());
+    let offer = flights.lock(&flight.id).ok().and_then(|mut flight| {
+        if written.kind == Kind::Record {
+            // `git commit && git flightwake record` is one call, and its hook must not find that commit unrecorded.
+            commits::log_own(recorder.repo(), &mut flight, recorder.head().commit).ok()?;
+            flight.log(What::Recorded { id: written.id });
+        }
+        let offer = candidates::offer(&flights, &mut flight, recorder.lang());
+        flight.save().ok().and(offer)
+    });
+    Landed { written, remarks: offer.into_iter().collect() }
+}
+
+/// Blocks a stop once for each HEAD, and only for what this flight itself leaves undone.
+pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
+    if !matches!(moment.event.kind, EventKind::Stop { continued: false, .. }) || moment.event.subagent.is_some() {
+        return Ok(());
+    }
+    let (state, lang) = (&moment.flight.state, moment.lang);
+    let has_unrecorded_commits = !state.work.commits.is_empty();
+    if state.commits == 0 && state.first_log == moment.repo.resolve(LOG_REF)? {
+        return Ok(());
+    }
+    let recorder = moment.recorder()?;
+    let standing = recorder.standing()?;
+    let reason = if has_unrecorded_commits && standing.is_stale() {
+        let lag = standing.lag_count().unwrap_or_default();
+        say!(
+            lang,
+            "flightwake: {lag} commits are not recorded, so STATE is stale. Record this work with the flightwake `record` tool or `git flightwake record -m TEXT`, then finish.",
+            "flightwake:有 {lag} 個 commit 尚未記錄,STATE 已過期。請用 flightwake 的 `record` 工具或 `git flightwake record -m TEXT` 記錄這段工作,再結束。",
+            "flightwake:有 {lag} 个 commit 尚未记录,STATE 已过期。请用 flightwake 的 `record` 工具或 `git flightwake record -m TEXT` 记录这段工作,再结束。",
+            "flightwake:未記録のコミットが {lag} 件あり、STATE が古くなっています。flightwake の `record` ツールか `git flightwake record -m TEXT` でこの作業を記録してから終了してください。"
+        )
+    } else if has_ready_entries(&recorder)? {
+        say!(
+            lang,
+            "flightwake: this branch is pushed, but entries about it are not. Run `git flightwake sync`, or tell the user to, then finish.",
+            "flightwake:這個分支已推送,但相關紀錄還沒有。請執行 `git flightwake sync`(或請使用者執行),再結束。",
+            "flightwake:这个分支已推送,但相关记录还没有。请运行 `git flightwake sync`(或请用户运行),再结束。",
+            "flightwake:このブランチはプッシュ済みですが、その記録は未公開です。`git flightwake sync` を実行するかユーザーに依頼してから終了してください。"
+        )
+    } else {
+        return Ok(());
+    };
+    if moment.flight.first_time(("stop", moment.head.commit)) {
+        moment.reply.block.push(reason);
+    }
+    Ok(())
+}
+
+fn has_ready_entries(recorder: &Recorder) -> Result<bool> {
+    if recorder.unpublished()? == 0 || recorder.store().remote().is_none() || is_private(recorder.repo())? {
+        return Ok(false);
+    }
+    let (history, held) = (recorder.history(), recorder.store().held()?);
+    let on_remote = history.on_remote(&held)?;
+    Ok(history.travelling(held, &on_remote)?.iter().any(|entry| !matches!(entry.header.kind, Kind::Tip | Kind::Link)))
+}

@@ -1,0 +1,48 @@
+//! A journal made from a transcript, for a session whose hooks did not run, as before Codex's are trusted.
+
+use std::path::Path;
+
+use super::facts::Facts;
+use super::journal::{Logged, What};
+use super::transcript::{Cursor, Item, Reader, Want};
+use super::work::Work;
+use super::{Flights, Host, excerpt, keep_latest, prose};
+use crate::error::Result;
+
+/// Only the latest lines are kept, so memory is bounded whatever the transcript's size.
+const MOST_LINES: usize = 20_000;
+
+pub fn work(flights: &Flights, host: Host, transcript: &Path, read: Reader) -> Result<Work> {
+    let (mut journal, mut turns, mut turn) = (Vec::new(), Vec::new(), 0);
+    let mut cwd = flights.worktree().to_owned();
+    read(host, transcript, &mut Cursor::default(), Want::Everything, &mut |line| {
+        let at = line.time.unwrap_or_default();
+        let lines = match line.item {
+            Item::Session { cwd: started_in, .. } => return cwd = started_in.unwrap_or(cwd.clone()),
+            Item::Prompt { text, turn: id } => {
+                turn += 1;
+                keep_latest(&mut turns, (id, turn), 64);
+                vec![What::Prompt(excerpt(&text, 300))]
+            }
+            Item::Reply(text) => vec![What::Replied(prose::closing(&text))],
+            Item::Tool(call, outcome) => {
+                let facts = Facts::of(flights, &cwd, &call, &outcome);
+                let mut lines = facts.lines(None, at, None);
+                lines.retain(|line| !matches!(line, What::Command { .. }));
+                lines.extend(facts.described_commits().into_iter().map(What::Commit));
+                lines
+            }
+            Item::Rewound(undone) => {
+                let kept = turns.len().saturating_sub(undone.len());
+                vec![What::Rewound(turns.drain(kept..).map(|(_, turn)| turn).collect())]
+            }
+            Item::Usage(_) | Item::Compaction => return,
+        };
+        journal.extend(lines.into_iter().map(|what| Logged { at, turn, what }));
+        if journal.len() > MOST_LINES {
+            // The first line is the first prompt, which is the task.
+            journal.drain(1..MOST_LINES / 2);
+        }
+    })?;
+    Ok(Work::of(&journal))
+}

@@ -1,0 +1,53 @@
+//! The tools about the caller's own flight.
+
+use super::{Call, OUTSIDE};
+use crate::error::Result;
+use crate::flight::checkpoint::Checkpoints;
+use crate::flight::telling::{self, Since};
+use crate::flight::work::Amendment;
+use crate::flight::{Host, compaction};
+
+fn checkpoints<'a>(call: &'a Call<'_>) -> Result<Checkpoints<'a>> {
+    let repo = call.recorder.repo();
+    match call.session {
+        Some(session) => Ok(Checkpoints::of_session(repo, Host::Codex, session, OUTSIDE)),
+        None => Checkpoints::open(repo, None, OUTSIDE),
+    }
+}
+
+pub fn checkpoint(call: &Call<'_>) -> Result<String> {
+    let (given, repo, lang) = (call.arguments, call.recorder.repo(), call.recorder.lang());
+    let checkpoints = checkpoints(call)?;
+    match given.text("op") {
+        Some("list") => Ok(telling::listed(repo, &checkpoints.list(), lang)),
+        Some("restore") => {
+            let checkpoint = checkpoints.restore(given.number("n"))?;
+            Ok(telling::restored(&checkpoint, &Since::of(repo, &checkpoint), lang))
+        }
+        _ => {
+            let amendment = Amendment {
+                task: given.owned("task"),
+                step: given.owned("step"),
+                pending: given.list("pending"),
+                warnings: given.list("warnings"),
+                context: given.list("context"),
+                ..Amendment::default()
+            };
+            let mut flight = checkpoints.flight()?;
+            let checkpoint = checkpoints.save(&mut flight, amendment)?;
+            Ok(telling::saved(&checkpoint, flight.state.fill(), lang))
+        }
+    }
+}
+
+pub fn compact_now(call: &Call<'_>) -> Result<String> {
+    let (checkpoints, lang) = (checkpoints(call)?, call.recorder.lang());
+    let mut flight = checkpoints.flight()?;
+    let checkpoint = checkpoints.save(&mut flight, Amendment::default())?;
+    // Models act on an answer's first words.
+    Ok(format!(
+        "{} {}",
+        compaction::request(&mut flight, lang)?,
+        telling::saved(&checkpoint, flight.state.fill(), lang)
+    ))
+}

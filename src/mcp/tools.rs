@@ -1,0 +1,158 @@
+//! The tools, as a model sees them. Every character here is in its context for the whole session.
+
+use rmcp::model::{self, JsonObject, ToolAnnotations};
+use serde_json::{Value, json};
+
+use self::Shape::{Flag, List, Number, OneOf, Required, Text};
+use super::{Call, flying, reading, writing};
+use crate::error::Result;
+use crate::hosts::{MCP_RECALL_TOOLS, MCP_TOOLS};
+
+pub struct Tool {
+    pub name: &'static str,
+    description: &'static str,
+    pub parameters: &'static [(&'static str, Shape)],
+    only_reads: bool,
+    pub run: fn(&Call<'_>) -> Result<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    /// Text that must be given.
+    Required,
+    Text,
+    List,
+    Flag,
+    Number,
+    OneOf(&'static [&'static str]),
+}
+
+static TOOLS: &[Tool] = &[
+    Tool {
+        name: "record",
+        description: "Wrap up work. Commits, files, next steps and test runs are drafted.",
+        parameters: &[
+            ("summary", Text),
+            ("state", Text),
+            ("next", List),
+            ("done", List),
+            ("health", OneOf(&["green", "yellow", "red"])),
+            ("tests", Text),
+            ("prod", Text),
+        ],
+        only_reads: false,
+        run: writing::record,
+    },
+    Tool {
+        name: "handoff",
+        description: "Hand over unfinished work.",
+        parameters: &[("scope", Required), ("done_when", Required), ("next", List), ("questions", List)],
+        only_reads: false,
+        run: writing::handoff,
+    },
+    Tool {
+        name: "decide",
+        description: "Log a decision, or discard an idea.",
+        parameters: &[("what", Required), ("why", Required), ("instead_of", List), ("paths", List), ("discard", Flag)],
+        only_reads: false,
+        run: writing::decide,
+    },
+    Tool {
+        name: "trap",
+        description: "Log a pitfall. Quote its error in symptom.",
+        parameters: &[
+            ("name", Required),
+            ("symptom", Required),
+            ("cause", Required),
+            ("fix", Text),
+            ("confidence", OneOf(&["suspected", "probable", "confirmed"])),
+            ("paths", List),
+        ],
+        only_reads: false,
+        run: writing::trap,
+    },
+    Tool {
+        name: "memory",
+        description: "Facts, rules, any entry or candidate by id.",
+        parameters: &[
+            ("op", OneOf(&["recall", "brief", "remember", "rule", "revise", "retire", "restore", "accept", "dismiss"])),
+            ("id", Text),
+            ("text", Text),
+            ("why", Text),
+        ],
+        only_reads: false,
+        run: writing::memory,
+    },
+    Tool {
+        name: "search",
+        description: "Search entries.",
+        parameters: &[("query", Required)],
+        only_reads: true,
+        run: reading::search,
+    },
+    Tool {
+        name: "why",
+        description: "Entries behind PATH[:LINE].",
+        parameters: &[("path", Required)],
+        only_reads: true,
+        run: reading::why,
+    },
+    Tool {
+        name: "checkpoint",
+        description: "Save progress; all fields are drafted.",
+        parameters: &[
+            ("op", OneOf(&["save", "list", "restore"])),
+            ("n", Number),
+            ("task", Text),
+            ("step", Text),
+            ("pending", List),
+            ("warnings", List),
+            ("context", List),
+        ],
+        only_reads: false,
+        run: flying::checkpoint,
+    },
+    Tool {
+        name: "compact_now",
+        description: "Checkpoint, then compact.",
+        parameters: &[],
+        only_reads: false,
+        run: flying::compact_now,
+    },
+];
+
+pub fn offered(has_recall: bool) -> Vec<&'static Tool> {
+    let is_offered =
+        |tool: &&Tool| MCP_TOOLS.contains(&tool.name) || has_recall && MCP_RECALL_TOOLS.contains(&tool.name);
+    TOOLS.iter().filter(is_offered).collect()
+}
+
+impl Tool {
+    pub fn definition(&self) -> model::Tool {
+        let properties: JsonObject =
+            self.parameters.iter().map(|&(name, shape)| (name.into(), shape.schema())).collect();
+        let required: Vec<_> =
+            self.parameters.iter().filter(|(_, shape)| *shape == Required).map(|(name, _)| *name).collect();
+        let mut schema =
+            JsonObject::from_iter([("type".into(), "object".into()), ("properties".into(), properties.into())]);
+        if !required.is_empty() {
+            schema.insert("required".into(), required.into());
+        }
+        // No write destroys anything: a change is another entry. Codex asks no approval for such a tool.
+        let hints = ToolAnnotations::new().read_only(self.only_reads);
+        let hints = if self.only_reads { hints } else { hints.destructive(false) };
+        model::Tool::new(self.name, self.description, schema).annotate(hints.open_world(false))
+    }
+}
+
+impl Shape {
+    fn schema(self) -> Value {
+        match self {
+            Required | Text => json!({"type": "string"}),
+            List => json!({"type": "array", "items": {"type": "string"}}),
+            Flag => json!({"type": "boolean"}),
+            Number => json!({"type": "integer"}),
+            OneOf(words) => json!({"type": "string", "enum": words}),
+        }
+    }
+}
