@@ -1,1 +1,177 @@
+//! `init`, `update`, `uninstall` and `doctor`, from one list of what we own.
+//!
+//! That list is [`owned`] for the work tree, [`config`] for git's config and [`hooks`] for git's hooks. Each compares
+//! what is there with what is wanted, and adds the difference to a [`plan::Plan`]. `init` and `update` carry the plan
+//! out, `doctor` reports it, and `uninstall` is the plan for wanting nothing.
 
+mod config;
+pub mod doctor;
+mod files;
+mod hooks;
+mod notices;
+mod npm;
+mod options;
+mod originals;
+mod owned;
+mod part;
+mod plan;
+pub mod plugin;
+mod settings;
+mod templates;
+mod worktree;
+
+use std::rc::Rc;
+
+use serde::Serialize;
+
+pub use hooks::binary;
+pub use notices::brief_notices;
+pub use options::{Request, parse_hosts};
+pub use plan::{Change, Verb};
+pub use templates::{instructions, skills};
+
+use config::LocalConfig;
+use hooks::binary_on_path;
+use options::Options;
+use plan::Plan;
+
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::hosts::Host;
+use crate::recorder::Recorder;
+use crate::recorder::exchange::FOLDER;
+use crate::store;
+
+/// What a command did.
+#[derive(Debug, Default, Serialize)]
+pub struct Report {
+    pub changes: Vec<Change>,
+    /// What was done to the records.
+    pub done: Vec<String>,
+    /// What was left alone, or is for the user to do.
+    pub notes: Vec<String>,
+    /// Whether files changed that teammates should have too.
+    pub to_commit: bool,
+    /// Parts of the work that failed while the rest went on.
+    #[serde(skip)]
+    pub failures: Vec<Error>,
+}
+
+impl Report {
+    fn of(mut plan: Plan) -> Result<Self> {
+        plan.carry_out()?;
+        Ok(Self { changes: plan.changes, notes: plan.notes, failures: plan.refusals, ..Self::default() })
+    }
+}
+
+/// Sets the clone up, and brings in the records that the remote and `.flightwake/` have.
+pub fn init(repo: &Repo, request: &Request) -> Result<Report> {
+    let mut report = set_up(repo, request)?;
+    let repo = Rc::new(reopened(repo)?);
+    if repo.root().is_some_and(|root| root.join(FOLDER).is_dir()) {
+        match Recorder::of(repo).and_then(|recorder| recorder.import(&recorder.markdown_folder()?)) {
+            Ok(imported) if imported.is_empty() => {}
+            Ok(imported) => {
+                report.done.push(format!("{imported} from {FOLDER}/, which is unchanged"));
+                report.notes.extend(imported.notices.iter().map(|notice| format!("{FOLDER}/{notice}")));
+            }
+            Err(error) => report.failures.push(error.hint("all else is set up; then run `git flightwake import`")),
+        }
+    }
+    Ok(report)
+}
+
+/// If any file must be refused, nothing changes.
+fn set_up(repo: &Repo, request: &Request) -> Result<Report> {
+    let options = Options::resolve(repo, request, true)?;
+    let mut plan = plan_for(repo, &options, request.force)?;
+    if let Some(error) = together(std::mem::take(&mut plan.refusals)) {
+        return Err(error.hint("nothing was changed; mend that and run this again, or leave that host out of --agents"));
+    }
+    advise(&mut plan, &options, request);
+    let mut report = Report { to_commit: plan.shares_files, ..Report::of(plan)? };
+    report.notes.extend(advice_on_hooks(&reopened(repo)?));
+    Ok(report)
+}
+
+/// Refreshes what `init` wrote, with the options that it was given.
+pub fn update(repo: &Repo, force: bool) -> Result<Report> {
+    if !options::is_installed(repo) {
+        return Err(Error::new("flightwake is not set up in this clone").hint("git flightwake init"));
+    }
+    set_up(repo, &Request { force, ..Request::default() })
+}
+
+/// Takes out all that it can. Records stay, and private ones stay private, unless they are about to be purged.
+pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
+    let private = store::remote::is_private(repo)?;
+    let keep_private = private && !purge && repo.resolve(store::LOG_REF)?.is_some();
+    let config = LocalConfig::read(repo)?;
+    let mut plan = Plan::new(repo);
+    worktree::uninstall(&mut plan, private, force)?;
+    hooks::uninstall(&mut plan, &config)?;
+    if purge {
+        // The records go before the setting that keeps them private.
+        plan.carry_out()?;
+        store::purge(repo)?;
+    }
+    config.disconnect(&mut plan, keep_private);
+    if keep_private {
+        plan.notes.push(format!("{} stays set, so that the records stay private", config::PRIVATE));
+    }
+    Report::of(plan)
+}
+
+/// Several errors as one.
+pub fn together(errors: Vec<Error>) -> Option<Error> {
+    errors.into_iter().reduce(|first, next| Error { message: format!("{first}\nerror: {}", next.message), ..next })
+}
+
+fn plan_for<'r>(repo: &'r Repo, options: &Options, force: bool) -> Result<Plan<'r>> {
+    let config = LocalConfig::read(repo)?;
+    let mut plan = Plan::new(repo);
+    config.keep_options(&mut plan, options);
+    config.connect(&mut plan)?;
+    hooks::install(&mut plan, &config)?;
+    worktree::install(&mut plan, options, force)?;
+    Ok(plan)
+}
+
+fn advise(plan: &mut Plan, options: &Options, request: &Request) {
+    if options.private_like_npm {
+        plan.notes.push(format!(
+            "{}/ is ignored by git, so this installation is private too, and nothing will be published. To share: git \
+             config {} false, then git flightwake init",
+            FOLDER,
+            config::PRIVATE
+        ));
+    }
+    let Some(root) = plan.repo.root() else { return };
+    plan.notes.extend(npm::old_checks(root));
+    if request.statusline && !options.hosts.contains(&Host::Claude) {
+        plan.notes.push("only Claude Code has a status line; to set it up: git flightwake init --agents claude".into());
+    } else if let Some(path) = owned::other_status_line(root).filter(|_| request.statusline) {
+        let note = "has another status line, which was kept. To show ours too, have it run `git flightwake statusline`";
+        plan.notes.push(format!("{} {note}", plan.shown(&path)));
+    }
+    if plan.changes.iter().any(|change| change.target == owned::hooks_file(Host::Codex)) {
+        plan.notes.push("Codex runs no hook until you trust it: start `codex` here once, and approve them".into());
+    }
+    if !options.hosts.is_empty() && binary_on_path().is_none() {
+        plan.notes.push("agents look for git-flightwake on PATH, where it is not; add its folder".into());
+    }
+}
+
+/// What is left to say of the git hooks once all that can be done has been.
+fn advice_on_hooks(repo: &Repo) -> Option<String> {
+    if hooks::are_turned_off(repo) && !hooks::missing(repo).is_empty() {
+        return Some("core.hooksPath turns git hooks off here, ours too. Publish with `git flightwake sync`".into());
+    }
+    let (file, lines) = hooks::lefthook_lines(repo, &hooks::NAMES)?;
+    Some(format!("lefthook takes its hooks back each time that it installs. To stay in them, add to {file}: {lines}"))
+}
+
+/// The repository with its config as it is now.
+pub fn reopened(repo: &Repo) -> Result<Repo> {
+    Repo::discover(repo.root().unwrap_or(repo.git_dir()))
+}

@@ -1,12 +1,34 @@
 //! The commands that set a repository up.
 
+mod completions;
+mod doctor;
+mod init;
+mod manual;
+mod report;
+mod uninstall;
+mod update;
+
 use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Init(init::Args),
+    Update(update::Args),
+    Uninstall(uninstall::Args),
+    Doctor(doctor::Args),
+    Manual(manual::Args),
+    Completions(completions::Args),
+}
 
 impl Command {
-    pub fn run(self, _context: &Context) -> Outcome {
-        match self {}
+    pub fn run(self, context: &Context) -> Outcome {
+        match self {
+            Self::Init(args) => init::run(args, context),
+            Self::Update(args) => update::run(args, context),
+            Self::Uninstall(args) => uninstall::run(args, context),
+            Self::Doctor(args) => doctor::run(args, context),
+            Self::Manual(args) => manual::run(args, context),
+            Self::Completions(args) => completions::run(args, context),
+        }
     }
 }

@@ -1,0 +1,5 @@
+# The body of the function `flightwake HOOK ARGS`. One statement a line, because git config gets it as one line.
+fw=@BINARY@
+[ -x "$fw" ] || fw=$(command -v git-flightwake) || return 0
+[ "$1" = pre-push ] || { "$fw" hook "$@"; return 0; }
+[ -n "${FLIGHTWAKE_PUBLISHING-}" ] || [ "$("$fw" hook "$@")" != refuse ]

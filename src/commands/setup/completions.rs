@@ -1,0 +1,31 @@
+use clap_complete::Shell;
+
+use crate::commands::{Context, Outcome, cli};
+
+/// git's own bash completion hands `git flightwake …` to a function of this name, with the words as typed.
+const THROUGH_GIT: &str = r#"
+_git_flightwake() {
+    local at=${__git_cmd_idx:-1}
+    local -a typed=("${COMP_WORDS[@]:at+1}")
+    local COMP_WORDS=(git-flightwake "${typed[@]}") COMP_CWORD=$((COMP_CWORD - at))
+    @FUNCTION@ git-flightwake "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD-1]}"
+    local i
+    for i in "${!COMPREPLY[@]}"; do COMPREPLY[i]+=" "; done
+}
+"#;
+
+/// Print a shell's completion script
+#[derive(clap::Args)]
+pub struct Args {
+    shell: Shell,
+}
+
+pub fn run(Args { shell }: Args, context: &Context) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut cli(), "git-flightwake", &mut script);
+    let mut script = String::from_utf8(script)?;
+    if shell == Shell::Bash {
+        script += &THROUGH_GIT.replace("@FUNCTION@", "_git-flightwake");
+    }
+    context.print(&script)
+}

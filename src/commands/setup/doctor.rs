@@ -1,0 +1,42 @@
+use std::process::ExitCode;
+use std::rc::Rc;
+
+use super::report;
+use crate::commands::{Context, Outcome};
+use crate::entry::text::inert;
+use crate::install::doctor::{self, Finding, Level};
+use crate::install::{self, Report};
+use crate::render::terminal::{BAD, GOOD, ID, paint};
+
+/// Prove that hooks fire, the remote answers and the store is sound
+///
+/// It also shows the errors that hooks swallowed. It exits 1 if it finds a problem.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Mend what can be mended, then check
+    #[arg(long)]
+    fix: bool,
+}
+
+pub fn run(args: Args, context: &Context) -> Outcome {
+    let repo = context.repo()?;
+    let fixed = if args.fix { doctor::fix(&repo)? } else { Report::default() };
+    let findings = doctor::examine(&Rc::new(install::reopened(&repo)?));
+    let is_well = findings.iter().all(|finding| finding.level != Level::Problem);
+    context.show(
+        || serde_json::json!({"ok": is_well, "findings": findings, "fixed": fixed}),
+        || report::text(&fixed) + &findings.iter().map(lines).collect::<String>(),
+    )?;
+    Ok(if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn lines(finding: &Finding) -> String {
+    let style = match finding.level {
+        Level::Ok => GOOD,
+        Level::Warning => ID,
+        Level::Problem => BAD,
+    };
+    let mend = finding.mend.as_ref().map(|mend| format!("\nhint: {mend}")).unwrap_or_default();
+    let text = inert(&format!("{}{mend}", finding.text)).replace('\n', &format!("\n{:19}", ""));
+    format!("{} {:<10} {text}\n", paint(style, format!("{:<7}", finding.level)), finding.subject)
+}

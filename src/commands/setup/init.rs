@@ -1,0 +1,59 @@
+use super::report;
+use crate::commands::{Context, Outcome};
+use crate::hosts::Host;
+use crate::install::{self, Request};
+use crate::render::Lang;
+
+/// Set up git and the coding agents in this clone
+///
+/// It installs the git hooks, makes `git log` show entries and `git fetch` bring them, gives each agent its
+/// instructions, skills, hooks and MCP server, and imports an existing .flightwake/ folder. It lists what it wrote, and
+/// `uninstall` reverses it.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Any of claude, codex, gemini and cursor, or none; by default those in use here
+    #[arg(long, value_name = "LIST", value_parser = install::parse_hosts)]
+    agents: Vec<Hosts>,
+    /// Change no tracked file, and publish nothing
+    #[arg(long)]
+    private: bool,
+    /// Add Claude Code's status line, unless there is one
+    #[arg(long)]
+    statusline: bool,
+    /// The language of what agents read
+    #[arg(long, value_name = "LANG", ignore_case = true)]
+    lang: Option<Lang>,
+    /// Add an optional part
+    #[arg(long, value_name = "PART", value_delimiter = ',')]
+    with: Vec<Part>,
+    /// Replace skills, instructions and settings of ours that you have edited
+    #[arg(long)]
+    force: bool,
+}
+
+/// One value of `--agents`.
+type Hosts = Vec<Host>;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    /// The MCP tools mine and deps
+    Recall,
+}
+
+pub fn run(args: Args, context: &Context) -> Outcome {
+    let request = Request {
+        hosts: (!args.agents.is_empty()).then(|| args.agents.concat()),
+        lang: args.lang,
+        private: args.private,
+        statusline: args.statusline,
+        recall: args.with.contains(&Part::Recall),
+        force: args.force,
+    };
+    let done = install::init(&*context.repo()?, &request)?;
+    let closing = match (done.changes.is_empty(), done.to_commit) {
+        (true, _) => "Already set up.",
+        (false, true) => "Set up. Commit the files in the work tree to share them; each clone runs init once.",
+        (false, false) => "Set up.",
+    };
+    report::print(done, closing, context)
+}

@@ -1,0 +1,28 @@
+use std::path::PathBuf;
+
+use crate::commands::{Context, Outcome, cli};
+use crate::error::{Context as _, Result};
+
+/// Install the man pages, which `git flightwake --help` shows
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where to write them; by default share/man/man1 next to this program's folder, where man looks
+    dir: Option<PathBuf>,
+}
+
+pub fn run(args: Args, context: &Context) -> Outcome {
+    let dir = args.dir.map_or_else(beside_the_binary, Ok)?;
+    std::fs::create_dir_all(&dir)
+        .and_then(|()| clap_mangen::generate_to(cli().display_name("git-flightwake"), &dir))
+        .context(|| format!("cannot write the man pages in {}", dir.display()))
+        .map_err(|error| {
+            crate::error::Error::new(error.message).hint("git flightwake manual ~/.local/share/man/man1")
+        })?;
+    context.show(|| serde_json::json!({"dir": dir}), || format!("Wrote the man pages in {}\n", dir.display()))
+}
+
+/// For each folder `X/bin` on PATH, man searches `X/share/man`.
+fn beside_the_binary() -> Result<PathBuf> {
+    let binary = crate::install::binary()?;
+    Ok(binary.ancestors().nth(2).unwrap_or(&binary).join("share/man/man1"))
+}

@@ -1,0 +1,120 @@
+//! What we own in the repository's own git config.
+
+use super::options::Options;
+use super::plan::{Plan, Step, Verb};
+use crate::error::Result;
+use crate::git::Repo;
+use crate::store::remote::Remote;
+
+/// A pattern, because `git log` warns of a plain name until the first note is written.
+const DISPLAY_REF: (&str, &str) = ("notes.displayRef", "refs/notes/flightwake*");
+
+pub const AGENTS: &str = "flightwake.agents";
+pub const LANG: &str = crate::render::Lang::SETTING;
+pub const PRIVATE: &str = "flightwake.private";
+pub const STATUSLINE: &str = "flightwake.statusline";
+pub const WITH: &str = "flightwake.with";
+
+/// The keys and values of the repository's own config file, without what it includes.
+pub struct LocalConfig(Vec<(String, String)>);
+
+impl LocalConfig {
+    pub fn read(repo: &Repo) -> Result<Self> {
+        let listed = repo.git().args(["config", "--local", "--null", "--list"]).text()?;
+        let pairs = listed.split_terminator('\0').map(|item| item.split_once('\n').unwrap_or((item, "true")));
+        Ok(Self(pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect()))
+    }
+
+    fn values(&self, key: &str) -> Vec<&str> {
+        self.0.iter().filter(|(found, _)| found.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str()).collect()
+    }
+
+    /// Gives a key that is ours alone exactly these values.
+    pub fn set(&self, plan: &mut Plan, key: &str, values: &[&str], what: &str) {
+        let old = self.values(key);
+        let verb = match values.split_first() {
+            _ if old == values => return,
+            None => {
+                plan.step(command(&["--unset-all", key]));
+                Verb::Removed
+            }
+            Some((first, rest)) => {
+                plan.step(command(&["--replace-all", key, first]));
+                rest.iter().for_each(|value| plan.step(command(&["--add", key, value])));
+                if old.is_empty() { Verb::Added } else { Verb::Updated }
+            }
+        };
+        // A configured hook's two keys are one change.
+        plan.tell(verb, key.trim_end_matches(".command").trim_end_matches(".event"), what);
+    }
+
+    /// Takes out each value that `ours` picks by key and value.
+    pub fn remove(&self, plan: &mut Plan, what: &str, ours: impl Fn(&str, &str) -> bool) {
+        let mut pairs: Vec<_> = self.0.iter().filter(|(key, value)| ours(key, value)).collect();
+        pairs.sort();
+        pairs.dedup();
+        for (key, value) in pairs {
+            plan.step(command(&["--fixed-value", "--unset-all", key, value]));
+            plan.tell(Verb::Removed, key, what);
+        }
+    }
+
+    /// The options, for `update` and for the rest of the program. Privacy comes before all else that a plan does.
+    pub fn keep_options(&self, plan: &mut Plan, options: &Options) {
+        if options.private {
+            self.set(plan, PRIVATE, &["true"], "nothing is published");
+        }
+        let hosts: Vec<_> = options.hosts.iter().map(ToString::to_string).collect();
+        let hosts = if hosts.is_empty() { "none".to_owned() } else { hosts.join(",") };
+        self.set(plan, AGENTS, &[&hosts], &hosts);
+        let lang = options.lang.to_string();
+        if plan.repo.config(LANG).map_or(options.lang != Default::default(), |old| old != lang) {
+            self.set(plan, LANG, &[&lang], &lang);
+        }
+        if options.statusline {
+            self.set(plan, STATUSLINE, &["true"], "the status line is wanted");
+        }
+        if options.recall {
+            self.set(plan, WITH, &["recall"], "recall");
+        }
+    }
+
+    pub fn connect(&self, plan: &mut Plan) -> Result<()> {
+        share(plan, DISPLAY_REF.0, DISPLAY_REF.1, "`git log` shows entries");
+        if let Some(remote) = Remote::of(plan.repo)?
+            && plan.repo.remote_names().contains(&remote.name)
+        {
+            let key = format!("remote.{}.fetch", remote.name);
+            share(plan, &key, &remote.fetch_refspec(), "`git fetch` brings teammates' entries");
+        }
+        Ok(())
+    }
+
+    pub fn disconnect(&self, plan: &mut Plan, keep_private: bool) {
+        self.remove(plan, "notes in `git log`", |key, value| {
+            key.eq_ignore_ascii_case(DISPLAY_REF.0) && value == DISPLAY_REF.1
+        });
+        self.remove(plan, "fetch refspec", |key, value| {
+            key.starts_with("remote.") && key.ends_with(".fetch") && value.contains(":refs/flightwake/remotes/")
+        });
+        for key in [LANG, STATUSLINE, WITH, AGENTS].into_iter().chain((!keep_private).then_some(PRIVATE)) {
+            self.set(plan, key, &[], "option");
+        }
+    }
+}
+
+/// Adds our value to a key that has others' too.
+fn share(plan: &mut Plan, key: &str, value: &str, what: &str) {
+    if !plan.repo.config_all(key).iter().any(|found| found == value) {
+        add(plan, key, value, what);
+    }
+}
+
+pub fn add(plan: &mut Plan, key: &str, value: &str, what: &str) {
+    plan.step(command(&["--add", key, value]));
+    plan.tell(Verb::Added, key, what);
+}
+
+fn command(args: &[&str]) -> Step {
+    Step::Config(args.iter().map(|&arg| arg.to_owned()).collect())
+}

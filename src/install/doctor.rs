@@ -1,0 +1,155 @@
+//! Checking an installation, and mending it.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::hooks::probe::{Probed, probe};
+use super::options::{self, Options, Request};
+use super::{Report, Verb, advice_on_hooks, binary_on_path, hooks, npm, plan_for};
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::recorder::Recorder;
+use crate::recorder::exchange::FOLDER;
+use crate::store::faults;
+
+const FIX: &str = "git flightwake doctor --fix";
+
+/// The log of swallowed errors may be long, and the newest say most.
+const FAULTS_SHOWN: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Level {
+    Ok,
+    /// Worth knowing, though all works.
+    Warning,
+    Problem,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub level: Level,
+    pub subject: &'static str,
+    pub text: String,
+    /// What to do about it.
+    pub mend: Option<String>,
+}
+
+impl Finding {
+    fn new(level: Level, subject: &'static str, text: impl Into<String>) -> Self {
+        Self { level, subject, text: text.into(), mend: None }
+    }
+
+    fn mend(self, mend: impl Into<String>) -> Self {
+        Self { mend: Some(mend.into()), ..self }
+    }
+
+    fn failure(subject: &'static str, error: Error) -> Self {
+        let mend = (!error.hints.is_empty()).then(|| error.hints.join("; "));
+        Self { mend, ..Self::new(Level::Problem, subject, error.message) }
+    }
+}
+
+/// Changes nothing but the disposable index. One check that fails does not keep the others from running.
+pub fn examine(repo: &Rc<Repo>) -> Vec<Finding> {
+    let checks = [("set-up", set_up(repo)), ("git hooks", git_hooks(repo)), ("store", store(repo))];
+    let checked = checks
+        .into_iter()
+        .flat_map(|(subject, found)| found.unwrap_or_else(|error| vec![Finding::failure(subject, error)]));
+    checked.chain(swallowed(repo)).collect()
+}
+
+/// Mends all that needs no judgement. It sets up no host that `init` has not.
+pub fn fix(repo: &Repo) -> Result<Report> {
+    let options = Options::resolve(repo, &Request::default(), false)?;
+    let mut report = Report::of(plan_for(repo, &options, false)?)?;
+    // The examination that follows reports whatever is still wrong.
+    report.failures.clear();
+    faults::clear(repo);
+    Ok(report)
+}
+
+fn set_up(repo: &Repo) -> Result<Vec<Finding>> {
+    let finding = |level, text: String| Finding::new(level, "set-up", text);
+    if !options::is_installed(repo) {
+        return Ok(vec![finding(Level::Problem, "init has not run in this clone".into()).mend("git flightwake init")]);
+    }
+    let options = Options::resolve(repo, &Request::default(), false)?;
+    let plan = plan_for(repo, &options, false)?;
+    let mut found: Vec<_> = plan.refusals.into_iter().map(|error| Finding::failure("set-up", error)).collect();
+    let (missing, outdated): (Vec<_>, Vec<_>) = plan.changes.iter().partition(|change| change.verb == Verb::Added);
+    for (level, what, changes) in [(Level::Problem, "missing", missing), (Level::Warning, "out of date", outdated)] {
+        let targets: Vec<_> = changes.iter().map(|change| change.target.as_str()).collect();
+        if !targets.is_empty() {
+            found.push(finding(level, format!("{what}: {}", targets.join(", "))).mend(FIX));
+        }
+    }
+    if !options.hosts.is_empty() && binary_on_path().is_none() {
+        let text = "git-flightwake is not on PATH, where agents look for it".to_owned();
+        found.push(finding(Level::Problem, text).mend("add its folder to PATH"));
+    }
+    if found.is_empty() {
+        let hosts: Vec<_> = options.hosts.iter().map(ToString::to_string).collect();
+        let hosts = if hosts.is_empty() { "no agents".to_owned() } else { hosts.join(", ") };
+        let private = if options.private { "; private" } else { "" };
+        found.push(finding(Level::Ok, format!("up to date ({hosts}; {}{private})", options.lang)));
+    }
+    let old_checks = repo.root().map(npm::old_checks).unwrap_or_default();
+    found.extend(plan.notes.into_iter().chain(old_checks).map(|note| finding(Level::Warning, note)));
+    Ok(found)
+}
+
+fn git_hooks(repo: &Repo) -> Result<Vec<Finding>> {
+    let probed = hooks::NAMES.into_iter().map(|hook| Ok((hook, probe(repo, hook)?))).collect::<Result<Vec<_>>>()?;
+    let mut found = Vec::new();
+    for (outcome, level, text) in [
+        (Probed::Fires, Level::Ok, "seen to fire"),
+        (Probed::ByHand, Level::Ok, "called from your own hooks, which were not run"),
+        (Probed::Silent, Level::Problem, "did not fire"),
+    ] {
+        let names: Vec<_> = probed.iter().filter(|(_, seen)| *seen == outcome).map(|&(hook, _)| hook).collect();
+        if !names.is_empty() {
+            let finding = Finding::new(level, "git hooks", format!("{text}: {}", names.join(", ")));
+            found.push(if level == Level::Problem { finding.mend(how_to_fire(repo, &names)) } else { finding });
+        }
+    }
+    found.extend(advice_on_hooks(repo).map(|advice| Finding::new(Level::Warning, "git hooks", advice)));
+    Ok(found)
+}
+
+fn how_to_fire(repo: &Repo, silent: &[&str]) -> String {
+    let switches =
+        silent.iter().flat_map(|hook| [format!("hook.{hook}.enabled"), format!("hook.flightwake-{hook}.enabled")]);
+    match switches.into_iter().find(|key| matches!(repo.config_bool(key), Ok(Some(false)))) {
+        Some(key) => format!("git config {key} true"),
+        None if hooks::are_turned_off(repo) => "git config --unset core.hooksPath".to_owned(),
+        None => FIX.to_owned(),
+    }
+}
+
+fn store(repo: &Rc<Repo>) -> Result<Vec<Finding>> {
+    let recorder = Recorder::of(Rc::clone(repo))?;
+    let mut found: Vec<_> = recorder
+        .store()
+        .problems()?
+        .into_iter()
+        .map(|problem| Finding::new(Level::Problem, "store", problem.text))
+        .collect();
+    if found.is_empty() {
+        found.push(Finding::new(Level::Ok, "store", "sound"));
+    }
+    if recorder.has_unimported_edits() {
+        let text = format!("{FOLDER}/ has edits that are not in the log");
+        found.push(Finding::new(Level::Warning, "store", text).mend("git flightwake import"));
+    }
+    Ok(found)
+}
+
+fn swallowed(repo: &Repo) -> Option<Finding> {
+    let all = faults::read(repo);
+    let newest = &all[all.len().saturating_sub(FAULTS_SHOWN)..];
+    let text = format!("hooks swallowed errors ({} of {} shown):\n{}", newest.len(), all.len(), newest.join("\n"));
+    (!all.is_empty()).then(|| Finding::new(Level::Warning, "faults", text).mend(format!("{FIX} clears the list")))
+}

@@ -1,0 +1,120 @@
+//! Reading and replacing the files that we share with their users, so that all else in them stays as it was saved.
+
+use std::fs;
+use std::io::{ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Context, Error, Result};
+
+/// No settings or instruction file comes near this size.
+const LIMIT: u64 = 8 << 20;
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// A file's text; none if there is no such file.
+pub fn read(path: &Path) -> Result<Option<String>> {
+    match path.metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        Err(error) => return Err(error.into()),
+        Ok(found) if !found.is_file() => return Err(Error::new("it is not a regular file")),
+        Ok(found) if found.len() > LIMIT => return Err(Error::new(format!("it is over {} MiB", LIMIT >> 20))),
+        Ok(_) => {}
+    }
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.read_to_end(&mut bytes)?;
+    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+    text.map(Some).ok_or_else(|| Error::new("it is not UTF-8 text").hint("save it as UTF-8"))
+}
+
+/// A file's text, or nothing if it cannot be had. For looking, never for editing.
+pub fn peek(path: &Path) -> String {
+    read(path).ok().flatten().unwrap_or_default()
+}
+
+/// Whether anything is there, be it a link that leads nowhere.
+pub fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Where a path leads once every link is followed. It need not exist.
+pub fn real(path: &Path) -> Result<PathBuf> {
+    Ok(gix::path::realpath(path)?)
+}
+
+/// A path with forward slashes, as git config, ignore files and `sh` want it.
+pub fn slashed(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
+}
+
+/// A glob that matches only `path`.
+pub fn literal_glob(path: &str) -> String {
+    path.chars().flat_map(|c| "\\*?[".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+/// Who may do what with a file that is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// As it was, or the default for a new file.
+    Same,
+    Executable,
+    /// For its owner alone.
+    Private,
+}
+
+/// Replaces a file in one step, so that a process killed here leaves the old contents or the new.
+pub fn write(path: &Path, text: &str, mode: Mode) -> Result<()> {
+    let attempt = || -> Result<()> {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        // A fixed name, so that the next run clears away what a killed one left.
+        let draft = path.with_file_name(".flightwake-draft");
+        let _ = fs::remove_file(&draft);
+        let mut options = fs::File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(
+            &mut options,
+            match mode {
+                Mode::Same => 0o666,
+                Mode::Executable => 0o777,
+                Mode::Private => 0o600,
+            },
+        );
+        let mut file = options.write(true).create_new(true).open(&draft)?;
+        if let (Mode::Same, Ok(old)) = (mode, path.metadata()) {
+            file.set_permissions(old.permissions())?;
+        }
+        file.write_all(text.as_bytes())?;
+        file.sync_data()?;
+        Ok(fs::rename(&draft, path)?)
+    };
+    attempt().context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    return path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
+    #[cfg(not(unix))]
+    path.is_file()
+}
+
+/// The byte-order mark and line ends with which a file was saved.
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    mark: bool,
+    crlf: bool,
+}
+
+impl Style {
+    /// Takes the style off a text. Mixed line ends stay as they are, since they could not be put back.
+    pub fn split(saved: &str) -> (Self, String) {
+        let text = saved.strip_prefix(BYTE_ORDER_MARK).unwrap_or(saved);
+        let crlf = text.contains('\n') && text.matches("\r\n").count() == text.matches('\n').count();
+        let style = Self { mark: text.len() < saved.len(), crlf };
+        (style, if crlf { text.replace("\r\n", "\n") } else { text.to_owned() })
+    }
+
+    pub fn apply(self, text: &str) -> String {
+        let text = if self.crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
+        if self.mark { format!("{BYTE_ORDER_MARK}{text}") } else { text }
+    }
+}

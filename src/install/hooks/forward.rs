@@ -1,0 +1,88 @@
+//! A hooks folder of our own, for an older git whose `core.hooksPath` is someone else's.
+//!
+//! That folder may be tracked, rewritten by husky at each install, or shared by every repository, so nothing is written
+//! in it. Our folder has a script for each hook, which runs theirs. It is named in a file that the repository's config
+//! includes: so their setting stays as it is, husky setting it again changes nothing, and if the repository moves, the
+//! include stops matching and their hooks carry on alone.
+
+use std::path::{Path, PathBuf};
+
+use super::script::Scripts;
+use super::{NAMES, is_called_by_hand, names_in};
+use crate::error::Result;
+use crate::git::Repo;
+use crate::install::config::{self, LocalConfig};
+use crate::install::files::{self, Mode};
+use crate::install::plan::{Plan, Step, Verb};
+
+const FOLDER: &str = "flightwake-hooks";
+const INCLUDE: &str = "flightwake-hooks/config";
+const WHAT: &str = "git hooks; they also run those of core.hooksPath";
+
+/// Passed on whether or not they exist yet. Any other is passed on only if it does, since git calls it very often, or
+/// acts differently for its mere presence.
+const EVERYDAY: [&str; 11] = [
+    "applypatch-msg",
+    "pre-applypatch",
+    "post-applypatch",
+    "pre-commit",
+    "pre-merge-commit",
+    "prepare-commit-msg",
+    "commit-msg",
+    "pre-rebase",
+    "post-checkout",
+    "pre-auto-gc",
+    "sendemail-validate",
+];
+
+pub fn is_ours(hooks_path: &str) -> bool {
+    Path::new(hooks_path).ends_with(FOLDER)
+}
+
+/// Our folder, if git is using it.
+pub fn active(repo: &Repo) -> Option<PathBuf> {
+    repo.config("core.hooksPath").filter(|path| is_ours(path)).map(PathBuf::from)
+}
+
+pub fn install(plan: &mut Plan, config: &LocalConfig, scripts: &Scripts, theirs: &Path) -> Result<()> {
+    let repo = plan.repo;
+    let git_dir = files::real(repo.common_dir())?;
+    let folder = git_dir.join(FOLDER);
+    let verb = if folder.exists() { Verb::Updated } else { Verb::Added };
+    let mut write = |path: PathBuf, text: String, mode| {
+        if files::peek(&path) != text || mode == Mode::Executable && !files::is_executable(&path) {
+            plan.step(Step::Write(path, text, mode));
+            plan.tell_of_file(verb, &folder, WHAT);
+        }
+    };
+    let mut hooks = names_in(theirs);
+    hooks.retain(|name| name != "config" && !name.contains('.') && files::is_executable(&theirs.join(name)));
+    hooks.extend(NAMES.iter().chain(&EVERYDAY).map(ToString::to_string));
+    hooks.sort();
+    hooks.dedup();
+    for hook in &hooks {
+        let ours = NAMES.contains(&hook.as_str()) && !is_called_by_hand(repo, hook);
+        write(folder.join(hook), scripts.forwarder(hook, ours)?, Mode::Executable);
+    }
+    let quoted = files::slashed(&folder).replace('\\', r"\\").replace('"', r#"\""#).replace('\n', r"\n");
+    write(git_dir.join(INCLUDE), format!("[core]\n\thooksPath = \"{quoted}\"\n"), Mode::Same);
+
+    // The last setting wins, so an include that has lost its effect goes to the end again.
+    if active(repo).is_none() {
+        config.remove(plan, WHAT, |_, value| value == INCLUDE);
+        let pattern = files::literal_glob(&files::slashed(&git_dir));
+        for place in [format!("{pattern}/worktrees/"), pattern] {
+            config::add(plan, &format!("includeIf.gitdir:{place}.path"), INCLUDE, "use those hooks");
+        }
+    }
+    Ok(())
+}
+
+pub fn uninstall(plan: &mut Plan, config: &LocalConfig) {
+    config.remove(plan, "git hooks", |_, value| value == INCLUDE);
+    let folder = plan.repo.common_dir().join(FOLDER);
+    if folder.exists() {
+        plan.tell_of_file(Verb::Removed, &folder, "git hooks");
+        plan.step(Step::RemoveFolder(folder));
+    }
+}

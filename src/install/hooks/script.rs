@@ -1,0 +1,100 @@
+//! The shell of our git hooks, put together from `hooks/git/`.
+
+use std::path::PathBuf;
+
+use crate::error::{Error, Result};
+use crate::install::files;
+use crate::install::part::block::SCRIPT;
+
+const CALL: &str = include_str!("../../../hooks/git/call.sh");
+const BESIDE: &str = include_str!("../../../hooks/git/beside.sh");
+const FIND_THEIRS: &str = include_str!("../../../hooks/git/find-theirs.sh");
+
+pub const SHEBANG: &str = "#!/bin/sh\n";
+
+/// A file in the git dir that names the last git to run a configured hook of ours. git runs those first, so the
+/// script that is there for an older git can tell that its work is done.
+pub const SEEN: &str = "flightwake-git";
+
+pub struct Scripts {
+    /// This binary, quoted for the shell.
+    binary: String,
+    /// Hooks are both configured and in files.
+    two_gits: bool,
+}
+
+impl Scripts {
+    pub fn new(two_gits: bool) -> Result<Self> {
+        let path = files::slashed(&binary()?);
+        let quoted = shlex::try_quote(&path).map_err(|error| Error::new(format!("cannot quote {path}: {error}")))?;
+        Ok(Self { binary: quoted.into_owned(), two_gits })
+    }
+
+    fn call(&self, separator: &str) -> String {
+        let statements: Vec<_> = CALL.lines().filter(|line| !line.starts_with('#')).collect();
+        statements.join(separator).replace("@BINARY@", &self.binary)
+    }
+
+    /// The value of `hook.<name>.command`, to which git adds the arguments.
+    pub fn configured(&self, hook: &str) -> String {
+        let sign =
+            format!(r#"{} || echo "$GIT_EXEC_PATH" 2>/dev/null >"${{GIT_DIR:-.git}}/{SEEN}"; "#, this_git_was_seen());
+        format!("{}flightwake() {{ {}; }}; flightwake {hook}", if self.two_gits { &sign } else { "" }, self.call("; "))
+    }
+
+    /// The block of a script in the repository's hooks folder.
+    pub fn slot(&self, hook: &str, kept: &str, over_lefthook: bool) -> String {
+        let mut setup = format!("theirs={kept}");
+        if over_lefthook {
+            setup += "\n# LEFTHOOK: with this word here, lefthook replaces the file when it installs, and does not fail on it.";
+        }
+        if self.two_gits {
+            setup += &format!("\n{} && ours=:", this_git_was_seen());
+        }
+        self.beside(hook, &setup)
+    }
+
+    /// A whole script for our own folder. It calls us too if `ours`.
+    pub fn forwarder(&self, hook: &str, ours: bool) -> Result<String> {
+        let find = FIND_THEIRS.replace('\r', "");
+        if ours {
+            return SCRIPT.put(SHEBANG, &self.beside(hook, find.trim_end()));
+        }
+        Ok(format!("{SHEBANG}{find}[ ! -x \"$theirs\" ] || exec \"$theirs\" \"$@\"\n"))
+    }
+
+    fn beside(&self, hook: &str, setup: &str) -> String {
+        let script = BESIDE.replace('\r', "").replace("@HOOK@", hook).replace("@SETUP@", setup);
+        script.replace("@CALL@", &self.call("\n\t"))
+    }
+}
+
+fn this_git_was_seen() -> String {
+    format!(r#"read -r seen 2>/dev/null <"${{GIT_DIR:-.git}}/{SEEN}" && [ "$seen" = "${{GIT_EXEC_PATH-}}" ]"#)
+}
+
+/// Whether a script calls us whichever git runs it.
+pub fn calls_us(text: &str) -> bool {
+    SCRIPT.find(text).is_ok_and(|block| block.is_some()) && !yields(text)
+}
+
+/// Whether a script leaves the call to the configured hook, under a git that has run that.
+pub fn yields(text: &str) -> bool {
+    text.contains(&this_git_was_seen())
+}
+
+/// This binary, by its name on PATH if it has one there: a package manager's link outlives the version behind it.
+pub fn binary() -> Result<PathBuf> {
+    let this = std::env::current_exe()?;
+    let is_this = |path: &PathBuf| path.canonicalize().ok() == this.canonicalize().ok();
+    Ok(binary_on_path().filter(is_this).unwrap_or(this))
+}
+
+/// What `git flightwake` runs.
+pub fn binary_on_path() -> Option<PathBuf> {
+    let name = format!("git-flightwake{}", std::env::consts::EXE_SUFFIX);
+    let path = std::env::var_os("PATH")?;
+    std::env::split_paths(&path)
+        .map(|dir| dir.join(&name))
+        .find(|path| path.is_absolute() && files::is_executable(path))
+}

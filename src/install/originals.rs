@@ -1,0 +1,60 @@
+//! Each shared file as it was before we first changed it, so that `uninstall` can put back the very bytes.
+//!
+//! Without this record `uninstall` still takes our parts out; only the layout around them may then differ.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::files::{self, Mode};
+use super::part::Part;
+use super::plan::{Plan, Step};
+use crate::git::Repo;
+
+/// Paths are as [`Plan::shown`] gives them, so that the repository may move.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Originals {
+    pub files: BTreeMap<String, String>,
+    /// Folders that were there, empty, before a file of ours went into them.
+    pub empty_folders: BTreeSet<String>,
+}
+
+impl Originals {
+    /// In the worktree's own git dir, since each worktree has its own files.
+    fn path(repo: &Repo) -> PathBuf {
+        repo.git_dir().join("flightwake-originals.json")
+    }
+
+    pub fn read(repo: &Repo) -> Self {
+        let bytes = std::fs::read(Self::path(repo)).unwrap_or_default();
+        serde_json::from_slice(&bytes).unwrap_or_default()
+    }
+
+    pub fn save(&self, plan: &mut Plan) {
+        let path = Self::path(plan.repo);
+        if *self == Self::default() {
+            if path.exists() {
+                plan.remove(&path);
+            }
+        } else if *self != Self::read(plan.repo) {
+            // Local settings may hold secrets.
+            plan.step(Step::Write(path, serde_json::json!(self).to_string(), Mode::Private));
+        }
+    }
+
+    pub fn note_new_file(&mut self, plan: &Plan, path: &Path) {
+        let nearest = path.ancestors().find(|dir| files::exists(dir));
+        if let Some(dir) = nearest.filter(|dir| dir.read_dir().is_ok_and(|mut items| items.next().is_none())) {
+            self.empty_folders.insert(plan.shown(dir));
+        }
+    }
+
+    /// The original, if taking our part out of the file leaves just what it would had nobody else edited since.
+    pub fn matching(&self, name: &str, part: &Part, had_ours: bool, left: Option<&str>) -> Option<&str> {
+        let original = self.files.get(name)?;
+        let untouched =
+            if had_ours { part.remove(&part.add(original, true).ok()?.text?, true) } else { part.remove_npm(original) };
+        (untouched.ok()?.text.as_deref() == left).then_some(original)
+    }
+}

@@ -1,0 +1,268 @@
+//! Our keys in a host's JSON settings. Comments, order and layout of the rest stay as they are.
+
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
+use serde_json::{Value, json};
+
+use super::Edited;
+use crate::error::{Error, Result};
+use crate::install::npm;
+
+const HOOKS: &str = "hooks";
+const STATUS_LINE: &str = "statusLine";
+
+#[derive(Clone, Debug)]
+pub enum Setting {
+    /// For each event, one item of `hooks.<event>`: a handler, or a group that holds one.
+    Hooks(Vec<(&'static str, Value)>),
+    /// A member of `mcpServers`.
+    Server(&'static str, Value),
+    /// Strings in the list at a path: those wanted, and all that we ever put there.
+    Items { path: &'static [&'static str], wanted: Vec<String>, ours: Vec<String> },
+    /// The status line, if it is wanted. Someone else's always stays.
+    StatusLine(Option<Value>),
+    /// Cursor's `"version": 1`, which goes when nothing else is left.
+    Version,
+}
+
+/// Whether a command line is `git flightwake` with this subcommand, however its user has wrapped it.
+pub fn runs(command: &str, subcommand: &str) -> bool {
+    command.contains(&format!("flightwake {subcommand}"))
+}
+
+/// The command of the status line in a settings file, if it has one.
+pub fn status_line(text: &str) -> Option<String> {
+    Some(command_of(&parse(text).ok()?.1.get(STATUS_LINE)?.value()?.as_object()?))
+}
+
+pub fn add(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
+    let (root, top) = parse(text)?;
+    let mut spared = false;
+    for setting in settings {
+        match setting {
+            Setting::Hooks(events) => {
+                for (event, item) in events {
+                    spared |= add_hook(&list(&top, &[HOOKS, event])?, item, force);
+                }
+            }
+            Setting::Server(name, server) => {
+                let servers = object(&top, &["mcpServers"])?;
+                match member(&servers, name)? {
+                    None => drop(servers.append(name, input(server))),
+                    Some(old) if old.to_serde_value().is_some_and(|old| holds(&old, server)) => {}
+                    Some(old) if force => old.set_value(input(server)),
+                    Some(_) => spared = true,
+                }
+            }
+            Setting::Items { path, wanted, .. } => {
+                let list = list(&top, path)?;
+                let present: Vec<_> = list.elements().iter().filter_map(string_of).collect();
+                for item in wanted.iter().filter(|item| !present.contains(item)) {
+                    if wanted.len() > 1 && present.is_empty() {
+                        list.ensure_multiline();
+                    }
+                    list.append(item.into());
+                }
+            }
+            Setting::StatusLine(None) => {}
+            Setting::StatusLine(Some(line)) => match member(&top, STATUS_LINE)? {
+                None => drop(top.append(STATUS_LINE, input(line))),
+                Some(old) if old.object_value().is_none_or(|old| npm::is_command(&command_of(&old))) => {
+                    old.set_value(input(line));
+                }
+                Some(_) => {}
+            },
+            Setting::Version if top.get("version").is_none() => drop(top.insert(0, "version", input(&json!(1)))),
+            Setting::Version => {}
+        }
+    }
+    remove_commands(&top, npm::is_command);
+    let edited = root.to_string();
+    let end = if text.trim().is_empty() && !edited.ends_with('\n') { "\n" } else { "" };
+    Ok(Edited { text: Some(edited + end), spared })
+}
+
+pub fn remove(text: &str, settings: &[Setting]) -> Result<Edited> {
+    shrink(text, |top| {
+        remove_commands(top, |command| runs(command, "hook agent") || runs(command, "statusline"));
+        for setting in settings {
+            match setting {
+                Setting::Server(name, _) => {
+                    if let Some(server) = top.object_value("mcpServers").and_then(|servers| servers.get(name)) {
+                        server.remove();
+                        prune(top, &["mcpServers"]);
+                    }
+                }
+                Setting::Items { path, ours, .. } => {
+                    let items = find(top, path).and_then(|list| list.array_value()).map(|list| list.elements());
+                    for item in items.unwrap_or_default() {
+                        if string_of(&item).is_some_and(|item| ours.contains(&item)) {
+                            item.remove();
+                            prune(top, path);
+                        }
+                    }
+                }
+                Setting::Hooks(_) | Setting::StatusLine(_) | Setting::Version => {}
+            }
+        }
+    })
+}
+
+pub fn remove_npm(text: &str) -> Result<Edited> {
+    shrink(text, |top| remove_commands(top, npm::is_command))
+}
+
+/// Applies removals. A file that they leave with nothing to say goes too.
+fn shrink(text: &str, edit: impl FnOnce(&CstObject)) -> Result<Edited> {
+    let (root, top) = parse(text)?;
+    let before = root.to_string();
+    edit(&top);
+    let after = root.to_string();
+    Ok(match squeezed(&after).as_str() {
+        _ if after == before => Edited::to(text),
+        "{}" | r#"{"version":1}"# => Edited { text: None, spared: false },
+        _ => Edited::to(after),
+    })
+}
+
+/// Says whether a handler that the user changed was spared. One that is there keeps its place, since Codex ties its
+/// trust in a hook to the position.
+fn add_hook(list: &CstArray, item: &Value, force: bool) -> bool {
+    let wanted = item.pointer("/hooks/0").unwrap_or(item);
+    let mut found = list.elements().into_iter().flat_map(|item| handlers(&item));
+    match found.find(|handler| runs(&command_of(handler), "hook agent")) {
+        None => drop(list.append(input(item))),
+        Some(old) if old.to_serde_value().as_ref() == Some(wanted) => {}
+        Some(old) if force => drop(old.replace_with(input(wanted))),
+        Some(_) => return true,
+    }
+    false
+}
+
+/// Removes the hook handlers and the status line whose command is `picked`, and what that leaves empty.
+fn remove_commands(top: &CstObject, picked: impl Fn(&str) -> bool) {
+    for event in top.object_value(HOOKS).map(|hooks| hooks.properties()).unwrap_or_default() {
+        let (Some(name), Some(list)) = (event.decoded_name(), event.array_value()) else { continue };
+        for item in list.elements() {
+            let (ours, theirs): (Vec<_>, Vec<_>) =
+                handlers(&item).into_iter().partition(|handler| picked(&command_of(handler)));
+            if !theirs.is_empty() {
+                ours.into_iter().for_each(CstObject::remove);
+            } else if !ours.is_empty() {
+                item.remove();
+                prune(top, &[HOOKS, &name]);
+            }
+        }
+    }
+    if let Some(line) = top.get(STATUS_LINE)
+        && line.object_value().is_some_and(|line| picked(&command_of(&line)))
+    {
+        line.remove();
+    }
+}
+
+/// The handlers of a group, or the item itself where a host's list is flat.
+fn handlers(item: &CstNode) -> Vec<CstObject> {
+    let Some(item) = item.as_object() else { return Vec::new() };
+    match item.array_value(HOOKS) {
+        Some(group) => group.elements().iter().filter_map(CstNode::as_object).collect(),
+        None => vec![item],
+    }
+}
+
+fn command_of(handler: &CstObject) -> String {
+    handler.get("command").and_then(|command| string_of(&command.value()?)).unwrap_or_default()
+}
+
+fn string_of(node: &CstNode) -> Option<String> {
+    node.as_string_lit()?.decoded_value().ok()
+}
+
+/// Whether `found` has all of `wanted`'s members. Hosts add their own, such as `"type": "stdio"`.
+fn holds(found: &Value, wanted: &Value) -> bool {
+    wanted.as_object().is_some_and(|wanted| wanted.iter().all(|(key, value)| found.get(key) == Some(value)))
+}
+
+/// Removes the member at `path` and then its parents, while they hold nothing, not even a comment.
+fn prune(top: &CstObject, path: &[&str]) {
+    for length in (1..=path.len()).rev() {
+        let Some(member) = find(top, &path[..length]) else { return };
+        if !member.value().is_some_and(|value| matches!(squeezed(&value.to_string()).as_str(), "{}" | "[]")) {
+            return;
+        }
+        member.remove();
+    }
+}
+
+fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+fn find(top: &CstObject, path: &[&str]) -> Option<CstObjectProp> {
+    let (last, parents) = path.split_last()?;
+    parents.iter().try_fold(top.clone(), |parent, name| parent.object_value(name))?.get(last)
+}
+
+/// A member that we are about to change. Of two with one name, hosts read the last and editors show the first.
+fn member(parent: &CstObject, name: &str) -> Result<Option<CstObjectProp>> {
+    let mut named = parent.properties().into_iter().filter(|member| member.decoded_name().as_deref() == Some(name));
+    match (named.next(), named.next()) {
+        (_, Some(_)) => Err(Error::new(format!("it has the key \"{name}\" twice")).hint("merge the two")),
+        (only, None) => Ok(only),
+    }
+}
+
+/// The member `name`, given the value `empty` if it is missing or null.
+fn member_or(parent: &CstObject, name: &str, empty: &Value) -> Result<CstObjectProp> {
+    let member = member(parent, name)?.unwrap_or_else(|| parent.append(name, input(empty)));
+    if member.value().is_some_and(|value| value.as_null_keyword().is_some()) {
+        member.set_value(input(empty));
+    }
+    Ok(member)
+}
+
+fn object(top: &CstObject, path: &[&str]) -> Result<CstObject> {
+    path.iter().try_fold(top.clone(), |parent, name| {
+        let found = member_or(&parent, name, &json!({}))?.object_value();
+        found.ok_or_else(|| Error::new(format!("\"{name}\" is not an object")))
+    })
+}
+
+fn list(top: &CstObject, path: &[&str]) -> Result<CstArray> {
+    let (name, parents) = path.split_last().unwrap_or((&"", &[]));
+    let found = member_or(&object(top, parents)?, name, &json!([]))?.array_value();
+    found.ok_or_else(|| Error::new(format!("\"{name}\" is not a list")))
+}
+
+/// JSON, with the comments and last commas that editors allow in settings.
+fn parse(text: &str) -> Result<(CstRootNode, CstObject)> {
+    let options = ParseOptions {
+        allow_comments: true,
+        allow_trailing_commas: true,
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    let root =
+        CstRootNode::parse(text, &options).map_err(|error| Error::new(format!("it is not valid JSON: {error}")))?;
+    let top = root.object_value_or_create().ok_or_else(|| Error::new("it is not a JSON object"))?;
+    Ok((root, top))
+}
+
+fn input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => (*flag).into(),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => text.into(),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(members) => {
+            CstInputValue::Object(members.iter().map(|(name, value)| (name.clone(), input(value))).collect())
+        }
+    }
+}

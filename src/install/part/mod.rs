@@ -1,0 +1,128 @@
+//! Our part of one file: how it is put in and taken out. Text in, text out.
+
+pub mod block;
+pub mod json;
+pub mod stamp;
+mod toml;
+
+use block::{EXCLUDES, INSTRUCTIONS};
+use stamp::Author;
+
+use super::files::Style;
+use super::npm;
+use crate::error::Result;
+
+#[derive(Clone, Debug)]
+pub enum Part {
+    /// The whole file, stamped.
+    Skill(String),
+    /// Stamped lines between markers.
+    Instructions(String),
+    /// Ignore patterns between markers.
+    Excludes(String),
+    Json(Vec<json::Setting>),
+    /// The MCP server's table in Codex's `config.toml`.
+    CodexServer,
+}
+
+/// A file after an edit.
+#[derive(Debug, PartialEq)]
+pub struct Edited {
+    /// None if nothing is left of it.
+    pub text: Option<String>,
+    /// Something of ours stayed as it was, because the user had changed it.
+    pub spared: bool,
+}
+
+impl Edited {
+    fn to(text: impl Into<String>) -> Self {
+        Self { text: Some(text.into()), spared: false }
+    }
+
+    fn spared(text: &str) -> Self {
+        Self { spared: true, ..Self::to(text) }
+    }
+
+    fn unless_blank(text: String) -> Self {
+        Self { text: (!text.trim().is_empty()).then_some(text), spared: false }
+    }
+}
+
+impl Part {
+    /// Puts our part in, in the place of the npm package's if that is there.
+    pub fn add(&self, saved: &str, force: bool) -> Result<Edited> {
+        in_its_style(saved, |text| {
+            Ok(match self {
+                Self::Skill(ours) => match Author::of(text) {
+                    _ if force || text.trim().is_empty() || npm::is_skill(text) => Edited::to(ours),
+                    Author::Us if stamp::same(text, ours) => Edited::to(text),
+                    Author::Us => Edited::to(ours),
+                    Author::UsThenUser | Author::Other => Edited::spared(text),
+                },
+                Self::Instructions(ours) => match INSTRUCTIONS.find(text)? {
+                    Some(old) if !force && !npm::is_block(&old) && !old.body.trim().is_empty() => {
+                        match Author::of(old.body) {
+                            Author::Us if stamp::same(old.body, ours) => Edited::to(text),
+                            Author::Us => Edited::to(INSTRUCTIONS.put(text, ours)?),
+                            Author::UsThenUser | Author::Other => Edited::spared(text),
+                        }
+                    }
+                    _ => Edited::to(INSTRUCTIONS.put(text, ours)?),
+                },
+                Self::Excludes(patterns) => Edited::to(EXCLUDES.put(text, patterns)?),
+                Self::Json(settings) => json::add(text, settings, force)?,
+                Self::CodexServer => toml::add(text, force)?,
+            })
+        })
+    }
+
+    pub fn remove(&self, saved: &str, force: bool) -> Result<Edited> {
+        in_its_style(saved, |text| {
+            Ok(match self {
+                Self::Skill(_) => match Author::of(text) {
+                    Author::Other => Edited::to(text),
+                    Author::UsThenUser if !force => Edited::spared(text),
+                    Author::Us | Author::UsThenUser => Edited { text: None, spared: false },
+                },
+                Self::Instructions(_) => match INSTRUCTIONS.find(text)?.filter(|old| !npm::is_block(old)) {
+                    Some(old) if force || Author::of(old.body) == Author::Us => Edited::unless_blank(old.without()),
+                    Some(_) => Edited::spared(text),
+                    None => Edited::to(text),
+                },
+                Self::Excludes(_) => {
+                    EXCLUDES.find(text)?.map_or_else(|| Edited::to(text), |old| Edited::unless_blank(old.without()))
+                }
+                Self::Json(settings) => json::remove(text, settings)?,
+                Self::CodexServer => toml::remove(text)?,
+            })
+        })
+    }
+
+    /// Takes out the npm package's part and puts nothing in its place.
+    pub fn remove_npm(&self, saved: &str) -> Result<Edited> {
+        in_its_style(saved, |text| {
+            Ok(match self {
+                Self::Skill(_) if npm::is_skill(text) => Edited { text: None, spared: false },
+                Self::Instructions(_) => match INSTRUCTIONS.find(text)?.filter(npm::is_block) {
+                    Some(old) => Edited::unless_blank(old.without()),
+                    None => Edited::to(text),
+                },
+                Self::Json(_) => json::remove_npm(text)?,
+                _ => Edited::to(text),
+            })
+        })
+    }
+
+    pub fn is_in(&self, saved: &str) -> bool {
+        self.remove(saved, true).is_ok_and(|edited| edited.text.as_deref() != Some(saved))
+    }
+}
+
+fn in_its_style(saved: &str, edit: impl FnOnce(&str) -> Result<Edited>) -> Result<Edited> {
+    let (style, text) = Style::split(saved);
+    let edited = edit(&text)?;
+    Ok(Edited { text: edited.text.map(|text| style.apply(&text)), ..edited })
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,54 @@
+//! The MCP server's table in Codex's `config.toml`.
+
+use toml_edit::{Array, DocumentMut, Item, Table, value};
+
+use super::Edited;
+use crate::error::{Error, Result};
+use crate::hosts::MCP_SERVER;
+use crate::install::settings::{MCP_ARGS, MCP_COMMAND};
+
+const SERVERS: &str = "mcp_servers";
+
+pub fn add(text: &str, force: bool) -> Result<Edited> {
+    let mut document = parse(text)?;
+    let mut implicit = Table::new();
+    implicit.set_implicit(true);
+    let servers = document.entry(SERVERS).or_insert(Item::Table(implicit));
+    let servers = servers.as_table_like_mut().ok_or_else(|| Error::new(format!("`{SERVERS}` is not a table")))?;
+    if let Some(old) = servers.get(MCP_SERVER) {
+        let args = old.get("args").and_then(Item::as_array);
+        let same = old.get("command").and_then(Item::as_str) == Some(MCP_COMMAND)
+            && args.is_some_and(|args| args.iter().map(|arg| arg.as_str()).eq(MCP_ARGS.map(Some)));
+        if same || !force {
+            return Ok(Edited { spared: !same, ..Edited::to(text) });
+        }
+    }
+    let server = [("command", value(MCP_COMMAND)), ("args", value(Array::from_iter(MCP_ARGS)))];
+    let mut server = Table::from_iter(server);
+    // Comments at the end of the file stay above our table, with what they were written about.
+    let last_comments = document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
+    if !last_comments.is_empty() && document[SERVERS].is_table() {
+        server.decor_mut().set_prefix(format!("{last_comments}\n\n"));
+        document.set_trailing("");
+    }
+    if let Some(servers) = document[SERVERS].as_table_like_mut() {
+        servers.insert(MCP_SERVER, Item::Table(server));
+    }
+    Ok(Edited::to(document.to_string()))
+}
+
+pub fn remove(text: &str) -> Result<Edited> {
+    let mut document = parse(text)?;
+    let servers = document.get_mut(SERVERS).and_then(Item::as_table_like_mut);
+    let Some(server) = servers.and_then(|servers| servers.remove(MCP_SERVER)) else { return Ok(Edited::to(text)) };
+    let above = server.as_table().and_then(|table| table.decor().prefix()?.as_str()).unwrap_or_default().trim_end();
+    let comments = if above.is_empty() { String::new() } else { format!("{above}\n") };
+    Ok(Edited::unless_blank(format!("{document}{comments}")))
+}
+
+fn parse(text: &str) -> Result<DocumentMut> {
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        let line = error.span().map_or(0, |span| text.bytes().take(span.start).filter(|&c| c == b'\n').count()) + 1;
+        Error::new(format!("it is not valid TOML: {} on line {line}", error.message()))
+    })
+}

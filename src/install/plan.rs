@@ -1,0 +1,150 @@
+//! A list of steps, worked out in full before the first is taken.
+//!
+//! Steps are ordered so that stopping after any of them leaves a repository that works, and from which the next plan
+//! reaches the same end.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::files::{self, Mode};
+use crate::error::{Context, Error, Result};
+use crate::git::Repo;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Verb {
+    Added,
+    Updated,
+    Removed,
+    Restored,
+}
+
+/// One line of what `init`, `update` or `uninstall` did.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Change {
+    pub verb: Verb,
+    /// A file, from the root of the work tree where it is below that, or a git config key.
+    pub target: String,
+    pub what: String,
+}
+
+#[derive(Debug)]
+pub enum Step {
+    Write(PathBuf, String, Mode),
+    /// Removes a file, and the folders that this empties below the second path.
+    Remove(PathBuf, PathBuf),
+    RemoveFolder(PathBuf),
+    /// Removes a folder that holds only links, unless one of these files is still there by then.
+    RemoveLinks {
+        folder: PathBuf,
+        unless: Vec<PathBuf>,
+    },
+    Move(PathBuf, PathBuf),
+    /// Gives a file a second name, so that the first can be replaced with no moment at which it has none.
+    Preserve(PathBuf, PathBuf),
+    /// Makes the second path a link to the first, which is relative to it.
+    Link(PathBuf, PathBuf),
+    /// The arguments of `git config --local`.
+    Config(Vec<String>),
+}
+
+pub struct Plan<'r> {
+    pub repo: &'r Repo,
+    steps: Vec<Step>,
+    pub changes: Vec<Change>,
+    /// What was left alone, or is for the user to do.
+    pub notes: Vec<String>,
+    /// Files that should change and cannot.
+    pub refusals: Vec<Error>,
+    /// It changes files that are meant to be committed.
+    pub shares_files: bool,
+}
+
+impl<'r> Plan<'r> {
+    pub fn new(repo: &'r Repo) -> Self {
+        Self {
+            repo,
+            steps: Vec::new(),
+            changes: Vec::new(),
+            notes: Vec::new(),
+            refusals: Vec::new(),
+            shares_files: false,
+        }
+    }
+
+    pub fn step(&mut self, step: Step) {
+        self.steps.push(step);
+    }
+
+    pub fn remove(&mut self, path: &Path) {
+        self.step(Step::Remove(path.to_owned(), path.parent().unwrap_or(path).to_owned()));
+    }
+
+    pub fn tell(&mut self, verb: Verb, target: impl Into<String>, what: &str) {
+        let change = Change { verb, target: target.into(), what: what.to_owned() };
+        if !self.changes.contains(&change) {
+            self.changes.push(change);
+        }
+    }
+
+    pub fn tell_of_file(&mut self, verb: Verb, path: &Path, what: &str) {
+        self.tell(verb, self.shown(path), what);
+    }
+
+    pub fn shown(&self, path: &Path) -> String {
+        let base = self.repo.root().unwrap_or(self.repo.git_dir());
+        let below = path.strip_prefix(base).ok().or_else(|| path.strip_prefix(files::real(base).ok()?).ok());
+        files::slashed(below.unwrap_or(path))
+    }
+
+    pub fn carry_out(&mut self) -> Result<()> {
+        std::mem::take(&mut self.steps).iter().try_for_each(|step| step.take(self.repo))
+    }
+}
+
+impl Step {
+    fn take(&self, repo: &Repo) -> Result<()> {
+        let cannot = |verb: &str, path: &Path| format!("cannot {verb} {}", path.display());
+        match self {
+            Self::Write(path, text, mode) => files::write(path, text, *mode),
+            Self::Remove(path, floor) => {
+                fs::remove_file(path).context(|| cannot("remove", path))?;
+                let mut folders = path.ancestors().skip(1).take_while(|dir| dir != floor && dir.starts_with(floor));
+                let _first_in_use = folders.try_for_each(fs::remove_dir);
+                Ok(())
+            }
+            Self::RemoveFolder(path) => fs::remove_dir_all(path).context(|| cannot("remove", path)),
+            Self::RemoveLinks { folder, unless } => {
+                let only_links = folder.read_dir()?.flatten().all(|item| item.path().is_symlink());
+                if only_links && !unless.iter().any(|path| files::exists(path)) {
+                    fs::remove_dir_all(folder).context(|| cannot("remove", folder))?;
+                }
+                Ok(())
+            }
+            Self::Move(from, to) => fs::rename(from, to).context(|| cannot("move", from)),
+            Self::Preserve(from, to) => fs::create_dir_all(to.parent().unwrap_or(to))
+                .and_then(|()| fs::hard_link(from, to).or_else(|_| fs::rename(from, to)))
+                .context(|| cannot("move", from)),
+            Self::Link(_, link) if files::exists(link) => Ok(()),
+            #[cfg(unix)]
+            Self::Link(target, link) => std::os::unix::fs::symlink(target, link).context(|| cannot("link", link)),
+            // Windows lets few users make links, so files get a second name and folders nothing.
+            #[cfg(not(unix))]
+            Self::Link(target, link) => fs::hard_link(link.with_file_name(target), link).or(Ok(())),
+            Self::Config(args) => {
+                let written = repo.git().args(["config", "--local"]).args(args).bytes();
+                written.map(drop).map_err(|error| {
+                    let lock = repo.common_dir().join("config.lock");
+                    if lock.exists() {
+                        error.hint(format!("if no git is running, remove {}", lock.display()))
+                    } else {
+                        error
+                    }
+                })
+            }
+        }
+    }
+}

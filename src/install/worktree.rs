@@ -1,0 +1,249 @@
+//! Planning the edits that bring the work tree's files in line with the list of what we own.
+
+use std::path::{Path, PathBuf};
+
+use super::files::{self, Mode};
+use super::options::Options;
+use super::originals::Originals;
+use super::owned::{self, Piece, Want};
+use super::part::{Edited, Part};
+use super::plan::{Plan, Step, Verb};
+use super::settings::{MCP_ARGS, MCP_COMMAND};
+use crate::error::{Error, Result};
+use crate::hosts::MCP_SERVER;
+
+/// A piece, and the file that its path leads to.
+struct Placed {
+    piece: Piece,
+    file: PathBuf,
+}
+
+struct Edit {
+    file: PathBuf,
+    what: &'static str,
+    verb: Verb,
+    text: Option<String>,
+}
+
+struct Planner<'p, 'r> {
+    plan: &'p mut Plan<'r>,
+    root: PathBuf,
+    force: bool,
+    originals: Originals,
+    edits: Vec<Edit>,
+}
+
+pub fn install(plan: &mut Plan, options: &Options, force: bool) -> Result<()> {
+    let Some(mut planner) = Planner::new(plan, force)? else { return Ok(()) };
+    let pieces = if options.hosts.is_empty() { Vec::new() } else { owned::pieces(&planner.root, options) };
+    let placed = planner.place(pieces, options.private)?;
+    // A private file is ignored before it is written, and until it is gone.
+    if options.private {
+        planner.exclude(&placed);
+    }
+    placed.iter().for_each(|placed| planner.settle(placed));
+    if !options.private {
+        planner.settle(&planner.excludes(String::new(), Want::Absent));
+    }
+    planner.originals.save(planner.plan);
+    planner.plan.shares_files = !options.private && !planner.edits.is_empty();
+    planner.write();
+    Ok(())
+}
+
+/// A private installation wrote no tracked file, so what those hold is a teammate's and stays.
+pub fn uninstall(plan: &mut Plan, private: bool, force: bool) -> Result<()> {
+    let Some(mut planner) = Planner::new(plan, force)? else { return Ok(()) };
+    let pieces = owned::pieces(&planner.root, &Options::default());
+    let mut placed =
+        planner.place(pieces.into_iter().map(|piece| Piece { want: Want::Absent, ..piece }).collect(), private)?;
+    placed.push(planner.excludes(String::new(), Want::Absent));
+    for placed in &placed {
+        planner.attempt(placed, |planner, old| planner.take_out(placed, old, true));
+    }
+    planner.write();
+    if plan.refusals.is_empty() {
+        Originals::default().save(plan);
+    }
+    Ok(())
+}
+
+impl<'p, 'r> Planner<'p, 'r> {
+    fn new(plan: &'p mut Plan<'r>, force: bool) -> Result<Option<Self>> {
+        let Some(root) = plan.repo.root() else { return Ok(None) };
+        Ok(Some(Self {
+            root: files::real(root)?,
+            originals: Originals::read(plan.repo),
+            plan,
+            force,
+            edits: Vec::new(),
+        }))
+    }
+
+    /// Follows links, and keeps one piece for each file that may be written.
+    fn place(&mut self, mut pieces: Vec<Piece>, private: bool) -> Result<Vec<Placed>> {
+        pieces.sort_by_key(|piece| piece.want);
+        let mut placed: Vec<Placed> = Vec::new();
+        for piece in pieces {
+            match self.inside(&piece.path) {
+                Ok(file) if placed.iter().any(|other| other.file == file) => {}
+                Ok(file) => placed.push(Placed { piece, file }),
+                Err(error) if piece.want == Want::Present => self.refuse(&piece, error),
+                Err(_) => {}
+            }
+        }
+        if private && !placed.is_empty() {
+            let paths = placed.iter().map(|placed| self.plan.shown(&placed.file));
+            let list = ["--literal-pathspecs", "ls-files", "-z", "--"];
+            let tracked = self.plan.repo.git().args(list).args(paths).text()?;
+            placed.retain(|placed| {
+                let is_tracked = tracked.split('\0').any(|path| path == self.plan.shown(&placed.file));
+                if is_tracked
+                    && placed.piece.want == Want::Present
+                    && !placed.piece.part.is_in(&files::peek(&placed.file))
+                {
+                    self.plan.notes.push(left_tracked(&placed.piece));
+                }
+                !is_tracked
+            });
+        }
+        Ok(placed)
+    }
+
+    fn inside(&self, path: &str) -> Result<PathBuf> {
+        let file = files::real(&self.root.join(path))?;
+        match file.strip_prefix(&self.root) {
+            Ok(below) if !below.iter().any(|name| name.eq_ignore_ascii_case(".git")) => Ok(file),
+            _ => Err(Error::new(format!("a link takes it outside the work tree, to {}", file.display()))
+                .hint("replace the link with a copy")),
+        }
+    }
+
+    fn excludes(&self, patterns: String, want: Want) -> Placed {
+        let path = self.plan.repo.common_dir().join("info/exclude");
+        let piece = Piece { path: self.plan.shown(&path), what: "private files", part: Part::Excludes(patterns), want };
+        Placed { piece, file: files::real(&path).unwrap_or(path) }
+    }
+
+    fn exclude(&mut self, placed: &[Placed]) {
+        let ours =
+            placed.iter().filter(|it| it.piece.want == Want::Present || it.piece.part.is_in(&files::peek(&it.file)));
+        let patterns: String =
+            ours.map(|it| format!("/{}\n", files::literal_glob(&self.plan.shown(&it.file)))).collect();
+        if !patterns.is_empty() {
+            self.settle(&self.excludes(patterns, Want::Present));
+        }
+    }
+
+    fn settle(&mut self, placed: &Placed) {
+        let Placed { piece: Piece { part, want, .. }, file } = placed;
+        self.attempt(placed, |planner, old| {
+            let saved = old.unwrap_or_default();
+            let had_ours = part.is_in(saved);
+            let (edited, verb) = match want {
+                Want::Present => (part.add(saved, planner.force)?, if had_ours { Verb::Updated } else { Verb::Added }),
+                Want::Absent if had_ours => return planner.take_out(placed, old, false),
+                _ if old.is_none() => return Ok(()),
+                _ => (part.remove_npm(saved)?, Verb::Removed),
+            };
+            let replaces_npm = part.remove_npm(saved)?.text.as_deref() != Some(saved);
+            if !had_ours && edited.text.as_deref() != old {
+                let name = planner.plan.shown(file);
+                match old {
+                    Some(old) => drop(planner.originals.files.insert(name, old.to_owned())),
+                    None => {
+                        planner.originals.files.remove(&name);
+                        planner.originals.note_new_file(planner.plan, file);
+                    }
+                }
+            }
+            let (verb, what) = match (replaces_npm, want) {
+                (true, Want::Present) => (Verb::Updated, "in place of the npm package's"),
+                (true, _) => (verb, "the npm package's part"),
+                (false, _) => (verb, placed.piece.what),
+            };
+            planner.keep(placed, old, edited, verb, what);
+            Ok(())
+        });
+    }
+
+    /// With `restore_npm`, what the npm package had in a file where we put nothing comes back too.
+    fn take_out(&mut self, placed: &Placed, old: Option<&str>, restore_npm: bool) -> Result<()> {
+        let part = &placed.piece.part;
+        let had_ours = old.is_some_and(|old| part.is_in(old));
+        let mut edited = match old {
+            Some(old) => part.remove(old, self.force)?,
+            None => Edited { text: None, spared: false },
+        };
+        let mut verb = Verb::Removed;
+        let name = self.plan.shown(&placed.file);
+        if let Some(original) = self.originals.matching(&name, part, had_ours, edited.text.as_deref()) {
+            let npm_free = part.remove_npm(original)?.text;
+            if restore_npm && npm_free.as_deref() != Some(original) {
+                (edited.text, verb) = (Some(original.to_owned()), Verb::Restored);
+            } else {
+                edited.text = npm_free;
+            }
+        }
+        let what = if verb == Verb::Restored { "the npm package's part" } else { placed.piece.what };
+        self.keep(placed, old, edited, verb, what);
+        Ok(())
+    }
+
+    /// A file that cannot be read or parsed matters only if we must write it, or it holds something of ours.
+    fn attempt(&mut self, placed: &Placed, edit: impl FnOnce(&mut Self, Option<&str>) -> Result<()>) {
+        if let Err(error) = files::read(&placed.file).and_then(|old| edit(self, old.as_deref())) {
+            let matters = match placed.piece.want {
+                Want::Present => true,
+                Want::Either => false,
+                Want::Absent => files::peek(&placed.file).contains("flightwake"),
+            };
+            if matters {
+                self.refuse(&placed.piece, error);
+            }
+        }
+    }
+
+    fn refuse(&mut self, piece: &Piece, error: Error) {
+        self.plan
+            .refusals
+            .push(Error { message: format!("{} was left alone: {}", piece.path, error.message), ..error });
+    }
+
+    fn keep(&mut self, placed: &Placed, old: Option<&str>, edited: Edited, verb: Verb, what: &'static str) {
+        if edited.spared {
+            let outcome = if placed.piece.want == Want::Present { "replaces" } else { "removes" };
+            let note = format!("{} has edits of yours, which were kept; --force {outcome} them", placed.piece.path);
+            self.plan.notes.push(note);
+        }
+        if edited.text.as_deref() != old {
+            self.edits.push(Edit { file: placed.file.clone(), what, verb, text: edited.text });
+        }
+    }
+
+    fn write(self) {
+        for Edit { file, what, verb, text } in self.edits {
+            self.plan.tell_of_file(verb, &file, what);
+            let stays = |dir: &&Path| {
+                *dir == self.root
+                    || dir.ends_with("info")
+                    || self.originals.empty_folders.contains(&self.plan.shown(dir))
+            };
+            let floor = file.ancestors().find(stays).unwrap_or(&file).to_owned();
+            self.plan.step(match text {
+                Some(text) => Step::Write(file, text, Mode::Same),
+                None => Step::Remove(file, floor),
+            });
+        }
+    }
+}
+
+fn left_tracked(piece: &Piece) -> String {
+    let note = format!("{} is tracked, so a private installation leaves it without our {}", piece.path, piece.what);
+    match piece.path.as_str() {
+        ".mcp.json" => {
+            format!("{note}. For this clone alone: claude mcp add {MCP_SERVER} -- {MCP_COMMAND} {}", MCP_ARGS.join(" "))
+        }
+        _ => note,
+    }
+}
