@@ -1,0 +1,91 @@
+//! Stored Markdown as HTML that can load nothing and run nothing.
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, html};
+
+/// Deeper quotes and lists are flattened, since browsers mend such nesting by moving elements out of their entry.
+const MAX_DEPTH: usize = 40;
+
+pub fn block(markdown: &str) -> String {
+    rendered(harmless(markdown))
+}
+
+/// Emphasis and code only, for a line that is already inside a link or a heading.
+pub fn inline(markdown: &str) -> String {
+    let is_inline = |tag: TagEnd| matches!(tag, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough);
+    rendered(harmless(markdown).filter(|event| match event {
+        Event::Start(tag) => is_inline(tag.to_end()),
+        Event::End(tag) => is_inline(*tag),
+        other => matches!(other, Event::Text(_) | Event::Code(_)),
+    }))
+}
+
+fn rendered<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
+    let mut out = String::new();
+    html::push_html(&mut out, events);
+    out
+}
+
+/// HTML becomes text, an image becomes a link, and only links to the web stay links.
+fn harmless(markdown: &str) -> impl Iterator<Item = Event<'_>> {
+    let mut open: Vec<Option<TagEnd>> = Vec::new();
+    Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).filter_map(move |event| {
+        match event {
+            Event::Html(text) | Event::InlineHtml(text) => Some(Event::Text(text)),
+            Event::Start(tag) => {
+                let tag = match tag {
+                    _ if open.len() >= MAX_DEPTH => None,
+                    Tag::HtmlBlock | Tag::CodeBlock(_) => Some(Tag::CodeBlock(CodeBlockKind::Indented)),
+                    // Alignment would be written as a style attribute, which the page's policy forbids.
+                    Tag::Table(_) => Some(Tag::Table(Vec::new())),
+                    Tag::Link { link_type, dest_url, title, id } | Tag::Image { link_type, dest_url, title, id } => {
+                        let is_web = dest_url.starts_with("https://") || dest_url.starts_with("http://");
+                        is_web.then_some(Tag::Link { link_type, dest_url, title, id })
+                    }
+                    other => Some(other),
+                };
+                open.push(tag.as_ref().map(Tag::to_end));
+                tag.map(Event::Start)
+            }
+            Event::End(_) => open.pop().flatten().map(Event::End),
+            other => Some(other),
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const PIECES: &[&str] = &[
+        "<script>",
+        "<img src=x>",
+        "<!--",
+        "![a](https://example.com/a)",
+        "[a](javascript:b)",
+        "<javascript:b>",
+        "\n",
+        "\n\n",
+        "```",
+        "\"",
+        "> ",
+        "- ",
+        "|a|\n|:-|\n",
+        "[",
+        "](",
+        ")",
+        "*",
+    ];
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(7), ..Default::default() })]
+        #[test]
+        fn nothing_stored_can_load_or_run(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..24)) {
+            for html in [block(&pieces.concat()), inline(&pieces.concat())] {
+                let rest = html.replace("<a href=\"https://", "");
+                prop_assert!(["<script", "<img", "<!--", "<a ", " style="].iter().all(|tag| !rest.contains(tag)), "{html}");
+            }
+        }
+    }
+}
