@@ -1,0 +1,32 @@
+use crate::commands::{Context, Outcome};
+use crate::recall::deps;
+
+/// See what depends on what, in Rust, Python, JavaScript, TypeScript and Go
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    question: Question,
+}
+
+#[derive(clap::Subcommand)]
+enum Question {
+    /// Where a symbol is defined, and what imports and uses it
+    Map {
+        /// A name such as `push` or `Queue::push`; or a file, for what that defines and imports
+        symbol: String,
+    },
+    /// What depends on a file, with its tests and traps
+    Impact {
+        /// The file
+        path: String,
+    },
+}
+
+pub fn run(args: Args, context: &Context) -> Outcome {
+    match args.question {
+        Question::Map { symbol } => super::print(&deps::map(&*context.repo()?, &symbol)?, context),
+        Question::Impact { path } => {
+            super::print(&deps::impact(&context.recorder()?, &context.path_from_root(&path)?)?, context)
+        }
+    }
+}

@@ -1,0 +1,72 @@
+use super::{Days, mining, query};
+use crate::commands::{Context, Outcome};
+use crate::recall::mine::{Kind, Question};
+
+/// Search this repository's past conversations with Claude Code, Codex and Gemini CLI
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    asked: Asked,
+    /// At most this many results
+    #[arg(short = 'n', long, value_name = "COUNT", global = true)]
+    max_count: Option<usize>,
+}
+
+#[derive(clap::Subcommand)]
+enum Asked {
+    /// Find what was said, run or edited, best first
+    Search {
+        /// Any words; there is no syntax. `-` reads them from standard input
+        #[arg(required_unless_present = "kind")]
+        query: Vec<String>,
+        /// Only messages of this kind, as told by their wording
+        #[arg(long)]
+        kind: Option<Kind>,
+        #[command(flatten)]
+        days: Days,
+    },
+    /// Choices that were made, with what was said around them
+    Decisions {
+        /// What they are about; with no words, the latest
+        query: Vec<String>,
+        #[command(flatten)]
+        days: Days,
+    },
+    /// Errors that more than one session met, with what mended them
+    Errors {
+        /// Only those last seen on this day or later [default: 30 days ago]
+        #[arg(long, value_name = "DAY")]
+        since: Option<String>,
+    },
+    /// Files that several sessions edited and that errors named
+    Struggles,
+    /// One file's edits and mentions in order, with its latest commits
+    Replay {
+        /// The file
+        path: String,
+    },
+    /// The latest sessions: what was asked, edited and decided
+    Timeline,
+    /// How much is indexed
+    Status,
+    /// Index anew, forgetting the transcripts that have been deleted
+    Reindex,
+}
+
+pub fn run(args: Args, context: &Context) -> Outcome {
+    let question = match args.asked {
+        Asked::Search { query: words, kind, days } => {
+            Question::Search { query: query(&words, context)?, kind, period: days.period(context)? }
+        }
+        Asked::Decisions { query: words, days } => {
+            Question::Decisions { query: query(&words, context)?, period: days.period(context)? }
+        }
+        Asked::Errors { since } => Question::Errors { since: Days { since, until: None }.period(context)?.since },
+        Asked::Struggles => Question::Struggles,
+        Asked::Replay { path } => Question::Replay { path: context.path_from_root(&path)? },
+        Asked::Timeline => Question::Timeline,
+        Asked::Status => Question::Status,
+        Asked::Reindex => Question::Reindex,
+    };
+    super::print(&mining::of(&*context.repo()?)?.answer(&question, args.max_count)?, context)
+}

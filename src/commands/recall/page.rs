@@ -1,0 +1,68 @@
+//! `export --html`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use crate::commands::{Context, Outcome};
+use crate::error::{Context as _, Error, Result};
+use crate::recorder::{Filter, Recorder};
+use crate::render::html;
+
+/// `to` is a folder, a file that ends in `.html`, or `-`. With `check`, nothing is written.
+pub fn run(to: Option<PathBuf>, check: bool, context: &Context) -> Outcome {
+    let recorder = context.reader()?;
+    let page = page(&recorder)?;
+    let file = match to.map_or_else(|| recorder.markdown_folder(), Ok)? {
+        to if to.as_os_str() == "-" && !check => return context.show(|| json!({"html": page}), || page.clone()),
+        to if to.extension().is_some_and(|extension| extension == "html") => to,
+        folder => folder.join("index.html"),
+    };
+    let before = file.is_file().then(|| std::fs::read(&file)).transpose()?;
+    let before = before.map(|bytes| String::from_utf8_lossy(&bytes).replace("\r\n", "\n"));
+    if file.is_symlink() || before.as_ref().is_some_and(|text| !text.contains(html::SIGNATURE)) {
+        return Err(Error::new(format!("{} was not written by export, and is left alone", file.display()))
+            .hint("name another file: git flightwake export --html record.html"));
+    }
+    let is_current = before == Some(page.replace("\r\n", "\n"));
+    if check && !is_current {
+        return Err(
+            Error::new(format!("{} is out of date", file.display())).hint("run the same command without --check")
+        );
+    }
+    if !is_current {
+        let written =
+            std::fs::create_dir_all(file.parent().unwrap_or(Path::new(""))).and_then(|()| std::fs::write(&file, &page));
+        written.context(|| format!("cannot write {}", file.display()))?;
+    }
+    context.show(
+        || json!({"changed": if is_current { vec![] } else { vec![&file] }}),
+        || {
+            if is_current {
+                format!("{} is up to date\n", file.display())
+            } else {
+                format!("Wrote {}\n", file.display())
+            }
+        },
+    )
+}
+
+/// What is proposed on another branch stays as private as that branch.
+fn page(recorder: &Recorder) -> Result<String> {
+    let mut items = Vec::new();
+    recorder.each_item(&Filter { all: true, ..Filter::default() }, &mut |item| {
+        let holds = !item.kind().follows_history() || recorder.history().holds(item.anchor(), item.kind())?;
+        items.extend(holds.then_some(item));
+        Ok(())
+    })?;
+    html::page(&name(recorder), &recorder.history().states()?, &items)
+}
+
+/// The remote's name for the repository, which unlike its folder's is the same in every clone.
+fn name(recorder: &Recorder) -> String {
+    let repo = recorder.repo();
+    let url = recorder.store().remote().and_then(|remote| repo.config(&format!("remote.{}.url", remote.name)));
+    let place = url.unwrap_or_else(|| repo.common_dir().to_string_lossy().into_owned());
+    let place = place.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/').trim_end_matches(".git");
+    place.rsplit(['/', '\\', ':', '@']).find(|part| !part.is_empty()).unwrap_or_default().into()
+}

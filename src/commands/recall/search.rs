@@ -1,0 +1,39 @@
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::Days;
+use crate::commands::{Context, Outcome};
+use crate::entry::Kind;
+use crate::error::Result;
+use crate::recall::search::{Filter, search};
+
+/// Find entries by a plain question or a pasted error, best first
+#[derive(clap::Args)]
+pub struct Args {
+    /// Any words; there is no syntax. `-` reads them from standard input
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// Only this kind; may be given again. Earlier STATEs are searched only with `--kind state`
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Kind::ITEMS.map(Kind::name)).try_map(|name| name.parse::<Kind>()))]
+    kind: Vec<Kind>,
+    /// Only entries with this tag; may be given again
+    #[arg(long)]
+    tag: Vec<String>,
+    /// Only entries about this file, folder or glob; may be given again
+    #[arg(long)]
+    path: Vec<String>,
+    /// Only entries whose author's name or address holds this
+    #[arg(long)]
+    author: Option<String>,
+    #[command(flatten)]
+    days: Days,
+    /// At most this many
+    #[arg(short = 'n', long, value_name = "COUNT", default_value_t = 10)]
+    max_count: usize,
+}
+
+pub fn run(args: Args, context: &Context) -> Outcome {
+    let paths = args.path.iter().map(|typed| context.path_from_root(typed)).collect::<Result<_>>()?;
+    let filter =
+        Filter { kinds: args.kind, tags: args.tag, paths, author: args.author, period: args.days.period(context)? };
+    super::print(&search(&context.reader()?, &super::query(&args.query, context)?, &filter, args.max_count)?, context)
+}

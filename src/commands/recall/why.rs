@@ -1,0 +1,22 @@
+use crate::commands::{Context, Outcome};
+use crate::recall::why::{Place, why};
+
+/// Show the decisions, discards, traps and records behind some code
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file or folder, or lines of a file as PATH:LINE or PATH:LINE-LINE
+    #[arg(value_name = "PATH[:LINE]")]
+    place: String,
+    /// Look at every commit that ever changed it, and not only the last for each line
+    #[arg(long)]
+    history: bool,
+    /// At most this many entries
+    #[arg(short = 'n', long, value_name = "COUNT", default_value_t = 20)]
+    max_count: usize,
+}
+
+pub fn run(args: Args, context: &Context) -> Outcome {
+    let place = Place::parse(&args.place, |typed| context.path_from_root(typed))?;
+    let trace = place.trace(&*context.repo()?, args.history);
+    super::print(&why(context.reader()?.history(), trace, args.max_count)?, context)
+}

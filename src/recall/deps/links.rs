@@ -1,0 +1,166 @@
+//! Which files one file depends on, and for which of their names.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::names::{Defined, Module, Names, Place, Want, rust_path};
+use super::outline::{Import, Imported, Language, Mention};
+
+/// Lines by definition, which is written `name` or `Owner.name`.
+pub type Uses = BTreeMap<String, BTreeSet<(u32, Use)>>;
+
+/// All that one file takes from another.
+#[derive(Debug, Default, Hash)]
+pub struct Link {
+    /// Where the source names the target. None if it only reaches the target's names through a third file.
+    pub line: Option<u32>,
+    pub uses: Uses,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Use {
+    Import,
+    Use,
+    /// A member of that name, on a receiver whose type is not known, in a file that depends on the definition's.
+    Possible,
+}
+
+/// The links of the source at `file`, by the path of their target. Its own path holds the uses of its own names.
+pub fn of(names: &Names, file: usize) -> BTreeMap<String, Link> {
+    let source = &names.sources[file];
+    let mut linker = Linker { names, file, language: source.language, links: BTreeMap::new() };
+    for item in source.outline.definitions.iter().filter(|item| item.file.is_some()) {
+        if let Some(Module(path, _)) = names.declared(file, item) {
+            linker.depend(&path, item.line);
+        }
+    }
+    source.outline.imports.iter().filter(|import| import.line > 0).for_each(|import| linker.import(import));
+    let untyped: Vec<_> = source.outline.mentions.iter().map(|mention| (linker.mention(mention), &mention.2)).collect();
+    for (members, lines) in untyped {
+        members.into_iter().for_each(|member| linker.untyped_member(member, lines));
+    }
+    linker.links
+}
+
+struct Linker<'n, 'a> {
+    names: &'n Names<'a>,
+    file: usize,
+    language: Language,
+    links: BTreeMap<String, Link>,
+}
+
+impl<'a> Linker<'_, 'a> {
+    fn depend(&mut self, path: &str, line: u32) {
+        let first = &mut self.links.entry(path.into()).or_default().line;
+        *first = Some(first.map_or(line, |first| first.min(line)));
+    }
+
+    fn record(&mut self, (file, item): Defined, lines: &[u32], how: Use) {
+        let path = &self.names.sources[file].path;
+        if self.is_test_only(file) {
+            return;
+        }
+        // Rust and Go compile against the definition itself. Python and scripts load only the module that they name.
+        if matches!(self.language, Language::Rust | Language::Go) {
+            self.depend(path, lines[0]);
+        }
+        let uses = self.links.entry(path.clone()).or_default().uses.entry(item.qualified_name()).or_default();
+        uses.extend(lines.iter().map(|&line| (line, how)));
+    }
+
+    /// Go compiles a test file only with the other tests of its own package.
+    fn is_test_only(&self, target: usize) -> bool {
+        let is_test = |file: usize| self.names.sources[file].path.ends_with("_test.go");
+        is_test(target) && !is_test(self.file)
+    }
+
+    fn import(&mut self, import: &'a Import) {
+        let (names, line) = (self.names, import.line);
+        match self.language {
+            Language::Rust => {
+                let path = rust_path(import);
+                self.places(&path, &names.walk(self.file, &import.scope, &path), &[line], Use::Import);
+            }
+            Language::Go => {
+                names.package(&import.module).iter().for_each(|&file| self.depend(&names.sources[file].path, line));
+            }
+            _ => {
+                let Some(mut module) = names.imported_module(self.file, import) else { return };
+                match (names.follow(self.file, import), &import.item) {
+                    (Some(Place::Item(items)), _) => {
+                        let how = if import.module.is_empty() { Use::Use } else { Use::Import };
+                        items.into_iter().for_each(|item| self.record(item, &[line], how));
+                    }
+                    // `from package import module` imports the module.
+                    (Some(Place::Module(inner)), Imported::Name(name)) if is_submodule(&module, &inner, name) => {
+                        module = inner
+                    }
+                    (Some(Place::Module(_)), Imported::Module) => self.default_export(&module, &[line], Use::Import),
+                    _ => {}
+                }
+                self.depend(&module.0, line);
+            }
+        }
+    }
+
+    /// A CommonJS module used as a value is whatever it assigned to `module.exports`.
+    fn default_export(&mut self, module: &Module, lines: &[u32], how: Use) {
+        if self.language.is_script()
+            && let Some(Place::Item(items)) = self.names.inside(self.file, module, "default", Want::Item)
+        {
+            items.into_iter().for_each(|item| self.record(item, lines, how));
+        }
+    }
+
+    /// Returns the members at the end of the path whose owner could not be told.
+    fn mention(&mut self, Mention(scope, path, lines): &'a Mention) -> Vec<&'a str> {
+        let path: Vec<_> = path.split('.').collect();
+        let mut places = self.names.walk(self.file, scope, &path);
+        let written = path.iter().rposition(|&segment| segment == "~").map_or(0, |marker| marker + 1);
+        self.places(&path[written..], places.get(written..).unwrap_or_default(), lines, Use::Use);
+        if let ([_], [Place::Module(module)]) = (&path[..], &places[..]) {
+            self.default_export(module, lines, Use::Use);
+        }
+        // Beyond Go, a value of an outside type is often a wrapper that hands calls on to one of ours.
+        if self.language != Language::Go && written > 0 {
+            places.retain(|place| !matches!(place, Place::Outside));
+        }
+        let is_unknown_type = places.is_empty() && path[0].starts_with(char::is_uppercase) && written == 0;
+        path[places.len().max(written).max(1)..].iter().copied().filter(|_| !is_unknown_type).collect()
+    }
+
+    fn places(&mut self, path: &[&str], places: &[Place<'a>], lines: &[u32], how: Use) {
+        for (at, place) in places.iter().enumerate() {
+            match place {
+                Place::Item(items) => items.iter().for_each(|&item| self.record(item, lines, how)),
+                Place::Module(Module(file, _)) if self.language == Language::Rust => {
+                    // `crate::a::B` passes through the root without taking anything from it.
+                    let is_keyword = matches!(path[at], "crate" | "self" | "super");
+                    if !is_keyword || !matches!(places.get(at + 1), Some(Place::Module(_))) {
+                        self.depend(file, lines[0]);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn untyped_member(&mut self, name: &str, lines: &[u32]) {
+        let names = self.names;
+        let is_linked = |&(file, _): &Defined| file == self.file || self.links.contains_key(&names.sources[file].path);
+        let mut found: Vec<_> = names.members(name).filter(is_linked).collect();
+        if found.is_empty() && self.language == Language::Go {
+            let package = names.home(self.file, "");
+            found.extend(names.members(name).filter(|&(file, _)| names.home(file, "") == package));
+        }
+        found.into_iter().for_each(|member| self.record(member, lines, Use::Possible));
+    }
+}
+
+fn is_submodule(package: &Module, inner: &Module, name: &str) -> bool {
+    let folder = package.0.trim_end_matches("__init__.py").trim_end_matches("__init__.pyi");
+    inner.0.starts_with(&super::paths::join(folder, name))
+}

@@ -1,0 +1,336 @@
+//! The project's modules and what each name in them stands for, through imports, globs and re-exports.
+
+use std::cell::{Cell, RefCell};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::outline::{Definition, Import, Imported, Language, Outline};
+use super::paths::{join, parent};
+use super::resolve::{Crates, Files, Layout};
+
+const MAX_REEXPORTS: usize = 64;
+
+pub struct Source {
+    pub path: String,
+    pub language: Language,
+    pub outline: Outline,
+}
+
+/// A definition, with the index of its source.
+pub type Defined<'a> = (usize, &'a Definition);
+
+/// A file or folder, and a Rust scope or Go package in it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Module(pub String, pub String);
+
+#[derive(Clone, Debug)]
+pub enum Place<'a> {
+    Module(Module),
+    /// More than one where builds or overloads differ.
+    Item(Vec<Defined<'a>>),
+    /// Something that is imported from beyond the project.
+    Outside,
+}
+
+/// Rust lets a module, a macro and any other item share a name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Want {
+    Qualifier,
+    Macro,
+    Item,
+}
+
+#[derive(Default)]
+struct Namespace<'a> {
+    definitions: FxHashMap<&'a str, Vec<Defined<'a>>>,
+    /// Imports by the name that they bind, each with the index of its source. Globs are under `*`.
+    imports: FxHashMap<&'a str, Vec<(usize, &'a Import)>>,
+}
+
+pub struct Names<'a> {
+    pub sources: &'a [Source],
+    files: &'a dyn Files,
+    layout: &'a Layout,
+    namespaces: FxHashMap<Module, Namespace<'a>>,
+    /// Members and macros, which are found without their module, by name.
+    unscoped: FxHashMap<&'a str, Vec<Defined<'a>>>,
+    /// The module that declares each Rust file.
+    parents: FxHashMap<String, Module>,
+    /// The files that are declared with `#[macro_use]`.
+    macro_files: FxHashSet<String>,
+    /// The files of each Go package that others can import, by folder.
+    packages: FxHashMap<&'a str, Vec<usize>>,
+    /// What imports stand for, by their address. None while one is being followed, which is what ends a cycle.
+    followed: RefCell<FxHashMap<*const Import, Option<Place<'a>>>>,
+    depth: Cell<usize>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(sources: &'a [Source], files: &'a dyn Files, layout: &'a Layout) -> Self {
+        let (namespaces, unscoped, parents, macro_files, packages, followed, depth) = Default::default();
+        let mut names =
+            Self { sources, files, layout, namespaces, unscoped, parents, macro_files, packages, followed, depth };
+        for (index, source) in sources.iter().enumerate() {
+            if source.language == Language::Go && !source.path.ends_with("_test.go") {
+                names.packages.entry(parent(&source.path)).or_default().push(index);
+            }
+        }
+        // A generator script may share a library's folder, as `package main` under a build constraint.
+        for package in names.packages.values_mut() {
+            if package.iter().any(|&file| sources[file].outline.package != "main") {
+                package.retain(|&file| sources[file].outline.package != "main");
+            }
+        }
+        (0..sources.len()).for_each(|index| names.add(index));
+        names
+    }
+
+    fn add(&mut self, index: usize) {
+        let source = &self.sources[index];
+        for definition in &source.outline.definitions {
+            if !definition.owner.is_empty() || definition.kind == "macro" {
+                self.unscoped.entry(&definition.name).or_default().push((index, definition));
+            }
+            if !definition.owner.is_empty() {
+                continue;
+            }
+            let home = self.home(index, &definition.scope);
+            if let Some(Module(file, _)) = self.declared(index, definition).filter(|_| definition.file.is_some()) {
+                self.macro_files.extend(definition.shares_macros.then(|| file.clone()));
+                self.parents.entry(file).or_insert(home.clone());
+            }
+            let known = self.namespaces.entry(home).or_default();
+            known.definitions.entry(&definition.name).or_default().push((index, definition));
+        }
+        for import in &source.outline.imports {
+            let binding = match (&import.item, import.binding.as_str()) {
+                (Imported::Everything, _) => "*",
+                (_, "") if source.language == Language::Go => match self.package(&import.module).first() {
+                    Some(&file) => &self.sources[file].outline.package,
+                    None => import.module.rsplit('/').next().unwrap_or_default(),
+                },
+                (_, binding) => binding,
+            };
+            let known = self.namespaces.entry(Module(source.path.clone(), import.scope.clone())).or_default();
+            known.imports.entry(binding).or_default().push((index, import));
+        }
+    }
+
+    /// The module to which a file's definitions in `scope` belong.
+    pub fn home(&self, file: usize, scope: &str) -> Module {
+        let source = &self.sources[file];
+        match source.language {
+            Language::Go => Module(parent(&source.path).into(), source.outline.package.clone()),
+            _ => Module(source.path.clone(), scope.into()),
+        }
+    }
+
+    /// The module that a Rust `mod` item stands for.
+    pub fn declared(&self, file: usize, item: &Definition) -> Option<Module> {
+        let path = &self.sources[file].path;
+        match &item.file {
+            Some(attribute) => {
+                Some(Module(Crates::declared(self.files, path, &item.scope, &item.name, attribute)?, String::new()))
+            }
+            None => (item.kind == "module").then(|| Module(path.clone(), join(&item.scope, &item.name))),
+        }
+    }
+
+    pub fn package(&self, import_path: &str) -> &[usize] {
+        self.layout.go.folder(import_path).and_then(|folder| self.packages.get(&*folder)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The module that an import names, in a language other than Rust.
+    pub fn imported_module(&self, file: usize, import: &Import) -> Option<Module> {
+        let Source { path, language, .. } = &self.sources[file];
+        let found = match language {
+            Language::Go => return Some(self.home(*self.package(&import.module).first()?, "")),
+            Language::Python => self.layout.python.module(self.files, path, &import.module)?,
+            _ if import.module.is_empty() => path.clone(),
+            _ => self.layout.script.module(self.files, path, &import.module)?,
+        };
+        Some(Module(found, String::new()))
+    }
+
+    /// What an import binds or, for a glob, takes its names from.
+    pub fn follow(&self, file: usize, import: &'a Import) -> Option<Place<'a>> {
+        if let Some(known) = self.followed.borrow().get(&(import as *const _)) {
+            return known.clone();
+        }
+        if self.depth.get() >= MAX_REEXPORTS {
+            return None;
+        }
+        self.followed.borrow_mut().insert(import, None);
+        self.depth.update(|depth| depth + 1);
+        let place = match (self.sources[file].language, &import.item) {
+            (Language::Rust, _) => {
+                let path = rust_path(import);
+                self.walk(file, &import.scope, &path).into_iter().nth(path.len() - 1).or(Some(Place::Outside))
+            }
+            (_, Imported::Name(name)) if import.module.is_empty() => self.first(file, "", name, Want::Item),
+            (_, item) => match (self.imported_module(file, import), item) {
+                (Some(module), Imported::Name(name)) => self.inside(file, &module, name, Want::Item),
+                (module, _) => Some(module.map_or(Place::Outside, Place::Module)),
+            },
+        };
+        self.depth.update(|depth| depth - 1);
+        self.followed.borrow_mut().insert(import, place.clone());
+        place
+    }
+
+    /// What each segment of a path stands for, as far as that can be told.
+    pub fn walk(&self, file: usize, scope: &str, path: &[&str]) -> Vec<Place<'a>> {
+        let mut places: Vec<Place<'a>> = Vec::new();
+        for (at, &name) in path.iter().enumerate() {
+            let want = match path.get(at + 1) {
+                Some(&"!") => Want::Macro,
+                Some(&"~") | None => Want::Item,
+                Some(_) => Want::Qualifier,
+            };
+            let next = match places.last() {
+                None => self.first(file, scope, name, want),
+                Some(place) if matches!(name, "~" | "!") => Some(place.clone()),
+                Some(Place::Module(module)) => self.inside(file, module, name, want),
+                Some(Place::Item(items)) => self.member(items[0], name),
+                Some(Place::Outside) => Some(Place::Outside),
+            };
+            let Some(next) = next else { break };
+            places.push(next);
+        }
+        places
+    }
+
+    /// What the first name of a path stands for.
+    fn first(&self, file: usize, scope: &str, name: &str, want: Want) -> Option<Place<'a>> {
+        let source = &self.sources[file];
+        let here = Module(source.path.clone(), scope.into());
+        let look = |module: &Module| self.look(module, name, want, false, &mut FxHashSet::default());
+        match (source.language, name) {
+            (_, "") => None,
+            (Language::Rust, "crate") => Some(Place::Module(self.crate_root(&source.path))),
+            (Language::Rust, "self") => Some(Place::Module(here)),
+            (Language::Rust, "super") => self.above(&here).map(Place::Module),
+            (Language::Rust, _) if want == Want::Macro => look(&here).or_else(|| self.macro_of(&source.path, name)),
+            (Language::Rust, _) => look(&here)
+                .or_else(|| Some(Place::Module(Module(self.layout.rust.library(name)?.into(), String::new())))),
+            (Language::Go, _) => look(&here).or_else(|| look(&self.home(file, ""))),
+            _ => look(&here),
+        }
+    }
+
+    /// What `module.name` stands for, written in `file`.
+    pub fn inside(&self, file: usize, module: &Module, name: &str, want: Want) -> Option<Place<'a>> {
+        let look = || self.look(module, name, want, true, &mut FxHashSet::default());
+        match self.sources[file].language {
+            Language::Rust if name == "super" => self.above(module).map(Place::Module),
+            Language::Rust => look().or_else(|| self.macro_of(&module.0, name)),
+            Language::Python => look().or_else(|| {
+                Some(Place::Module(Module(self.layout.python.submodule(self.files, &module.0, name)?, String::new())))
+            }),
+            _ => look(),
+        }
+    }
+
+    fn look(
+        &self,
+        module: &Module,
+        name: &str,
+        want: Want,
+        from_outside: bool,
+        seen: &mut FxHashSet<Module>,
+    ) -> Option<Place<'a>> {
+        let known = self.namespaces.get(module)?;
+        let imports = |binding: &str| {
+            let all = known.imports.get(binding).into_iter().flatten();
+            let visible = move |(file, import): &&(usize, &Import)| match self.sources[*file].language.is_script() {
+                true => import.outward == from_outside || (from_outside && import.item != Imported::Everything),
+                false => true,
+            };
+            all.filter(visible).filter_map(|&(file, import)| self.follow(file, import))
+        };
+        let defined = known.definitions.get(name).into_iter().flatten().copied();
+        let (modules, mut items): (Vec<_>, Vec<_>) = defined.partition(|(_, item)| item.kind == "module");
+        items.retain(|(_, item)| (item.kind == "macro") == (want == Want::Macro));
+        let submodule = || modules.iter().find_map(|&(file, item)| self.declared(file, item)).map(Place::Module);
+        let found = match want {
+            Want::Qualifier if !modules.is_empty() => submodule(),
+            _ if !items.is_empty() => Some(Place::Item(items)),
+            _ => imports(name).min_by_key(|place| matches!(place, Place::Outside)).or_else(submodule),
+        };
+        found.or_else(|| {
+            imports("*").find_map(|from| match from {
+                Place::Module(from) if seen.insert(from.clone()) => self.look(&from, name, want, true, seen),
+                _ => None,
+            })
+        })
+    }
+
+    /// The member `name` of a type, or of the type that a function or field yields.
+    fn member(&self, (file, item): Defined<'a>, name: &str) -> Option<Place<'a>> {
+        let (file, owner) = match item.yields.as_str() {
+            "" => (file, item),
+            _ if self.depth.get() >= MAX_REEXPORTS => return None,
+            yields => {
+                let path: Vec<_> = yields.split('.').collect();
+                self.depth.update(|depth| depth + 1);
+                let place = self.walk(file, &item.scope, &path).into_iter().nth(path.len() - 1);
+                self.depth.update(|depth| depth - 1);
+                match place? {
+                    Place::Item(types) => types[0],
+                    _ => return Some(Place::Outside),
+                }
+            }
+        };
+        let belongs = |&(other, member): &Defined| {
+            // Go and Rust may give a type its methods in another file, where the owner's name must mean this type.
+            let is_same_type = || matches!(self.first(other, &member.scope, &member.owner, Want::Item), Some(Place::Item(types)) if types[0].0 == file);
+            member.owner == owner.name && (other == file || is_same_type())
+        };
+        let members: Vec<_> = self.members(name).filter(belongs).collect();
+        (!members.is_empty()).then_some(Place::Item(members))
+    }
+
+    /// Every field and method called `name`, whatever its type.
+    pub fn members(&self, name: &str) -> impl Iterator<Item = Defined<'a>> {
+        self.unscoped.get(name).into_iter().flatten().copied().filter(|(_, item)| !item.owner.is_empty())
+    }
+
+    /// A `macro_rules!` macro is in scope in its module and those inside it, unless an attribute shares it further.
+    fn macro_of(&self, file: &str, name: &str) -> Option<Place<'a>> {
+        let is_visible = |(other, item): &&Defined| {
+            let home = &self.sources[*other].path;
+            let is_shared = item.shares_macros || self.macro_files.contains(home);
+            item.kind == "macro"
+                && (self.upward(file).any(|above| above == home)
+                    || (is_shared && self.crate_root(home) == self.crate_root(file)))
+        };
+        Some(Place::Item(vec![*self.unscoped.get(name)?.iter().find(is_visible)?]))
+    }
+
+    fn above(&self, Module(file, scope): &Module) -> Option<Module> {
+        if scope.is_empty() {
+            self.parents.get(file).cloned()
+        } else {
+            Some(Module(file.clone(), parent(scope).into()))
+        }
+    }
+
+    fn crate_root(&self, file: &str) -> Module {
+        Module(self.upward(file).last().unwrap_or(file).into(), String::new())
+    }
+
+    /// A Rust file, and the files of the modules around it.
+    fn upward<'s>(&'s self, file: &'s str) -> impl Iterator<Item = &'s str> {
+        std::iter::successors(Some(file), |file| self.parents.get(*file).map(|module| module.0.as_str()))
+            .take(MAX_REEXPORTS)
+    }
+}
+
+/// The segments of a `use` path.
+pub fn rust_path(import: &Import) -> Vec<&str> {
+    let mut path: Vec<_> = import.module.split('.').collect();
+    if let Imported::Name(name) = &import.item {
+        path.push(name);
+    }
+    path
+}

@@ -1,0 +1,89 @@
+//! Python's syntax.
+
+use super::Imported;
+use super::reader::{Grammar, Reader, Step, children, slot};
+
+pub static GRAMMAR: Grammar = Grammar {
+    names: &["identifier"],
+    qualifiers: &[("attribute", "object", "attribute")],
+    definitions: &[(("function_definition", "name"), "function"), (("class_definition", "name"), "class")],
+    binders: &[
+        ("assignment", "left"),
+        ("for_statement", "left"),
+        ("for_in_clause", "left"),
+        ("named_expression", "name"),
+        ("as_pattern_target", ""),
+        ("parameters", ""),
+        ("lambda_parameters", ""),
+        ("typed_parameter", ""),
+        ("default_parameter", "name"),
+        ("typed_default_parameter", "name"),
+    ],
+    patterns: &[
+        ("pattern_list", ""),
+        ("tuple_pattern", ""),
+        ("list_pattern", ""),
+        ("list_splat_pattern", ""),
+        ("dictionary_splat_pattern", ""),
+    ],
+    labels: &[("keyword_argument", "name")],
+    scopes: &[
+        "function_definition",
+        "lambda",
+        "list_comprehension",
+        "set_comprehension",
+        "dictionary_comprehension",
+        "generator_expression",
+    ],
+    owners: &[("class_definition", "name")],
+    special,
+};
+
+fn special(reader: &mut Reader, trail: &[Step]) -> bool {
+    let Step { node, kind, .. } = trail[trail.len() - 1];
+    match kind {
+        "import_statement" | "import_from_statement" => import(reader, node),
+        "future_import_statement" => {}
+        "type_alias_statement" => {
+            if let Some(name) = node.child_by_field_name("left") {
+                let definition = reader.define(name, trail, "type", "");
+                definition.name.truncate(definition.name.find('[').unwrap_or(definition.name.len()));
+            }
+            return false;
+        }
+        "call" => {
+            let is_import = matches!(reader.field(node, "function"), Some("importlib.import_module" | "import_module"));
+            let argument = node.child_by_field_name("arguments").and_then(|list| list.named_child(0));
+            if let Some(module) = argument.filter(|argument| is_import && argument.kind() == "string") {
+                reader.import(reader.unquoted(module), Imported::Module, "", node);
+            }
+            return false;
+        }
+        "identifier" => {
+            let name = reader.text(node);
+            let is_module_hook = name == "__getattr__" && trail.len() == 3 && slot(trail).1 == "name";
+            reader.outline.open |= is_module_hook || name == "globals";
+            return false;
+        }
+        _ => return false,
+    }
+    true
+}
+
+fn import(reader: &mut Reader, statement: tree_sitter::Node) {
+    let from = reader.field(statement, "module_name");
+    for clause in children(statement).into_iter().skip(usize::from(from.is_some())) {
+        let name = reader.field(clause, "name").unwrap_or(reader.text(clause));
+        let alias = reader.field(clause, "alias");
+        match (from, alias, name.split_once('.')) {
+            (Some(module), ..) if name == "*" => reader.import(module, Imported::Everything, "", clause),
+            (Some(module), ..) => reader.import(module, Imported::Name(name.into()), alias.unwrap_or(name), clause),
+            // `import a.b` depends on `a.b` and binds `a`. The binding has no line, as it is no import of its own.
+            (None, None, Some((package, _))) => {
+                reader.import(package, Imported::Module, package, clause).line = 0;
+                reader.import(name, Imported::Module, "", clause)
+            }
+            (None, ..) => reader.import(name, Imported::Module, alias.unwrap_or(name), clause),
+        };
+    }
+}

@@ -1,0 +1,350 @@
+//! One walk over a syntax tree, steered by a table for each language, that tells definitions, local variables and
+//! mentions apart.
+
+use std::collections::BTreeMap;
+use std::ops::{ControlFlow, Range};
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+
+use super::{Definition, Import, Imported, Mention, Outline};
+
+const MAX_DEPTH: usize = 300;
+const MAX_ALIASES: usize = 6;
+const MAX_SIGNATURE_CHARS: usize = 140;
+const PARSE_DEADLINE: Duration = Duration::from_secs(10);
+
+/// A node's kind, and the field of it that holds a child. An empty field stands for a child without one.
+type Slot = (&'static str, &'static str);
+
+pub struct Grammar {
+    /// Kinds of leaf that are names.
+    pub names: &'static [&'static str],
+    /// `a.b`, as the node's kind, the field of `a` and the field of `b`.
+    pub qualifiers: &'static [(&'static str, &'static str, &'static str)],
+    /// Where a name is defined, and what to call the definition.
+    pub definitions: &'static [(Slot, &'static str)],
+    /// Where a name, or a pattern of names, is bound as a variable.
+    pub binders: &'static [Slot],
+    /// What such a pattern is built from.
+    pub patterns: &'static [Slot],
+    /// Where a name refers to nothing in scope, such as a keyword argument.
+    pub labels: &'static [Slot],
+    /// Kinds that end the life of a local variable.
+    pub scopes: &'static [&'static str],
+    /// Kinds whose definitions are members, with the field that names their owner.
+    pub owners: &'static [Slot],
+    /// Reads what the tables cannot say, imports above all. Returns whether the node is dealt with.
+    pub special: fn(&mut Reader, &[Step]) -> bool,
+}
+
+/// A node on the way down from the root.
+#[derive(Clone, Copy)]
+pub struct Step<'t> {
+    pub node: Node<'t>,
+    pub kind: &'t str,
+    /// The field of its parent that holds it.
+    pub field: &'t str,
+}
+
+struct Local<'s> {
+    life: Range<usize>,
+    /// The type that it is declared with, or the call that makes it, and where that is written.
+    origin: Option<(&'s str, usize)>,
+}
+
+struct Sighting<'s> {
+    scope: String,
+    path: Vec<&'s str>,
+    at: usize,
+    line: u32,
+}
+
+pub struct Reader<'s> {
+    pub outline: Outline,
+    source: &'s str,
+    grammar: &'static Grammar,
+    parser: Parser,
+    locals: FxHashMap<&'s str, Vec<Local<'s>>>,
+    sightings: Vec<Sighting<'s>>,
+    /// The scope and depth at which the tree being walked stands inside another.
+    outer: (String, usize),
+}
+
+pub fn read(syntax: &tree_sitter::Language, grammar: &'static Grammar, source: &str) -> Outline {
+    let mut parser = Parser::new();
+    parser.set_language(syntax).expect("the grammars are built with this version of tree-sitter");
+    let mut reader = Reader {
+        outline: Outline::default(),
+        source,
+        grammar,
+        parser,
+        locals: FxHashMap::default(),
+        sightings: Vec::new(),
+        outer: Default::default(),
+    };
+    let tree = reader.parse();
+    reader.outline.open = tree.as_ref().is_none_or(|tree| tree.root_node().has_error());
+    if let Some(tree) = tree {
+        reader.walk(&tree);
+    }
+    reader.finish()
+}
+
+pub fn line_of(node: Node) -> u32 {
+    node.start_position().row as u32 + 1
+}
+
+pub fn children(node: Node) -> Vec<Node> {
+    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+}
+
+/// The slot in which the last node of `trail` stands.
+pub fn slot<'t>(trail: &[Step<'t>]) -> (&'t str, &'t str) {
+    match trail {
+        [.., parent, child] => (parent.kind, child.field),
+        _ => ("", ""),
+    }
+}
+
+/// The name in a type as written: `&mut a::B<C>` gives `a::B`.
+pub fn type_name(written: &str) -> &str {
+    let bare = written.trim_start_matches([':', ' ', '*', '&']).trim_start_matches("mut ").trim_start_matches("dyn ");
+    &bare[..bare.find(|c: char| !c.is_alphanumeric() && !"_.:".contains(c)).unwrap_or(bare.len())]
+}
+
+impl<'s> Reader<'s> {
+    fn parse(&mut self) -> Option<Tree> {
+        let started = Instant::now();
+        let mut watch = |_: &ParseState| match started.elapsed() < PARSE_DEADLINE {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        };
+        let bytes = self.source.as_bytes();
+        let options = ParseOptions::new().progress_callback(&mut watch);
+        self.parser.parse_with_options(&mut |at, _| bytes.get(at..).unwrap_or_default(), None, Some(options))
+    }
+
+    /// Reads a range that the grammar left as tokens, if it is well-formed code.
+    pub fn read_embedded(&mut self, range: tree_sitter::Range, trail: &[Step]) -> bool {
+        if self.outer.1 >= 4 || self.parser.set_included_ranges(&[range]).is_err() {
+            return false;
+        }
+        let Some(tree) = self.parse().filter(|tree| !tree.root_node().has_error()) else { return false };
+        let inner = (self.scope(trail), self.outer.1 + 1);
+        let outer = std::mem::replace(&mut self.outer, inner);
+        self.walk(&tree);
+        self.outer = outer;
+        true
+    }
+
+    fn walk(&mut self, tree: &Tree) {
+        let mut cursor = tree.walk();
+        let mut trail = Vec::new();
+        loop {
+            let node = cursor.node();
+            if node.is_named() {
+                trail.push(Step { node, kind: node.kind(), field: cursor.field_name().unwrap_or_default() });
+                if self.visit(&trail) && trail.len() < MAX_DEPTH && cursor.goto_first_child() {
+                    continue;
+                }
+                trail.pop();
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return;
+                }
+                trail.pop();
+            }
+        }
+    }
+
+    /// Returns whether to go on to the node's children.
+    fn visit(&mut self, trail: &[Step]) -> bool {
+        if (self.grammar.special)(self, trail) {
+            return false;
+        }
+        let is_name = self.grammar.names.contains(&trail[trail.len() - 1].kind);
+        if is_name {
+            self.name(trail);
+        }
+        !is_name
+    }
+
+    fn name(&mut self, trail: &[Step]) {
+        let grammar = self.grammar;
+        let (node, here) = (trail[trail.len() - 1].node, slot(trail));
+        if let Some((_, kind)) = grammar.definitions.iter().find(|(slot, _)| *slot == here) {
+            return self.declare(node, &trail[..trail.len() - 1], kind, true);
+        }
+        let mut pattern = trail;
+        while grammar.patterns.contains(&slot(pattern)) {
+            pattern = &pattern[..pattern.len() - 1];
+        }
+        if grammar.binders.contains(&slot(pattern)) {
+            return self.declare(node, &pattern[..pattern.len() - 1], "variable", false);
+        }
+        if grammar.labels.contains(&here) {
+            return;
+        }
+        match grammar.qualifiers.iter().find(|(kind, _, tail)| (*kind, *tail) == here) {
+            Some((_, head, _)) if self.starts_with_name(trail[trail.len() - 2].node.child_by_field_name(head)) => {}
+            Some(_) => self.mention(trail, vec!["", self.text(node)], node),
+            None => self.qualified_mention(trail),
+        }
+    }
+
+    /// Whether the node is `a` or `a.b.c`, which is recorded whole from its first name.
+    fn starts_with_name(&self, mut node: Option<Node>) -> bool {
+        for _ in 0..MAX_DEPTH {
+            let Some(current) = node else { break };
+            match self.grammar.qualifiers.iter().find(|(kind, ..)| *kind == current.kind()) {
+                Some((_, head, _)) => node = current.child_by_field_name(head),
+                None => return self.grammar.names.contains(&current.kind()),
+            }
+        }
+        false
+    }
+
+    fn qualified_mention(&mut self, trail: &[Step]) {
+        let node = trail[trail.len() - 1].node;
+        let mut path = vec![self.text(node)];
+        let mut outer = trail;
+        while let Some((.., tail)) =
+            self.grammar.qualifiers.iter().find(|(kind, head, _)| (*kind, *head) == slot(outer))
+        {
+            outer = &outer[..outer.len() - 1];
+            path.extend(outer[outer.len() - 1].node.child_by_field_name(tail).map(|tail| self.text(tail)));
+        }
+        let is_module_path = slot(trail).1 == "path" && path[0] == "self";
+        if matches!(path[0], "self" | "Self" | "this" | "cls") && !is_module_path {
+            if path.len() == 1 {
+                return;
+            }
+            let owner = trail.iter().rev().find_map(|step| self.owner_name(step));
+            path.splice(..1, owner.map_or(vec![""], |owner| vec![owner, "~"]));
+        }
+        self.mention(trail, path, node);
+    }
+
+    fn owner_name(&self, step: &Step) -> Option<&'s str> {
+        let (_, field) = self.grammar.owners.iter().find(|(kind, _)| *kind == step.kind)?;
+        type_name(self.field(step.node, field)?).rsplit(':').next()
+    }
+
+    /// Records `name`, introduced by the last node of `trail`, as a definition or, inside a scope, as a local.
+    fn declare(&mut self, name: Node, trail: &[Step], kind: &str, is_item: bool) {
+        let grammar = self.grammar;
+        let declaration = trail[trail.len() - 1].node;
+        // A function's name belongs to the scope around it, and its parameters to its own.
+        let around = &trail[..trail.len() - usize::from(is_item)];
+        let is_boundary = |step: &&Step| grammar.scopes.contains(&step.kind) || self.owner_name(step).is_some();
+        match around.iter().rfind(is_boundary) {
+            Some(scope) if grammar.scopes.contains(&scope.kind) => {
+                // In `let a = a.b()` the second `a` is still the outer one.
+                let value = ["value", "right"].iter().find_map(|field| declaration.child_by_field_name(field));
+                let value = value.filter(|_| !is_item && declaration.kind() != "for_in_clause");
+                let life = value.map_or(scope.node.start_byte(), |value| value.end_byte())..scope.node.end_byte();
+                let declared = self.field(declaration, "type").filter(|_| !is_item).map(type_name);
+                let origin = declared.or_else(|| self.maker(value?)).map(|origin| (origin, declaration.start_byte()));
+                self.locals.entry(self.text(name)).or_default().push(Local { life, origin });
+            }
+            owner => {
+                let owner = owner.and_then(|step| self.owner_name(step)).unwrap_or_default();
+                self.define(name, trail, if kind == "function" && !owner.is_empty() { "method" } else { kind }, owner);
+            }
+        }
+    }
+
+    /// The function or type in `a.b(…)`, `new A(…)` or `&A{…}`.
+    fn maker(&self, mut value: Node) -> Option<&'s str> {
+        while matches!(value.kind(), "expression_list" | "unary_expression") && value.named_child_count() == 1 {
+            value = value.named_child(0)?;
+        }
+        let written = ["function", "constructor", "type", "name"].iter().find_map(|field| self.field(value, field))?;
+        (type_name(written) == written).then_some(written)
+    }
+
+    pub fn define(&mut self, name: Node, trail: &[Step], kind: &str, owner: &str) -> &mut Definition {
+        let declaration = trail[trail.len() - 1].node;
+        let end = declaration.child_by_field_name("body").map_or(declaration.end_byte(), |body| body.start_byte());
+        let start = declaration.start_byte().max(name.start_byte() - name.start_position().column);
+        let head = self.source.get(start..end).unwrap_or_default();
+        let head = if end == declaration.end_byte() { head.lines().next().unwrap_or_default() } else { head };
+        let words = head.split_whitespace().flat_map(|word| word.chars().chain([' ']));
+        let signature: String = words.take(MAX_SIGNATURE_CHARS).collect();
+        let yields = ["return_type", "result", "type"].iter().find_map(|field| self.field(declaration, field));
+        let yields = yields.map(|written| type_name(written.trim_start_matches('('))).filter(|_| kind != "type");
+        let definition = Definition {
+            yields: yields.unwrap_or_default().replace("Self", owner).replace("::", "."),
+            name: self.text(name).into(),
+            kind: kind.into(),
+            line: line_of(name),
+            signature: signature.trim_end_matches([' ', ':', '{', ';']).into(),
+            owner: owner.into(),
+            scope: self.scope(&trail[..trail.len() - 1]),
+            ..Definition::default()
+        };
+        self.outline.definitions.push_mut(definition)
+    }
+
+    pub fn import(&mut self, module: &str, item: Imported, binding: &str, at: Node) -> &mut Import {
+        let import =
+            Import { module: module.into(), item, binding: binding.into(), line: line_of(at), ..Import::default() };
+        self.outline.imports.push_mut(import)
+    }
+
+    pub fn mention(&mut self, trail: &[Step], path: Vec<&'s str>, at: Node) {
+        self.sightings.push(Sighting { scope: self.scope(trail), path, at: at.start_byte(), line: line_of(at) });
+    }
+
+    /// The inline Rust modules that are open at the end of `trail`.
+    pub fn scope(&self, trail: &[Step]) -> String {
+        let modules =
+            trail.iter().filter(|step| step.kind == "mod_item").filter_map(|step| self.field(step.node, "name"));
+        modules.fold(self.outer.0.clone(), |scope, name| crate::recall::deps::paths::join(&scope, name))
+    }
+
+    pub fn text(&self, node: Node) -> &'s str {
+        self.source.get(node.byte_range()).unwrap_or_default().trim_start_matches("r#")
+    }
+
+    pub fn field(&self, node: Node, field: &str) -> Option<&'s str> {
+        node.child_by_field_name(field).map(|child| self.text(child))
+    }
+
+    /// The contents of a string literal.
+    pub fn unquoted(&self, node: Node) -> &'s str {
+        self.text(node).trim_matches(['"', '\'', '`'])
+    }
+
+    /// The sighting's path with a leading variable replaced by its origin; none if it is only a variable.
+    fn without_locals(&self, Sighting { path, at, .. }: &Sighting) -> Option<String> {
+        let (mut path, mut at) = (path.join(".").replace("::", "."), *at);
+        for _ in 0..MAX_ALIASES {
+            let (head, members) = path.split_once('.').unwrap_or((&path, ""));
+            let locals = self.locals.get(head).into_iter().flatten().filter(|local| local.life.contains(&at));
+            let Some(local) = locals.max_by_key(|local| local.life.start).filter(|_| members != "!") else { break };
+            (path, at) = match local.origin {
+                _ if members.is_empty() => return None,
+                Some((origin, at)) if !origin.is_empty() => (format!("{}.~.{members}", origin.replace("::", ".")), at),
+                _ => (format!(".{members}"), at),
+            };
+        }
+        Some(path)
+    }
+
+    fn finish(mut self) -> Outline {
+        let mut lines: BTreeMap<(String, String), Vec<u32>> = BTreeMap::new();
+        for sighting in &self.sightings {
+            let Some(path) = self.without_locals(sighting) else { continue };
+            let seen = lines.entry((sighting.scope.clone(), path)).or_default();
+            if seen.last() != Some(&sighting.line) {
+                seen.push(sighting.line);
+            }
+        }
+        self.outline.mentions = lines.into_iter().map(|((scope, path), lines)| Mention(scope, path, lines)).collect();
+        self.outline
+    }
+}

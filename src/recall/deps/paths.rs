@@ -1,0 +1,38 @@
+//! Paths from the top of the work tree, as strings with `/` between their parts. The top itself is empty.
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The folders that hold `path`, nearest first, ending with the top.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder)))
+}
+
+/// Follows `relative` from `folder`. A result above the top keeps its `..`, and so names no file of the project.
+pub fn join(folder: &str, relative: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+/// Whether one of the five languages' usual test runners would take the file for a test.
+pub fn is_test(path: &str) -> bool {
+    let name = file_name(path);
+    let stem = name.split('.').next().unwrap_or_default();
+    parent(path).split('/').any(|folder| matches!(folder, "test" | "tests" | "__tests__" | "spec" | "e2e"))
+        || matches!(stem, "tests" | "conftest")
+        || stem.starts_with("test_")
+        || stem.ends_with("_test")
+        || [".test.", ".spec.", ".test-d."].iter().any(|infix| name.contains(infix))
+}

@@ -1,0 +1,92 @@
+//! What `deps` found.
+
+use serde_json::{Value, json};
+
+use super::entries::headline;
+use super::{Report, count, or_else, section, short, some_of};
+use crate::recall::deps::{Definition, Impact, Map, Neighbour, Reference, Use};
+use crate::render::json;
+use crate::render::terminal::{DIM, paint};
+
+const LINES: usize = 30;
+
+fn at(path: &str, line: Option<u32>) -> String {
+    line.map_or_else(|| short(path, 200), |line| format!("{}:{line}", short(path, 200)))
+}
+
+fn neighbour(link: &Neighbour, line: Option<u32>) -> String {
+    format!("{}  {}", at(&link.path, line), paint(DIM, some_of(&link.names, 4)))
+}
+
+impl Report for Map {
+    fn json(&self) -> Value {
+        json!(self)
+    }
+
+    fn text(&self) -> String {
+        let definition = |item: &Definition| {
+            format!(
+                "{}  {} {}  {}",
+                at(&item.path, Some(item.line)),
+                item.kind,
+                short(&item.name, 80),
+                paint(DIM, short(&item.signature, 140))
+            )
+        };
+        let has_namesakes = self.definitions.iter().any(|item| item.path != self.definitions[0].path);
+        let files = |kinds: &[Use]| {
+            let mut references: Vec<_> = self.references.iter().filter(|found| kinds.contains(&found.kind)).collect();
+            references.sort_by_key(|found| (&found.defined_in, &found.path));
+            let line = |same: &[&Reference]| {
+                let of = if has_namesakes {
+                    paint(DIM, format!("  from {}", short(&same[0].defined_in, 200)))
+                } else {
+                    String::new()
+                };
+                format!(
+                    "{}:{}{of}",
+                    short(&same[0].path, 200),
+                    some_of(same.iter().map(|found| found.line.to_string()), 8)
+                )
+            };
+            references
+                .chunk_by(|a, b| (&a.path, &a.defined_in) == (&b.path, &b.defined_in))
+                .map(line)
+                .collect::<Vec<_>>()
+        };
+        let text = [
+            section("Definitions", self.definitions.iter().map(definition), 2 * LINES),
+            section("Imported or used in", files(&[Use::Import, Use::Use]), LINES),
+            section("Possibly used in, where the receiver's type is not known", files(&[Use::Possible]), LINES / 3),
+            section("Depends on", self.imports.iter().map(|link| neighbour(link, None)), LINES),
+        ];
+        let near =
+            if self.near.is_empty() { String::new() } else { format!(" Similar names: {}.", some_of(&self.near, 3)) };
+        or_else(text.concat(), &format!("No definition found.{near}"))
+    }
+}
+
+impl Report for Impact {
+    fn json(&self) -> Value {
+        let mut value = json!(self);
+        value["traps"] = self.traps.iter().map(json::item).collect();
+        value
+    }
+
+    fn text(&self) -> String {
+        let test = |test: &crate::recall::deps::Test| match test.distance {
+            0 => format!("{}  {}", at(&test.path, None), paint(DIM, "its own")),
+            1 => at(&test.path, None),
+            distance => format!("{}  {}", at(&test.path, None), paint(DIM, format!("{distance} links away"))),
+        };
+        let (path, direct) = (at(&self.path, None), count(self.dependents.len(), "direct dependent"));
+        [
+            format!("{path}: {direct}, {} at any distance; {} risk\n", self.reach, self.risk),
+            section("Traps", self.traps.iter().map(headline), LINES / 3),
+            section("Dependents", self.dependents.iter().map(|link| neighbour(link, link.line)), LINES),
+            section("Through re-exports", self.indirect.iter().map(|link| neighbour(link, None)), LINES / 3),
+            or_else(section("Tests", self.tests.iter().map(test), LINES / 3), "No test reaches it by imports."),
+        ]
+        .concat()
+    }
+}

@@ -1,0 +1,144 @@
+//! What `search` and `why` found.
+
+use serde_json::{Value, json};
+
+use super::{Report, highlighted, or_else, section, short, some_of};
+use crate::entry::{Field, Item, Kind};
+use crate::git::Commit;
+use crate::recall::search::Hit;
+use crate::recall::why::{Answer, Origin, Reason};
+use crate::render::brief::remedy_label;
+use crate::render::json;
+use crate::render::terminal::{self, BOLD, DIM, ID, paint};
+
+const VALUE_CHARS: usize = 300;
+const COMMITS_WITHOUT_ENTRIES: usize = 5;
+
+/// An item's line, with its author.
+pub(super) fn headline(item: &Item) -> String {
+    format!("{} {}", terminal::line(item), paint(DIM, format!("[{}]", short(item.author(), 40))))
+}
+
+fn label(item: &Item, field: Field) -> String {
+    let confidence = item.content.confidence();
+    let name = match field {
+        Field::Fix => remedy_label(confidence)[0].into(),
+        Field::Cause => format!("cause ({confidence})"),
+        _ => field.name().replace('-', " "),
+    };
+    paint(DIM, format!("{name}:"))
+}
+
+/// A line for each field that explains the item, but for `shown`.
+fn explanation(item: &Item, shown: Option<Field>) -> String {
+    let fields: &[Field] = match item.kind() {
+        Kind::Trap => &[Field::Symptom, Field::Cause, Field::Fix],
+        _ => &[Field::Why, Field::InsteadOf, Field::Revisit],
+    };
+    let fields = fields.iter().filter(|&&field| Some(field) != shown && !item.content.all(field).is_empty());
+    fields
+        .map(|&field| {
+            format!("    {} {}\n", label(item, field), short(&item.content.all(field).join("; "), VALUE_CHARS))
+        })
+        .collect()
+}
+
+impl Report for Vec<Hit> {
+    fn json(&self) -> Value {
+        let hit = |Hit { item, score, field, excerpt }: &Hit| {
+            let mut value = json::item(item);
+            value["score"] = json!((f64::from(*score) * 1000.0).round() / 1000.0);
+            value["excerpt"] = json!({"field": field.name(), "text": excerpt.text, "marks": excerpt.marks});
+            value
+        };
+        self.iter().map(hit).collect()
+    }
+
+    /// The best hit comes with its reasons, which often saves asking again.
+    fn text(&self) -> String {
+        let hit = |(rank, Hit { item, field, excerpt, .. }): (usize, &Hit)| {
+            let headline = match headline(item) {
+                line if line.contains(&excerpt.text) => line.replacen(&excerpt.text, &highlighted(excerpt), 1),
+                line => format!("{line}\n    {} {}", label(item, *field), highlighted(excerpt)),
+            };
+            format!("{headline}\n{}", if rank == 0 { explanation(item, Some(*field)) } else { String::new() })
+        };
+        or_else(self.iter().enumerate().map(hit).collect(), "No entry matches.")
+    }
+}
+
+pub(super) fn commit_line(commit: &Commit) -> String {
+    let (id, author) = (paint(ID, commit.id.short()), short(&commit.author.name, 40));
+    format!(
+        "{id} {} {} {}",
+        commit.authored.date_naive(),
+        short(commit.subject(), 120),
+        paint(DIM, format!("[{author}]"))
+    )
+}
+
+fn origin_line(Origin { commit, lines }: &Origin) -> String {
+    let run = |&(first, last): &(u32, u32)| if first == last { first.to_string() } else { format!("{first}-{last}") };
+    match lines[..] {
+        [] => commit_line(commit),
+        [(first, last)] if first == last => format!("{}, line {first}", commit_line(commit)),
+        _ => format!("{}, lines {}", commit_line(commit), some_of(lines.iter().map(run), 4)),
+    }
+}
+
+fn reason_text(Reason { item, successor, .. }: &Reason) -> String {
+    let successor = successor.iter().map(|item| format!("    {} {}\n", paint(DIM, "now:"), headline(item)));
+    format!("  {}\n{}{}", headline(item), explanation(item, None), successor.collect::<String>())
+}
+
+impl Report for Answer {
+    fn json(&self) -> Value {
+        let reason = |Reason { item, commit, successor }: &Reason| {
+            let mut value = json::item(item);
+            value["found_by"] = json!(if commit.is_some() { "commit" } else { "path" });
+            if let Some(origin) = self.origins.iter().find(|origin| Some(origin.commit.id) == *commit) {
+                value["blame"] =
+                    json!({"commit": origin.commit.id, "subject": origin.commit.subject(), "lines": origin.lines});
+            }
+            if let Some(successor) = successor {
+                value["successor"] = json::item(successor);
+            }
+            value
+        };
+        self.reasons.iter().map(reason).collect()
+    }
+
+    fn text(&self) -> String {
+        let place = short(&self.place.to_string(), 200);
+        let reasons =
+            |commit| self.reasons.iter().filter(|reason| reason.commit == commit).map(reason_text).collect::<String>();
+        let mut parts = Vec::new();
+        if self.reasons.is_empty() {
+            parts.push(format!("No entry explains {place}.\n"));
+        }
+        if self.uncommitted {
+            parts.push(format!(
+                "{} of {place} is not committed yet.\n",
+                if self.origins.is_empty() { "This version" } else { "Part" }
+            ));
+        }
+        let mut unexplained = Vec::new();
+        for origin in &self.origins {
+            match reasons(Some(origin.commit.id)) {
+                found if found.is_empty() => unexplained.push(origin_line(origin)),
+                found => parts.push(format!("{} {}\n{found}", paint(BOLD, "Commit"), origin_line(origin))),
+            }
+        }
+        let named = reasons(None);
+        if !named.is_empty() {
+            parts.push(format!("{}\n{named}", paint(BOLD, "Entries that name this path")));
+        }
+        let older = unexplained.len().saturating_sub(COMMITS_WITHOUT_ENTRIES);
+        unexplained.truncate(COMMITS_WITHOUT_ENTRIES);
+        unexplained.extend((older > 0).then(|| format!("and {older} older")));
+        parts.push(section(if self.more { "Other commits" } else { "Commits with no entry" }, unexplained, usize::MAX));
+        parts.extend(self.more.then(|| "More entries were left out: raise -n, or name some lines.\n".into()));
+        parts.retain(|part| !part.is_empty());
+        parts.join("\n")
+    }
+}

@@ -1,0 +1,196 @@
+//! Ranked search over entries.
+
+use std::collections::{HashMap, HashSet, hash_map};
+
+use super::text::index::{Search, Writer};
+use super::text::{Excerpt, Query};
+use super::{Period, reading, with_database};
+use crate::entry::{Field, Id, Item, Kind, Status, glob};
+use crate::error::Result;
+use crate::git::Oid;
+use crate::recorder::Recorder;
+use crate::store::{Database, Progress, Store};
+
+const SCHEMA: &str =
+    concat!("CREATE TABLE documents (number INTEGER PRIMARY KEY, item BLOB UNIQUE);", include_str!("text/schema.sql"));
+
+/// Within one filter any value will do, and all filters must pass.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub kinds: Vec<Kind>,
+    pub tags: Vec<String>,
+    /// Files, folders or globs, from the root.
+    pub paths: Vec<String>,
+    /// Part of a name or an address.
+    pub author: Option<String>,
+    pub period: Period,
+}
+
+#[derive(Debug)]
+pub struct Hit {
+    pub item: Item,
+    pub score: f32,
+    /// The field that best shows the match, and the stretch of it.
+    pub field: Field,
+    pub excerpt: Excerpt,
+}
+
+/// The best `limit` items. Earlier STATEs mostly repeat the current one, and are searched only if asked for by kind.
+pub fn search(recorder: &Recorder, query: &str, filter: &Filter, limit: usize) -> Result<Vec<Hit>> {
+    let (history, query) = (recorder.history(), &Query::new(query));
+    if query.is_empty() || limit == 0 || !history.store().exists() {
+        return Ok(Vec::new());
+    }
+    with_database(history.repo(), "search", SCHEMA, |db| {
+        catch_up(db, history.store())?;
+        reading(db, |connection| {
+            let mut search = Search::new(connection)?;
+            if filter.kinds.is_empty() {
+                let mut current = Vec::new();
+                for state in history.states()? {
+                    current.extend(db.value::<u32>("SELECT number FROM documents WHERE item = ?", [state.id])?);
+                }
+                search.leave_out("kind", Kind::State.name(), &current)?;
+            }
+            filter.narrow(&mut search)?;
+            let (mut hits, mut touching) = (Vec::<Hit>::new(), HashMap::new());
+            // An item's standing only lowers its score, so none that ranks below the last hit can overtake it.
+            for (number, score) in search.rank(query)? {
+                if hits.len() == limit && hits.last().is_some_and(|last| last.score >= score) {
+                    break;
+                }
+                let id: Option<Id> = db.value("SELECT item FROM documents WHERE number = ?", [number])?;
+                if let Some(item) = id.map(|id| history.item(id)).transpose()?.flatten()
+                    && filter.admits(recorder, &item, &mut touching)?
+                    && let Some(hit) = hit(item, score, query)
+                {
+                    hits.insert(hits.partition_point(|better| better.score >= hit.score), hit);
+                    hits.truncate(limit);
+                }
+            }
+            Ok(hits)
+        })
+    })
+}
+
+/// None if the words that matched are in a revision that does not hold here.
+fn hit(item: Item, score: f32, query: &Query) -> Option<Hit> {
+    let standing = match item.status {
+        Status::Active => 1.0,
+        Status::Proposed => 0.9,
+        Status::Superseded | Status::Retired => 0.6,
+    };
+    let excerpts = item.content.values().map(|(field, text)| (field, Excerpt::new(text, query), text));
+    // The title is shown anyway, so any other field that matches tells more.
+    let worth = |(_, excerpt, text): &(Field, Excerpt, &str)| (*text != item.title(), excerpt.variety);
+    let (field, excerpt, _) =
+        excerpts.filter(|(_, excerpt, _)| excerpt.variety > 0).min_by_key(|found| std::cmp::Reverse(worth(found)))?;
+    Some(Hit { score: score * standing, field, excerpt, item })
+}
+
+impl Filter {
+    fn narrow(&self, search: &mut Search) -> Result<()> {
+        if !self.kinds.is_empty() {
+            search.narrow("kind", |name| self.kinds.iter().any(|kind| kind.name() == name))?;
+        }
+        if !self.tags.is_empty() {
+            search.narrow("tag", |tag| self.has_tag(tag))?;
+        }
+        if !self.paths.is_empty() {
+            search.narrow("path", |path| path.is_empty() || self.has_path(path))?;
+        }
+        if let Some(part) = self.author.as_deref().map(str::to_lowercase) {
+            search.narrow("author", |author| author.to_lowercase().contains(&part))?;
+        }
+        self.period.narrow(search)
+    }
+
+    /// The index has the tags and paths of every revision. An item that names no path is about what its commit changed.
+    fn admits(&self, recorder: &Recorder, item: &Item, touching: &mut HashMap<Oid, bool>) -> Result<bool> {
+        if !self.tags.is_empty() && !item.content.all(Field::Tag).iter().any(|tag| self.has_tag(tag)) {
+            return Ok(false);
+        }
+        let mut named = item.content.values().filter(|(field, _)| is_path(*field)).peekable();
+        let commit = item.anchor().commit().filter(|_| !self.paths.is_empty() && named.peek().is_none());
+        let Some(commit) = commit else {
+            return Ok(self.paths.is_empty() || named.any(|(_, path)| self.has_path(path)));
+        };
+        if let hash_map::Entry::Vacant(unknown) = touching.entry(commit) {
+            let files = recorder.files_of(recorder.history().locate(commit)?.unwrap_or(commit))?;
+            unknown.insert(files.iter().any(|file| self.has_path(file)));
+        }
+        Ok(touching[&commit])
+    }
+
+    fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|wanted| wanted.to_lowercase() == tag.to_lowercase())
+    }
+
+    fn has_path(&self, path: &str) -> bool {
+        self.paths.iter().any(|wanted| glob::matches(wanted, path) || glob::matches(path, wanted))
+    }
+}
+
+fn is_path(field: Field) -> bool {
+    matches!(field, Field::Path | Field::File)
+}
+
+fn catch_up(db: &Database, store: &Store) -> Result<()> {
+    let (generation, last) = (store.generation()?, store.last_seq()?);
+    let indexed = || -> Result<Option<i64>> {
+        let same = db.meta("generation")?.is_none_or(|known: i64| known == generation);
+        Ok(Some(db.meta("seq")?.unwrap_or(0)).filter(|_| same))
+    };
+    if indexed()?.is_some_and(|seq| seq >= last) {
+        return Ok(());
+    }
+    // A private copy of the store's index numbers entries in its own way, which must not reach the shared file.
+    if store.db().connection().path().is_none_or(str::is_empty) {
+        db.detach()?;
+    }
+    if indexed()?.is_none() {
+        db.reset()?;
+    }
+    db.write(|| {
+        let (connection, from) = (db.connection(), indexed()?.unwrap_or(0));
+        let (mut writer, mut progress) = (Writer::new(&connection)?, Progress::new("Indexing words"));
+        // Oldest first, since equal scores are ordered by number.
+        for id in store.db().column("SELECT id FROM items WHERE changed > ? ORDER BY time, id", [from])? {
+            progress.step();
+            if let Some(number) = add(&mut writer, store, id)? {
+                db.execute("REPLACE INTO documents VALUES (?, ?)", (number, id))?;
+            }
+            if writer.is_full() {
+                writer.flush(&connection)?;
+            }
+        }
+        writer.flush(&connection)?;
+        db.set_meta("generation", generation)?;
+        db.set_meta("seq", last.max(from))
+    })
+}
+
+/// Indexes the text of every version of an item, since which of them holds depends on the branch.
+fn add(writer: &mut Writer, store: &Store, id: Id) -> Result<Option<u32>> {
+    let entries = store.entries_about(id)?;
+    let Some(first) = entries.iter().find(|entry| entry.id() == id) else { return Ok(None) };
+    let versions = entries.iter().filter(|entry| entry.id() == id || entry.header.kind == Kind::Revise);
+    let mut seen = HashSet::new();
+    let values: Vec<_> =
+        versions.flat_map(|entry| entry.content.values()).filter(|value| seen.insert(*value)).collect();
+
+    let day = first.header.time.date_naive().to_string();
+    let mut facets = vec![("kind", first.header.kind.name()), ("author", &first.header.author), ("day", &day)];
+    facets.extend(values.iter().filter(|(field, _)| *field == Field::Tag).map(|(_, tag)| ("tag", *tag)));
+    facets.extend(values.iter().filter(|(field, _)| is_path(*field)).map(|(_, path)| ("path", *path)));
+    if facets.iter().all(|(name, _)| *name != "path") {
+        facets.push(("path", ""));
+    }
+    let weighted = values.iter().filter_map(|&(field, text)| match field {
+        Field::Title | Field::Tag => Some((text, 3)),
+        Field::Symptom | Field::Error | Field::Scope => Some((text, 2)),
+        Field::Type | Field::Confidence | Field::Health | Field::Deny | Field::Range => None,
+        _ => Some((text, 1)),
+    });
+    Ok(Some(writer.add(weighted, &facets)))
+}

@@ -1,0 +1,274 @@
+//! An inverted index in a SQLite table, ranked by BM25.
+//!
+//! A plain question matches on any of its words, and FTS5 looks up a row for each match before it can rank. Here a
+//! term's postings are a few blobs that carry all that ranking needs, so the cost is one pass over bytes.
+//!
+//! Documents are numbered upwards by their owner and never change. To replace or drop one, the owner forgets its
+//! number, and passes over it when it comes up.
+
+use std::collections::BinaryHeap;
+
+use rusqlite::{Connection, params};
+use rustc_hash::FxHashMap;
+
+use super::{Query, words};
+use crate::error::Result;
+
+/// Small additions join a term's existing blob, until this many documents have gone by.
+const BLOCK_DOCUMENTS: u32 = 16_384;
+const MAX_PENDING_BYTES: usize = 32 << 20;
+/// What a word costs in memory, beyond its postings.
+const WORD_OVERHEAD: usize = 120;
+const MAX_PREFIX_BLOBS: u32 = 48;
+const PREFIX_WEIGHT: f32 = 0.5;
+/// A match that scores less than this share of the best is noise.
+const MIN_SHARE: f32 = 0.2;
+const K1: f32 = 1.2;
+const B: f32 = 0.75;
+
+#[derive(Default)]
+struct Pending {
+    data: Vec<u8>,
+    last: u32,
+    /// Its weighted count in the document being added.
+    count: u8,
+}
+
+/// Adds documents, inside the caller's transaction. Nothing is certain to be written until [`Writer::flush`].
+pub struct Writer {
+    /// Saves stemming a word twice.
+    spellings: FxHashMap<Box<str>, usize>,
+    terms: FxHashMap<String, usize>,
+    pending: Vec<Pending>,
+    bytes: usize,
+    documents: u32,
+    length: i64,
+    last: u32,
+}
+
+impl Writer {
+    pub fn new(db: &Connection) -> Result<Self> {
+        let (spellings, terms, pending) = Default::default();
+        let last = db.query_row("SELECT last FROM totals", [], |row| row.get(0))?;
+        Ok(Self { spellings, terms, pending, bytes: 0, documents: 0, length: 0, last })
+    }
+
+    fn slot(&mut self, term: String) -> usize {
+        *self.terms.entry(term).or_insert_with(|| {
+            self.bytes += WORD_OVERHEAD;
+            self.pending.push(Pending::default());
+            self.pending.len() - 1
+        })
+    }
+
+    /// Adds texts, each with how many times its words count, and facets to filter by. Returns the document's number.
+    pub fn add<'t>(&mut self, texts: impl IntoIterator<Item = (&'t str, u8)>, facets: &[(&str, &str)]) -> u32 {
+        let (mut slots, mut length) = (Vec::with_capacity(64), 0_u32);
+        let mut count = |pending: &mut [Pending], slot: usize, weight: u8| {
+            slots.extend((pending[slot].count == 0).then_some(slot));
+            pending[slot].count = pending[slot].count.saturating_add(weight);
+        };
+        for (text, weight) in texts {
+            words::split(text, &mut |_, word, role| {
+                let slot = self.spellings.get(word).copied().unwrap_or_else(|| {
+                    let slot = self.slot(words::term(word));
+                    self.spellings.insert(word.into(), slot);
+                    self.bytes += WORD_OVERHEAD;
+                    slot
+                });
+                count(&mut self.pending, slot, weight);
+                length += u32::from(role == words::Role::Whole);
+            });
+        }
+        for (name, value) in facets {
+            let slot = self.slot(facet(name, value));
+            count(&mut self.pending, slot, 1);
+        }
+        self.last += 1;
+        let size = (f64::from(length + 1).log2() * 8.0).round() as u8;
+        for &slot in &slots {
+            let pending = &mut self.pending[slot];
+            let mut gap = self.last - std::mem::replace(&mut pending.last, self.last);
+            while gap >= 0x80 {
+                pending.data.push(gap as u8 | 0x80);
+                gap >>= 7;
+            }
+            pending.data.extend([gap as u8, std::mem::take(&mut pending.count), size]);
+        }
+        self.bytes += slots.len() * 4;
+        self.documents += 1;
+        self.length += i64::from(length);
+        self.last
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.bytes >= MAX_PENDING_BYTES
+    }
+
+    pub fn flush(&mut self, db: &Connection) -> Result<()> {
+        // A zero between two runs of postings says that the numbers start from nothing again.
+        let mut append = db.prepare_cached(
+            "INSERT INTO postings VALUES (?, ?, ?)
+             ON CONFLICT DO UPDATE SET data = CAST(data || x'00' || excluded.data AS BLOB)",
+        )?;
+        let mut terms: Vec<_> = self.terms.drain().collect();
+        terms.sort_unstable();
+        for (term, slot) in terms {
+            append.execute(params![term, self.last / BLOCK_DOCUMENTS, self.pending[slot].data])?;
+        }
+        db.execute(
+            "UPDATE totals SET documents = documents + ?, length = length + ?, last = ?",
+            params![self.documents, self.length, self.last],
+        )?;
+        *self = Self::new(db)?;
+        Ok(())
+    }
+}
+
+/// No word holds a colon, or begins with a space.
+fn facet(name: &str, value: &str) -> String {
+    format!(" {name}:{value}")
+}
+
+/// Gives each posting in a blob: the document, the term's count in it, and its size on a logarithmic scale.
+fn decode(data: &[u8], mut each: impl FnMut(usize, u8, u8)) {
+    let (mut document, mut bytes) = (0_usize, data.iter().copied());
+    while let Some(mut byte) = bytes.next() {
+        if byte == 0 {
+            document = 0;
+            continue;
+        }
+        for shift in (0..32).step_by(7) {
+            document += usize::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                break;
+            }
+            byte = bytes.next().unwrap_or_default();
+        }
+        each(document, bytes.next().unwrap_or_default(), bytes.next().unwrap_or_default());
+    }
+}
+
+/// One search. Narrow it by facets, then rank it.
+pub struct Search<'db> {
+    db: &'db Connection,
+    documents: f32,
+    mean_length: f32,
+    /// By document number.
+    allowed: Vec<bool>,
+}
+
+impl<'db> Search<'db> {
+    pub fn new(db: &'db Connection) -> Result<Self> {
+        let (documents, length, last): (f32, f32, u32) =
+            db.query_row("SELECT * FROM totals", [], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
+        Ok(Self { db, documents, mean_length: (length / documents).max(1.0), allowed: vec![true; last as usize + 1] })
+    }
+
+    /// Keeps the documents that have an accepted value for the facet.
+    pub fn narrow(&mut self, name: &str, mut accepts: impl FnMut(&str) -> bool) -> Result<()> {
+        let prefix = facet(name, "");
+        let mut kept = vec![false; self.allowed.len()];
+        let mut values = self
+            .db
+            .prepare_cached("SELECT term, rowid FROM postings WHERE term >= ?1 AND term < ?1 || char(1114111)")?;
+        let mut blob = self.db.prepare_cached("SELECT data FROM postings WHERE rowid = ?")?;
+        let mut rows = values.query([&prefix])?;
+        while let Some(row) = rows.next()? {
+            if accepts(&row.get_ref(0)?.as_str()?[prefix.len()..]) {
+                let data: Vec<u8> = blob.query_row([row.get::<_, i64>(1)?], |row| row.get(0))?;
+                decode(&data, |document, _, _| {
+                    kept.get_mut(document).into_iter().for_each(|kept| *kept = self.allowed[document])
+                });
+            }
+        }
+        self.allowed = kept;
+        Ok(())
+    }
+
+    /// Drops the documents that have this value for the facet, but for the `spared`.
+    pub fn leave_out(&mut self, name: &str, value: &str, spared: &[u32]) -> Result<()> {
+        for data in self.blobs(&facet(name, value))? {
+            decode(&data, |document, _, _| {
+                if let Some(allowed) = self.allowed.get_mut(document) {
+                    *allowed &= spared.contains(&(document as u32));
+                }
+            });
+        }
+        Ok(())
+    }
+
+    fn blobs(&self, term: &str) -> Result<Vec<Vec<u8>>> {
+        let mut select = self.db.prepare_cached("SELECT data FROM postings WHERE term = ?")?;
+        Ok(select.query_map([term], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    /// Matching documents with their scores, best first and then newest. A query with no terms matches all.
+    pub fn rank(self, query: &Query) -> Result<impl Iterator<Item = (u32, f32)> + use<>> {
+        let mut scores = vec![0.0_f32; self.allowed.len()];
+        let mut matched = vec![query.is_empty(); self.allowed.len()];
+        let damping: [f32; 256] =
+            std::array::from_fn(|size| K1 * (1.0 - B + B * (size as f32 / 8.0).exp2() / self.mean_length));
+        let mut longer =
+            self.db.prepare_cached("SELECT data FROM postings WHERE term > ?1 AND term < ?1 || '~' LIMIT ?2")?;
+        for term in &query.terms {
+            let own = self.blobs(&term.text)?;
+            let limit = if term.is_prefix { MAX_PREFIX_BLOBS } else { 0 };
+            let others = longer.query_map(params![term.text, limit], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            // Longer terms count as no rarer than the term itself and all of them together.
+            let mut frequency = 0.0;
+            for (blobs, weight) in [(own, term.weight), (others, term.weight * PREFIX_WEIGHT)] {
+                let mut postings = 0_u32;
+                blobs.iter().for_each(|data| decode(data, |_, _, _| postings += 1));
+                frequency = self.documents.min(frequency + postings as f32);
+                let weight = weight * (K1 + 1.0) * (1.0 + (self.documents - frequency + 0.5) / (frequency + 0.5)).ln();
+                let mut add = |document: usize, count: u8, size: u8| {
+                    if let Some(score) = scores.get_mut(document) {
+                        *score += weight * f32::from(count) / (f32::from(count) + damping[usize::from(size)]);
+                        matched[document] |= term.qualifies;
+                    }
+                };
+                blobs.iter().for_each(|data| decode(data, &mut add));
+            }
+        }
+        let found = || (1..scores.len()).filter(|&document| matched[document] && self.allowed[document]);
+        let floor = found().map(|document| scores[document]).fold(0.0, f32::max) * MIN_SHARE;
+        // The bits of a float that is not negative sort as the float does.
+        let strong = found().filter(|&document| scores[document] >= floor);
+        let mut heap: BinaryHeap<_> = strong.map(|document| (scores[document].to_bits(), document as u32)).collect();
+        Ok(std::iter::from_fn(move || heap.pop().map(|(score, document)| (document, f32::from_bits(score)))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn postings_written_at_different_times_are_read_as_one_list() {
+        let db = Connection::open_in_memory().unwrap();
+        db.execute_batch(include_str!("schema.sql")).unwrap();
+        let mut writer = Writer::new(&db).unwrap();
+        let wanted = [1, 128, 129, 16_500, 40_000];
+        for number in 1..=40_000 {
+            writer.add([(if wanted.contains(&number) { "needle" } else { "hay" }, 1)], &[]);
+            if [1, 128, 200, 40_000].contains(&number) {
+                writer.flush(&db).unwrap();
+            }
+        }
+        let found: Vec<_> = Search::new(&db).unwrap().rank(&Query::new("needles")).unwrap().map(|hit| hit.0).collect();
+        assert_eq!(found, [40_000, 16_500, 129, 128, 1]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(7), ..Default::default() })]
+        #[test]
+        fn a_damaged_blob_is_read_to_its_end(data: Vec<u8>) {
+            let mut postings = 0;
+            decode(&data, |_, _, _| postings += 1);
+            prop_assert!(postings <= data.len().div_ceil(3));
+        }
+    }
+}

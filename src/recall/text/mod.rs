@@ -1,0 +1,9 @@
+//! Ranked full-text search, shared by entries and conversations: words, an inverted index, and excerpts.
+
+mod excerpt;
+pub mod index;
+mod query;
+mod words;
+
+pub use excerpt::Excerpt;
+pub use query::Query;

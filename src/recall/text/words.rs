@@ -1,0 +1,160 @@
+//! Splitting text into words, and reducing a word to the term under which it is indexed.
+
+use rust_stemmers::{Algorithm, Stemmer};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Anything longer is data, not a word.
+const MAX_WORD_BYTES: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A word or a whole identifier; in a script without spaces, two characters in a row or one that stands alone.
+    Whole,
+    /// A part of `snake_case`, `camelCase` or `kebab-case`.
+    Part,
+    /// One character among others in a script without spaces.
+    Character,
+}
+
+/// Chinese, Japanese and Thai put no spaces between words, and Korean none before particles.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e01}'..='\u{e5b}' | '\u{3005}' | '\u{3041}'..='\u{30fa}' | '\u{30fc}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}'
+        | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{323af}')
+}
+
+fn is_spaced(c: char) -> bool {
+    if c.is_ascii() {
+        c.is_ascii_alphanumeric()
+    } else {
+        !is_unspaced(c) && (c.is_alphanumeric() || is_combining_mark(c))
+    }
+}
+
+/// Gives each word with its offset. Words overlap: an identifier comes with its parts.
+pub fn split<'t>(text: &'t str, found: &mut impl FnMut(usize, &'t str, Role)) {
+    let mut at = 0;
+    while let Some(c) = text[at..].chars().next() {
+        at = match c {
+            c if is_spaced(c) => identifier(text, at, found),
+            c if is_unspaced(c) => unspaced_run(text, at, found),
+            c => at + c.len_utf8(),
+        };
+    }
+}
+
+fn identifier<'t>(text: &'t str, start: usize, found: &mut impl FnMut(usize, &'t str, Role)) -> usize {
+    let mut give = |from: usize, to: usize, role| {
+        if (1..=MAX_WORD_BYTES).contains(&(to - from)) {
+            found(from, &text[from..to], role);
+        }
+    };
+    let (mut part, mut end, mut previous) = (start, start, ' ');
+    let mut chars = text[start..].chars();
+    while let Some(c) = chars.next() {
+        if !c.is_ascii_lowercase() {
+            let next = chars.clone().next().unwrap_or(' ');
+            if matches!(c, '_' | '-') && is_spaced(next) {
+                give(part, end, Role::Part);
+                part = end + 1;
+            } else if c.is_uppercase() {
+                // `HTTPServer` breaks before its last capital, but `ELBs` is a plural.
+                let ends_acronym =
+                    previous.is_uppercase() && chars.clone().take(2).filter(|c| c.is_lowercase()).count() == 2;
+                if previous.is_lowercase() || (next.is_lowercase() && previous.is_ascii_digit()) || ends_acronym {
+                    give(part, end, Role::Part);
+                    part = end;
+                }
+            } else if !(is_spaced(c) || (c == '.' && previous.is_ascii_digit() && next.is_ascii_digit())) {
+                break;
+            }
+        }
+        (end, previous) = (end + c.len_utf8(), c);
+    }
+    if part > start {
+        give(part, end, Role::Part);
+    }
+    give(start, end, Role::Whole);
+    end
+}
+
+fn unspaced_run<'t>(text: &'t str, start: usize, found: &mut impl FnMut(usize, &'t str, Role)) -> usize {
+    let is_voicing = |c: char| matches!(c, '\u{3099}' | '\u{309a}' | '\u{ff9e}' | '\u{ff9f}');
+    let (mut previous, mut at) = (None, start);
+    let mut chars = text[start..].chars().take_while(|&c| is_unspaced(c)).peekable();
+    while let Some(c) = chars.next() {
+        let end = at + c.len_utf8() + chars.next_if(|&next| is_voicing(next)).map_or(0, char::len_utf8);
+        let is_alone = previous.is_none() && chars.peek().is_none();
+        found(at, &text[at..end], if is_alone { Role::Whole } else { Role::Character });
+        if let Some(from) = previous {
+            found(from, &text[from..end], Role::Whole);
+        }
+        (previous, at) = (Some(at), end);
+    }
+    at
+}
+
+/// A word without its case, width, accents and joiners.
+pub fn folded(word: &str) -> String {
+    let mut plain = match word.is_ascii() {
+        true => word.to_ascii_lowercase(),
+        false => {
+            word.nfkd().filter(|c| !matches!(c, '\u{300}'..='\u{36f}')).nfc().flat_map(char::to_lowercase).collect()
+        }
+    };
+    plain.retain(|c| !matches!(c, '_' | '-'));
+    plain
+}
+
+/// The form that a word shares with its other forms.
+pub fn term(word: &str) -> String {
+    let plain = folded(word);
+    match plain.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        true => Stemmer::create(Algorithm::English).stem(&plain).into_owned(),
+        false => plain,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn terms(text: &str) -> String {
+        let mut all = Vec::new();
+        split(text, &mut |_, word, _| all.push(term(word)));
+        all.join(" ")
+    }
+
+    #[test]
+    fn an_identifier_gives_its_parts_and_itself_in_any_style() {
+        for written in ["retry_budget", "retryBudget", "RETRY_BUDGET", "retry-budget", "RetryBudget"] {
+            assert_eq!(terms(written), "retri budget retrybudget");
+        }
+        assert_eq!(terms("HTTPServer ELBs v1.20.3."), "http server httpserver elb v1.20.3");
+    }
+
+    #[test]
+    fn width_accents_and_composition_make_no_difference() {
+        assert_eq!(terms("ＡＰＩ Café cafe\u{301}"), "api cafe cafe");
+        assert_eq!(terms("ﾊﾞｸﾞ"), terms("バグ"));
+        assert_eq!(terms("ハ\u{3099}ク\u{3099}"), terms("バグ"));
+    }
+
+    #[test]
+    fn unspaced_text_gives_characters_and_pairs() {
+        assert_eq!(terms("用redis快取"), "用 redi 快 取 快取");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(7), ..Default::default() })]
+        #[test]
+        fn every_word_is_where_it_is_said_to_be(text in "([aB1_. é快ﾞ\u{301}İ-]|\\PC){0,60}") {
+            split(&text, &mut |at, word, _| {
+                assert!(!word.is_empty() && text[at..].starts_with(word));
+                term(word);
+            });
+        }
+    }
+}

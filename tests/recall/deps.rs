@@ -1,0 +1,113 @@
+use flightwake::recall::deps::notice;
+
+use crate::languages::{dependents, places, project};
+use crate::support::{Repo, assert_has};
+use crate::{damage, each};
+
+fn shop() -> Repo {
+    project(&[("cart.py", "def total(): pass\n"), ("till.py", "from cart import total\n"), (".gitignore", "build/\n")])
+}
+
+#[test]
+fn every_uncommitted_change_is_seen_at_once() {
+    let repo = shop();
+    repo.at("new/deep");
+    assert_eq!(dependents(&repo, "cart.py"), "till.py");
+    repo.write("new/deep/report.py", "import cart\n");
+    repo.write("build/copy.py", "import cart\n");
+    assert_eq!(dependents(&repo, "cart.py"), "new/deep/report.py till.py");
+    repo.write("till.py", "from cars import total\n");
+    assert_eq!(dependents(&repo, "cart.py"), "new/deep/report.py");
+    repo.write("cars.py", "\u{feff}\r\ndef total(): pass\r\n");
+    assert_eq!(places(&repo, "cars.total", "definitions"), "cars.py:2");
+    assert_eq!(dependents(&repo, "cars.py"), "till.py");
+    repo.write("till.py", "from cars import total\ntotal()\n");
+    assert_eq!(places(&repo, "total", "references"), "till.py:1 till.py:2");
+    std::fs::remove_dir_all(repo.path.join("new")).unwrap();
+    assert_eq!(dependents(&repo, "cart.py"), "");
+}
+
+#[test]
+fn each_worktree_has_its_own_graph() {
+    let repo = shop();
+    repo.git(&["add", "."]);
+    repo.git(&["commit", "-qm", "Add the shop"]);
+    repo.git(&["worktree", "add", "-q", "../second"]);
+    let second = repo.world.dir("second");
+    second.write("extra.py", "import cart\n");
+    for _ in 0..2 {
+        assert_eq!(dependents(&repo, "cart.py"), "till.py");
+        assert_eq!(dependents(&second.at("sub"), "../cart.py"), "extra.py till.py");
+        damage(&repo, "deps");
+    }
+}
+
+#[test]
+fn impact_lists_the_tests_nearest_first_and_the_traps() {
+    let repo = shop();
+    repo.write("tests/test_a_till.py", "import till\n");
+    repo.write("tests/test_cart.py", "import cart\n");
+    repo.write("tests/test_other.py", "import os\n");
+    repo.ok(&["trap", "cents", "--symptom", "off by one", "--cause", "floats", "--path", "cart.py"]);
+    let impact = repo.json(&["deps", "impact", "cart.py"]);
+    assert_eq!(each(&impact["tests"], "path"), ["tests/test_cart.py", "tests/test_a_till.py"]);
+    assert_eq!(each(&impact["traps"], "title"), ["cents"]);
+    assert_has(&repo.ok(&["deps", "impact", "cart.py"]), "cart.py: 2 direct dependents, 3 at any distance; low risk");
+}
+
+#[test]
+fn what_cannot_be_answered_is_not_reported_as_unused() {
+    let repo = shop();
+    assert_eq!(repo.ok(&["deps", "map", "totals"]), "No definition found. Similar names: total.\n");
+    assert_eq!(each(&repo.json(&["deps", "map", "till.py"])["imports"], "path"), ["cart.py"]);
+    assert_has(&repo.fw(&["deps", "impact", "gone.py"]).fails(1), "not in the work tree");
+    assert_has(&repo.fw(&["deps", "impact", "README.md"]).fails(1), "cannot tell");
+    repo.write("build/copy.py", "");
+    assert_has(&repo.fw(&["deps", "impact", "build/copy.py"]).fails(1), "cannot tell");
+}
+
+fn said(repo: &Repo, path: &str, written: &str) -> Option<String> {
+    notice(&flightwake::git::Repo::discover(&repo.path).unwrap(), path, written, true).unwrap()
+}
+
+#[test]
+fn the_notice_names_a_widely_used_file_once_there_is_a_cache() {
+    let repo = shop();
+    (0..9).for_each(|n| repo.write(&format!("user{n}.py"), "import cart\n"));
+    assert_eq!(said(&repo, "cart.py", "pass"), None);
+    repo.ok(&["deps", "map", "total"]);
+    assert_has(&said(&repo, "cart.py", "pass").unwrap(), "10 files depend on cart.py");
+    assert_eq!(said(&repo, "till.py", "pass"), None);
+}
+
+#[test]
+fn the_notice_names_an_import_only_if_it_is_surely_undefined() {
+    let repo = project(&[
+        ("cart.py", "def total(): pass\n"),
+        ("lazy.py", "def __getattr__(name): pass\n"),
+        ("pack/__init__.py", ""),
+        ("pack/inner.py", ""),
+        ("cart.ts", "export function total() {}\n"),
+        ("all.ts", "export * from './cart'\n"),
+        ("src/lib.rs", "mod cart;\n"),
+        ("src/cart.rs", "pub fn total() {}\n"),
+        ("go.mod", "module example.com/shop\n"),
+    ]);
+    repo.ok(&["deps", "map", "total"]);
+    for (path, written) in [
+        ("a.py", "def f():\n    from cart import (\n        total,\n        totals,\n    )"),
+        ("a.ts", "import { totals } from './cart'"),
+        ("src/a.rs", "use crate::cart::{total, totals};"),
+    ] {
+        assert_has(&said(&repo, path, written).unwrap(), "imports totals, which");
+    }
+    assert_has(&said(&repo, "a.go", "import \"example.com/shop/cart\"").unwrap(), "no folder cart");
+    repo.write("cart.py", "def added_since(): pass\n");
+    for (path, written) in [
+        ("a.py", "from cart import added_since\nfrom lazy import any\nfrom os import nope\nfrom pack import inner"),
+        ("a.ts", "import all, { total } from './all'\nimport { nope } from 'react'"),
+        ("src/a.rs", "use std::nope;\nuse crate::cart::total;"),
+    ] {
+        assert_eq!(said(&repo, path, written), None, "{written}");
+    }
+}

@@ -1,0 +1,139 @@
+use serde_json::json;
+
+use crate::conversation::Conversation;
+use crate::support::{Repo, START, World, assert_has, assert_lacks};
+use crate::{damage, each};
+
+const HOSTS: [&str; 3] = ["claude", "codex", "gemini"];
+
+/// A session that starts `hour` hours into the world.
+fn session(repo: &Repo, host: &'static str, hour: i64) -> Conversation {
+    Conversation::new(host, &format!("{host}{hour}"), &repo.world.home(), &repo.path, START + hour * 3600)
+}
+
+fn said(repo: &Repo, args: &[&str]) -> Vec<String> {
+    each(&repo.json(&[&["mine", "search"], args].concat()), "text")
+}
+
+/// Each host in turn breaks the queue in the same way, and mends it.
+fn troubled() -> Repo {
+    let repo = World::new().repo("app");
+    repo.commit("src/queue.py", "RETRY = backoff()\n", "Add the queue");
+    for (hour, host) in (1..).zip(HOSTS) {
+        session(&repo, host, hour)
+            .prompt("Make the queue retry")
+            .reply("We decided on exponential backoff instead of a fixed delay.")
+            .edit("src/queue.py", "retry()")
+            .run("pytest -q", 1, &format!("/tmp/run{hour}/src/queue.py:{hour}: KeyError: 'attempts' after {hour}ms"))
+            .reply("The default is missing in queue.py, not in lib/other/queue.py.")
+            .edit("src/config.py", "attempts = 3")
+            .run("cd . && pytest -q 2>&1 | tail -3", 0, "3 passed")
+            .run("make", 2, &format!("NameError: name '{host}' is not defined"))
+            .reply("Next step: document the backoff.");
+    }
+    repo
+}
+
+#[test]
+fn every_host_and_worktree_is_searched_and_no_other_project() {
+    let repo = World::new().repo("my-app");
+    repo.git(&["worktree", "add", "-q", "../second"]);
+    let strangers = [repo.world.repo("my/app"), repo.world.repo("my-app-two"), repo.world.repo("my-app/vendor/lib")];
+    for host in HOSTS {
+        for (hour, place) in (1..).zip([&repo, &repo.at("src"), &repo.world.dir("second")]) {
+            session(place, host, hour).prompt(&format!("walrus ours {host} {hour}"));
+        }
+        for (hour, place) in (4..).zip(&strangers) {
+            session(place, host, hour).prompt("walrus theirs");
+        }
+    }
+    let found = said(&repo, &["walrus", "-n50"]);
+    assert_eq!(found.iter().filter(|text| text.contains("ours")).count(), 9);
+    assert_eq!(found.len(), 9);
+    assert_eq!(repo.json(&["mine", "status"])["sessions"], json!({"claude": 3, "codex": 3, "gemini": 3}));
+}
+
+#[test]
+fn search_narrows_by_kind_before_the_limit_and_by_day() {
+    let repo = troubled();
+    assert_eq!(said(&repo, &["backoff", "--kind", "next-step", "-n1"]), ["Next step: document the backoff."]);
+    assert_has(&said(&repo, &["backoff", "--kind", "decision"])[0], "We decided");
+    assert_has(&said(&repo, &["attempts", "--kind", "error"])[0], "KeyError");
+    assert_eq!(said(&repo, &["attempts", "--kind", "narration"]), ["src/config.py\nattempts = 3"]);
+    assert_eq!(said(&repo, &["backoff", "--since", "2026-01-02"]), [""; 0]);
+}
+
+#[test]
+fn a_decision_comes_with_what_was_said_around_it_and_its_commit() {
+    let found = troubled().json(&["mine", "decisions", "backoff"]);
+    assert_eq!(each(&found["decisions"][0]["before"], "text"), ["Make the queue retry"]);
+    assert_eq!(each(&found["decisions"][0]["after"], "role"), ["agent", "agent"]);
+    assert_eq!(each(&found["commits"], "subject"), ["Add the queue"]);
+}
+
+#[test]
+fn a_recurring_error_comes_with_its_fix_until_it_is_old() {
+    let repo = troubled();
+    let errors = repo.json(&["mine", "errors"]);
+    assert_eq!(each(&errors, "error"), ["/tmp/run3/src/queue.py:3: KeyError: 'attempts' after 3ms"]);
+    assert_eq!((&errors[0]["sessions"], &errors[0]["fix"]["edited"]), (&json!(3), &json!(["src/config.py"])));
+    assert_has(&repo.ok(&["mine", "errors"]), "passed after editing src/config.py");
+    repo.world.advance(40 * 86_400);
+    assert_eq!(repo.json(&["mine", "errors"]), json!([]));
+    assert_eq!(repo.json(&["mine", "errors", "--since", "2026-01-01"]), errors);
+}
+
+#[test]
+fn struggles_replay_and_timeline_follow_the_files() {
+    let repo = troubled();
+    repo.write("src/config.py", "");
+    assert_eq!(each(&repo.json(&["mine", "struggles"]), "path"), ["src/queue.py"]);
+    session(&repo, "claude", 9).reply("Look at lib/other/queue.py.");
+    let replay = repo.at("src").json(&["mine", "replay", "queue.py", "-n3"]);
+    assert_eq!(each(&replay["messages"], "role"), ["edit", "command", "agent"]);
+    assert_eq!(each(&replay["commits"], "subject"), ["Add the queue"]);
+    let timeline = repo.json(&["mine", "timeline"]);
+    assert_eq!(each(&timeline, "host"), ["claude", "gemini", "codex", "claude"]);
+    assert_has(&repo.ok(&["mine", "timeline"]), "2 files edited, 2 errors\n    asked: Make the queue retry");
+}
+
+#[test]
+fn growth_is_read_once_and_a_fork_is_not_counted_twice() {
+    let repo = World::new().repo("app");
+    let mut talk = session(&repo, "claude", 1);
+    let messages = || repo.json(&["mine", "status"])["messages"].as_u64().unwrap();
+    talk.prompt("first");
+    assert_eq!(messages(), 1);
+    let whole = std::fs::read(&talk.reply("second").file).unwrap();
+    std::fs::write(&talk.file, &whole[..whole.len() - 9]).unwrap();
+    assert_eq!(messages(), 1);
+    std::fs::write(&talk.file, &whole).unwrap();
+    std::fs::write(talk.file.with_file_name("fork.jsonl"), [&whole[..], b"\xff not json\n"].concat()).unwrap();
+    assert_eq!(messages(), 2);
+    damage(&repo, "mine");
+    assert_eq!(said(&repo, &["second"]), ["second"]);
+    std::fs::remove_dir_all(talk.file.parent().unwrap()).unwrap();
+    assert_eq!(messages(), 2);
+    assert_has(&repo.ok(&["mine", "reindex"]), "No conversation was found");
+}
+
+#[test]
+fn no_secret_reaches_the_index() {
+    let repo = World::new().repo("app");
+    let token = format!("ghp_{}", "zq7".repeat(12));
+    let key = format!("-----BEGIN RSA {0}-----\n{1}-----END RSA {0}-----", "PRIVATE KEY", "zq7zq7\n".repeat(90));
+    session(&repo, "claude", 1)
+        .prompt(&format!("deploy with {token}"))
+        .run(&format!("deploy --token {token}"), 1, &format!("fatal: bad token {token}\n{key}"))
+        .reply(&format!("It refused {token}"))
+        .run("cat .env", 0, "DB_PASS=zq7")
+        .edit(".env", "DB_PASS=zq7")
+        .edit("deploy.sh", &format!("{}{token}", " x".repeat(95)))
+        .edit("/elsewhere/notes.txt", "zq7")
+        .run("deploy", 0, "done");
+    assert_has(&repo.ok(&["mine", "search", "deploy"]), "deploy with [masked]");
+    let index = repo.path.join(".git/flightwake/mine.db");
+    assert_lacks(&String::from_utf8_lossy(&std::fs::read(&index).unwrap()), "zq7");
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&index.metadata().unwrap()) & 0o077, 0);
+}
