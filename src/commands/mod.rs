@@ -2,6 +2,7 @@
 
 mod context;
 mod fly;
+
 mod guard;
 mod help;
 mod output;

@@ -61,6 +61,11 @@ impl Kind {
         Self::ITEMS.contains(&self)
     }
 
+    /// Whether we write it for our own needs, so that no count or listing shows it.
+    pub fn is_bookkeeping(self) -> bool {
+        matches!(self, Kind::Link | Kind::Tip)
+    }
+
     /// Whether it holds only where its commit is in history, as a tracked file would. Other items hold everywhere.
     pub fn follows_history(self) -> bool {
         !matches!(self, Kind::Trap | Kind::Fact | Kind::Discard)
@@ -115,7 +120,7 @@ pub struct Header {
     /// The blobs that a tombstone erases.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub erases: Vec<Oid>,
-    /// It stands in for an erased entry with the same id.
+    /// It stands in for an erased entry with the same id, or changes such a stand-in.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub redacted: bool,
     #[serde(default)]

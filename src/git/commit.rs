@@ -48,6 +48,11 @@ impl Repo {
         self.try_commit(id)?.ok_or_else(|| Error::new(format!("commit {id} is missing")).hint("run `git fsck`"))
     }
 
+    /// The commit that an object is or, through tags, points to.
+    pub fn peel_to_commit(&self, id: Oid) -> Option<Oid> {
+        Some(self.gix.find_object(id.0).ok()?.peel_to_commit().ok()?.id.into())
+    }
+
     /// The blob's bytes, or none if this clone lacks it, as a partial clone may.
     pub fn try_blob(&self, id: Oid) -> Result<Option<Vec<u8>>> {
         Ok(self.try_object(id, gix::objs::Kind::Blob)?.map(|object| object.detach().data))

@@ -1,5 +1,6 @@
 //! The repository: objects and refs through gix, safe ref updates, and the only `git` children.
 
+pub mod caller;
 mod change;
 pub mod child;
 mod commit;
@@ -105,6 +106,12 @@ impl Repo {
     pub fn shallow_boundary(&self) -> Result<Vec<Oid>> {
         let commits = self.gix.shallow_commits().context(|| "cannot read the shallow boundary")?;
         Ok(commits.iter().flat_map(|commits| commits.iter().map(|&id| id.into())).collect())
+    }
+
+    /// Whether it was cloned with a filter, and may lack objects that the remote has.
+    pub fn is_partial(&self) -> bool {
+        let is_promisor = |name: &String| self.config(&format!("remote.{name}.promisor")).is_some();
+        self.remote_names().iter().any(is_promisor) || self.config("extensions.partialClone").is_some()
     }
 
     /// Whether a rebase, `am` or series of cherry-picks is under way in this worktree.

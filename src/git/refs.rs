@@ -209,6 +209,14 @@ impl Repo {
         self.git().args(["update-ref", "-d", name]).text().map(drop)
     }
 
+    /// Deletes a ref even if git can make nothing of its file.
+    pub fn remove_broken_ref(&self, name: &str) -> Result<()> {
+        if self.resolve(name).is_err() {
+            fs::remove_file(self.common_dir.join(name))?;
+        }
+        self.delete_ref(name)
+    }
+
     /// Forgets where a ref has been, so that its old values keep nothing reachable.
     pub fn expire_reflog(&self, name: &str) -> Result<()> {
         if self.git().args(["reflog", "exists", name]).output()?.status.success() {

@@ -114,7 +114,7 @@ impl<'s> Copies<'s> {
                 db.set_meta("quiet", &quiet)?;
             }
         }
-        let examined: Ranges = db.meta("examined")?.unwrap_or_default();
+        let examined = self.examined()?;
         let due = reach.minus(&quiet).minus(&examined);
         let mut progress = Progress::new("Looking for rewritten commits");
         for n in due.iter() {
@@ -139,6 +139,10 @@ impl<'s> Copies<'s> {
             of_one_commit.iter().try_for_each(|&(_, no)| candidate.compare(&self.anchor(no)?))?;
         }
         Ok(())
+    }
+
+    pub fn examined(self) -> Result<Ranges> {
+        Ok(self.0.db().meta("examined")?.unwrap_or_default())
     }
 
     /// Commits that were there before an anchor's own, and so cannot be copies of them.

@@ -53,8 +53,7 @@ impl History {
         let reach = graph.reach_of([tip])?;
         let n = reach.last().unwrap_or(0);
 
-        let (shared, local) = self.trunk_tips(trunk.as_deref())?;
-        let trunk_reach = graph.reach_of(if shared.is_empty() { local.into_iter().collect() } else { shared })?;
+        let trunk_reach = self.trunk_reach()?;
         let own = if trunk_reach.is_empty() { Ranges::default() } else { reach.minus(&trunk_reach) };
         let others = if on_trunk { Vec::new() } else { self.other_branches(subject.branch)? };
         if !on_trunk || trunk.is_none() {
@@ -177,15 +176,17 @@ impl History {
         Ok(None)
     }
 
-    /// The main line's tips on the remotes, and here.
-    fn trunk_tips(&self, trunk: Option<&str>) -> Result<(Vec<Oid>, Option<Oid>)> {
-        let Some(trunk) = trunk else { return Ok((Vec::new(), None)) };
-        let repo = self.repo();
-        let mut shared = Vec::new();
+    /// What the main line reaches on the remotes, or with none here.
+    pub(super) fn trunk_reach(&self) -> Result<Ranges> {
+        let (repo, Some(trunk)) = (self.repo(), self.trunk_name()?) else { return Ok(Ranges::default()) };
+        let mut tips = Vec::new();
         for remote in repo.remote_names() {
-            shared.extend(repo.resolve(&format!("refs/remotes/{remote}/{trunk}"))?);
+            tips.extend(repo.resolve(&format!("refs/remotes/{remote}/{trunk}"))?);
         }
-        Ok((shared, repo.resolve(&format!("refs/heads/{trunk}"))?))
+        if tips.is_empty() {
+            tips.extend(repo.resolve(&format!("refs/heads/{trunk}"))?);
+        }
+        self.graph().reach_of(tips)
     }
 
     /// What each branch of another name reaches. Remote branches count only if their commits are in the graph or

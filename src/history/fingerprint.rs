@@ -23,7 +23,11 @@ pub struct Change {
 impl Change {
     /// None if the trees are the same.
     pub fn between(repo: &Repo, old: Option<Oid>, new: Oid) -> Result<Option<Self>> {
-        let files = repo.changes(old, Some(new))?;
+        let files = match repo.changes(old, Some(new)) {
+            // A treeless clone has the trees of its checkouts only.
+            Err(_) if repo.is_partial() => return Ok(None),
+            files => files?,
+        };
         let blobs = files.iter().flat_map(|file| [file.path.as_bytes(), bytes_of(&file.old), bytes_of(&file.new)]);
         let cheap = ChangeKey {
             paths: Key::of(files.iter().map(|file| &file.path)),

@@ -163,15 +163,24 @@ impl History {
         patterns.filter(|pattern| !pattern.is_empty()).collect()
     }
 
-    /// Whether a shallow clone's boundary is uncovered, so that the true lag may be greater.
-    pub fn lag_is_cut_short(&self, base: Option<Oid>) -> Result<bool> {
-        let uncovered = self.walked()?.minus(&self.covered()?).minus(&self.graph().reach_of(base)?);
-        for commit in self.repo().shallow_boundary()? {
-            if self.graph().find(commit)?.is_some_and(|n| uncovered.contains(n)) {
-                return Ok(true);
+    /// Whether more of a shallow clone's history could change neither the STATE nor the lag.
+    pub fn is_deep_enough(&self, base: Option<Oid>) -> Result<bool> {
+        let boundary = self.repo().shallow_boundary()?;
+        let (reach, graph) = (self.walked()?, self.graph());
+        let cut: Vec<_> = boundary.into_iter().map(|commit| graph.find(commit)).collect::<Result<_>>()?;
+        let is_cut = |commits: &Ranges| cut.iter().flatten().any(|&n| commits.contains(n));
+        if !is_cut(&reach) {
+            return Ok(true);
+        }
+        let states = self.states()?;
+        for commit in states.iter().filter_map(|state| state.anchor().commit()) {
+            // It is only taken to hold.
+            if self.locate(commit)?.is_none() {
+                return Ok(false);
             }
         }
-        Ok(false)
+        let known = if base.is_some() { graph.reach_of(base)? } else { self.covered()? };
+        Ok(!states.is_empty() && !is_cut(&reach.minus(&known)))
     }
 }
 

@@ -9,6 +9,7 @@ mod lag;
 mod learn;
 mod ranges;
 mod states;
+mod tips;
 pub mod travel;
 mod watch;
 

@@ -4,14 +4,13 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::copies::Grade;
-use super::describe::branches;
+
+use super::History;
 use super::learn::start_mark;
 use super::ranges::Ranges;
-use super::{History, Subject};
 use crate::entry::{Anchor, Id, Kind, Stored};
 use crate::error::Result;
 use crate::git::{Head, Oid};
-use crate::store::remote::LOG_BRANCH;
 
 /// Code that is on the remote, or is being pushed to it.
 #[derive(Default)]
@@ -21,7 +20,20 @@ pub struct Public {
     branches: Vec<(String, Ranges)>,
 }
 
+impl Public {
+    pub fn and(mut self, other: Self) -> Self {
+        self.branches.extend(other.branches);
+        Self { reach: self.reach.union(&other.reach), ..self }
+    }
+}
+
 impl History {
+    /// The main line's tip on the remote.
+    pub fn trunk_on_remote(&self) -> Result<Option<Oid>> {
+        let name = self.trunk_name()?.zip(self.store.remote()).map(|(trunk, remote)| remote.tracking(&trunk));
+        name.map_or(Ok(None), |name| self.repo().resolve(&name))
+    }
+
     /// The code that these tips reach. A tip's branch is the local name under which it is pushed.
     pub fn public(&self, tips: impl IntoIterator<Item = Head>) -> Result<Public> {
         let mut public = Public::default();
@@ -55,21 +67,33 @@ impl History {
 
     /// Those of `entries` whose work is public. A change waits for the item that it is about.
     pub fn travelling(&self, entries: Vec<Stored>, public: &Public) -> Result<Vec<Stored>> {
+        // What replaces published text goes at once, wherever it was written.
+        let mut recalled = HashSet::new();
+        for tombstone in entries.iter().filter(|entry| entry.header.kind == Kind::Redact) {
+            for &blob in &tombstone.header.erases {
+                recalled.extend(self.store.is_published(blob)?.then_some(tombstone.header.target).flatten());
+            }
+        }
+        let replaces = |entry: &Stored| {
+            let is_stand_in = entry.header.redacted && (entry.header.kind.is_item() || entry.content.is_empty());
+            (is_stand_in || entry.header.kind == Kind::Redact)
+                && recalled.contains(&entry.header.target.unwrap_or(entry.id()))
+        };
         let (items, changes): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| entry.header.kind.is_item());
         let mut going = Vec::new();
         for entry in items {
             let anchor = self.store.settled(entry.id())?.map(|item| item.header.anchor);
-            if self.is_public(anchor.as_ref().unwrap_or(&entry.header.anchor), public)? {
+            if replaces(&entry) || self.is_public(anchor.as_ref().unwrap_or(&entry.header.anchor), public)? {
                 going.push(entry);
             }
         }
         let going_ids: HashSet<_> = going.iter().map(Stored::id).collect();
         for change in changes {
-            let has_target = change
-                .header
-                .target
-                .map_or(Ok(true), |id| Ok::<_, crate::error::Error>(going_ids.contains(&id) || self.is_out(id)?))?;
-            if has_target && (change.header.kind == Kind::Redact || self.is_public(&change.header.anchor, public)?) {
+            let has_target = match change.header.target {
+                Some(id) => going_ids.contains(&id) || self.is_out(id)?,
+                None => true,
+            };
+            if replaces(&change) || (has_target && self.is_public(&change.header.anchor, public)?) {
                 going.push(change);
             }
         }
@@ -122,49 +146,5 @@ impl History {
             }
         }
         Ok(false)
-    }
-
-    /// An anchor for a branch's tip, if the branch has entries that are not on the main line and no anchor
-    /// describes that tip yet. With it, the branch is known again after a squash, even where its commits are not.
-    pub fn undescribed_tip(&self, tip: &Head) -> Result<Option<Anchor>> {
-        let Some(commit) = tip.commit else { return Ok(None) };
-        let anchor =
-            self.describe(&Subject { commit: Some(commit), branch: tip.branch.as_deref(), ..Subject::default() })?;
-        let is_described =
-            self.store.db().column::<String>("SELECT json FROM anchors WHERE oid = ?", [commit])?.iter().any(|json| {
-                serde_json::from_str::<Anchor>(json)
-                    .is_ok_and(|known| known.spans == anchor.spans && known.floors == anchor.floors)
-            });
-        Ok((!anchor.bound && !anchor.trunk && !is_described && self.has_entries(&anchor)?).then_some(anchor))
-    }
-
-    /// Whether any entry is anchored to one of the anchor's commits, to a commit that they were, or to their branch.
-    pub fn has_entries(&self, anchor: &Anchor) -> Result<bool> {
-        for commit in anchor.commits.iter().flat_map(|print| [print.id].into_iter().chain(print.was.iter().copied())) {
-            if self.is_anchor(commit)? {
-                return Ok(true);
-            }
-        }
-        self.has_bound_entries(anchor)
-    }
-
-    pub fn is_anchor(&self, commit: Oid) -> Result<bool> {
-        Ok(self.store.db().value::<u8>("SELECT 1 FROM anchors WHERE oid = ?", [commit])?.is_some())
-    }
-
-    fn has_bound_entries(&self, anchor: &Anchor) -> Result<bool> {
-        let sql = "SELECT 1 FROM anchors WHERE oid = ? AND json ->> 'bound' AND json ->> 'branch' = ?";
-        for &floor in &anchor.floors {
-            if self.store.db().value::<u8>(sql, (floor, &anchor.branch))?.is_some() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// The tips of all branches, local and remote, but for the log's own.
-    pub fn branch_tips(&self) -> Result<Vec<(Head, bool)>> {
-        let all = branches(self.repo())?.into_iter().filter(|(name, ..)| name != LOG_BRANCH);
-        Ok(all.map(|(name, tip, is_local)| (Head { commit: Some(tip), branch: Some(name) }, is_local)).collect())
     }
 }

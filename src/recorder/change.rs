@@ -20,6 +20,7 @@ impl Recorder {
     pub fn change(&self, kind: Kind, item: &Item, content: Content, anchor: Anchor) -> Result<Entry> {
         let mut entry = self.entry(kind, content, anchor)?;
         entry.header.target = Some(item.id);
+        entry.header.redacted = item.header.redacted;
         entry.header.follows.clone_from(&item.heads);
         Ok(entry)
     }
@@ -60,7 +61,7 @@ impl Recorder {
                 entries.push(self.change(Kind::Link, &moved, Content::default(), self.anchor_for(Some(at), false)?)?);
             }
         }
-        let stored = if entries.is_empty() { Vec::new() } else { self.append(&entries)? };
+        let stored = self.append(&entries)?;
         self.await_commit(&stored, false);
         Ok(self.written(item.id, item.kind(), stored))
     }

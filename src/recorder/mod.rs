@@ -2,20 +2,29 @@
 
 mod briefing;
 mod change;
+mod ci;
+mod examine;
 pub mod exchange;
+mod hooks;
 mod notes;
 mod pending;
+mod pulls;
 mod read;
 mod record;
+mod redact;
 pub mod run;
+mod share;
 mod write;
 
 use std::path::Path;
 use std::rc::Rc;
 
 pub use change::Revision;
+pub use examine::Trouble;
+pub use hooks::{Push, PushedRef};
 pub use read::{Filter, Version};
 pub use record::{Measured, StateChange, Wrapup};
+pub use share::Choice;
 pub use write::{Draft, Written, required};
 
 use crate::error::{Error, Result};

@@ -11,24 +11,29 @@ impl Recorder {
     /// Rewrites the notes that are due, and says how many changed.
     pub fn update_notes(&self) -> Result<usize> {
         let store = self.store();
-        if store.marked(DUE)?.is_empty() && !store.notes_were_touched()? {
+        if !store.has_notes_due()? && !store.notes_were_touched()? {
             return Ok(0);
         }
         let _turn = self.turn()?;
-        let mut due = store.marked(DUE)?;
+        // A tombstone that arrives starts the index afresh, so it comes this way too.
         if store.notes_were_touched()? {
-            due.extend(store.anchored_commits()?);
+            return self.rebuild_notes(store.has_erased()?);
         }
-        self.write_notes(&due, false)
+        self.write_notes(&store.marked(DUE)?, false)
     }
 
     /// Looks at every note. With `forget`, nothing that they said before stays reachable.
-    pub fn rebuild_notes(&self, forget: bool) -> Result<usize> {
+    pub(super) fn rebuild_notes(&self, forget: bool) -> Result<usize> {
         let _turn = self.turn()?;
-        self.write_notes(&[self.store().marked(DUE)?, self.store().anchored_commits()?].concat(), forget)
+        let changed =
+            self.write_notes(&[self.store().marked(DUE)?, self.store().anchored_commits()?].concat(), forget)?;
+        if forget {
+            self.store().forget_old_tips()?;
+        }
+        Ok(changed)
     }
 
-    pub fn stale_notes(&self) -> Result<usize> {
+    pub(super) fn stale_notes(&self) -> Result<usize> {
         self.store()
             .count_stale_notes(&self.with_copies(&self.store().anchored_commits()?)?, &|commit| self.note_lines(commit))
     }

@@ -107,9 +107,7 @@ impl Recorder {
         if entries.is_empty() && starts_branch && self.history.has_entries(&anchor)? {
             entries.push(self.entry(Kind::Tip, Content::default(), anchor)?);
         }
-        if !entries.is_empty() {
-            self.append(&entries)?;
-        }
+        self.append(&entries)?;
         self.keep_waiting(&rest)?;
         Ok(attached)
     }

@@ -71,6 +71,9 @@ impl Recorder {
     }
 
     pub(super) fn append_carrying(&self, entries: &[Entry], carried: &[String]) -> Result<Vec<Stored>> {
+        if entries.is_empty() {
+            return Ok(Vec::new());
+        }
         let _turn = self.store().lock()?;
         let stored = self.store().append(entries, carried)?;
         // The entries are safe now, and what is derived from them can catch up later.

@@ -2,6 +2,7 @@
 
 pub mod brief;
 mod budget;
+pub mod ci;
 pub mod html;
 pub mod json;
 mod lang;

@@ -72,7 +72,7 @@ impl Store {
             self.repo.each_changed_blob(old, new, &mut |change| ingest.take(source, change))?;
         }
         for &blob in &ingest.lost {
-            if self.db.value::<u8>("SELECT sources FROM entries WHERE blob = ?", [blob])? == Some(0) {
+            if self.sources_of(blob)? == 0 {
                 self.db.set_meta("tips", "")?;
                 return Ok(Update::Shrank);
             }
@@ -223,13 +223,14 @@ impl Ingest<'_> {
         Ok(true)
     }
 
-    /// Keeps the count of unpublished entries, in which bookkeeping has no part.
+    /// Keeps the counts of entries, in which bookkeeping has no part.
     fn count(&self, kind: Option<Kind>, old_sources: u8, new_sources: u8) -> Result<()> {
-        let held = |sources| i64::from(sources == Source::Local.bit());
-        match kind {
-            None | Some(Kind::Link | Kind::Tip) => Ok(()),
-            Some(_) => self.store.tally("unpublished", held(new_sources) - held(old_sources)),
+        if kind.is_none_or(Kind::is_bookkeeping) {
+            return Ok(());
         }
+        let held = |sources| i64::from(sources == Source::Local.bit());
+        self.store.tally("entries", i64::from(new_sources != 0) - i64::from(old_sources != 0))?;
+        self.store.tally("unpublished", held(new_sources) - held(old_sources))
     }
 
     fn add(&mut self, source: Source, blob: Oid, path: &str) -> Result<()> {

@@ -23,6 +23,9 @@ impl Store {
 
     /// Adds all the entries or none. On return they are on disk; the index catches up at the next refresh.
     pub fn append(&self, entries: &[Entry], carried: &[String]) -> Result<Vec<Stored>> {
+        if entries.is_empty() {
+            return Ok(Vec::new());
+        }
         entries.iter().try_for_each(|entry| self.admit(entry, carried))?;
         self.repo.author()?;
         let lock = self.lock()?;

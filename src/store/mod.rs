@@ -51,26 +51,34 @@ impl Source {
 
 type Tips = [Option<Oid>; Source::ALL.len()];
 
+/// Which logs to read. Any but the default has an index that lasts for one command only.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scope {
+    /// Someone else's log, besides.
+    pub visitor: Option<Oid>,
+    /// Only what the remote has now.
+    pub published_only: bool,
+}
+
 pub struct Store {
     repo: Rc<Repo>,
     db: Database,
     remote: Option<Remote>,
-    visitor: Option<Oid>,
+    scope: Scope,
     tips: Cell<Tips>,
     lock: RefCell<Weak<WriteLock>>,
 }
 
 impl Store {
     pub fn open(repo: Rc<Repo>) -> Result<Self> {
-        Self::open_with(repo, None)
+        Self::open_in(repo, Scope::default())
     }
 
-    /// The store together with another log, in an index that lasts for this command only.
-    pub fn open_with(repo: Rc<Repo>, visitor: Option<Oid>) -> Result<Self> {
+    pub fn open_in(repo: Rc<Repo>, scope: Scope) -> Result<Self> {
         let remote = Remote::of(&repo)?;
         let db = Database::open(&repo, "index", index::SCHEMA)?;
-        let store = Self { repo, db, remote, visitor, tips: Cell::default(), lock: RefCell::default() };
-        if visitor.is_some() {
+        let store = Self { repo, db, remote, scope, tips: Cell::default(), lock: RefCell::default() };
+        if store.read_tips()? != read_tips(&store.repo, store.remote.as_ref())? {
             store.db.detach()?;
         }
         store.refresh()?;
@@ -139,7 +147,10 @@ impl Store {
 
     fn read_tips(&self) -> Result<Tips> {
         let mut tips = read_tips(&self.repo, self.remote.as_ref())?;
-        tips[Source::Visitor as usize] = self.visitor;
+        tips[Source::Visitor as usize] = self.scope.visitor;
+        if self.scope.published_only {
+            (tips[Source::Local as usize], tips[Source::Published as usize]) = (None, None);
+        }
         Ok(tips)
     }
 
@@ -151,12 +162,18 @@ impl Store {
 fn read_tips(repo: &Repo, remote: Option<&Remote>) -> Result<Tips> {
     let mut tips = Tips::default();
     tips[Source::Local as usize] = repo.resolve(LOG_REF)?;
-    if let Some(remote) = remote {
-        tips[Source::Fetched as usize] = repo.resolve(&remote.fetched_ref())?;
-        tips[Source::FetchedBranch as usize] = repo.resolve(&remote.fetched_branch())?;
-        tips[Source::Published as usize] = repo.resolve(&remote.published_ref())?;
+    for (source, name) in remote.into_iter().flat_map(remote_refs) {
+        tips[source as usize] = repo.resolve(&name)?;
     }
     Ok(tips)
+}
+
+fn remote_refs(remote: &Remote) -> [(Source, String); 3] {
+    [
+        (Source::Fetched, remote.fetched_ref()),
+        (Source::FetchedBranch, remote.fetched_branch()),
+        (Source::Published, remote.published_ref()),
+    ]
 }
 
 fn version_of(tips: &Tips) -> Oid {

@@ -45,6 +45,10 @@ impl Store {
         Ok(self.repo.resolve(NOTES_REF).ok() != Some(self.db.meta("notes")?))
     }
 
+    pub fn has_notes_due(&self) -> Result<bool> {
+        Ok(self.db.value::<u8>("SELECT 1 FROM marks WHERE mark = ?", [DUE])?.is_some())
+    }
+
     /// Gives each commit the lines that `lines_of` returns, and says how many notes changed. With `forget`, the
     /// notes' past is dropped even if none did.
     pub fn write_notes(

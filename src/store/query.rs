@@ -83,16 +83,17 @@ impl Store {
         )
     }
 
-    /// The entries that were on the remote once, and are not in what was last fetched.
-    pub fn vanished(&self) -> Result<Vec<Stored>> {
-        let on_remote = Source::Fetched.bit() | Source::FetchedBranch.bit();
-        let sql = "SELECT seq, blob, bytes FROM entries WHERE sources & ? AND NOT sources & ? AND bytes NOT NULL";
-        self.stored(sql, (Source::Published.bit(), on_remote))
+    pub fn is_published(&self, blob: Oid) -> Result<bool> {
+        Ok(self.sources_of(blob)? & !(Source::Local.bit() | Source::Visitor.bit()) != 0)
     }
 
-    pub fn is_published(&self, blob: Oid) -> Result<bool> {
-        let sources = self.db.value::<u8>("SELECT sources FROM entries WHERE blob = ?", [blob])?.unwrap_or(0);
-        Ok(sources & !(Source::Local.bit() | Source::Visitor.bit()) != 0)
+    pub(super) fn sources_of(&self, blob: Oid) -> Result<u8> {
+        Ok(self.db.value("SELECT sources FROM entries WHERE blob = ?", [blob])?.unwrap_or(0))
+    }
+
+    /// How many entries there are, not counting links and tips.
+    pub fn count_entries(&self) -> Result<usize> {
+        Ok(self.db.meta::<u32>("entries")?.unwrap_or(0) as usize)
     }
 
     /// How many entries have not been published, not counting links and tips.

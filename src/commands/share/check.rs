@@ -1,14 +1,115 @@
+use std::io::Write;
 use std::process::ExitCode;
 
 use crate::commands::{Context, Outcome};
+use crate::entry::{Kind, secrets};
+use crate::error::{Context as _, Error, ErrorKind, Result};
+use crate::git::Oid;
+use crate::recorder::{Filter, Recorder};
+use crate::render::ci::{Verdict, annotation};
 use crate::render::json;
 
 /// Fail if STATE has fallen behind the commits
+///
+/// Exits 0 if it is fresh, 1 if it is stale, and 3 if it cannot tell.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Judge by the remote's log, and fetch whatever a fresh, shallow or partial checkout lacks
+    #[arg(long)]
+    ci: bool,
+    /// The lag at which STATE is stale; by default flightwake.threshold, or 3
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    threshold: Option<u32>,
+    /// Judge only the commits that REV lacks; under --ci, found by itself on GitHub and GitLab
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// Read the log of this fork too
+    #[arg(long, value_name = "URL", requires = "ci")]
+    remote: Option<String>,
+}
 
-pub fn run(_args: Args, context: &Context) -> Outcome {
-    let standing = context.reader()?.standing()?;
-    context.show(|| json::standing(&standing), || format!("lag {:?}\n", standing.lag_count()))?;
-    Ok(ExitCode::from(u8::from(standing.is_stale())))
+pub fn run(args: &Args, context: &Context) -> Outcome {
+    let is_on_github = args.ci && variable("GITHUB_ACTIONS").is_some();
+    let (recorder, base, verdict) = match judge(args, context) {
+        Err(error) if args.ci && error.kind != ErrorKind::Damaged => {
+            let error = Error { message: format!("cannot tell whether STATE is fresh: {}", error.message), ..error };
+            if context.json {
+                context.show(
+                    || serde_json::json!({"health": null, "lag": null, "cannot_tell": secrets::mask(&error.message)}),
+                    String::new,
+                )?;
+            } else if is_on_github {
+                context.print(&annotation("error", &secrets::mask(&error.to_string())))?;
+            }
+            return Err(error.of_kind(ErrorKind::CannotTell));
+        }
+        judged => judged?,
+    };
+    context.show(
+        || json::standing(&verdict.standing),
+        || verdict.text() + &if is_on_github { verdict.annotations() } else { String::new() },
+    )?;
+    if let Some(path) = variable("GITHUB_STEP_SUMMARY").filter(|_| args.ci) {
+        let summary = verdict.step_summary(&recorder.items(&reviewed(&recorder, base)?)?);
+        let written = std::fs::File::options()
+            .append(true)
+            .create(true)
+            .open(&path)
+            .and_then(|mut file| file.write_all(summary.as_bytes()));
+        if let Err(error) = written.context(|| format!("warning: cannot write the step summary to {path}")) {
+            context.notice(error.message);
+        }
+    }
+    Ok(ExitCode::from(u8::from(verdict.standing.is_stale())))
+}
+
+fn judge(args: &Args, context: &Context) -> Result<(Recorder, Option<Oid>, Verdict)> {
+    let given = |flag: &Option<String>| flag.clone().filter(|value| !value.is_empty());
+    let (recorder, base) = if args.ci {
+        let base = given(&args.base).or_else(forge_base);
+        let (recorder, base) = Recorder::for_ci(".".as_ref(), base.as_deref(), given(&args.remote).as_deref())?;
+        context.warn_of_unreadable(&recorder)?;
+        (recorder, base)
+    } else {
+        (context.reader()?, given(&args.base).map(|name| context.repo()?.commit_named(&name)).transpose()?)
+    };
+    let mut standing = recorder.standing()?;
+    if base.is_some() {
+        standing.lag = Some(recorder.history().lag(base)?);
+    }
+    standing.threshold = args.threshold.map_or(standing.threshold, |threshold| threshold as usize);
+    let is_listed = !context.json && (args.ci || standing.is_stale()) || variable("GITHUB_STEP_SUMMARY").is_some();
+    let listed = standing.lag.iter().flat_map(|lag| &lag.commits).filter(|_| is_listed);
+    let unrecorded = listed.map(|&commit| recorder.repo().commit(commit)).collect::<Result<_>>()?;
+    Ok((recorder, base, Verdict { standing, unrecorded, is_ci: args.ci }))
+}
+
+/// The target of the pull request that this job runs for.
+fn forge_base() -> Option<String> {
+    let on_github = || {
+        let event: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(variable("GITHUB_EVENT_PATH")?).ok()?).ok()?;
+        ["/pull_request/base/sha", "/merge_group/base_sha"]
+            .iter()
+            .find_map(|path| event.pointer(path)?.as_str().map(str::to_owned))
+    };
+    ["GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "CI_MERGE_REQUEST_DIFF_BASE_SHA"]
+        .into_iter()
+        .find_map(variable)
+        .or_else(on_github)
+}
+
+/// What reviewers are shown: the entries on the commits judged, or with no base on HEAD.
+fn reviewed(recorder: &Recorder, base: Option<Oid>) -> Result<Filter> {
+    let head: Vec<_> = recorder.head().commit.into_iter().collect();
+    let commits = base.map_or_else(|| Ok(head.clone()), |base| recorder.history().commits_between(&[base], &head))?;
+    Ok(Filter {
+        commits: Some(commits),
+        kinds: Kind::ITEMS.into_iter().filter(|&kind| kind != Kind::State).collect(),
+        ..Filter::default()
+    })
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
 }

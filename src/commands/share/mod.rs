@@ -3,12 +3,14 @@
 mod check;
 mod export;
 mod import;
+mod sync;
 
 use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Check(check::Args),
+    Sync(sync::Args),
     Export(export::Args),
     Import(import::Args),
 }
@@ -16,7 +18,8 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         match self {
-            Self::Check(args) => check::run(args, context),
+            Self::Check(args) => check::run(&args, context),
+            Self::Sync(args) => sync::run(args, context),
             Self::Export(args) => export::run(args, context),
             Self::Import(args) => import::run(args, context),
         }

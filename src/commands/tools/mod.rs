@@ -1,6 +1,7 @@
 //! The commands that git and the agent hosts call.
 
 mod agent;
+mod git;
 mod statusline;
 
 use std::io::IsTerminal;
@@ -26,12 +27,15 @@ pub enum Command {
 #[derive(clap::Subcommand)]
 pub enum Hook {
     Agent(agent::Args),
+    #[command(flatten)]
+    Git(git::Hook),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Hook(Hook::Agent(args)) => agent::run(&args, context),
+            Self::Hook(Hook::Git(hook)) => git::run(&hook, context),
             Self::Statusline => statusline::run(context),
             Self::Mcp => crate::mcp::serve().and(DONE),
         }

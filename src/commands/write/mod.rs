@@ -5,6 +5,7 @@ mod discard;
 mod handoff;
 pub mod input;
 mod record;
+mod redact;
 mod remember;
 mod restore;
 mod retire;
@@ -26,6 +27,7 @@ pub enum Command {
     Revise(Box<revise::Args>),
     Retire(retire::Args),
     Restore(restore::Args),
+    Redact(redact::Args),
 }
 
 impl Command {
@@ -39,6 +41,7 @@ impl Command {
             Self::Handoff(args) => handoff::run(args, context),
             Self::State(args) => state::run(args, context),
             Self::Revise(args) => revise::run(*args, context),
+            Self::Redact(args) => redact::run(&args, context),
             Self::Retire(args) => retire::run(args, context),
             Self::Restore(args) => restore::run(args, context),
         }

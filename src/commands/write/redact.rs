@@ -1,0 +1,41 @@
+use crate::commands::{Context, DONE, Outcome};
+use crate::error::Error;
+
+/// Erase an entry's text for good, here and on the remote
+///
+/// Redacting a record also erases what its STATE said, and wherever later STATEs carried that forward.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Any unique prefix of the id, or a trap's name
+    id: String,
+    /// Do not ask
+    #[arg(short, long)]
+    yes: bool,
+}
+
+const ROTATE: &str = "If it held a secret, rotate it: clones, backups and the server may keep copies. \
+                      `git gc --prune=now` removes the unreachable bytes here.";
+
+pub fn run(args: &Args, context: &Context) -> Outcome {
+    let recorder = context.recorder()?;
+    let item = recorder.find(&args.id)?;
+    let name = format!("{} {}", item.kind(), item.id.short());
+    context.confirm(&format!("Erase the text of {name} for good?"), args.yes)?;
+    let redacted = recorder.redact(item.id)?;
+    if let Some(failure) = redacted.remote_failure {
+        return Err(Error::new(format!("{name} is erased here, but the remote still has it: {}", failure.message))
+            .hint("run `git flightwake sync` once it answers and allows a forced update")
+            .hint(ROTATE));
+    }
+    let place = if redacted.was_published { "here and on the remote" } else { "here; it was never published" };
+    let others = if redacted.ids.len() > 1 {
+        format!(" Its text is also gone from {} other entries.", redacted.ids.len() - 1)
+    } else {
+        String::new()
+    };
+    context.show(
+        || serde_json::json!({"id": item.id, "erased": redacted.ids, "was_published": redacted.was_published, "advice": ROTATE}),
+        || format!("Redacted {name} {place}.{others}\n{ROTATE}\n"),
+    )?;
+    DONE
+}

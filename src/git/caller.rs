@@ -1,0 +1,95 @@
+//! The `git push` above a pre-push hook. The hook is told nothing of a dry run, so only that command line shows one.
+
+/// Hook managers and their shells stand between git and us.
+const MAX_ANCESTORS: usize = 16;
+
+/// Whether the push that runs this hook is a dry run; none if no push can be seen above us.
+pub fn push_is_dry_run() -> Option<bool> {
+    let mut process = std::process::id();
+    for _ in 0..MAX_ANCESTORS {
+        let (parent, words) = describe(process)?;
+        if let Some(is_dry_run) = dry_run_in(&words) {
+            return Some(is_dry_run);
+        }
+        process = parent;
+    }
+    None
+}
+
+/// A process's parent and command line.
+#[cfg(target_os = "linux")]
+fn describe(process: u32) -> Option<(u32, Vec<String>)> {
+    let read = |file: &str| {
+        std::fs::read(format!("/proc/{process}/{file}")).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    };
+    let parent = read("status")?.lines().find_map(|line| line.strip_prefix("PPid:"))?.trim().parse().ok()?;
+    Some((parent, read("cmdline")?.split_terminator('\0').map(str::to_owned).collect()))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn describe(process: u32) -> Option<(u32, Vec<String>)> {
+    let listed = std::process::Command::new("ps")
+        .args(["-ww", "-o", "ppid=", "-o", "args=", "-p", &process.to_string()])
+        .output()
+        .ok()?;
+    let listed = String::from_utf8_lossy(&listed.stdout);
+    let mut words = listed.split_whitespace().map(str::to_owned);
+    Some((words.next()?.parse().ok()?, words.collect()))
+}
+
+/// None unless the words are a `git push`.
+fn dry_run_in(words: &[String]) -> Option<bool> {
+    let program = std::path::Path::new(words.first()?).file_stem()?.to_str()?;
+    let mut words = words[1..].iter().map(String::as_str);
+    if program == "git" {
+        while let Some(option) = Some(words.next()?).filter(|&word| word != "push") {
+            if ["-c", "-C", "--git-dir", "--work-tree", "--namespace", "--config-env"].contains(&option) {
+                words.next();
+            } else if !option.starts_with('-') {
+                return None;
+            }
+        }
+    } else if program != "git-push" {
+        return None;
+    }
+    let mut is_dry_run = false;
+    while let Some(word) = words.next().filter(|&word| word != "--") {
+        // git takes any unambiguous start of a long option.
+        let starts = |option: &str, at_least: usize| word.len() >= at_least && option.starts_with(word);
+        if starts("--dry-run", 4) || starts("--no-dry-run", 7) {
+            is_dry_run = !word.starts_with("--no");
+        } else if ["--push-option", "--repo", "--receive-pack", "--exec"].contains(&word) {
+            words.next();
+        } else if let Some(letters) = word.strip_prefix('-').filter(|letters| !letters.starts_with('-')) {
+            // What follows `o` is that option's value.
+            let (flags, value) = letters.split_once('o').map_or((letters, None), |(flags, value)| (flags, Some(value)));
+            is_dry_run |= flags.contains('n');
+            if value == Some("") {
+                words.next();
+            }
+        }
+    }
+    Some(is_dry_run)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_dry_run_is_known_however_it_is_spelt() {
+        let cases = [
+            ("git push", Some(false)),
+            ("/usr/bin/git -C push -c a=b push origin --dry-run", Some(true)),
+            ("git push --dry", Some(true)),
+            ("git push -fnu origin main", Some(true)),
+            ("git push -n --no-dry-run", Some(false)),
+            ("git push -o -n", Some(false)),
+            ("git push -onotify --no-thin", Some(false)),
+            ("git push origin -- -n", Some(false)),
+            ("git flightwake hook pre-push push", None),
+            ("sh .git/hooks/pre-push", None),
+        ];
+        for (line, expected) in cases {
+            assert_eq!(super::dry_run_in(&line.split(' ').map(str::to_owned).collect::<Vec<_>>()), expected, "{line}");
+        }
+    }
+}

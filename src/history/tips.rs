@@ -1,0 +1,90 @@
+//! Branch tips that no entry is anchored to, yet which a squash will have to be matched against.
+
+use super::describe::branches;
+use super::{History, Subject};
+use crate::entry::Anchor;
+use crate::error::Result;
+use crate::git::{Head, Oid};
+use crate::store::remote::LOG_BRANCH;
+
+impl History {
+    /// An anchor for a branch's tip, if the branch has entries that are not on the main line and no anchor
+    /// describes that tip yet. With it, the branch is known again after a squash, even where its commits are not.
+    pub fn undescribed_tip(&self, tip: &Head) -> Result<Option<Anchor>> {
+        let Some(commit) = tip.commit else { return Ok(None) };
+        if !self.may_have_entries(commit)? {
+            return Ok(None);
+        }
+        let anchor =
+            self.describe(&Subject { commit: Some(commit), branch: tip.branch.as_deref(), ..Subject::default() })?;
+        let is_described =
+            self.store.db().column::<String>("SELECT json FROM anchors WHERE oid = ?", [commit])?.iter().any(|json| {
+                serde_json::from_str::<Anchor>(json)
+                    .is_ok_and(|known| known.spans == anchor.spans && known.floors == anchor.floors)
+            });
+        Ok((!anchor.bound && !anchor.trunk && !is_described && self.has_entries(&anchor)?).then_some(anchor))
+    }
+
+    /// A quick test of a tip: whether an anchor is on a commit that the main line lacks, or on their fork point.
+    pub fn may_have_entries(&self, tip: Oid) -> Result<bool> {
+        let graph = self.graph();
+        let reach = graph.reach_of([tip])?;
+        let own = reach.minus(&self.trunk_reach()?);
+        for n in own.iter().rev().take(1000).chain(reach.minus(&own).last().filter(|_| !own.is_empty())) {
+            for commit in self.incarnations(graph.oid(n)?)? {
+                if self.is_anchor(commit)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Learns an anchor that is in no entry, for as long as the index lasts.
+    pub fn consider(&self, anchor: &Anchor) -> Result<()> {
+        self.store.db().write(|| {
+            let mut pairs = Default::default();
+            self.copies().learn(anchor, &mut pairs)?;
+            self.copies().seek(&self.reach(), pairs)
+        })
+    }
+
+    /// The newest commits here that could be a copy of an anchor outside this history, and are known as no copy.
+    pub fn unexplained(&self, limit: usize) -> Result<Vec<Oid>> {
+        let sql =
+            "SELECT oid FROM commits WHERE n = ? AND NOT merge AND NOT EXISTS (SELECT 1 FROM copies WHERE copy = oid)
+                   AND NOT EXISTS (SELECT 1 FROM anchors WHERE anchors.oid = commits.oid)";
+        let examined = self.copies().examined()?.intersection(&self.reach());
+        examined.iter().rev().take(limit).filter_map(|n| self.store.db().value(sql, [n]).transpose()).collect()
+    }
+
+    /// Whether any entry is anchored to one of the anchor's commits, to a commit that they were, or to their branch.
+    pub fn has_entries(&self, anchor: &Anchor) -> Result<bool> {
+        for commit in anchor.commits.iter().flat_map(|print| [print.id].into_iter().chain(print.was.iter().copied())) {
+            if self.is_anchor(commit)? {
+                return Ok(true);
+            }
+        }
+        self.has_bound_entries(anchor)
+    }
+
+    pub fn is_anchor(&self, commit: Oid) -> Result<bool> {
+        Ok(self.store.db().value::<u8>("SELECT 1 FROM anchors WHERE oid = ?", [commit])?.is_some())
+    }
+
+    fn has_bound_entries(&self, anchor: &Anchor) -> Result<bool> {
+        let sql = "SELECT 1 FROM anchors WHERE oid = ? AND json ->> 'bound' AND json ->> 'branch' = ?";
+        for &floor in &anchor.floors {
+            if self.store.db().value::<u8>(sql, (floor, &anchor.branch))?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The tips of all branches, local and remote, but for the log's own.
+    pub fn branch_tips(&self) -> Result<Vec<(Head, bool)>> {
+        let all = branches(self.repo())?.into_iter().filter(|(name, ..)| name != LOG_BRANCH);
+        Ok(all.map(|(name, tip, is_local)| (Head { commit: Some(tip), branch: Some(name) }, is_local)).collect())
+    }
+}

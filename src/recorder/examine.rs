@@ -1,0 +1,95 @@
+//! What `doctor` asks of the store: is it sound, does the remote answer, and has any entry lost its commit?
+
+use super::{Filter, Recorder};
+use crate::entry::text::{clip, one_line};
+use crate::entry::{Kind, Status, secrets};
+use crate::error::Result;
+use crate::store::remote::is_private;
+use crate::store::{LOG_REF, NOTES_REF, discard_databases};
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Trouble {
+    pub what: String,
+    /// The command that mends it.
+    pub mend: String,
+}
+
+const FIX: &str = "git flightwake doctor --fix";
+
+impl Recorder {
+    pub fn examine(&self) -> Result<Vec<Trouble>> {
+        let trouble =
+            |what: String, mend: &str| Trouble { what: one_line(&secrets::mask(&what)), mend: mend.to_owned() };
+        let mut found = Vec::new();
+        for problem in self.store().problems()? {
+            let look = format!("it is kept and passed over; see it with `git show {}`", problem.blob);
+            found.push(trouble(format!("in the log, {}", problem.text), &look));
+        }
+        match self.stale_notes() {
+            Ok(0) => {}
+            Ok(stale) => found.push(trouble(format!("the notes on {stale} commits are out of date"), FIX)),
+            Err(error) => found.push(trouble(format!("the notes cannot be read: {}", error.message), FIX)),
+        }
+        if self.store().remote().is_some() && !is_private(self.repo())? {
+            let answer = self.line(Some(super::share::HOOK_PATIENCE)).and_then(|line| line.list(&[LOG_REF]));
+            found.extend(answer.err().map(|error| {
+                trouble(format!("the remote does not answer: {}", error.message), "see whether `git fetch` works")
+            }));
+        }
+        for orphan in self.orphans()? {
+            let (id, title) = (orphan.id.short(), clip(orphan.title(), 60));
+            let branch = orphan
+                .anchor()
+                .branch
+                .as_deref()
+                .map_or_else(|| "its commit".to_owned(), |name| format!("its branch {name}"));
+            let mend = format!(
+                "if its work was merged: git flightwake revise {id} --at REV; if dropped: git flightwake retire {id}"
+            );
+            found.push(trouble(
+                format!("{} {id} ({title}) is in force nowhere: {branch} is gone and unmatched", orphan.kind()),
+                &mend,
+            ));
+        }
+        Ok(found)
+    }
+
+    /// Items that hold on no branch, local or remote. A STATE is listed through its record.
+    fn orphans(&self) -> Result<Vec<crate::entry::Item>> {
+        let kinds = Kind::ITEMS.into_iter().filter(|&kind| kind.follows_history() && kind != Kind::State).collect();
+        let mut orphans = Vec::new();
+        self.each_item(&Filter { kinds, ..Filter::default() }, &mut |item| {
+            orphans.extend((item.status == Status::Proposed).then_some(item));
+            Ok(())
+        })?;
+        for (tip, _) in self.history.branch_tips()? {
+            if orphans.is_empty() {
+                break;
+            }
+            let there = self.history.from(tip)?;
+            let mut rest = Vec::new();
+            for orphan in orphans {
+                rest.extend((!there.holds(orphan.anchor(), orphan.kind())?).then_some(orphan));
+            }
+            orphans = rest;
+        }
+        Ok(orphans)
+    }
+
+    /// Builds all that is derived afresh, and finishes a redaction that was cut short.
+    pub fn mend(&self) -> Result<()> {
+        discard_databases(self.repo())?;
+        self.store().db().reset()?;
+        self.history.refresh()?;
+        if !self.store().exists() {
+            return Ok(());
+        }
+        if self.stale_notes().is_err() {
+            self.repo().remove_broken_ref(NOTES_REF)?;
+        }
+        self.store().scrub()?;
+        self.history.refresh()?;
+        self.describe_local_branches()?;
+        self.rebuild_notes(self.store().has_erased()?).map(drop)
+    }
+}

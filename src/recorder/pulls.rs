@@ -1,0 +1,71 @@
+//! A reviewer may add a commit on the forge, so that the squash matches no tip that was ever pushed from a clone.
+//! The forge keeps the true tip under the pull request's head ref.
+
+use super::Recorder;
+use crate::entry::Anchor;
+use crate::error::Result;
+use crate::git::Oid;
+use crate::history::Subject;
+
+const HEAD_REFS: [&str; 2] = ["refs/pull/*/head", "refs/merge-requests/*/head"];
+/// The mark of a commit, or a pull request's tip, that has been looked into.
+const TRIED: &str = "pull tried";
+/// How many of the newest commits may be such a squash, and how many of the newest requests are fetched for them.
+const RECENT: usize = 30;
+const DEPTH: u32 = 250;
+
+impl Recorder {
+    /// Anchors for the pull requests that turn out to link entries to commits here. The index has learnt them.
+    /// A forge with no such refs, or one that fails, links nothing.
+    pub(super) fn pull_request_tips(&self) -> Vec<Anchor> {
+        self.find_pull_request_tips().unwrap_or_default()
+    }
+
+    fn find_pull_request_tips(&self) -> Result<Vec<Anchor>> {
+        let (store, history) = (self.store(), &self.history);
+        let mut suspects = Vec::new();
+        for commit in history.unexplained(RECENT)? {
+            if !store.has_mark(TRIED, commit)? {
+                suspects.push(self.repo().commit(commit)?);
+            }
+        }
+        if suspects.is_empty() {
+            return Ok(Vec::new());
+        }
+        let line = self.line(None)?;
+        let number = |name: &str| name.rsplit('/').nth(1).and_then(|number| number.parse::<u64>().ok()).unwrap_or(0);
+        let is_named = |number: u64| {
+            suspects.iter().any(|c| {
+                c.subject().ends_with(&format!("(#{number})")) || c.message.trim_end().ends_with(&format!("!{number}"))
+            })
+        };
+        let mut requests = line.list(&HEAD_REFS)?;
+        requests.sort_by_cached_key(|(name, _)| std::cmp::Reverse((is_named(number(name)), number(name))));
+        let named = requests.iter().filter(|(name, _)| is_named(number(name))).count();
+        requests.truncate(if named == suspects.len() { named } else { RECENT });
+        let mut missing = Vec::new();
+        for (name, tip) in &requests {
+            missing.extend(self.repo().try_commit(*tip)?.is_none().then(|| name.clone()));
+        }
+        if !missing.is_empty() {
+            line.fetch_code(&missing, Some(DEPTH))?;
+            history.refresh()?;
+        }
+        let mut found = Vec::new();
+        for (_, tip) in requests {
+            found.extend(self.linking_anchor(tip)?);
+        }
+        store.db().write(|| suspects.iter().try_for_each(|commit| store.mark(TRIED, commit.id).map(drop)))?;
+        Ok(found)
+    }
+
+    fn linking_anchor(&self, tip: Oid) -> Result<Option<Anchor>> {
+        let history = &self.history;
+        if history.locate(tip)?.is_some() || !history.may_have_entries(tip)? {
+            return Ok(None);
+        }
+        let anchor = Anchor { bound: false, ..history.describe(&Subject { commit: Some(tip), ..Subject::default() })? };
+        history.consider(&anchor)?;
+        Ok(history.locate(tip)?.map(|_| anchor))
+    }
+}

@@ -1,0 +1,134 @@
+//! Making an entry's text unreachable: in the log, the notes, their history, the index and the remote.
+//!
+//! Each erased item gets a tombstone, so that an old clone cannot bring it back, and a stand-in with the same id and
+//! anchor, so that what it covered, followed and superseded stays as it was.
+
+use std::collections::BTreeSet;
+
+use super::{Filter, Recorder};
+use crate::entry::{Content, Entry, Field, Header, Id, Item, Kind, secrets};
+use crate::error::{Error, Result};
+use crate::store::discard_databases;
+
+const STAND_IN: &str = "[redacted]";
+/// The fields whose values a STATE hands on to later STATEs and records.
+const HANDED_ON: [Field; 6] = [Field::State, Field::Body, Field::Doing, Field::Done, Field::Next, Field::Fact];
+
+pub struct Redacted {
+    /// The item, then those that lost text which came from it.
+    pub ids: Vec<Id>,
+    pub was_published: bool,
+    /// Why the remote may still have it.
+    pub remote_failure: Option<Error>,
+}
+
+impl Recorder {
+    pub fn redact(&self, id: Id) -> Result<Redacted> {
+        let store = self.store();
+        // A teammate may have revised it, or carried its text forward.
+        let fetched = if store.has_fetched() { self.fetch_logs() } else { Ok(()) };
+        let (ids, was_published) = self.write_tombstones(id)?;
+        let publish = || {
+            let recalled = || {
+                self.history.refresh()?;
+                self.history.travelling(store.held()?, &Default::default())
+            };
+            store.publish(&self.line(None)?, &recalled, false).map(drop)
+        };
+        let remote_failure = if was_published { fetched.and_then(|()| publish()).err() } else { None };
+        store.scrub()?;
+        discard_databases(self.repo())?;
+        store.db().reset()?;
+        self.history.refresh()?;
+        self.rebuild_notes(true)?;
+        Ok(Redacted { ids, was_published, remote_failure })
+    }
+
+    fn write_tombstones(&self, id: Id) -> Result<(Vec<Id>, bool)> {
+        let _turn = self.turn()?;
+        let item = self.find(&id.to_string())?;
+        let mut replaced = Vec::new();
+        for target in self.with_partner(&item)? {
+            let target = self.store().settled(target.id)?.unwrap_or(target);
+            if target.kind() == Kind::State {
+                replaced.extend(self.without_text_of(&target)?);
+            } else {
+                replaced.insert(0, (target, Content::default().with(Field::Title, [STAND_IN])));
+            }
+        }
+        let mut seen = BTreeSet::new();
+        replaced.retain(|(item, _)| seen.insert(item.id));
+
+        let (mut entries, mut was_published) = (Vec::new(), false);
+        for (old, content) in &replaced {
+            let stand_in = Entry {
+                header: Header { id: Some(old.id), redacted: true, ..old.header.clone() },
+                content: content.clone(),
+            };
+            let own_blob = self.repo().hash_blob(stand_in.encode().as_bytes())?;
+            let mut tombstone = self.change(Kind::Redact, old, Content::default(), old.anchor().clone())?;
+            for version in self.versions(old.id)? {
+                let entry = version.entry;
+                let has_its_text =
+                    entry.id() == old.id || (entry.header.target == Some(old.id) && !entry.content.is_empty());
+                if has_its_text && entry.blob != own_blob {
+                    was_published |= self.store().is_published(entry.blob)?;
+                    tombstone.header.erases.push(entry.blob);
+                }
+            }
+            entries.extend([stand_in, tombstone]);
+            if !matches!(old.kind(), Kind::State | Kind::Record) {
+                let mut retirement = self.change(Kind::Retire, old, Content::default(), old.anchor().clone())?;
+                retirement.header.redacted = true;
+                entries.push(retirement);
+            }
+        }
+        // A stand-in keeps text that was in the log already.
+        let kept = replaced.iter().flat_map(|(_, content)| content.values()).flat_map(|(_, text)| secrets::find(text));
+        self.store().append(&entries, &kept.map(|secret| secret.fingerprint).collect::<Vec<_>>())?;
+        self.history.refresh()?;
+        Ok((replaced.iter().map(|(item, _)| item.id).collect(), was_published))
+    }
+
+    /// The STATE, and each STATE or record that took text from it, with the content that is left to them.
+    fn without_text_of(&self, state: &Item) -> Result<Vec<(Item, Content)>> {
+        let mut inherited = BTreeSet::new();
+        for &id in &state.header.follows {
+            let earlier = self.store().settled(id)?.map(|earlier| earlier.content).unwrap_or_default();
+            inherited.extend(earlier.values().map(|(_, text)| text.to_owned()));
+        }
+        let own: BTreeSet<_> = state
+            .content
+            .values()
+            .filter(|&(field, text)| field != Field::Health && !inherited.contains(text))
+            .map(|(_, text)| text)
+            .collect();
+        let cleared = |item: &Item| {
+            // The same command is run again and again; it came from this STATE only if the run did.
+            let shares_evidence = (item.header.run, item.header.tested) == (state.header.run, state.header.tested);
+            let is_from_it = |field| {
+                item.id == state.id
+                    || HANDED_ON.contains(&field)
+                    || (shares_evidence && matches!(field, Field::Tests | Field::Verify))
+            };
+            let mut content = Content::default();
+            for (field, text) in
+                item.content.values().filter(|&(field, text)| !(is_from_it(field) && own.contains(text)))
+            {
+                content.push(field, text);
+            }
+            content
+        };
+        let mut replaced = vec![(state.clone(), cleared(state))];
+        self.each_item(
+            &Filter { kinds: vec![Kind::State, Kind::Record], all: true, ..Filter::default() },
+            &mut |item| {
+                let item = self.store().settled(item.id)?.unwrap_or(item);
+                let content = cleared(&item);
+                replaced.extend((content != item.content).then_some((item, content)));
+                Ok(())
+            },
+        )?;
+        Ok(replaced)
+    }
+}
