@@ -7,6 +7,8 @@ use crate::entry::{Confidence, Field, Health, Kind, Status, TrapType};
 /// Stands in `tests:` for measured evidence, because flightwake's own hook looks for that line.
 pub const SEE_VERIFY: &str = "see verify";
 
+pub const NO_RECORD: &str = "none";
+
 /// The key that export writes for a field.
 pub fn key_of(field: Field, kind: Kind) -> String {
     match field {
@@ -158,7 +160,7 @@ fn assign(draft: &mut Draft, key: &str, value: &Value) -> Option<String> {
         ("author", _) => draft.author = Some(value.text()).filter(|name| !name.is_empty()),
         ("superseded_by", _) => draft.successor = Some(value.text()),
         ("latest_record", _) if draft.kind == Kind::State => {
-            draft.latest_record = Some(plain.text());
+            draft.latest_record = Some(plain.text()).filter(|name| !name.is_empty() && name != NO_RECORD);
             draft.note("latest_record_note", &comment);
         }
         ("status", _) => {

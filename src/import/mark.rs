@@ -1,10 +1,11 @@
 //! The comment that export puts on each entry, by which import knows the entry and whether it was edited.
 //!
-//! `<!-- fw ID SUM TIME [STATUS] [changed=TIME/HEADS] [by=ID] [run=EXIT/MILLIS] -->`
+//! `<!-- fw ID SUM TIME [STATUS] [changed=TIME/HEADS] [by=ID] [run=EXIT/MILLIS] [record=KEY] -->`
 
 use std::fmt;
 
 use chrono::SecondsFormat;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::lines::MARK_OPENS;
 use crate::entry::{Content, Id, Item, Key, Run, Status};
@@ -21,6 +22,8 @@ pub struct Mark {
     pub changed: Option<(Time, Key)>,
     pub superseded_by: Option<Id>,
     pub run: Option<Run>,
+    /// A hash of a STATE's `latest_record` as exported.
+    pub record: Option<Key>,
 }
 
 /// Content as Markdown can hold it. Only an entry that another program wrote is changed by this.
@@ -37,7 +40,12 @@ pub fn portable(content: &Content) -> Content {
 }
 
 pub fn sum(content: &Content) -> Key {
-    Key::of(portable(content).values().flat_map(|(field, value)| [field.name(), value]))
+    Key::of(portable(content).values().flat_map(|(field, value)| [field.name().to_owned(), composed(value)]))
+}
+
+/// The same text whichever way a system spells its accents: macOS takes them apart, in file names above all.
+pub fn composed(text: &str) -> String {
+    if is_nfc_quick(text.chars()) == IsNormalized::Yes { text.to_owned() } else { text.nfc().collect() }
 }
 
 impl Mark {
@@ -50,6 +58,7 @@ impl Mark {
             changed: (!item.heads.is_empty()).then(|| (item.updated, Key::of(item.heads.iter().map(Oid::as_bytes)))),
             superseded_by: item.superseded_by,
             run: item.header.run,
+            record: None,
         }
     }
 
@@ -68,10 +77,12 @@ impl Mark {
         let key = |hex| u64::from_str_radix(hex, 16).ok().map(Key);
         let mut words = text.split_whitespace();
         let (id, sum, time) = (words.next()?.parse().ok()?, key(words.next()?)?, words.next()?.parse().ok()?);
-        let mut mark = Self { id, sum, time, status: Status::Active, changed: None, superseded_by: None, run: None };
+        let mut mark =
+            Self { id, sum, time, status: Status::Active, changed: None, superseded_by: None, run: None, record: None };
         for word in words {
             match word.split_once('=').map(|(name, value)| (name, value, value.split_once('/'))) {
                 None => mark.status = word.parse().ok()?,
+                Some(("record", hex, _)) => mark.record = Some(key(hex)?),
                 Some(("by", id, _)) => mark.superseded_by = Some(id.parse().ok()?),
                 Some(("changed", _, Some((time, heads)))) => mark.changed = Some((time.parse().ok()?, key(heads)?)),
                 Some(("run", _, Some((exit, millis)))) => {
@@ -99,6 +110,9 @@ impl fmt::Display for Mark {
         }
         if let Some(run) = self.run {
             write!(f, " run={}/{}", run.exit, run.millis)?;
+        }
+        if let Some(record) = self.record {
+            write!(f, " record={:x}", record.0)?;
         }
         f.write_str(" -->")
     }

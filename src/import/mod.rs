@@ -20,7 +20,7 @@ use std::fmt;
 use chrono::NaiveDate;
 use serde::Serialize;
 
-pub use mark::{Mark, portable, sum};
+pub use mark::{Mark, composed, portable, sum};
 
 use self::lines::Line;
 use crate::entry::{Content, Field, Key, Kind, MAX_BYTES, Status};
@@ -28,6 +28,9 @@ use crate::error::{Error, Result};
 
 /// The tag on a fact that is text found between entries.
 pub const UNPLACED: &str = "unplaced";
+
+/// Enough for 100,000 traps.
+const MAX_LINES: usize = 4_000_000;
 
 /// An entry as a file has it.
 #[derive(Clone, Debug, PartialEq)]
@@ -120,6 +123,18 @@ fn several(kind: Kind) -> Error {
 }
 
 fn checked_lines(text: &str) -> Result<Vec<Line<'_>>> {
+    for (at, line) in text.split('\n').enumerate() {
+        if at == MAX_LINES {
+            return Err(Error::new(format!("it is over the limit of {MAX_LINES} lines")));
+        }
+        if line.len() > size_limit(Kind::Record) {
+            return Err(Error::new(format!(
+                "line {} is over the limit of {} MiB for an entry",
+                at + 1,
+                MAX_BYTES >> 20
+            )));
+        }
+    }
     let lines = lines::without_boilerplate(text);
     match lines.iter().find(|line| line.bare().is_some_and(lines::is_conflict_marker)) {
         Some(line) => Err(Error::new(format!("line {} starts a merge conflict", line.number))
@@ -168,8 +183,16 @@ impl Reading {
             if !draft.content.values().any(says_something) {
                 return;
             }
+            if kind == Kind::State && draft.content.get(Field::Health).is_none() {
+                self.notice(file, 1, "there is no `health:` in the front matter");
+            }
             if kind == Kind::State { draft.tidy_state() } else { draft.name_by_file() }
         }
+        self.keep(draft);
+    }
+
+    fn keep(&mut self, mut draft: Draft) {
+        draft.join_paragraphs();
         self.drafts.push(draft);
     }
 
@@ -192,7 +215,7 @@ impl Reading {
                 first.number,
                 format!("text that belongs to no {kind}; kept as a fact tagged {UNPLACED}"),
             );
-            self.drafts.push(draft);
+            self.keep(draft);
         }
     }
 }
@@ -214,13 +237,14 @@ impl Draft {
         }
     }
 
-    /// Adds an item to a list, or a paragraph to any other field.
+    /// Adds an item to a list, or a paragraph to any other field, for [`Self::join_paragraphs`].
     fn add(&mut self, field: Field, text: &str) {
-        match self.content.get(field).filter(|_| !field.is_list()) {
-            // Past the limit the entry is refused anyway, and appending would take ever longer.
-            Some(before) if before.len() > MAX_BYTES => {}
-            Some(before) => self.content.set(field, [format!("{before}\n\n{}", text.trim())]),
-            None => self.content.push(field, text),
+        self.content.push(field, text);
+    }
+
+    fn join_paragraphs(&mut self) {
+        if self.content.fields().any(|(field, values)| values.len() > 1 && !field.is_list()) {
+            self.content = portable(&self.content);
         }
     }
 

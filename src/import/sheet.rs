@@ -34,6 +34,7 @@ pub fn read(lines: &[Line], draft: &mut Draft, reading: &mut Reading) -> bool {
     };
     body().for_each(|line| reader.take(line));
     reader.finish(reading);
+    reader.draft.join_paragraphs();
     reader.has_notes
 }
 
@@ -51,11 +52,13 @@ struct Reader<'d> {
 
 impl Reader<'_> {
     fn push(&mut self, line: &Line, text: &str) {
-        self.texts.entry(self.at.field).or_default().push((line.number, text.to_owned()));
+        if !text.is_empty() || self.has_text(self.at.field) {
+            self.texts.entry(self.at.field).or_default().push((line.number, text.to_owned()));
+        }
     }
 
     fn has_text(&self, field: Field) -> bool {
-        self.texts.get(&field).is_some_and(|pieces| pieces.iter().rev().any(|(_, text)| !text.is_empty()))
+        self.texts.contains_key(&field)
     }
 
     fn take(&mut self, line: &Line) {
@@ -135,7 +138,7 @@ impl Reader<'_> {
             if !lines::is_placeholder(text.trim()) {
                 self.draft.add(field, &escape::restore(&text));
             }
-            let first = pieces.iter().find(|(_, text)| !text.is_empty());
+            let first = pieces.first();
             if let (Field::Body, Kind::State, None, Some((line, _))) = (field, self.draft.kind, &self.draft.mark, first)
             {
                 reading.notice(&self.draft.file, *line, "text outside the known sections; kept in the STATE's notes");

@@ -150,7 +150,7 @@ impl Table<'_> {
     }
 
     fn starts_row(&self, line: &str) -> bool {
-        line.starts_with('|') || self.is_dated_row(line)
+        line.trim_start().starts_with('|') || self.is_dated_row(line)
     }
 
     /// Reads a row. False if it has text but no subject, so that it is no entry.
@@ -191,7 +191,7 @@ impl Table<'_> {
         notices.dedup();
         notices.into_iter().for_each(|notice| self.reading.notice(self.file, line.number, notice));
         draft.date = draft.date.or(self.day);
-        self.reading.drafts.push(draft);
+        self.reading.keep(draft);
         true
     }
 
@@ -238,7 +238,7 @@ impl Table<'_> {
             draft.place_plain_text();
         }
         if !draft.content.is_empty() {
-            self.reading.drafts.push(draft);
+            self.reading.keep(draft);
         }
     }
 }

@@ -212,3 +212,13 @@ fn text_that_cannot_be_read_safely_is_refused_by_line() {
     assert_eq!(decode(b"\xff\xfea\0\r\0\n\0").unwrap(), "a\n");
     assert_eq!(entry(Kind::State, "a\n<<<<<<< HEAD\n").unwrap_err().message, "line 2 starts a merge conflict");
 }
+
+#[test]
+fn a_field_given_in_very_many_parts_keeps_them_all() {
+    let state = only("STATE.md", &format!("---\n{}", "state: v\n".repeat(20_000)));
+    assert_eq!(state.content.all(Field::State), [["v"; 20_000].join("\n\n")]);
+    assert_eq!(
+        entry(Kind::Fact, &"\n".repeat(MAX_LINES)).unwrap_err().message,
+        "it is over the limit of 4000000 lines"
+    );
+}

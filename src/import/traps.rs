@@ -36,7 +36,7 @@ pub fn read(file: &str, all: &[Line], reading: &mut Reading) {
             reading.notice(file, name.number, format!("the trap has no name; kept as {made}"));
             draft.add(Field::Title, &made);
         }
-        reading.drafts.push(draft);
+        reading.keep(draft);
     }
     reading.keep_stray(Kind::Trap, file, &stray);
 }

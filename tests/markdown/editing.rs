@@ -94,6 +94,20 @@ fn an_edited_state_follows_the_one_that_was_exported() {
 }
 
 #[test]
+fn a_state_that_only_names_a_new_record_is_a_new_state() {
+    let repo = World::new().repo("a");
+    repo.ok(&["state", "set", "--state", "Steady"]);
+    repo.ok(&["export"]);
+    repo.write(".flightwake/records/260101-more.md", "---\ntests: 3 passed\n---\n# More\n");
+    repo.edit(STATE, "latest_record: none", "latest_record: records/260101-more.md");
+    repo.work("more");
+    assert_eq!(repo.ok(&["import"]), "imported 1 state and 1 record\n");
+    assert_eq!(repo.lag(), Some(0));
+    repo.ok(&["export"]);
+    repo.assert_import_adds_nothing(".flightwake");
+}
+
+#[test]
 fn a_row_copied_with_its_mark_is_a_new_entry() {
     let (repo, id) = exported();
     let row = repo.read(DECISIONS).lines().last().unwrap().to_owned();

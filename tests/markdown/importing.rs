@@ -96,6 +96,18 @@ fn a_superseded_trap_needs_no_successor_and_can_be_restored() {
 }
 
 #[test]
+fn a_subject_is_the_same_however_its_accents_and_spaces_are_spelled() {
+    let world = World::new();
+    let ids = [("a", "Caf\u{e9} first"), ("b", "Cafe\u{301}\u{a0}first")].map(|(name, subject)| {
+        let repo = world.repo(name);
+        repo.write(DECISIONS, TABLE.replace("Poll the table", subject));
+        repo.ok(&["import"]);
+        repo.listing()[0][0].clone()
+    });
+    assert_eq!(ids[0], ids[1]);
+}
+
+#[test]
 fn entries_that_share_a_name_are_all_kept() {
     let repo = World::new().repo("a");
     repo.write(TRAPS, [TRAP, &TRAP.replace("slow", "stale"), TRAP].join("\n"));

@@ -25,7 +25,12 @@ pub struct Found<'f> {
 impl Found<'_> {
     /// Whether its text is as export wrote it.
     pub fn is_untouched(&self) -> bool {
-        self.mark.is_some_and(|mark| mark.sum == self.sum)
+        let Draft { kind, date, latest_record, .. } = self.draft;
+        // A STATE that is only given a new date or record is still a new claim about where things stand.
+        let is_restated = |mark: &Mark| {
+            *date != Some(mark.time.date_naive()) || latest_record.as_ref().map(|name| Key::of([name])) != mark.record
+        };
+        self.mark.is_some_and(|mark| mark.sum == self.sum && !(*kind == Kind::State && is_restated(mark)))
     }
 
     pub fn title(&self) -> &str {
@@ -35,14 +40,15 @@ impl Found<'_> {
     pub fn natural_id(&self) -> Id {
         let Draft { kind, file, date, latest_record, .. } = self.draft;
         let date = date.map(|date| date.to_string()).unwrap_or_default();
+        let plain = |name: &str| import::composed(name).split_whitespace().collect::<Vec<_>>().join(" ");
         match kind {
-            Kind::Trap => Oid::digest([kind.name(), self.title()]),
-            Kind::Record | Kind::Handoff => Oid::digest([kind.name(), layout::stem(file)]),
+            Kind::Trap => Oid::digest([kind.name(), &plain(self.title())]),
+            Kind::Record | Kind::Handoff => Oid::digest([kind.name(), &plain(layout::stem(file))]),
             Kind::State => {
                 let from = self.mark.map(|mark| mark.id.to_string()).unwrap_or_default();
                 self.with_sum(Oid::digest([kind.name(), &date, latest_record.as_deref().unwrap_or_default(), &from]))
             }
-            _ => Oid::digest([kind.name(), &date, self.title()]),
+            _ => Oid::digest([kind.name(), &date, &plain(self.title())]),
         }
     }
 

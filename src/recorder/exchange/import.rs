@@ -91,11 +91,14 @@ impl Recorder {
             progress.step();
         }
         drop(progress);
-        if let Err(error) = self.append(&batch.entries) {
-            for (entry, draft) in batch.entries.iter().zip(sources) {
-                self.store().admit(entry, &[]).context(|| place_of_refusal(&folder, draft, &entry.content))?;
+        match self.append(&batch.entries) {
+            Ok(stored) => self.await_commit(&stored, false),
+            Err(error) => {
+                for (entry, draft) in batch.entries.iter().zip(sources) {
+                    self.store().admit(entry, &[]).context(|| place_of_refusal(&folder, draft, &entry.content))?;
+                }
+                return Err(error);
             }
-            return Err(error);
         }
         Ok(imported)
     }
@@ -175,7 +178,7 @@ impl Batch<'_> {
         let header = &mut entry.header;
         header.id = Some(found.id);
         header.time = time_of(found, header.time);
-        header.run = mark.and_then(|mark| mark.run);
+        header.run = mark.filter(|_| found.is_untouched()).and_then(|mark| mark.run);
         if let Some(name) = draft.author.as_deref().filter(|_| found.mark.is_none() || mark.is_some()) {
             header.author = clip(&one_line(&secrets::mask(name)), 200).into_owned();
         }

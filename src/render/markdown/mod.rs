@@ -11,8 +11,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use self::sheet::Frame;
-use crate::entry::{Content, Field, Id, Item, Kind, Status};
-use crate::import::front::SEE_VERIFY;
+use crate::entry::{Content, Field, Id, Item, Key, Kind, Status};
+use crate::import::front::{NO_RECORD, SEE_VERIFY};
 use crate::import::layout::{REGISTERS, STATE_FILE};
 use crate::import::{Mark, portable, words};
 
@@ -93,7 +93,9 @@ impl Export<'_> {
             Kind::Trap => "discovered",
             _ => "date",
         };
-        let mut frame = Frame { comments: vec![Mark::of(item).to_string()], ..Frame::default() };
+        let record = item.header.record.and_then(|id| self.paths.get(&id)).filter(|_| kind == Kind::State);
+        let mark = Mark { record: record.map(|path| Key::of([path])), ..Mark::of(item) };
+        let mut frame = Frame { comments: vec![mark.to_string()], ..Frame::default() };
         let mut key = |key: &str, value: &str| frame.keys.push(format!("{key}: {value}"));
         if kind == Kind::Trap || item.status != Status::Active {
             key("status", item.status.into());
@@ -110,10 +112,7 @@ impl Export<'_> {
         }
         match kind {
             Kind::State => {
-                key(
-                    "latest_record",
-                    item.header.record.and_then(|id| self.paths.get(&id)).map_or("none", String::as_str),
-                );
+                key("latest_record", &front::scalar(record.map_or(NO_RECORD, String::as_str)));
                 frame.comments.push(self.banner());
                 frame.blanks = STATE_SECTIONS;
             }
