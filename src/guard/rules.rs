@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::shell::{self, Command};
 use super::tariff::wildcard;
 use super::{Act, Attempt, prefilter};
+use crate::entry::{Content, Field, glob};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,8 +33,23 @@ pub struct Rule {
 }
 
 impl Detector {
+    pub fn of(content: &Content) -> Self {
+        Self {
+            tools: content.all(Field::Tool).to_vec(),
+            command: content.get(Field::Command).map(String::from),
+            paths: content.all(Field::Path).to_vec(),
+            input: content.get(Field::Input).map(String::from),
+            deny: content.get(Field::Deny).is_some_and(|value| value == "true"),
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.tools.is_empty() && self.command.is_none() && self.paths.is_empty() && self.input.is_none()
+    }
+
+    /// The quick part of [`Self::validate`], which compiles nothing.
+    pub fn parses(&self) -> bool {
+        self.command.iter().chain(&self.input).all(|pattern| regex_syntax::parse(pattern).is_ok())
     }
 
     pub fn validate(&self) -> Result<()> {
@@ -53,7 +69,7 @@ impl Detector {
         }
         let covered = |path: &String| {
             let path = attempt.in_tree(path).unwrap_or(path);
-            self.paths.iter().any(|glob| covers(glob, path)).then(|| path.to_string())
+            self.paths.iter().any(|pattern| glob::matches(pattern, path)).then(|| path.to_string())
         };
         let subject = if let Some(pattern) = &self.command {
             let regex = compile(pattern, true).ok()?;
@@ -74,11 +90,6 @@ impl Detector {
             |pattern: &String| compile(pattern, true).is_ok_and(|regex| regex.is_match(&input_text(attempt)));
         self.input.as_ref().is_none_or(in_input).then_some(subject)
     }
-}
-
-fn covers(glob: &str, path: &str) -> bool {
-    let glob = glob.trim_end_matches('/');
-    wildcard(glob, path, false) || wildcard(&format!("{glob}/*"), path, false)
 }
 
 /// Compiles a user's pattern, within a size that keeps a hook quick.

@@ -1,7 +1,8 @@
 use super::input::{Common, given, one};
 use super::{handoff, trap};
 use crate::commands::{Context, Outcome};
-use crate::entry::Field;
+use crate::entry::{Field, Kind};
+use crate::guard::rules::Detector;
 use crate::recorder::Revision;
 
 /// Change an entry, which keeps its id and its history
@@ -87,6 +88,9 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let says_nothing =
         flags.is_empty() && common.path.is_empty() && common.tag.is_empty() && common.file.is_none() && !common.edit;
     let written = common.gather(context, item.kind(), item.content.clone(), flags, |draft| {
+        if item.kind() == Kind::Rule && !says_nothing {
+            Detector::of(&draft.content).validate()?;
+        }
         let content = (!says_nothing).then(|| item.content.revision_to(&draft.content));
         context
             .recorder()?

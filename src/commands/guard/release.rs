@@ -1,0 +1,33 @@
+use serde_json::json;
+
+use super::Which;
+use crate::commands::{Context, Outcome};
+use crate::flight::Flights;
+use crate::flight::guards::filing::{self, Filing};
+
+/// Lift the halt of a stalled flight, and clear its strikes
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    which: Which,
+}
+
+pub fn run(args: &Args, context: &Context) -> Outcome {
+    let repo = context.repo()?;
+    let flights = Flights::of(&repo);
+    filing::refuse_from_inside(&flights, "release")?;
+    let halted = args.which.flight.is_none().then(|| flights.here().into_iter().find(|flight| flight.guards.halted));
+    let flight = halted.flatten().map_or_else(|| args.which.required(context), Ok)?;
+    Filing::Release.submit(&repo, Some(&flight))?;
+    let (id, was_halted) = (&flight.id, flight.guards.halted);
+    context.show(
+        || json!({"flight": flight.id, "was_halted": was_halted}),
+        || {
+            if was_halted {
+                format!("Released flight {id:.13}.\n")
+            } else {
+                format!("Flight {id:.13} was not halted. It has no strikes now.\n")
+            }
+        },
+    )
+}

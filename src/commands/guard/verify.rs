@@ -1,0 +1,46 @@
+use serde_json::json;
+
+use super::{Patience, Which, exit, submit};
+use crate::commands::{Context, Outcome};
+use crate::entry::text::one_line;
+use crate::error::Error;
+use crate::flight::guards::claims::{Claim, Claims, Probed, Reading};
+use crate::flight::guards::filing::Filing;
+use crate::guard::expectation::Expectation;
+
+/// Probe the open claims again
+///
+/// It exits 1 if any is not met, if a probe fails or times out, or if there is no claim. With none open, it probes
+/// the flight's met claims again.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    patience: Patience,
+    #[command(flatten)]
+    which: Which,
+}
+
+pub fn run(args: &Args, context: &Context) -> Outcome {
+    let flight = args.which.optional(context)?;
+    let mut claims = Claims::of(&*context.repo()?).facing(flight.as_ref().map(|flight| flight.id.as_str()));
+    if claims.is_empty() {
+        return Err(
+            Error::new("there is no claim to verify").hint("git flightwake claim ACTION --probe CMD --contains TEXT")
+        );
+    }
+    if claims.iter().any(Claim::is_open) {
+        claims.retain(Claim::is_open);
+    }
+    let probed: Vec<_> = claims.iter().map(|claim| (claim, claim.probe(args.patience.duration()))).collect();
+    let readings = probed.iter().map(|(claim, reading)| (claim.action.clone(), reading.clone()));
+    submit(Filing::Verify(readings.collect()), flight.as_ref(), context)?;
+    let data = |(claim, reading): &(&Claim, Reading)| json!({"action": claim.action, "probe": claim.probe, "expect": claim.expect, "result": reading.result, "evidence": reading.evidence});
+    context.show(|| probed.iter().map(data).collect::<Vec<_>>(), || probed.iter().map(line).collect())?;
+    exit(probed.iter().all(|(_, reading)| reading.result == Probed::Met))
+}
+
+fn line((claim, Reading { result, evidence }): &(&Claim, Reading)) -> String {
+    let weak = if *result == Probed::Met && claim.expect == Expectation::Nonempty { ", a weak test" } else { "" };
+    let (action, probe, expect) = (&claim.action, one_line(&claim.probe), one_line(&claim.expect.to_string()));
+    format!("{result:<6} {action:?}: `{probe}` gave {evidence:?}; expected {expect}{weak}\n")
+}

@@ -1,0 +1,279 @@
+//! Notices when a person has changed what the agent wrote.
+//!
+//! A copy of each file is kept as the agent left it. A difference is blamed on a person only if it arose while none of
+//! the agent's commands ran, and nothing else explains it. A wrong correction teaches a wrong rule, so doubt is silence.
+
+use std::fs::{self, OpenOptions};
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::{drafts, one_by_prefix};
+use crate::entry::secrets;
+use crate::error::{Error, Result};
+use crate::flight::{Flights, State, digest, excerpt, keep_latest, locked};
+use crate::git::{Oid, Repo};
+
+const LARGEST: u64 = 512 << 10;
+const MOST_WATCHED: usize = 32;
+const MOST_CORRECTIONS: usize = 200;
+const MOST_COPIES: usize = 500;
+const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
+const MOST_DIFF_LINES: usize = 24;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Correction {
+    pub id: String,
+    pub path: String,
+    /// From what the agent wrote to what the person made of it. Masked, and cut short.
+    pub diff: String,
+    pub flight: String,
+    /// The turn in which the agent wrote what was corrected.
+    pub turn: u32,
+    pub at: DateTime<Utc>,
+}
+
+/// The files that one flight has written lately.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Watch {
+    files: Vec<Watched>,
+    /// A command of the agent's has begun, and is not known to have ended.
+    pub command_running: bool,
+    /// HEAD when the agent last acted.
+    head: Option<Oid>,
+    looked: Option<DateTime<Utc>>,
+    /// Corrections that the agent has yet to be shown: path and id.
+    unseen: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Watched {
+    path: String,
+    /// A digest of the file's size and time.
+    stamp: u64,
+    turn: u32,
+}
+
+/// A change to show the agent.
+pub struct Change {
+    pub diff: String,
+    pub by_a_person: bool,
+}
+
+pub struct Habits<'a> {
+    repo: &'a Repo,
+    flights: Flights,
+}
+
+impl<'a> Habits<'a> {
+    pub fn of(repo: &'a Repo) -> Self {
+        Self { repo, flights: Flights::of(repo) }
+    }
+
+    fn list_file(&self) -> PathBuf {
+        self.flights.root().join("corrections.json")
+    }
+
+    fn copies(&self) -> PathBuf {
+        self.flights.root().join("written")
+    }
+
+    fn copy_of(&self, path: &str) -> PathBuf {
+        self.copies().join(format!("{:016x}", digest(self.flights.worktree().join(path))))
+    }
+
+    /// The oldest first.
+    pub fn corrections(&self) -> Vec<Correction> {
+        locked::peek(&self.list_file()).unwrap_or_default()
+    }
+
+    pub fn find(&self, prefix: &str) -> Result<Correction> {
+        one_by_prefix(self.corrections(), |correction| &correction.id, prefix, "habit")
+    }
+
+    pub fn forget(&self, id: &str) -> Result<()> {
+        locked::update(&self.list_file(), |all: &mut Vec<Correction>| all.retain(|correction| correction.id != id))
+    }
+
+    /// The corrections that a learned rule cites. One instruction can change many files, so turns are what count.
+    pub fn evidence(&self, prefixes: &[String]) -> Result<Vec<Correction>> {
+        let cited: Vec<_> = prefixes.iter().map(|prefix| self.find(prefix)).collect::<Result<_>>()?;
+        if cited.windows(2).all(|pair| (&pair[0].flight, pair[0].turn) == (&pair[1].flight, pair[1].turn)) {
+            return Err(Error::new("a learned rule must cite two corrections from different turns")
+                .hint("see them with `git flightwake habit list`, or state the rule with `git flightwake rule add`"));
+        }
+        Ok(cited)
+    }
+
+    fn stamp(&self, path: &str) -> u64 {
+        digest(self.flights.worktree().join(path).metadata().ok().map(|about| (about.len(), about.modified().ok())))
+    }
+
+    /// The file's text now. Secrets never reach a copy.
+    fn text(&self, path: &str) -> Option<String> {
+        let text = String::from_utf8(drafts::read(self.flights.worktree(), path, LARGEST)?).ok()?;
+        Some(secrets::mask(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n")).into_owned())
+    }
+
+    /// Makes the copy current, and gives the old text and the new if there were both.
+    fn refresh(&self, path: &str) -> Result<Option<(String, String)>> {
+        let (copy, text) = (self.copy_of(path), self.text(path));
+        let old = fs::read_to_string(&copy).ok();
+        if old != text {
+            // A new file, because truncating one makes some file systems flush to disk.
+            let _ = fs::remove_file(&copy);
+            if let Some(text) = &text {
+                locked::open_private(&copy, OpenOptions::new().write(true))?.write_all(text.as_bytes())?;
+            }
+        }
+        Ok(old.zip(text))
+    }
+
+    pub fn agent_wrote(&self, flight: &mut State, path: &str, head: Option<Oid>) -> Result<()> {
+        self.refresh(path)?;
+        let watch = &mut flight.guards.watch;
+        watch.files.retain(|file| file.path != path);
+        keep_latest(
+            &mut watch.files,
+            Watched { path: path.into(), stamp: self.stamp(path), turn: flight.turn },
+            MOST_WATCHED,
+        );
+        (watch.head, watch.looked) = (head, watch.looked.or(Some(flight.updated)));
+        Ok(())
+    }
+
+    /// Looks at the watched files. What has changed is the agent's own doing if one of its commands was running.
+    pub fn look(&self, flight: &mut State, head: Option<Oid>) -> Result<()> {
+        let since = flight.guards.watch.looked.replace(flight.updated);
+        let mut changed = Vec::new();
+        for file in &mut flight.guards.watch.files {
+            let stamp = self.stamp(&file.path);
+            if std::mem::replace(&mut file.stamp, stamp) != stamp {
+                changed.push(file.clone());
+            }
+        }
+        if flight.guards.watch.command_running {
+            changed.iter().try_for_each(|file| self.refresh(&file.path).map(drop))?;
+            flight.guards.watch.head = head;
+            return Ok(());
+        }
+        // With nobody there, or another agent at work, the copy stays as it is: the change is shown but not blamed.
+        let others = || self.flights.here().iter().any(|other| other.id != flight.id && Some(other.updated) > since);
+        if changed.is_empty() || flight.guards.autonomy.is_some() || others() {
+            return Ok(());
+        }
+        let switched = head != flight.guards.watch.head
+            && !self.repo.last_reflog_message("HEAD").is_some_and(|message| message.starts_with("commit"));
+        for file in changed {
+            let Some((old, new)) = self.refresh(&file.path)? else { continue };
+            let checked_out =
+                switched || flight.guards.watch.head.is_some_and(|head| self.is_as_in(head, &file.path, &new));
+            if let Some(diff) = real_difference(&file.path, &old, &new).filter(|_| !checked_out) {
+                self.record(flight, file, diff)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_as_in(&self, commit: Oid, path: &str, text: &str) -> bool {
+        let blob =
+            self.repo.gix().rev_parse_single(format!("{commit}:{path}").as_str()).ok().and_then(|id| id.object().ok());
+        blob.is_some_and(|blob| {
+            essence(path, &secrets::mask(&String::from_utf8_lossy(&blob.data))) == essence(path, text)
+        })
+    }
+
+    fn record(&self, flight: &mut State, Watched { path, turn, .. }: Watched, diff: String) -> Result<()> {
+        let at = Utc::now();
+        let id = format!("{:08x}", digest((&path, &diff, at)) as u32);
+        keep_latest(&mut flight.guards.watch.unseen, (path.clone(), id.clone()), MOST_WATCHED);
+        let correction = Correction { id, path, diff, flight: flight.id.clone(), turn, at };
+        locked::update(&self.list_file(), |all| keep_latest(all, correction, MOST_CORRECTIONS))
+    }
+
+    /// What a person has changed in this file that the agent has not been shown.
+    pub fn unseen(&self, flight: &mut State, path: &str) -> Option<Change> {
+        let ids = flight.guards.watch.unseen.extract_if(.., |(unseen, _)| unseen == path);
+        let diffs: Vec<_> = ids.filter_map(|(_, id)| Some(self.find(&id).ok()?.diff)).collect();
+        (!diffs.is_empty()).then(|| Change { diff: diffs.concat(), by_a_person: true })
+    }
+
+    /// How a file differs from what an agent last left, where nobody can say who changed it and git does not explain it.
+    pub fn unexplained(&self, flight: &State, path: &str, head: Option<Oid>) -> Result<Option<Change>> {
+        if flight.guards.watch.command_running || !self.copy_of(path).exists() {
+            return Ok(None);
+        }
+        let Some((old, new)) = self.refresh(path)? else { return Ok(None) };
+        let Some(diff) = real_difference(path, &old, &new) else { return Ok(None) };
+        let committed = head.is_some_and(|head| self.is_as_in(head, path, &new));
+        Ok((!committed).then_some(Change { diff, by_a_person: false }))
+    }
+
+    /// Deletes the copies that are old, or too many.
+    pub fn prune(&self) {
+        let files = fs::read_dir(self.copies()).into_iter().flatten().flatten();
+        let mut copies: Vec<(SystemTime, _)> =
+            files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path()))).collect();
+        copies.sort_by(|a, b| b.cmp(a));
+        for (rank, (written, copy)) in copies.into_iter().enumerate() {
+            if rank >= MOST_COPIES || written.elapsed().is_ok_and(|age| age > KEPT_FOR) {
+                let _ = fs::remove_file(copy);
+            }
+        }
+    }
+}
+
+impl Watch {
+    /// Between sessions anything may have changed a file, so nobody is blamed for what happens from here.
+    pub fn end_session(&mut self) {
+        (self.files, self.looked, self.command_running) = (Vec::new(), None, false);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+}
+
+/// A diff, unless a formatter could have made the change.
+fn real_difference(path: &str, old: &str, new: &str) -> Option<String> {
+    if old == new || essence(path, old) == essence(path, new) {
+        return None;
+    }
+    let diff = similar::TextDiff::configure().timeout(Duration::from_millis(50)).diff_lines(old, new);
+    let diff = diff.unified_diff().context_radius(1).missing_newline_hint(false).to_string();
+    let shown = diff.lines().take(MOST_DIFF_LINES).map(|line| {
+        let text = line.get(1..).unwrap_or_default();
+        let indent = text.chars().take_while(|blank| blank.is_whitespace()).count().min(16);
+        format!("{}{}{}\n", line.get(..1).unwrap_or(" "), " ".repeat(indent), excerpt(text, 160))
+    });
+    Some(shown.chain(diff.lines().nth(MOST_DIFF_LINES).map(|_| "…\n".into())).collect())
+}
+
+/// What formatters leave alone: all but spacing, optional punctuation, the style of quotes and the order of imports.
+fn essence(path: &str, text: &str) -> (Vec<String>, String) {
+    let is_prose = [".md", ".txt", ".rst"].iter().any(|extension| path.ends_with(extension));
+    let optional = if is_prose { "*_-" } else { ",;(){}'\"" };
+    let is_import = |line: &&str| {
+        !is_prose && ["use ", "pub use ", "import ", "from ", "#include"].iter().any(|word| line.starts_with(word))
+    };
+    let mut imports = Vec::new();
+    let mut rest = String::new();
+    let mut unclosed = 0;
+    for line in text.lines() {
+        if unclosed > 0 || is_import(&line.trim_start()) {
+            unclosed = (unclosed + line.matches(['(', '{']).count()).saturating_sub(line.matches([')', '}']).count());
+            imports.extend(
+                line.split(|mark: char| !mark.is_alphanumeric()).filter(|word| !word.is_empty()).map(String::from),
+            );
+        } else {
+            rest.extend(line.chars().filter(|mark| !mark.is_whitespace() && !optional.contains(*mark)));
+        }
+    }
+    imports.sort();
+    imports.dedup();
+    (imports, rest)
+}

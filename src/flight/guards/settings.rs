@@ -1,0 +1,81 @@
+//! The guards' settings, from git config and two variables. A bad value leaves the default in force, and is reported.
+
+use std::path::Path;
+
+use strum::VariantArray;
+
+use crate::error::Error;
+use crate::git::Repo;
+use crate::guard::Attempt;
+use crate::guard::limiter::Limiter;
+use crate::guard::tariff::{Kind, Tariff};
+
+const PRODUCTION: &str = "flightwake.production";
+
+pub struct Settings {
+    pub limiter: Limiter,
+    /// Turns in a row without effect that make a strike.
+    pub stall_turns: u32,
+    pub alert_command: Option<String>,
+    faults: Vec<Error>,
+}
+
+impl Settings {
+    pub fn of(repo: &Repo) -> Self {
+        let mut faults = Vec::new();
+        let mut number = |name: &str, default: u32| match repo.config_number(&format!("flightwake.{name}")) {
+            Ok(value) => value.map_or(default, |value| value.try_into().unwrap_or(u32::MAX)),
+            Err(fault) => {
+                faults.push(fault);
+                default
+            }
+        };
+        let mut limiter = Limiter {
+            tariff: Tariff::with_rows(repo.config_all("flightwake.tariff")),
+            production: repo.config_all(PRODUCTION),
+            allow: repo.config_all("flightwake.allow"),
+            ..Limiter::default()
+        };
+        for (kind, points) in Kind::VARIANTS.iter().zip(&mut limiter.points) {
+            *points = number(&format!("points.{kind}"), *points);
+        }
+        limiter.advise_at = number("adviseAt", limiter.advise_at);
+        limiter.stop_at = number("stopAt", limiter.stop_at);
+        let stall_turns = number("stallTurns", 3).max(1);
+        Self { limiter, stall_turns, alert_command: repo.config("flightwake.alertCommand"), faults }
+    }
+
+    pub fn faults(&self) -> impl Iterator<Item = Error> {
+        self.faults.iter().cloned().chain(self.limiter.tariff.faults()).chain(budget().err())
+    }
+
+    /// Adds what other repositories that the call reaches into say is production. They can only lengthen the list.
+    pub fn look_afield(&mut self, attempt: &Attempt) {
+        let paths = attempt.distant_paths();
+        let roots =
+            paths.iter().take(8).filter_map(|path| Path::new(path).ancestors().find(|dir| dir.join(".git").exists()));
+        let mut roots: Vec<_> = roots.collect();
+        roots.dedup();
+        for repo in roots.into_iter().filter_map(|root| Repo::discover(root).ok()) {
+            self.limiter.production.extend(repo.config_all(PRODUCTION));
+        }
+    }
+}
+
+/// Why nobody is watching, if that is so. It is never inferred, and a word for "no" is no reason.
+pub fn autonomy() -> Option<String> {
+    let reason = std::env::var_os("FLIGHTWAKE_AUTONOMY")?.to_string_lossy().into_owned();
+    let is_no = ["", "0", "false", "no", "off"].iter().any(|no| reason.trim().eq_ignore_ascii_case(no));
+    (!is_no).then(|| crate::flight::excerpt(&reason, 100))
+}
+
+/// How many tool calls the flight may make.
+pub fn budget() -> Result<Option<u64>, Error> {
+    let text = std::env::var("FLIGHTWAKE_BUDGET").unwrap_or_default();
+    match text.trim() {
+        "" | "0" => Ok(None),
+        calls => calls.parse().map(Some).map_err(|_| {
+            Error::new(format!("FLIGHTWAKE_BUDGET={calls:?} is ignored: it is not a whole number of tool calls"))
+        }),
+    }
+}
