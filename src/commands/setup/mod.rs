@@ -5,6 +5,7 @@ mod doctor;
 mod init;
 mod manual;
 mod report;
+mod tour;
 mod uninstall;
 mod update;
 
@@ -12,6 +13,7 @@ use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Tour(tour::Args),
     Init(init::Args),
     Update(update::Args),
     Uninstall(uninstall::Args),
@@ -23,6 +25,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         match self {
+            Self::Tour(args) => tour::run(&args, context),
             Self::Init(args) => init::run(args, context),
             Self::Update(args) => update::run(args, context),
             Self::Uninstall(args) => uninstall::run(args, context),
