@@ -1,0 +1,149 @@
+//! Timing commands in turns, so that whatever else the machine does falls on all of them alike.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::io::{Seek, Write};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use crate::support::{BINARY, Repo, World};
+
+#[derive(Default)]
+pub struct Bench {
+    pub world: World,
+    /// Fixtures that are slow to build, by name.
+    pub(crate) built: RefCell<HashMap<String, Repo>>,
+}
+
+/// Something to time. `command` is given the round's number; whatever it does before it returns is not timed.
+pub struct Case<'a> {
+    pub label: String,
+    command: Box<dyn FnMut(usize) -> Command + 'a>,
+    code: i32,
+}
+
+pub struct Timing {
+    pub label: String,
+    pub millis: f64,
+}
+
+pub enum Target {
+    AtMost(f64),
+    /// The reference must take at least this many times as long.
+    FasterBy(f64),
+    None,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(label: impl Into<String>, command: impl FnMut(usize) -> Command + 'a) -> Self {
+        Self { label: label.into(), command: Box::new(command), code: 0 }
+    }
+
+    /// In the arguments, `{}` stands for the round's number.
+    pub fn program(label: impl Into<String>, repo: &'a Repo, program: &'a str, args: &'a [&str]) -> Self {
+        Self::new(label, move |round| {
+            let mut command = repo.command(program);
+            command.args(args.iter().map(|arg| arg.replace("{}", &round.to_string())));
+            command
+        })
+    }
+
+    pub fn fw(label: impl Into<String>, repo: &'a Repo, args: &'a [&str]) -> Self {
+        Self::program(label, repo, BINARY, args)
+    }
+
+    /// The yardstick: about the cost of starting git.
+    pub fn rev_parse(repo: &'a Repo) -> Self {
+        Self::program("`git rev-parse HEAD`", repo, "git", &["rev-parse", "HEAD"])
+    }
+
+    /// Gives each round this standard input.
+    pub fn stdin(mut self, mut input: impl FnMut(usize) -> String + 'a) -> Self {
+        let with_input = move |round| {
+            let mut file = tempfile::tempfile().unwrap();
+            file.write_all(input(round).as_bytes()).unwrap();
+            file.rewind().unwrap();
+            let mut command = (self.command)(round);
+            command.stdin(file);
+            command
+        };
+        Self { command: Box::new(with_input), ..self }
+    }
+
+    /// Does this before each round, untimed.
+    pub fn after(mut self, mut prepare: impl FnMut(usize) + 'a) -> Self {
+        let prepared = move |round| {
+            prepare(round);
+            (self.command)(round)
+        };
+        Self { command: Box::new(prepared), ..self }
+    }
+
+    /// The exit code that shows that it did its work.
+    pub fn exits(self, code: i32) -> Self {
+        Self { code, ..self }
+    }
+
+    fn time(&mut self, round: usize) -> f64 {
+        let mut command = (self.command)(round);
+        // The real clock, as users have it.
+        command
+            .env_remove("GIT_AUTHOR_DATE")
+            .env_remove("GIT_COMMITTER_DATE")
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        let started = Instant::now();
+        let status = command.status().unwrap();
+        let millis = started.elapsed().as_secs_f64() * 1000.0;
+        assert_eq!(status.code(), Some(self.code), "{}: {command:?}", self.label);
+        millis
+    }
+}
+
+/// The median of each case over `rounds` turns, after a tenth as many to warm up.
+pub fn time<const N: usize>(rounds: usize, mut cases: [Case<'_>; N]) -> [Timing; N] {
+    let mut samples = [const { Vec::new() }; N];
+    for round in 0..rounds + rounds / 10 {
+        for (case, samples) in cases.iter_mut().zip(&mut samples) {
+            let millis = case.time(round);
+            samples.extend((round >= rounds / 10).then_some(millis));
+        }
+    }
+    std::array::from_fn(|at| {
+        samples[at].sort_by(f64::total_cmp);
+        Timing { label: cases[at].label.clone(), millis: samples[at][rounds / 2] }
+    })
+}
+
+/// Prints one row of the table.
+pub fn report(subject: &Timing, reference: &Timing, target: Target) {
+    let ratio = subject.millis / reference.millis;
+    let verdict = |is_met: bool| if is_met { "met" } else { "**missed**" };
+    let (ratio, target) = match target {
+        Target::AtMost(most) => (format!("{ratio:.2}×"), format!("≤ {most}×: {}", verdict(ratio <= most))),
+        Target::FasterBy(least) => {
+            (format!("{:.1}× faster", 1.0 / ratio), format!("≥ {least}×: {}", verdict(ratio * least <= 1.0)))
+        }
+        Target::None => (format!("{ratio:.2}×"), String::new()),
+    };
+    println!(
+        "| {} | {:.2} ms | {}, {:.2} ms | {ratio} | {target} |",
+        subject.label, subject.millis, reference.label, reference.millis
+    );
+}
+
+/// Prints a row with a command's peak memory, which GNU time measures.
+pub fn report_memory(label: &str, repo: &Repo, args: &[&str], most: Option<f64>) {
+    let output = repo.command("time").args(["-f", "%M", BINARY]).args(args).stdout(Stdio::null()).output();
+    let kilobytes =
+        output.ok().and_then(|output| String::from_utf8_lossy(&output.stderr).lines().last()?.parse::<f64>().ok());
+    let Some(megabytes) = kilobytes.map(|kilobytes| kilobytes * 1024.0 / 1e6) else {
+        return skipped(label, "GNU time is not on PATH");
+    };
+    let target = most.map(|most| format!("< {most} MB: {}", if megabytes < most { "met" } else { "**missed**" }));
+    println!("| {label}, peak memory | {megabytes:.1} MB | | | {} |", target.unwrap_or_default());
+}
+
+pub fn skipped(label: &str, why: &str) {
+    println!("| {label} | not measured: {why} | | | |");
+}

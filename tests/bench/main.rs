@@ -1,0 +1,24 @@
+//! The benchmark: whole processes, timed side by side. `cargo bench --test bench [AREA…]` prints Markdown tables.
+
+mod fixture;
+mod harness;
+mod recorder;
+#[path = "../support/mod.rs"]
+mod support;
+mod teams;
+
+use harness::Bench;
+
+type Area = (&'static str, fn(&Bench));
+
+const AREAS: &[Area] = &[("recorder", recorder::run), ("teams", teams::run)];
+
+fn main() {
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    let bench = Bench::default();
+    for (name, run) in AREAS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name))
+    {
+        println!("\n## {name}\n\n| Case | Median | Against | Ratio | Target |\n|---|---|---|---|---|");
+        run(&bench);
+    }
+}

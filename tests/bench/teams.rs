@@ -1,0 +1,61 @@
+//! Git hooks, long histories, the first run and sync.
+
+use crate::harness::{Bench, Case, Target, Timing, report, report_memory, time};
+use crate::support::Repo;
+
+pub fn run(bench: &Bench) {
+    let (short, long, large) =
+        (bench.store(100, 100, &[]), bench.store(100, 200_000, &[]), bench.store(100_000, 10_000, &[]));
+    let [few, many] = time(
+        300,
+        [Case::fw("`check`, 100 commits", &short, &["check"]), Case::fw("`check`, 200,000 commits", &long, &["check"])],
+    );
+    report(&many, &few, Target::AtMost(1.5));
+
+    let on_files = post_commit("post-commit, nothing to attach", &short);
+    post_commit("post-commit, 100,000 entries", &large);
+    if bench.world.git_version() >= (2, 45) {
+        let reftable = bench.store(100, 100, &["--ref-format=reftable"]);
+        let [files, table] =
+            time(300, [Case::fw("`check`", &short, &["check"]), Case::fw("`check`, reftable", &reftable, &["check"])]);
+        report(&table, &files, Target::AtMost(2.0));
+        report(&post_commit("post-commit, reftable", &reftable), &on_files, Target::AtMost(2.0));
+    }
+
+    for (label, repo) in [("100 entries and commits", &short), ("200,000 commits", &long), ("100,000 entries", &large)]
+    {
+        let forget = |_| std::fs::remove_file(repo.path.join(".git/flightwake/index.db")).unwrap();
+        let walk = Case::program("`git rev-list --all --objects`", repo, "git", &["rev-list", "--all", "--objects"]);
+        let [git, first] =
+            time(3, [walk, Case::fw(format!("`check` with no index, {label}"), repo, &["check"]).after(forget)]);
+        report(&first, &git, Target::None);
+        forget(0);
+        report_memory(&first.label, repo, &["check"], None);
+    }
+
+    let sync = |label: &str, repo| {
+        Case::fw(label, repo, &["sync"]).after(move |round| drop(Repo::decide(repo, &format!("Sync choice {round}"))))
+    };
+    let [few, many] =
+        time(20, [sync("`sync` of one entry into 100", &short), sync("`sync` of one entry into 100,000", &large)]);
+    report(&many, &few, Target::None);
+}
+
+/// What the hook adds to `git commit`, shell and all. The commits are dropped again, and the branch with them.
+fn post_commit(label: &str, repo: &Repo) -> Timing {
+    let flags: &[&str] = if repo.path.join(".git/reftable").exists() { &["--ref-format=reftable"] } else { &[] };
+    let hookless = repo.world.clone_of(repo, &format!("hookless {label}"), flags);
+    repo.git(&["checkout", "-q", "-b", "timed"]);
+    let commit = |repo| {
+        Case::program("", repo, "git", &["commit", "-q", "-m", "Step {}"]).after(move |round| {
+            Repo::write(repo, "step.txt", round.to_string());
+            repo.git(&["add", "step.txt"]);
+        })
+    };
+    let [git, without, with] = time(200, [Case::rev_parse(repo), commit(&hookless), commit(repo)]);
+    repo.git(&["checkout", "-q", "main"]);
+    repo.git(&["branch", "-q", "-D", "timed"]);
+    let added = Timing { label: label.to_owned(), millis: with.millis - without.millis };
+    report(&added, &git, Target::AtMost(3.0));
+    added
+}
