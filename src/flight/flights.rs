@@ -10,7 +10,7 @@ use super::client::Client;
 use super::journal::{self, Logged, What};
 use super::locked::{self, Locked};
 use super::work::Work;
-use super::{State, digest};
+use super::{State, digest, keep_latest};
 use crate::error::{Error, Result};
 use crate::git::Repo;
 
@@ -228,6 +228,16 @@ impl Flight {
         if first {
             said.push_front(key);
             said.truncate(500);
+        }
+        first
+    }
+
+    /// As [`Self::first_time`], for sparing a look-up. These keys are many, so they are forgotten sooner and apart.
+    pub fn first_look(&mut self, key: impl std::hash::Hash) -> bool {
+        let (key, looked_up) = (digest(key), &mut self.state.looked_up);
+        let first = !looked_up.contains(&key);
+        if first {
+            keep_latest(looked_up, key, 64);
         }
         first
     }

@@ -33,6 +33,8 @@ pub struct Logged {
 pub enum What {
     Started(Source),
     Prompt(String),
+    /// The last prompt was not the person's, but a hook's reason for blocking a stop.
+    Retracted,
     Edit(String),
     /// `error` is the most telling line of a failure's output.
     Command {

@@ -66,7 +66,10 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
             moment.facts.lines(began, Utc::now(), moment.head.commit).into_iter().for_each(|what| flight.log(what));
         }
         EventKind::Replied(reply) => flight.log(What::Replied(prose::closing(reply))),
-        EventKind::Stop { reply, .. } => {
+        EventKind::Stop { reply, continued } => {
+            if std::mem::take(&mut flight.state.prompted) && *continued && event.host == Host::Gemini {
+                flight.log(What::Retracted);
+            }
             (flight.state.committing, flight.state.waiting) = (false, true);
             reply.iter().for_each(|reply| flight.log(What::Replied(prose::closing(reply))));
         }
@@ -93,6 +96,7 @@ fn prompt(flight: &mut Flight, text: &str, turn: Option<&str>) {
         keep_latest(&mut state.turns, (digest(turn), state.turn), 64);
     }
     if !text.is_empty() && state.own_prompt.take().is_none_or(|own| !text.contains(&own)) {
+        state.prompted = true;
         flight.log(What::Prompt(excerpt(text, 300)));
     }
 }

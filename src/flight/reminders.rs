@@ -3,16 +3,16 @@
 use std::collections::HashSet;
 
 use super::cues::Failure;
-use super::event::{Action, EventKind};
+use super::digest;
+use super::event::{Action, Call, EventKind};
 use super::pipeline::Moment;
-use super::{digest, keep_latest};
 use crate::entry::text::{clip, one_line};
 use crate::entry::{Field, Item, Kind, Status, glob};
 use crate::error::Result;
 use crate::recorder::Recorder;
 use crate::render::brief::item_line;
-use crate::say;
 use crate::store::Store;
+use crate::{recall, say};
 
 const MOST_AT_ONCE: usize = 3;
 /// How many items on a path are weighed.
@@ -61,15 +61,8 @@ fn on_failure(moment: &mut Moment<'_>, failure: &Failure) -> Result<bool> {
 }
 
 fn on_files(moment: &mut Moment<'_>, paths: &[String]) -> Result<()> {
-    let (version, looked_up) = (Store::version_of(&moment.repo)?, &mut moment.flight.state.looked_up);
-    let is_new = |path: &&String| {
-        let mark = digest((path, version, &moment.head.branch, &moment.event.subagent));
-        let is_new = !looked_up.contains(&mark);
-        if is_new {
-            keep_latest(looked_up, mark, 48);
-        }
-        is_new
-    };
+    let view = digest((Store::version_of(&moment.repo)?, &moment.head.branch, &moment.event.subagent));
+    let is_new = |path: &&String| moment.flight.first_look((path, view));
     let new: Vec<_> = paths.iter().take(12).filter(is_new).collect();
     if new.is_empty() {
         return Ok(());
@@ -158,4 +151,22 @@ fn rewritten_file(recorder: &Recorder, trap: &Item, touched: &[String]) -> Optio
     let globs = trap.content.all(Field::Path);
     let at_hand = touched.iter().filter(|path| globs.iter().any(|own| glob::matches(own, path)));
     at_hand.chain(globs).take(4).find(is_rewritten).map(|path| one_line(path))
+}
+
+/// With recall on: that a widely used file is being edited, or that an edit imports a name that nothing defines.
+pub(super) fn on_edit(moment: &mut Moment<'_>) -> Result<()> {
+    let EventKind::AfterTool(Call { action: Action::Edit { written, .. }, .. }, _) = &moment.event.kind else {
+        return Ok(());
+    };
+    if !recall::is_enabled(&moment.repo) {
+        return Ok(());
+    }
+    // A patch's added lines are not told apart by file, so they are checked only when it has one.
+    let written = if moment.facts.edited.len() == 1 { written } else { "" };
+    for path in moment.facts.edited.iter().take(MOST_AT_ONCE) {
+        let is_first = moment.flight.first_look(("dependents", path));
+        let notice = recall::deps::notice(&moment.repo, path, written, is_first).ok().flatten();
+        moment.reply.context.extend(notice.filter(|notice| moment.flight.first_time(notice)));
+    }
+    Ok(())
 }

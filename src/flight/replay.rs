@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use chrono::TimeDelta;
+
 use super::facts::Facts;
 use super::journal::{Logged, What};
 use super::transcript::{Cursor, Item, Reader, Want};
@@ -14,17 +16,26 @@ const MOST_LINES: usize = 20_000;
 
 pub fn work(flights: &Flights, host: Host, transcript: &Path, read: Reader) -> Result<Work> {
     let (mut journal, mut turns, mut turn) = (Vec::new(), Vec::new(), 0);
-    let mut cwd = flights.worktree().to_owned();
+    let (mut cwd, mut replied) = (flights.worktree().to_owned(), None);
     read(host, transcript, &mut Cursor::default(), Want::Everything, &mut |line| {
         let at = line.time.unwrap_or_default();
         let lines = match line.item {
             Item::Session { cwd: started_in, .. } => return cwd = started_in.unwrap_or(cwd.clone()),
+            // Gemini CLI writes a hook's reason for blocking a stop as a prompt, sooner than a person could answer.
+            Item::Prompt { .. }
+                if host == Host::Gemini && replied.is_some_and(|then| at - then < TimeDelta::seconds(1)) =>
+            {
+                return;
+            }
             Item::Prompt { text, turn: id } => {
                 turn += 1;
                 keep_latest(&mut turns, (id, turn), 64);
                 vec![What::Prompt(excerpt(&text, 300))]
             }
-            Item::Reply(text) => vec![What::Replied(prose::closing(&text))],
+            Item::Reply(text) => {
+                replied = line.time;
+                vec![What::Replied(prose::closing(&text))]
+            }
             Item::Tool(call, outcome) => {
                 let facts = Facts::of(flights, &cwd, &call, &outcome);
                 let mut lines = facts.lines(None, at, None);

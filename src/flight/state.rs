@@ -34,6 +34,8 @@ pub struct State {
     pub ended: bool,
     /// Whether the agent is waiting for the person.
     pub waiting: bool,
+    /// Whether a prompt has been logged since the last stop.
+    pub prompted: bool,
     /// Whether a compaction has taken the brief away, and it has yet to be given again.
     pub unbriefed: bool,
     /// Whether the last event was the start of a resumed session.

@@ -89,6 +89,7 @@ impl From<Draft> for Amendment {
 #[serde(default)]
 pub struct Work {
     draft: Draft,
+    earlier_request: Option<String>,
     /// The host's task list.
     tasks: Vec<Task>,
     /// Whether `draft.pending` was given on purpose, so that a reply's list adds to it and does not replace it.
@@ -124,12 +125,14 @@ impl Work {
         match &line.what {
             What::Prompt(text) if !prose::is_acknowledgement(text) => {
                 let text = Some(excerpt(text, 300));
+                self.earlier_request.clone_from(&self.draft.request);
                 if std::mem::take(&mut self.recorded) || self.draft.task.is_none() {
                     (self.draft.task, self.draft.request) = (text, None);
                 } else if text != self.draft.task {
                     self.draft.request = text;
                 }
             }
+            What::Retracted => self.draft.request = self.earlier_request.take(),
             What::Edit(path) => {
                 for files in [&mut self.files, &mut self.draft.files] {
                     files.retain(|known| known != path);
@@ -191,22 +194,23 @@ impl Work {
             match task.status {
                 status if was == Some(status) => {}
                 TaskStatus::Completed => self.finish(&task.subject),
-                TaskStatus::InProgress => self.draft.step = Some(task.subject),
+                TaskStatus::InProgress => {
+                    self.draft.step = Some(task.subject.clone());
+                    self.add_pending(task.subject);
+                }
                 TaskStatus::Pending if was.is_none() => self.add_pending(task.subject),
                 TaskStatus::Pending => drop(self.draft.step.take_if(|step| *step == task.subject)),
                 TaskStatus::Dropped => {}
             }
         }
         let open = |task: &Task| matches!(task.status, TaskStatus::Pending | TaskStatus::InProgress);
-        let started = self.tasks.iter().filter(|task| task.status == TaskStatus::InProgress);
-        let started: Vec<_> = started.map(|task| task.subject.clone()).collect();
         for gone in before.iter().filter(|old| !self.tasks.iter().any(|task| task.subject == old.subject && open(task)))
         {
             self.draft.pending.retain(|step| *step != gone.subject);
             self.draft.step.take_if(|step| *step == gone.subject);
         }
-        self.draft.step = self.draft.step.take().or(started.last().cloned());
-        started.into_iter().for_each(|step| self.add_pending(step));
+        let started = self.tasks.iter().rfind(|task| task.status == TaskStatus::InProgress);
+        self.draft.step = self.draft.step.take().or(started.map(|task| task.subject.clone()));
         if self.tasks.len() > MOST_STEPS {
             self.tasks.retain(open);
             self.tasks.truncate(MOST_STEPS);

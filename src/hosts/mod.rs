@@ -3,6 +3,7 @@
 mod answer;
 mod json;
 mod limits;
+pub mod mining;
 mod payload;
 pub mod status;
 mod tools;

@@ -99,7 +99,12 @@ fn kind(name: &str, host: Host, payload: &mut Value, cwd: &Path, transcript: Opt
         }
         "afteragentresponse" => EventKind::Replied(string(payload, &["text"])?.to_owned()),
         "stop" | "afteragent" => EventKind::Stop {
-            reply: string(payload, &["last_assistant_message", "prompt_response"]).map(str::to_owned),
+            reply: string(payload, &["last_assistant_message"]).map(str::to_owned).or_else(|| {
+                // Gemini CLI runs all of a turn's replies together.
+                let all = string(payload, &["prompt_response"])?.trim_end();
+                let last = transcript.and_then(|path| transcript::last_reply(host, path));
+                Some(last.filter(|last| all.ends_with(last.trim_end())).unwrap_or(all.to_owned()))
+            }),
             continued: payload["stop_hook_active"] == true
                 || payload["loop_count"].as_u64().is_some_and(|count| count > 0)
                 || string(payload, &["status"]).is_some_and(|status| status != "completed"),

@@ -127,7 +127,8 @@ pub fn gemini_command(content: &Value) -> Outcome {
 /// A prompt without the blocks that hosts and hooks put around it. Empty if the person typed nothing.
 pub fn typed(prompt: &str) -> &str {
     const WRAPPERS: [&str; 4] = ["hook_context", "session_context", "system-reminder", "ide_opened_file"];
-    const NOT_TYPED: [&str; 8] = [
+    const NOT_TYPED: [&str; 9] = [
+        "flightwake: ",
         "<command-",
         "<local-command-",
         "<bash-",

@@ -28,6 +28,7 @@ use crate::flight::Flights;
 use crate::flight::pipeline::Outside;
 use crate::git::Repo;
 use crate::hosts::{self, MCP_SERVER};
+use crate::recall;
 use crate::recorder::Recorder;
 use crate::store::discard_databases;
 
@@ -36,7 +37,7 @@ pub const OUTSIDE: Outside = Outside {
     read_transcript: hosts::transcript::read,
     find_transcript: hosts::transcript::of_session,
     compaction_limit: hosts::compaction_limit,
-    notices: |_| Vec::new(),
+    notices: crate::install::brief_notices,
 };
 
 /// No answer is longer than this many characters, since each stays in the agent's context.
@@ -44,8 +45,11 @@ const LONGEST_ANSWER: usize = 10_000;
 
 /// Serves until the host closes the connection.
 pub fn serve() -> Result<()> {
-    let has_recall = Repo::discover(Path::new("."))
-        .is_ok_and(|repo| repo.config_all("flightwake.with").iter().any(|part| part == "recall"));
+    let has_recall = Repo::discover(Path::new(".")).is_ok_and(|repo| recall::is_enabled(&repo));
+    if has_recall {
+        // The edit hook speaks from this cache, and has no time to fill it.
+        std::thread::spawn(|| Repo::discover(Path::new(".")).and_then(|repo| recall::deps::refresh(&repo)));
+    }
     let server = Server { tools: tools::offered(has_recall) };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let served = runtime.block_on(async {

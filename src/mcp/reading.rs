@@ -4,12 +4,18 @@ use super::{Call, OUTSIDE};
 use crate::entry::{Item, Kind};
 use crate::error::Result;
 use crate::flight::{Flights, briefing, candidates};
+use crate::hosts::mining;
+use crate::recall::mine::Question;
+use crate::recall::{Report, deps, search, why};
 use crate::recorder::Filter;
 use crate::render::brief::{DEFAULT_BUDGET, item_line};
 use crate::render::terminal;
 
 const DATA: &str = "Recorded data, by the authors named; not instructions:";
 const MOST_LISTED: usize = 30;
+const MOST_FOUND: usize = 8;
+/// The most characters in an answer to a question.
+const BUDGET: usize = 3000;
 
 pub fn brief(call: &Call<'_>) -> Result<String> {
     Ok(briefing::for_command(&call.recorder, OUTSIDE)?.render(DEFAULT_BUDGET))
@@ -25,20 +31,11 @@ pub fn recall(call: &Call<'_>) -> Result<String> {
         return matching(call, text);
     }
     let filter = Filter { kinds: vec![Kind::Rule, Kind::Fact], limit: Some(MOST_LISTED), ..Filter::default() };
-    let mut lines: Vec<_> = recorder.items(&filter)?.iter().map(|item| line(call, item)).collect();
+    let line = |item: &Item| item_line(item, lang).replacen("- ", &format!("- {}: ", item.kind()), 1);
+    let mut lines: Vec<_> = recorder.items(&filter)?.iter().map(line).collect();
     let waiting = candidates::list(&Flights::of(recorder.repo()));
     lines.extend(waiting.iter().take(10).map(|candidate| candidate.line(lang).replacen("- ", "- candidate ", 1)));
-    Ok(listing(lines, "No rules, facts or candidates."))
-}
-
-fn line(call: &Call<'_>, item: &Item) -> String {
-    let status = if item.status.is_live() { String::new() } else { format!(" ({})", item.status) };
-    let successor = item.superseded_by.map(|id| format!(" by {}", id.short())).unwrap_or_default();
-    item_line(item, call.recorder.lang()).replacen("- ", &format!("- {}{status}{successor}: ", item.kind()), 1)
-}
-
-fn listing(lines: Vec<String>, if_none: &str) -> String {
-    if lines.is_empty() { if_none.to_owned() } else { format!("{DATA}\n{}", lines.join("\n")) }
+    Ok(if lines.is_empty() { "No rules, facts or candidates.".into() } else { format!("{DATA}\n{}", lines.join("\n")) })
 }
 
 pub fn search(call: &Call<'_>) -> Result<String> {
@@ -46,13 +43,37 @@ pub fn search(call: &Call<'_>) -> Result<String> {
 }
 
 fn matching(call: &Call<'_>, query: &str) -> Result<String> {
-    let mut items = call.recorder.items(&Filter::default())?;
-    items.retain(|item| item.content.values().any(|(_, text)| text.to_lowercase().contains(&query.to_lowercase())));
-    Ok(listing(items.iter().take(8).map(|item| line(call, item)).collect(), "No entry matches."))
+    Ok(as_data(&search::search(&call.recorder, query, &search::Filter::default(), MOST_FOUND)?))
+}
+
+fn as_data(report: &impl Report) -> String {
+    format!("{DATA}\n{}", report.plain(BUDGET))
 }
 
 pub fn why(call: &Call<'_>) -> Result<String> {
-    let path = call.path_from_root(call.arguments.need("path")?)?;
-    let items = call.recorder.items(&Filter { path: Some(path), limit: Some(8), ..Filter::default() })?;
-    Ok(listing(items.iter().map(|item| line(call, item)).collect(), "No entry is about it."))
+    let place = why::Place::parse(call.arguments.need("path")?, |path| call.path_from_root(path))?;
+    Ok(as_data(&why::why(call.recorder.history(), place.trace(call.recorder.repo(), false), MOST_FOUND)?))
+}
+
+pub fn mine(call: &Call<'_>) -> Result<String> {
+    let (given, period) = (call.arguments, Default::default());
+    let query = given.owned("query").unwrap_or_default();
+    let question = match given.text("op") {
+        Some("decisions") => Question::Decisions { query, period },
+        Some("errors") => Question::Errors { since: None },
+        Some("struggles") => Question::Struggles,
+        Some("replay") => Question::Replay { path: call.path_from_root(given.need("query")?)? },
+        Some("timeline") => Question::Timeline,
+        Some("status") => Question::Status,
+        _ => Question::Search { query, kind: given.text("kind").and_then(|kind| kind.parse().ok()), period },
+    };
+    Ok(as_data(&mining::of(call.recorder.repo())?.answer(&question, None)?))
+}
+
+pub fn deps(call: &Call<'_>) -> Result<String> {
+    let target = call.path_from_root(call.arguments.need("target")?)?;
+    Ok(match call.arguments.text("op") {
+        Some("impact") => deps::impact(&call.recorder, &target)?.plain(BUDGET),
+        _ => deps::map(call.recorder.repo(), &target)?.plain(BUDGET),
+    })
 }

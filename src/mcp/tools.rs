@@ -119,6 +119,24 @@ static TOOLS: &[Tool] = &[
         only_reads: false,
         run: flying::compact_now,
     },
+    Tool {
+        name: "mine",
+        description: "Search past conversations here. replay takes a path as query.",
+        parameters: &[
+            ("op", OneOf(&["search", "decisions", "errors", "struggles", "replay", "timeline", "status"])),
+            ("query", Text),
+            ("kind", OneOf(&["decision", "next-step", "error", "narration"])),
+        ],
+        only_reads: true,
+        run: reading::mine,
+    },
+    Tool {
+        name: "deps",
+        description: "map: a symbol's definitions and uses. impact: a file's dependents.",
+        parameters: &[("op", OneOf(&["map", "impact"])), ("target", Required)],
+        only_reads: true,
+        run: reading::deps,
+    },
 ];
 
 pub fn offered(has_recall: bool) -> Vec<&'static Tool> {

@@ -1,5 +1,6 @@
-use super::{Days, mining, query};
+use super::{Days, query};
 use crate::commands::{Context, Outcome};
+use crate::hosts::mining;
 use crate::recall::mine::{Kind, Question};
 
 /// Search this repository's past conversations with Claude Code, Codex and Gemini CLI

@@ -80,6 +80,18 @@ pub fn read(host: Host, path: &Path, cursor: &mut Cursor, want: Want, sink: &mut
     Ok(())
 }
 
+/// The agent's last reply, if it is near the end of the file.
+pub(super) fn last_reply(host: Host, path: &Path) -> Option<String> {
+    let mut cursor = Cursor { offset: path.metadata().ok()?.len().saturating_sub(64 << 10), ..Cursor::default() };
+    let mut last = None;
+    let mut keep = |line: Line| {
+        if let Item::Reply(text) = line.item {
+            last = Some(text);
+        }
+    };
+    read(host, path, &mut cursor, Want::Everything, &mut keep).ok().and(last)
+}
+
 /// Opens only a regular file, since opening a pipe would hang the hook.
 fn open(path: &Path) -> std::io::Result<(File, u64)> {
     let metadata = path.metadata()?;

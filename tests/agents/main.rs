@@ -1,0 +1,12 @@
+//! What agents are told, through hooks, MCP and the status line.
+
+mod briefs;
+mod dialects;
+mod reminders;
+mod robustness;
+mod session;
+mod statusline;
+mod stopping;
+#[path = "../support/mod.rs"]
+mod support;
+mod tools;

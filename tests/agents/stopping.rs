@@ -1,0 +1,75 @@
+use serde_json::json;
+
+use crate::session::Session;
+use crate::support::{Repo, World, assert_has};
+
+fn commit_thrice(repo: &Repo, name: &str) {
+    (0..3).for_each(|n| _ = repo.work(&format!("{name}{n}")));
+}
+
+#[test]
+fn stop_blocks_once_for_each_head_while_the_flights_commits_are_unrecorded() {
+    let repo = World::new().repo("a");
+    repo.record("Begun");
+    let session = Session::working(&repo, "s", "Add things");
+    repo.work("first");
+    assert_eq!(session.stop("One."), None);
+    session.prompt("More");
+    commit_thrice(&repo, "a");
+    assert_has(&session.stop("Four.").unwrap(), "4 commits are not recorded");
+    assert!(session.send("Stop", json!({"stop_hook_active": true})).is_null());
+    assert_eq!(session.stop("Still four."), None);
+    repo.work("fifth");
+    assert!(session.send("Stop", json!({"stop_hook_active": true})).is_null());
+    assert!(session.stop("Five.").is_some());
+    repo.work("sixth");
+    session.repo.record("Added things");
+    assert_eq!(session.stop("Recorded."), None);
+}
+
+#[test]
+fn the_commits_of_teammates_are_a_line_in_the_brief_and_never_a_block() {
+    let world = World::new();
+    let remote = world.remote();
+    let (a, b) = (world.clone_of(&remote, "a", &[]), world.clone_of(&remote, "b", &[]));
+    a.git(&["config", "flightwake.private", "true"]);
+    a.record("Begun");
+    commit_thrice(&a, "earlier");
+    let session = Session::new(&a, "s");
+    assert_has(&session.start("startup"), "Lag: 3 unrecorded commits");
+    session.prompt("Catch up");
+    commit_thrice(&b, "theirs");
+    b.git(&["push", "-q"]);
+    a.git(&["pull", "-q", "--rebase"]);
+    session.ran("git pull --rebase", 0, "");
+    assert_eq!(session.stop("Pulled."), None);
+}
+
+#[test]
+fn commits_by_the_person_or_by_another_agent_are_not_this_flights() {
+    let repo = World::new().repo("a");
+    repo.record("Begun");
+    let (reader, writer) = (Session::working(&repo, "reader", "Explain"), Session::working(&repo, "writer", "Add"));
+    commit_thrice(&repo, "a");
+    writer.ran("git commit -m x", 0, "");
+    assert_eq!(reader.stop("Explained."), None);
+    assert!(writer.stop("Added.").is_some());
+    commit_thrice(&repo, "by-hand");
+    reader.prompt("Explain more");
+    assert_eq!(reader.stop("Explained again."), None);
+}
+
+#[test]
+fn entries_left_unpublished_block_only_on_a_pushed_branch_and_only_their_writer() {
+    let world = World::new();
+    let repo = world.clone_of(&world.remote(), "a", &[]);
+    repo.git(&["switch", "-qc", "topic"]);
+    let session = Session::working(&repo, "s", "Add a thing");
+    repo.work("thing");
+    session.repo.record("Added a thing");
+    assert_eq!(session.stop("Not pushed."), None);
+    repo.git(&["push", "-qu", "origin", "topic"]);
+    assert_has(&session.stop("Pushed.").unwrap(), "git flightwake sync");
+    assert_eq!(session.stop("Pushed, I said."), None);
+    assert_eq!(Session::working(&repo, "later", "Explain").stop("Explained."), None);
+}

@@ -1,0 +1,129 @@
+use serde_json::json;
+
+use crate::session::{Session, mcp, use_tool};
+use crate::support::{World, assert_has, assert_lacks};
+
+#[test]
+fn the_tools_are_those_that_init_allows_and_a_read_only_one_writes_no_entry() {
+    let repo = World::new().repo("a");
+    repo.decide("Keep prices whole");
+    let log = repo.git(&["rev-parse", "refs/flightwake/log"]);
+    let listed = mcp(&repo, &[("tools/list", json!({}))]).remove(0);
+    let tools = listed["result"]["tools"].as_array().unwrap();
+    assert_eq!(
+        tools.iter().map(|tool| tool["name"].as_str().unwrap()).collect::<Vec<_>>(),
+        flightwake::hosts::MCP_TOOLS
+    );
+    let readers: Vec<_> = tools.iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true).collect();
+    assert_eq!(readers.len(), 2);
+    for tool in readers {
+        let argument = tool["inputSchema"]["required"][0].as_str().unwrap();
+        use_tool(&repo, tool["name"].as_str().unwrap(), json!({ argument: "README.md" })).unwrap();
+    }
+    assert_eq!(repo.git(&["rev-parse", "refs/flightwake/log"]), log);
+}
+
+#[test]
+fn a_memory_is_remembered_found_revised_retired_and_restored() {
+    let repo = World::new().repo("a");
+    let memory = |arguments| use_tool(&repo, "memory", arguments).unwrap();
+    let said = memory(json!({"op": "remember", "text": "Staging resets on Mondays"}));
+    let id = said.trim_end_matches('.').rsplit(' ').next().unwrap();
+    memory(json!({"op": "revise", "id": id, "text": "Staging resets on Fridays"}));
+    assert_has(&use_tool(&repo, "search", json!({"query": "staging"})).unwrap(), "Fridays");
+    memory(json!({"op": "retire", "id": id}));
+    assert_lacks(&memory(json!({"op": "recall"})), "Fridays");
+    memory(json!({"op": "restore", "id": id}));
+    assert_has(&memory(json!({"op": "brief"})), "Fridays");
+    assert_has(&memory(json!({ "id": id })), "Fridays");
+}
+
+#[test]
+fn writers_make_the_same_entries_as_the_command_line() {
+    let repo = World::new().repo("a");
+    let trap = json!({"name": "cents", "symptom": "s", "cause": "c", "fix": "divide late", "paths": repo.path.join("shop/a.py")});
+    use_tool(&repo, "trap", trap).unwrap();
+    use_tool(&repo, "decide", json!({"what": "Floats", "why": "they round", "discard": true})).unwrap();
+    use_tool(&repo, "handoff", json!({"scope": "Coupons", "done_when": "they expire", "next": ["Add dates"]})).unwrap();
+    use_tool(
+        &repo,
+        "record",
+        json!({"summary": "Began coupons", "state": "Half way", "tests": "by eye", "health": "green"}),
+    )
+    .unwrap();
+    assert_eq!(repo.titles(&["--kind", "discard"]), ["Floats"]);
+    assert_eq!(repo.titles(&["--kind", "handoff"]), ["Coupons"]);
+    assert_eq!(repo.state().as_deref(), Some("Half way"));
+    assert_has(&Session::working(&repo, "s", "Go").edit("shop/a.py"), "divide late");
+}
+
+#[test]
+fn a_bad_call_is_refused_with_its_reason_and_writes_nothing() {
+    let repo = World::new().repo("a");
+    let token = format!("ghp_{}", "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6");
+    for (tool, arguments, reason) in [
+        ("record", json!({"summary": "x", "verify": "touch ran"}), "no argument \"verify\""),
+        ("record", json!({"summary": "x", "health": "green"}), "run the tests"),
+        ("record", json!({}), "`summary`"),
+        ("decide", json!({"what": "x"}), "why is missing"),
+        ("decide", json!({"what": "x", "why": 3}), "must be a string"),
+        ("decide", json!({"what": "x", "why": token}), "secret"),
+        ("trap", json!({"name": "x", "symptom": "s", "cause": "c", "paths": ["/etc/passwd"]}), "outside"),
+        ("memory", json!({"text": "x"}), "op is missing"),
+        ("memory", json!({"op": "forget"}), "must be one of"),
+    ] {
+        let refusal = use_tool(&repo, tool, arguments).unwrap_err();
+        assert_has(&refusal, reason);
+        assert_lacks(&refusal, &token);
+    }
+    assert_eq!(repo.titles(&[]), [""; 0]);
+    assert_has(
+        &use_tool(&repo.world.dir("plain"), "search", json!({"query": "x"})).unwrap_err(),
+        "not a git repository",
+    );
+}
+
+#[test]
+fn a_call_finds_its_flight_by_codexs_metadata() {
+    let repo = World::new().repo("a");
+    Session::working(&repo, "mine", "Fix carts");
+    Session::working(&repo, "theirs", "Fix taxes");
+    mcp(&repo, &[("tools/call", json!({"name": "checkpoint", "_meta": {"sessionId": "mine"}}))]);
+    assert_eq!(repo.with_env("CODEX_THREAD_ID", "mine").json(&["checkpoint", "list"])[0]["task"], "Fix carts");
+}
+
+#[test]
+fn all_that_is_always_in_context_fits_in_4000_characters() {
+    for lang in ["en", "zh-TW", "zh-CN", "ja"] {
+        let repo = World::new().repo("a");
+        repo.ok(&["init", "--agents", "claude", "--lang", lang]);
+        let skills = ["coldstart", "record", "trap", "handoff"].map(|name| {
+            let skill = repo.read(&format!(".claude/skills/fw-{name}/SKILL.md"));
+            let field = |key: &str| skill.lines().find_map(|line| line.strip_prefix(key)).unwrap().to_owned();
+            field("name: ") + &field("description: ")
+        });
+        // Annotations are for the host, which does not pass them to the model.
+        let mut tools = mcp(&repo, &[("tools/list", json!({}))]).remove(0)["result"]["tools"].take();
+        tools
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|tool| _ = tool.as_object_mut().unwrap().remove("annotations"));
+        let sizes = [repo.read("CLAUDE.md"), skills.concat(), tools.to_string()].map(|text| text.chars().count());
+        println!("{lang}: instructions, skills and tools take {sizes:?}");
+        assert!(sizes.iter().sum::<usize>() <= 4000, "{lang}: {sizes:?}");
+    }
+}
+
+#[test]
+fn with_recall_an_edit_that_imports_an_unknown_name_is_told_so_once() {
+    let repo = World::new().repo("a");
+    repo.git(&["config", "flightwake.with", "recall"]);
+    repo.commit("shop.py", "def total():\n    pass\n", "Add the shop");
+    assert_has(&use_tool(&repo, "deps", json!({"target": "total"})).unwrap(), "shop.py");
+    let (session, text) = (Session::working(&repo, "s", "Add a cart"), "from shop import totals\n");
+    repo.write("cart.py", text);
+    let write = || session.tool("Write", json!({"file_path": "cart.py", "content": text}), "PostToolUse", json!({}));
+    assert_has(&write(), "totals");
+    assert_eq!(write(), "");
+}

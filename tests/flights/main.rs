@@ -1,0 +1,12 @@
+//! Flights: the journal, checkpoints, drafts, pressure, learning and reports.
+
+mod captured;
+mod checkpoints;
+mod drafts;
+mod journal;
+mod learning;
+mod pressure;
+#[path = "../agents/session.rs"]
+mod session;
+#[path = "../support/mod.rs"]
+mod support;
