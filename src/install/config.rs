@@ -7,7 +7,7 @@ use crate::git::Repo;
 use crate::store::remote::Remote;
 
 /// A pattern, because `git log` warns of a plain name until the first note is written.
-const DISPLAY_REF: (&str, &str) = ("notes.displayRef", "refs/notes/flightwake*");
+pub const DISPLAY_REF: (&str, &str) = ("notes.displayRef", "refs/notes/flightwake*");
 
 pub const AGENTS: &str = "flightwake.agents";
 pub const LANG: &str = crate::render::Lang::SETTING;
@@ -66,7 +66,9 @@ impl LocalConfig {
         }
         let hosts: Vec<_> = options.hosts.iter().map(ToString::to_string).collect();
         let hosts = if hosts.is_empty() { "none".to_owned() } else { hosts.join(",") };
-        self.set(plan, AGENTS, &[&hosts], &hosts);
+        if options.hosts_are_chosen {
+            self.set(plan, AGENTS, &[&hosts], &hosts);
+        }
         let lang = options.lang.to_string();
         if plan.repo.config(LANG).map_or(options.lang != Default::default(), |old| old != lang) {
             self.set(plan, LANG, &[&lang], &lang);

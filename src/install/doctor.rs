@@ -12,6 +12,7 @@ use crate::git::Repo;
 use crate::recorder::Recorder;
 use crate::recorder::exchange::FOLDER;
 use crate::store::faults;
+use crate::store::remote::is_private;
 
 const FIX: &str = "git flightwake doctor --fix";
 
@@ -64,11 +65,12 @@ pub fn examine(repo: &Rc<Repo>) -> Vec<Finding> {
 /// Mends all that needs no judgement. It sets up no host that `init` has not.
 pub fn fix(repo: &Repo) -> Result<Report> {
     let options = Options::resolve(repo, &Request::default(), false)?;
-    let mut report = Report::of(plan_for(repo, &options, false)?)?;
-    // The examination that follows reports whatever is still wrong.
-    report.failures.clear();
+    let done = Report::of(plan_for(repo, &options, false)?)?;
+    let mended = Recorder::of(Rc::new(super::reopened(repo)?)).and_then(|recorder| recorder.mend());
     faults::clear(repo);
-    Ok(report)
+    // The examination that follows reports whatever is still wrong with the files.
+    let notes = mended.err().map(|error| format!("the store was not mended: {error}")).into_iter().collect();
+    Ok(Report { changes: done.changes, notes, ..Report::default() })
 }
 
 fn set_up(repo: &Repo) -> Result<Vec<Finding>> {
@@ -131,14 +133,15 @@ fn how_to_fire(repo: &Repo, silent: &[&str]) -> String {
 
 fn store(repo: &Rc<Repo>) -> Result<Vec<Finding>> {
     let recorder = Recorder::of(Rc::clone(repo))?;
-    let mut found: Vec<_> = recorder
-        .store()
-        .problems()?
-        .into_iter()
-        .map(|problem| Finding::new(Level::Problem, "store", problem.text))
-        .collect();
+    let troubles = recorder.examine()?.into_iter();
+    let mut found: Vec<_> = troubles.map(|it| Finding::new(Level::Problem, "store", it.what).mend(it.mend)).collect();
     if found.is_empty() {
-        found.push(Finding::new(Level::Ok, "store", "sound"));
+        let remote = match recorder.store().remote() {
+            Some(_) if is_private(repo)? => "private".to_owned(),
+            Some(remote) => format!("{} answers", remote.name),
+            None => "there is no remote".to_owned(),
+        };
+        found.push(Finding::new(Level::Ok, "store", format!("sound; {remote}")));
     }
     if recorder.has_unimported_edits() {
         let text = format!("{FOLDER}/ has edits that are not in the log");

@@ -1,7 +1,7 @@
 //! Reading and replacing the files that we share with their users, so that all else in them stays as it was saved.
 
 use std::fs;
-use std::io::{ErrorKind, Read, Write};
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Error, Result};
@@ -20,9 +20,7 @@ pub fn read(path: &Path) -> Result<Option<String>> {
         Ok(found) if found.len() > LIMIT => return Err(Error::new(format!("it is over {} MiB", LIMIT >> 20))),
         Ok(_) => {}
     }
-    let mut bytes = Vec::new();
-    fs::File::open(path)?.read_to_end(&mut bytes)?;
-    let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+    let text = String::from_utf8(fs::read(path)?).ok().filter(|text| !text.contains('\0'));
     text.map(Some).ok_or_else(|| Error::new("it is not UTF-8 text").hint("save it as UTF-8"))
 }
 
@@ -62,32 +60,43 @@ pub enum Mode {
     Private,
 }
 
-/// Replaces a file in one step, so that a process killed here leaves the old contents or the new.
-pub fn write(path: &Path, text: &str, mode: Mode) -> Result<()> {
-    let attempt = || -> Result<()> {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        // A fixed name, so that the next run clears away what a killed one left.
-        let draft = path.with_file_name(".flightwake-draft");
-        let _ = fs::remove_file(&draft);
-        let mut options = fs::File::options();
+/// How the name of a file starts while it is being written.
+pub const DRAFT: &str = "flightwake-draft";
+
+/// Replaces a file in one step, so that a process killed here leaves the old contents or the new. The draft is written
+/// in `scratch`, where one that is left behind is in nobody's way, unless that is on another file system.
+pub fn write(path: &Path, text: &str, mode: Mode, scratch: &Path) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let attempt = |scratch: &Path| -> std::io::Result<()> {
+        let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(
-            &mut options,
-            match mode {
-                Mode::Same => 0o666,
-                Mode::Executable => 0o777,
-                Mode::Private => 0o600,
-            },
-        );
-        let mut file = options.write(true).create_new(true).open(&draft)?;
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(match mode {
+            Mode::Same => 0o666,
+            Mode::Executable => 0o777,
+            Mode::Private => 0o600,
+        }));
+        let mut draft = builder.prefix(DRAFT).tempfile_in(scratch)?;
         if let (Mode::Same, Ok(old)) = (mode, path.metadata()) {
-            file.set_permissions(old.permissions())?;
+            draft.as_file().set_permissions(old.permissions())?;
         }
-        file.write_all(text.as_bytes())?;
-        file.sync_data()?;
-        Ok(fs::rename(&draft, path)?)
+        draft.write_all(text.as_bytes())?;
+        draft.as_file().sync_data()?;
+        fs::create_dir_all(folder)?;
+        Ok(draft.persist(path).map(drop)?)
     };
-    attempt().context(|| format!("cannot write {}", path.display()))
+    match attempt(scratch) {
+        Err(error) if error.kind() == ErrorKind::CrossesDevices => attempt(folder),
+        written => written,
+    }
+    .context(|| format!("cannot write {}", path.display()))
+}
+
+/// The names in a folder, in order; none if it cannot be read.
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let items = folder.read_dir().into_iter().flatten().flatten();
+    let mut names: Vec<_> = items.filter_map(|item| item.file_name().into_string().ok()).collect();
+    names.sort();
+    names
 }
 
 pub fn is_executable(path: &Path) -> bool {

@@ -38,6 +38,7 @@ use plan::Plan;
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::hosts::Host;
+use crate::recall::deps;
 use crate::recorder::Recorder;
 use crate::recorder::exchange::FOLDER;
 use crate::store;
@@ -66,8 +67,20 @@ impl Report {
 
 /// Sets the clone up, and brings in the records that the remote and `.flightwake/` have.
 pub fn init(repo: &Repo, request: &Request) -> Result<Report> {
-    let mut report = set_up(repo, request)?;
+    let mut report = set_up(repo, request, true)?;
     let repo = Rc::new(reopened(repo)?);
+    let recorder = Recorder::of(Rc::clone(&repo))?;
+    if recorder.store().remote().is_some() {
+        match recorder.fetch() {
+            Ok(0) => {}
+            Ok(count) => report.done.push(format!("fetched {count} {}", if count == 1 { "entry" } else { "entries" })),
+            Err(error) => report.notes.push(format!("{}; run `git flightwake sync` later", error.message)),
+        }
+    }
+    if request.recall && repo.root().is_some() {
+        // The hook that warns of dependents never parses the tree itself.
+        report.notes.extend(deps::refresh(&repo).err().map(|error| error.message));
+    }
     if repo.root().is_some_and(|root| root.join(FOLDER).is_dir()) {
         match Recorder::of(repo).and_then(|recorder| recorder.import(&recorder.markdown_folder()?)) {
             Ok(imported) if imported.is_empty() => {}
@@ -82,8 +95,8 @@ pub fn init(repo: &Repo, request: &Request) -> Result<Report> {
 }
 
 /// If any file must be refused, nothing changes.
-fn set_up(repo: &Repo, request: &Request) -> Result<Report> {
-    let options = Options::resolve(repo, request, true)?;
+fn set_up(repo: &Repo, request: &Request, detect: bool) -> Result<Report> {
+    let options = Options::resolve(repo, request, detect)?;
     let mut plan = plan_for(repo, &options, request.force)?;
     if let Some(error) = together(std::mem::take(&mut plan.refusals)) {
         return Err(error.hint("nothing was changed; mend that and run this again, or leave that host out of --agents"));
@@ -99,7 +112,7 @@ pub fn update(repo: &Repo, force: bool) -> Result<Report> {
     if !options::is_installed(repo) {
         return Err(Error::new("flightwake is not set up in this clone").hint("git flightwake init"));
     }
-    set_up(repo, &Request { force, ..Request::default() })
+    set_up(repo, &Request { force, ..Request::default() }, false)
 }
 
 /// Takes out all that it can. Records stay, and private ones stay private, unless they are about to be purged.
@@ -110,6 +123,7 @@ pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
     let mut plan = Plan::new(repo);
     worktree::uninstall(&mut plan, private, force)?;
     hooks::uninstall(&mut plan, &config)?;
+    sweep(&mut plan);
     if purge {
         // The records go before the setting that keeps them private.
         plan.carry_out()?;
@@ -120,6 +134,16 @@ pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
         plan.notes.push(format!("{} stays set, so that the records stay private", config::PRIVATE));
     }
     Report::of(plan)
+}
+
+/// Removes what hooks, and runs that were killed, have left in each worktree's git dir.
+fn sweep(plan: &mut Plan) {
+    let (common, linked) = (plan.repo.common_dir(), plan.repo.common_dir().join("worktrees"));
+    for dir in files::names_in(&linked).iter().map(|name| linked.join(name)).chain([common.to_owned()]) {
+        for name in files::names_in(&dir).iter().filter(|name| *name == hooks::SEEN || name.starts_with(files::DRAFT)) {
+            plan.remove(&dir.join(name));
+        }
+    }
 }
 
 /// Several errors as one.

@@ -47,9 +47,8 @@ pub fn was_private(repo: &Repo) -> Result<bool> {
 
 /// For each line of a CI definition that runs the old check, what to put there.
 pub fn old_checks(root: &Path) -> Vec<String> {
-    let workflows = std::fs::read_dir(root.join(".github/workflows")).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = workflows.map(|file| format!(".github/workflows/{}", file.file_name().display())).collect();
-    paths.sort();
+    let workflows = files::names_in(&root.join(".github/workflows"));
+    let mut paths: Vec<_> = workflows.iter().map(|name| format!(".github/workflows/{name}")).collect();
     paths.extend(
         [".gitlab-ci.yml", ".circleci/config.yml", "azure-pipelines.yml", "bitbucket-pipelines.yml", "Jenkinsfile"]
             .map(String::from),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-use super::config::{AGENTS, LANG, PRIVATE, STATUSLINE, WITH};
+use super::config::{AGENTS, DISPLAY_REF, LANG, PRIVATE, STATUSLINE, WITH};
 use super::owned::{self, CLAUDE_LOCAL, CLAUDE_SHARED, INSTRUCTION_FILES};
 use super::part::block::INSTRUCTIONS;
 use super::part::{json, stamp};
@@ -29,6 +29,8 @@ pub struct Request {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub hosts: Vec<Host>,
+    /// The hosts are a choice to remember, and not only what was found set up.
+    pub hosts_are_chosen: bool,
     pub lang: Lang,
     pub private: bool,
     /// Nobody asked for privacy, but the npm package's records were kept private.
@@ -38,12 +40,13 @@ pub struct Options {
 }
 
 impl Options {
-    /// With `detect`, hosts that are in use but not set up count too.
+    /// Only `init` may `detect`: choose hosts that nobody has set up, or find that an installed clone should be private.
     pub fn resolve(repo: &Repo, request: &Request, detect: bool) -> Result<Self> {
         let text = |path: &str| repo.root().map(|root| files::peek(&root.join(path))).unwrap_or_default();
         let claude = text(CLAUDE_SHARED) + &text(CLAUDE_LOCAL);
         let chosen = repo.config_bool(PRIVATE)?;
-        let private_like_npm = !request.private && chosen.is_none() && npm::was_private(repo)?;
+        let private_like_npm =
+            !request.private && chosen.is_none() && (detect || !is_installed(repo)) && npm::was_private(repo)?;
         let lang = match (request.lang, repo.config(LANG)) {
             (Some(lang), _) => lang,
             (None, Some(name)) => name.parse().map_err(|_| bad_setting(LANG, &name, "--lang en"))?,
@@ -52,6 +55,7 @@ impl Options {
         let has_status_line = json::runs(&claude, "statusline") || claude.contains(npm::STATUS_LINE);
         Ok(Self {
             hosts: hosts(repo, request, detect)?,
+            hosts_are_chosen: detect,
             lang,
             private: request.private || chosen == Some(true) || private_like_npm,
             private_like_npm,
@@ -63,9 +67,9 @@ impl Options {
     }
 }
 
-/// Whether `init` has run in this clone.
+/// Whether `init` or `doctor --fix` has run in this clone.
 pub fn is_installed(repo: &Repo) -> bool {
-    repo.config(AGENTS).is_some()
+    repo.config(AGENTS).is_some() || repo.config_all(DISPLAY_REF.0).iter().any(|value| value == DISPLAY_REF.1)
 }
 
 /// The hosts of a list such as `claude,codex`, or of `none`.

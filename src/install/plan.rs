@@ -109,7 +109,7 @@ impl Step {
     fn take(&self, repo: &Repo) -> Result<()> {
         let cannot = |verb: &str, path: &Path| format!("cannot {verb} {}", path.display());
         match self {
-            Self::Write(path, text, mode) => files::write(path, text, *mode),
+            Self::Write(path, text, mode) => files::write(path, text, *mode, repo.git_dir()),
             Self::Remove(path, floor) => {
                 fs::remove_file(path).context(|| cannot("remove", path))?;
                 let mut folders = path.ancestors().skip(1).take_while(|dir| dir != floor && dir.starts_with(floor));

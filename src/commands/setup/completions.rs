@@ -8,7 +8,7 @@ _git_flightwake() {
     local at=${__git_cmd_idx:-1}
     local -a typed=("${COMP_WORDS[@]:at+1}")
     local COMP_WORDS=(git-flightwake "${typed[@]}") COMP_CWORD=$((COMP_CWORD - at))
-    @FUNCTION@ git-flightwake "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD-1]}"
+    _gitflightwake git-flightwake "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD-1]}"
     local i
     for i in "${!COMPREPLY[@]}"; do COMPREPLY[i]+=" "; done
 }
@@ -22,10 +22,12 @@ pub struct Args {
 
 pub fn run(Args { shell }: Args, context: &Context) -> Outcome {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut cli(), "git-flightwake", &mut script);
+    // clap's bash script finds no subcommand of a program whose name has a hyphen.
+    let name = if shell == Shell::Bash { "gitflightwake" } else { "git-flightwake" };
+    clap_complete::generate(shell, &mut cli(), name, &mut script);
     let mut script = String::from_utf8(script)?;
     if shell == Shell::Bash {
-        script += &THROUGH_GIT.replace("@FUNCTION@", "_git-flightwake");
+        script = script.replace(" gitflightwake\n", " git-flightwake\n") + THROUGH_GIT;
     }
     context.print(&script)
 }

@@ -8,7 +8,7 @@
 use std::path::{Path, PathBuf};
 
 use super::script::Scripts;
-use super::{NAMES, is_called_by_hand, names_in};
+use super::{NAMES, is_called_by_hand};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::install::config::{self, LocalConfig};
@@ -55,7 +55,7 @@ pub fn install(plan: &mut Plan, config: &LocalConfig, scripts: &Scripts, theirs:
             plan.tell_of_file(verb, &folder, WHAT);
         }
     };
-    let mut hooks = names_in(theirs);
+    let mut hooks = files::names_in(theirs);
     hooks.retain(|name| name != "config" && !name.contains('.') && files::is_executable(&theirs.join(name)));
     hooks.extend(NAMES.iter().chain(&EVERYDAY).map(ToString::to_string));
     hooks.sort();

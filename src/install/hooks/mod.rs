@@ -9,10 +9,10 @@ pub mod probe;
 mod script;
 mod slot;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use script::Scripts;
-pub use script::{binary, binary_on_path};
+pub use script::{SEEN, binary, binary_on_path};
 
 use super::config::LocalConfig;
 use super::files;
@@ -99,11 +99,6 @@ pub fn uninstall(plan: &mut Plan, config: &LocalConfig) -> Result<()> {
     forward::uninstall(plan, config);
     NAMES.iter().try_for_each(|hook| slot::Slot::of(plan.repo, hook).uninstall(plan))?;
     slot::tidy(plan);
-    let common = plan.repo.common_dir();
-    let linked = common.join("worktrees").read_dir().into_iter().flatten().flatten().map(|dir| dir.path());
-    for path in linked.chain([common.to_owned()]).map(|dir| dir.join(script::SEEN)).filter(|path| path.exists()) {
-        plan.remove(&path);
-    }
     Ok(())
 }
 
@@ -185,11 +180,4 @@ pub fn lefthook_lines(repo: &Repo, hooks: &[&str]) -> Option<(&'static str, Stri
     };
     let lines: Vec<_> = hooks.iter().filter(|hook| at_risk(hook)).map(|hook| line(hook)).collect();
     (!lines.is_empty()).then(|| (LEFTHOOK_FILES[0], lines.join(" ")))
-}
-
-fn names_in(folder: &Path) -> Vec<String> {
-    let items = folder.read_dir().into_iter().flatten().flatten();
-    let mut names: Vec<_> = items.filter_map(|item| item.file_name().into_string().ok()).collect();
-    names.sort();
-    names
 }

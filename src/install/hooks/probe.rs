@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{Route, route};
 use crate::error::Result;
 use crate::git::Repo;
+use crate::git::transfer::PUBLISHING;
 use crate::install::files;
 
 const DEADLINE: Duration = Duration::from_secs(20);
@@ -19,7 +20,7 @@ pub enum Probed {
 
 pub fn probe(repo: &Repo, hook: &str) -> Result<Probed> {
     let witness = tempfile::NamedTempFile::new()?;
-    let mut git = repo.git().env("FLIGHTWAKE_PROBE", witness.path()).env("FLIGHTWAKE_PUBLISHING", "");
+    let mut git = repo.git().env("FLIGHTWAKE_PROBE", witness.path()).env(PUBLISHING, "");
     git = match route(repo, hook) {
         None => return Ok(Probed::Silent),
         Some(Route::ByHand) => return Ok(Probed::ByHand),

@@ -37,8 +37,10 @@ impl Scripts {
 
     /// The value of `hook.<name>.command`, to which git adds the arguments.
     pub fn configured(&self, hook: &str) -> String {
-        let sign =
-            format!(r#"{} || echo "$GIT_EXEC_PATH" 2>/dev/null >"${{GIT_DIR:-.git}}/{SEEN}"; "#, this_git_was_seen());
+        let sign = format!(
+            r#"{} || [ -n "${{FLIGHTWAKE_PROBE-}}" ] || echo "$GIT_EXEC_PATH" 2>/dev/null >"${{GIT_DIR:-.git}}/{SEEN}"; "#,
+            this_git_was_seen()
+        );
         format!("{}flightwake() {{ {}; }}; flightwake {hook}", if self.two_gits { &sign } else { "" }, self.call("; "))
     }
 

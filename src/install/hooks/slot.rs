@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use super::script::{SHEBANG, Scripts};
-use super::{NAMES, names_in, own_folder};
+use super::{NAMES, own_folder};
 use crate::error::{Context, Result};
 use crate::git::Repo;
 use crate::install::files::{self, Mode};
@@ -128,13 +128,9 @@ impl<'h> Slot<'h> {
 
     fn link_neighbours(&self, plan: &mut Plan) {
         let is_ours = |name: &str| NAMES.contains(&name.trim_end_matches(".legacy").trim_end_matches(".old"));
-        for name in names_in(&own_folder(plan.repo)) {
+        for name in files::names_in(&own_folder(plan.repo)) {
             let link = self.kept.with_file_name(&name);
-            if !is_ours(&name)
-                && !name.ends_with(".sample")
-                && !name.starts_with(".flightwake")
-                && !files::exists(&link)
-            {
+            if !is_ours(&name) && !name.ends_with(".sample") && !files::exists(&link) {
                 plan.step(Step::Link(Path::new("../hooks").join(&name), link));
             }
         }
