@@ -1,0 +1,37 @@
+use super::support::{BINARY, assert_has};
+use super::*;
+
+#[test]
+fn the_plugin_in_this_repository_is_what_the_definitions_give() {
+    for (path, text) in flightwake::install::plugin::files().unwrap() {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("hooks").join(path);
+        if std::env::var_os("FLIGHTWAKE_BLESS").is_some() {
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(&path, &text).unwrap();
+        }
+        let found = std::fs::read_to_string(&path).unwrap_or_default();
+        assert_eq!(found, text, "{}: run this test with FLIGHTWAKE_BLESS=1 to write it", path.display());
+    }
+}
+
+#[test]
+fn man_pages_go_where_man_looks_for_a_program_on_path() {
+    let prefix = World::new().dir("prefix");
+    link(&prefix.at("bin"), "git-flightwake", BINARY);
+    prefix.with_env("PATH", prefix.path.join("bin")).ok(&["manual"]);
+    assert_has(&prefix.read("share/man/man1/git-flightwake.1"), "git\\-flightwake\\-record(1)");
+    assert_has(&prefix.read("share/man/man1/git-flightwake-init.1"), "\\-\\-private");
+}
+
+#[test]
+fn bash_completes_through_git_and_by_the_binary_s_name() {
+    let dir = World::new().dir("a");
+    dir.write("script", dir.ok(&["completions", "bash"]));
+    let through_git =
+        r#". ./script; COMP_WORDS=(git flightwake init --pri) COMP_CWORD=3; _git_flightwake; echo "${COMPREPLY[*]}""#;
+    assert_eq!(dir.run("bash", &["-c", through_git], b"").ok(), "--private \n");
+    assert_has(&dir.run("bash", &["-c", ". ./script; complete -p git-flightwake"], b"").ok(), "-F _gitflightwake");
+    for shell in ["zsh", "fish", "powershell", "elvish"] {
+        assert_has(&dir.ok(&["completions", shell]), "coldstart");
+    }
+}

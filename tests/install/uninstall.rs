@@ -1,0 +1,98 @@
+use super::support::{BINARY, assert_has, assert_lacks};
+use super::*;
+
+#[test]
+fn records_stay_unless_purged_on_purpose() {
+    let (repo, remote) = cloned();
+    repo.ok(&["init"]);
+    assert_hooks_work(&repo, &remote, "x");
+    repo.git(&["switch", "-qc", "spike"]);
+    repo.work("y");
+    repo.id(&["remember", "One"]);
+    repo.id(&["remember", "Two"]);
+
+    let installed = snapshot(&repo.path);
+    assert_has(&repo.fw(&["uninstall", "--purge"]).fails(1), "2 entries were never published");
+    assert_unchanged(&repo.path, &installed);
+    repo.ok(&["uninstall"]);
+    assert_eq!(repo.titles(&[]).len(), 3);
+    assert_eq!(repo.ok(&["uninstall"]), "Nothing to uninstall.\n");
+
+    assert_has(&repo.ok(&["uninstall", "--purge", "--yes"]), "2 entries were never published");
+    assert_lacks(&repo.git(&["for-each-ref"]), "flightwake");
+    assert!(!exists(&repo, ".git/flightwake"));
+    remote.git(&["rev-parse", "--verify", "refs/flightwake/log"]);
+}
+
+#[test]
+fn what_the_user_wrote_since_init_stays() {
+    let repo = alone();
+    repo.write("CLAUDE.md", "# Mine\n");
+    repo.git(&["config", "notes.displayRef", "refs/notes/review"]);
+    repo.ok(&["init", "--agents", "claude"]);
+    repo.write("CLAUDE.md", repo.read("CLAUDE.md") + "\nLater.\n");
+    let settings = repo.read(".claude/settings.json").replace("\"allow\": [", "\"allow\": [\"Read\",");
+    repo.write(".claude/settings.json", settings);
+    let skill = ".claude/skills/fw-trap/SKILL.md";
+    repo.write(skill, repo.read(skill) + "And tell the team.\n");
+
+    assert_has(&repo.ok(&["uninstall"]), "--force");
+    assert_eq!(repo.read("CLAUDE.md"), "# Mine\n\nLater.\n");
+    assert_eq!(json_in(&repo, ".claude/settings.json"), serde_json::json!({"permissions": {"allow": ["Read"]}}));
+    assert_has(&repo.read(skill), "tell the team");
+    assert_eq!(repo.git(&["config", "--get-all", "notes.displayRef"]), "refs/notes/review");
+    repo.ok(&["uninstall", "--force"]);
+    assert!(!exists(&repo, ".claude/skills"));
+}
+
+#[test]
+fn a_file_broken_since_init_is_reported_and_the_rest_is_removed() {
+    let repo = alone();
+    repo.ok(&["init", "--agents", "claude"]);
+    let broken = repo.read("CLAUDE.md").replace("<!-- flightwake:end -->", "Mine.");
+    repo.write("CLAUDE.md", &broken);
+    assert_has(&repo.fw(&["uninstall"]).fails(1), "no end marker");
+    assert_eq!(repo.read("CLAUDE.md"), broken);
+    assert!(!exists(&repo, ".claude"));
+}
+
+/// Kills `init` at moments spread over its run, and by turns finishes it or goes straight back.
+#[test]
+fn init_killed_at_any_moment_is_finished_or_undone_by_the_next_command() {
+    let prepared = || {
+        let repo = alone();
+        repo.git(&["config", "flightwake.hooks", "files"]);
+        repo.write("CLAUDE.md", "# Mine");
+        repo.write(".claude/settings.json", "{\"model\": \"x\"}");
+        repo.write_script(".git/hooks/pre-commit", "#!/bin/sh\n");
+        repo.write_script(".git/hooks/post-commit", "#!/bin/sh\necho ran >>../theirs\n");
+        repo
+    };
+    let repo = prepared();
+    let began = std::time::Instant::now();
+    repo.ok(&["init", ALL_HOSTS]);
+    let (whole, files) = (began.elapsed(), repo.git(&["ls-files", "--others"]));
+
+    let steps = std::env::var("FLIGHTWAKE_KILLS").map_or(8, |count| count.parse().unwrap());
+    for step in 0..steps {
+        let repo = prepared();
+        let before = snapshot(&repo.path);
+        let mut command = repo.command(BINARY);
+        let mut init = command.args(["init", ALL_HOSTS]).stdout(std::process::Stdio::piped()).spawn().unwrap();
+        std::thread::sleep(whole * step / steps);
+        init.kill().unwrap();
+        init.wait().unwrap();
+        // A `git config` that it had started runs to its end.
+        std::thread::sleep(std::time::Duration::from_millis(50));
+
+        repo.git(&["commit", "-q", "--allow-empty", "-m", "Go on"]);
+        assert_eq!(repo.read("../theirs"), "ran\n");
+        if step % 2 == 0 {
+            repo.ok(&["init", ALL_HOSTS]);
+            assert_eq!(repo.git(&["ls-files", "--others"]), files);
+            repo.ok(&["doctor"]);
+        }
+        repo.ok(&["uninstall"]);
+        assert_unchanged(&repo.path, &before);
+    }
+}
