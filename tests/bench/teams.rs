@@ -12,6 +12,20 @@ pub fn run(bench: &Bench) {
     );
     report(&many, &few, Target::AtMost(1.5));
 
+    let stale = &["check", "--base", "HEAD~50", "--threshold", "1"];
+    short.git(&["checkout", "-q", "-b", "stale"]);
+    (0..50).for_each(|n| drop(short.work(&format!("stale{n}"))));
+    let pushed = |_| format!("refs/heads/stale {} refs/heads/stale {}\n", short.head(), "0".repeat(40));
+    let pre_push =
+        Case::fw("pre-push, nothing to publish", &short, &["hook", "pre-push", "origin", "url"]).stdin(pushed);
+    let [git, check, pre_push] = time(
+        100,
+        [Case::rev_parse(&short), Case::fw("`check --base`, 50 unrecorded", &short, stale).exits(1), pre_push],
+    );
+    report(&check, &git, Target::None);
+    report(&pre_push, &git, Target::None);
+    short.git(&["checkout", "-q", "main"]);
+
     let on_files = post_commit("post-commit, nothing to attach", &short);
     post_commit("post-commit, 100,000 entries", &large);
     if bench.world.git_version() >= (2, 45) {
