@@ -6,7 +6,7 @@ use super::pipeline::{Moment, Outside};
 use super::ring::Checkpoint;
 use super::telling::{self, Since};
 use super::work::Draft;
-use super::{Flights, Host, State};
+use super::{Flights, Host, State, guards};
 use crate::error::Result;
 use crate::recorder::Recorder;
 use crate::render::Section;
@@ -64,6 +64,7 @@ fn gather(
 ) -> Result<(Brief, Option<Checkpoint>)> {
     let (mut brief, lang) = (recorder.brief()?, recorder.lang());
     brief.notices.extend((outside.notices)(recorder));
+    brief.extra.extend(guards::brief(&recorder.store().shared_repo(), own, lang));
     let begun = own.filter(|own| own.work.draft() != Draft::default());
     let is_covered = |left: &Checkpoint| brief.standing.state().is_some_and(|state| state.header.time > left.at);
     let checkpoint = match begun {

@@ -1,6 +1,7 @@
 use crate::commands::{Context, Outcome};
 use crate::entry::text::{clip, one_line};
 use crate::flight::Flights;
+use crate::flight::guards::Summary;
 use crate::flight::overview::{self, Overview};
 use crate::render::standing::Standing;
 use crate::render::terminal::{self, BAD, paint};
@@ -34,11 +35,19 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
         Some(prefix) => vec![Overview::from(&Flights::of(recorder.repo()).named(prefix)?)],
         None => overview::of(recorder.repo(), args.all),
     };
-    rows.extend(flights.iter().map(|flight| ("flight", flight.to_string())));
+    let mut listed = serde_json::json!(flights);
+    for (index, flight) in flights.iter().enumerate() {
+        rows.push(("flight", flight.to_string()));
+        if let Some(state) = Flights::of(recorder.repo()).get(&flight.id).filter(|_| !args.all) {
+            let guards = Summary::of(recorder.repo(), &state);
+            rows.extend(guards.rows());
+            listed[index]["guards"] = serde_json::json!(guards);
+        }
+    }
     let data = || {
         let mut value = json::standing(&standing);
         value["unpublished"] = unpublished.into();
-        value["flights"] = serde_json::json!(flights);
+        value["flights"] = listed;
         value
     };
     context.show(data, || rows.iter().map(|(label, value)| format!("{label:<12} {value}\n")).collect())

@@ -2,6 +2,8 @@ use super::input::{Common, given, one};
 use super::state::Changes;
 use crate::commands::{Context, Outcome};
 use crate::entry::{Content, Field, Kind};
+use crate::error::ErrorKind;
+use crate::flight::guards::handover::Parcel;
 use crate::flight::landing::{self, Landed};
 use crate::recorder::Wrapup;
 
@@ -35,9 +37,23 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             recorder.rehearse(&rehearsal)?;
             wrapup.change.measured = Some(Changes::measure(command, context)?);
         }
-        landing::record(&context.recorder()?, None, wrapup)
+        let recorder = context.recorder()?;
+        match landing::record(&recorder, None, wrapup.clone()) {
+            // MCP cannot carry measured evidence out of a sandbox, so the post-tool hook does.
+            Err(error) if args.changes.verify.is_some() && error.kind == ErrorKind::ReadOnly => {
+                landing::complete(&recorder, &mut wrapup)?;
+                context.notice(Parcel::from(wrapup).instead_of(error, recorder.repo())?);
+                Ok(None)
+            }
+            landed => landed.map(Some),
+        }
     })?;
-    announce(&landed, context)
+    match landed {
+        Some(landed) => announce(&landed, context),
+        None => {
+            context.show(|| serde_json::json!({"id": null}), || "The post-tool hook will write the record.\n".into())
+        }
+    }
 }
 
 pub(super) fn announce(landed: &Landed, context: &Context) -> Outcome {
