@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Runs the real Claude Code, Codex and Gemini clients and the MCP SDK's client against a scripted model, on Linux, and
+# lints what is not Rust. Arguments narrow the stories by name. FLIGHTWAKE_HOSTS keeps the downloads (about 1 GB).
+set -euo pipefail
+
+cd "$(dirname "$0")/../.."
+if [ -z "${FLIGHTWAKE_BIN:-}" ]; then
+  cargo build --locked
+  FLIGHTWAKE_BIN=${CARGO_TARGET_DIR:-target}/debug/git-flightwake
+fi
+tools=${FLIGHTWAKE_HOSTS:-${CARGO_TARGET_DIR:-target}/hosts}
+
+if ! PATH=$PATH:/usr/sbin:/sbin hash tmux ip unshare 2>/dev/null; then
+  sudo=$([ "$(id -u)" = 0 ] || echo sudo)
+  $sudo apt-get update -qq
+  $sudo apt-get install -qqy tmux iproute2 util-linux
+fi
+npm install --silent --ignore-scripts --save-exact --prefix "$tools" \
+  @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4 @google/gemini-cli@0.72.0 \
+  @modelcontextprotocol/sdk@1.32.3 oxlint@1.100.0 typescript@7.1.2
+python3 -m venv "$tools/python"
+"$tools/python/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
+
+"$tools/python/bin/ruff" check --no-cache tests/hosts
+"$tools/python/bin/ruff" format --no-cache --check tests/hosts
+"$tools/python/bin/mypy" --strict --cache-dir "$tools/mypy" tests/hosts
+"$tools/node_modules/.bin/oxlint" --deny-warnings hooks/compact tests/hosts
+"$tools/node_modules/.bin/tsc" --noEmit --strict --allowJs --checkJs --target es2022 hooks/compact/hooks/compact.js
+
+python3 tests/hosts/run.py --binary "$FLIGHTWAKE_BIN" --modules "$tools/node_modules" "$@"
