@@ -1,5 +1,6 @@
 //! The benchmark: whole processes, timed side by side. `cargo bench --test bench [AREA…]` prints Markdown tables.
 
+mod agents;
 mod fixture;
 mod harness;
 mod recorder;
@@ -11,7 +12,7 @@ use harness::Bench;
 
 type Area = (&'static str, fn(&Bench));
 
-const AREAS: &[Area] = &[("recorder", recorder::run), ("teams", teams::run)];
+const AREAS: &[Area] = &[("recorder", recorder::run), ("teams", teams::run), ("agents", agents::run)];
 
 fn main() {
     let chosen: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();

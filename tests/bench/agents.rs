@@ -1,0 +1,174 @@
+//! The status line and the hooks, with 10,000 entries and a 100 MB transcript, against the npm package's status line.
+//!
+//! That script reads a whole transcript each time. The ratios are taken against its best case, a transcript of one line.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use flightwake::flight::pipeline;
+use serde_json::{Value, json};
+
+use crate::fixture::file;
+use crate::harness::{Bench, Case, Target, report, skipped, time};
+use crate::support::Repo;
+
+const ROUNDS: usize = 40;
+const FLIGHTS: usize = 8;
+const EVENTS: usize = 5000;
+
+/// A Claude Code session.
+#[derive(Clone, Copy)]
+struct Session<'a> {
+    repo: &'a Repo,
+    id: &'a str,
+    transcript: &'a Path,
+}
+
+impl<'a> Session<'a> {
+    fn payload(self, event: &str, mut fields: Value) -> String {
+        fields["hook_event_name"] = event.into();
+        fields["session_id"] = self.id.into();
+        fields["cwd"] = json!(self.repo.path);
+        fields["transcript_path"] = json!(self.transcript);
+        fields.to_string()
+    }
+
+    /// The transcript grows by one exchange before each event, as it does in use.
+    fn case(self, label: &str, event: &'a str, fields: impl Fn(usize) -> Value + 'a) -> Case<'a> {
+        let name = label.to_owned();
+        let input = move |round| {
+            exchange(&mut std::fs::File::options().append(true).open(self.transcript).unwrap(), round);
+            let mut fields = fields(round);
+            fields["tool_use_id"] = format!("{name}{round}").into();
+            self.payload(event, fields)
+        };
+        Case::fw(label, self.repo, &["hook", "agent"]).stdin(input)
+    }
+
+    fn status_input(self, round: usize) -> String {
+        let context = json!({"context_window_size": 1_000_000, "current_usage": {"input_tokens": 50_000 + round}});
+        self.payload("", json!({"workspace": {"project_dir": self.repo.path}, "context_window": context}))
+    }
+
+    /// Plays the `n`th event of an ordinary flight through the library, which is quicker than a process for each.
+    fn play(self, repo: &Rc<flightwake::git::Repo>, n: usize) {
+        let mut fields = [shell, edit, read][n % 3](n);
+        fields["tool_use_id"] = n.to_string().into();
+        let payload = flightwake::hosts::parse(self.payload("PostToolUse", fields).as_bytes(), None).unwrap().unwrap();
+        let (_, faults) = pipeline::handle(repo.clone(), &payload.event, flightwake::mcp::OUTSIDE).unwrap();
+        assert!(faults.is_empty(), "{faults:?}");
+    }
+}
+
+/// About 10 kB.
+fn exchange(transcript: &mut impl Write, n: usize) {
+    let message = json!({"id": format!("m{n}"), "content": [], "usage": {"input_tokens": 50_000, "output_tokens": 9}});
+    let result =
+        json!({"content": [{"type": "tool_result", "tool_use_id": "t", "content": "some output\n".repeat(750)}]});
+    for (kind, message) in [("assistant", message), ("user", result)] {
+        let line = json!({"parentUuid": "p", "type": kind, "uuid": format!("{kind}{n}"), "message": message});
+        transcript.write_all(format!("{line}\n").as_bytes()).unwrap();
+    }
+}
+
+fn transcript(bench: &Bench, name: &str, exchanges: usize) -> PathBuf {
+    let path = bench.world.path().join(name);
+    let mut file = std::fs::File::create(&path).unwrap();
+    (0..exchanges).for_each(|n| exchange(&mut file, n));
+    path
+}
+
+fn shell(n: usize) -> Value {
+    let command = format!("cargo test -p part{} 2>&1 | tail -20", n % 9);
+    json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": {"stdout": "test result: ok. 3 passed"}})
+}
+
+fn edit(n: usize) -> Value {
+    json!({"tool_name": "Edit", "tool_input": {"file_path": file(n % 200), "new_string": "pub const N: usize = 1;"}})
+}
+
+fn read(n: usize) -> Value {
+    json!({"tool_name": "Read", "tool_input": {"file_path": format!("docs/page{n}.md")}})
+}
+
+fn failure(n: usize) -> Value {
+    let error = format!("Exit code 1\n{}error: cannot reach mirror{n}", "Compiling a crate\n".repeat(100));
+    json!({"tool_name": "Bash", "tool_input": {"command": "make"}, "error": error})
+}
+
+pub fn run(bench: &Bench) {
+    let Some(script) = std::env::var_os("FLIGHTWAKE_NPM").map(|folder| Path::new(&folder).join("hooks/statusline.mjs"))
+    else {
+        return skipped("`statusline` and `hook agent`", "FLIGHTWAKE_NPM is not set");
+    };
+    let repo = bench.store(10_000, 1000, &[]);
+    let (long, short) = (transcript(bench, "long.jsonl", 10_000), transcript(bench, "short.jsonl", 1));
+    let session = Session { repo: &repo, id: "timed", transcript: &long };
+    repo.fw_stdin(&["hook", "agent"], session.payload("SessionStart", json!({}))).ok();
+
+    let theirs = bench.world.repo("npm-statusline").with_env("FLIGHTWAKE_NO_UPDATE_CHECK", "1");
+    theirs.commit(".flightwake/STATE.md", "---\nhealth: green\n---\n", "Add STATE");
+    let args = [script.to_str().unwrap()];
+    let npm = |label: &str, transcript| {
+        let session = Session { repo: &theirs, id: "npm", transcript };
+        Case::program(label, &theirs, "node", &args).stdin(move |round| session.status_input(round))
+    };
+    let statusline = || Case::fw("`statusline`", &repo, &["statusline"]).stdin(|round| session.status_input(round));
+
+    let [reference, start, stop, cases @ ..] = time(
+        ROUNDS,
+        [
+            npm("statusline.mjs", &short),
+            session.case("Session start", "SessionStart", |_| json!({"source": "resume"})),
+            session.case("Stop", "Stop", |_| json!({"last_assistant_message": "Done. Next: more."})),
+            statusline(),
+            session.case("Before a command", "PreToolUse", shell),
+            session.case("After a command", "PostToolUse", shell),
+            session.case("After a failed command", "PostToolUseFailure", failure),
+            session.case("Before the first edit of a file that has entries", "PreToolUse", edit),
+            session.case("After an edit", "PostToolUse", edit),
+            session.case("After reading a new file", "PostToolUse", read),
+        ],
+    );
+    cases.iter().for_each(|case| report(case, &reference, Target::FasterBy(30.0)));
+    [start, stop].iter().for_each(|case| report(case, &reference, Target::None));
+    let [reference, ours] = time(3, [npm("statusline.mjs on the same transcript", &long), statusline()]);
+    report(&ours, &reference, Target::FasterBy(30.0));
+
+    let ids: Vec<_> = (0..FLIGHTS).map(|n| format!("flight-{n}")).collect();
+    let flights: Vec<_> = ids.iter().map(|id| Session { id, ..session }).collect();
+    std::thread::scope(|scope| {
+        for flight in &flights {
+            scope.spawn(|| {
+                let opened = Rc::new(flightwake::git::Repo::discover(&repo.path).unwrap());
+                (0..EVENTS).for_each(|n| flight.play(&opened, n));
+            });
+        }
+    });
+    for id in &ids {
+        let measured = repo.json(&["report", "--flight", id]);
+        assert_eq!((&measured["flight"]["calls"], &measured["commands"]), (&json!(EVENTS), &json!(EVENTS.div_ceil(3))));
+    }
+    let is_done = AtomicBool::new(false);
+    let [reference, cases @ ..] = std::thread::scope(|scope| {
+        for flight in &flights[1..] {
+            scope.spawn(|| {
+                for n in (EVENTS..).take_while(|_| !is_done.load(Ordering::Relaxed)) {
+                    repo.fw_stdin(&["hook", "agent"], flight.payload("PostToolUse", shell(n))).ok();
+                    std::thread::sleep(std::time::Duration::from_millis(200));
+                }
+            });
+        }
+        let cases = [
+            npm("statusline.mjs", &short),
+            flights[0].case("Before a command, past event 5,000 with 8 flights", "PreToolUse", shell),
+            flights[0].case("After a command, past event 5,000 with 8 flights", "PostToolUse", shell),
+        ];
+        let timings = time(ROUNDS, cases);
+        is_done.store(true, Ordering::Relaxed);
+        timings
+    });
+    cases.iter().for_each(|case| report(case, &reference, Target::FasterBy(30.0)));
+}
