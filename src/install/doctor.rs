@@ -64,8 +64,10 @@ pub fn examine(repo: &Rc<Repo>) -> Vec<Finding> {
 
 /// Mends all that needs no judgement. It sets up no host that `init` has not.
 pub fn fix(repo: &Repo) -> Result<Report> {
-    let options = Options::resolve(repo, &Request::default(), false)?;
-    let done = Report::of(plan_for(repo, &options, false)?)?;
+    let done = {
+        let (_lock, repo) = &super::locked(repo)?;
+        Report::of(plan_for(repo, &Options::resolve(repo, &Request::default(), false)?, false)?)?
+    };
     let mended = Recorder::of(Rc::new(super::reopened(repo)?)).and_then(|recorder| recorder.mend());
     faults::clear(repo);
     // The examination that follows reports whatever is still wrong with the files.

@@ -36,7 +36,7 @@ use options::Options;
 use plan::Plan;
 
 use crate::error::{Error, Result};
-use crate::git::Repo;
+use crate::git::{Repo, WriteLock};
 use crate::hosts::Host;
 use crate::recall::deps;
 use crate::recorder::Recorder;
@@ -96,6 +96,7 @@ pub fn init(repo: &Repo, request: &Request) -> Result<Report> {
 
 /// If any file must be refused, nothing changes.
 fn set_up(repo: &Repo, request: &Request, detect: bool) -> Result<Report> {
+    let (_lock, repo) = &locked(repo)?;
     let options = Options::resolve(repo, request, detect)?;
     let mut plan = plan_for(repo, &options, request.force)?;
     if let Some(error) = together(std::mem::take(&mut plan.refusals)) {
@@ -117,6 +118,8 @@ pub fn update(repo: &Repo, force: bool) -> Result<Report> {
 
 /// Takes out all that it can. Records stay, and private ones stay private, unless they are about to be purged.
 pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
+    let (lock, repo) = locked(repo)?;
+    let repo = &repo;
     let private = store::remote::is_private(repo)?;
     let keep_private = private && !purge && repo.resolve(store::LOG_REF)?.is_some();
     let config = LocalConfig::read(repo)?;
@@ -127,6 +130,7 @@ pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
     if purge {
         // The records go before the setting that keeps them private.
         plan.carry_out()?;
+        drop(lock);
         store::purge(repo)?;
     }
     config.disconnect(&mut plan, keep_private);
@@ -193,6 +197,11 @@ fn advice_on_hooks(repo: &Repo) -> Option<String> {
     }
     let (file, lines) = hooks::lefthook_lines(repo, &hooks::NAMES)?;
     Some(format!("lefthook takes its hooks back each time that it installs. To stay in them, add to {file}: {lines}"))
+}
+
+/// Worktrees share hooks and config, and are often set up all at once. A plan holds only while nobody else acts.
+fn locked(repo: &Repo) -> Result<(WriteLock, Repo)> {
+    Ok((repo.write_lock()?, reopened(repo)?))
 }
 
 /// The repository with its config as it is now.

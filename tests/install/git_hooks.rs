@@ -245,6 +245,7 @@ fn init_and_doctor_work_in_every_kind_of_repository() {
         world.dir("linked").at("deep/down"),
         outer.at("inner"),
         world.init("unborn [é] $x", &[]),
+        world.repo("by-variable").with_env("GIT_DIR", ".git"),
         world.init("no-template", &["--template="]),
         world.init("sha256", &["--object-format=sha256"]),
     ];
@@ -260,6 +261,24 @@ fn init_and_doctor_work_in_every_kind_of_repository() {
     assert!(exists(&world.dir("linked"), "AGENTS.md") && exists(&outer, "inner/AGENTS.md"));
     assert!(!exists(&main, "AGENTS.md") && !exists(&outer, "AGENTS.md") && !exists(&repos[0], "AGENTS.md"));
     assert_has(&world.dir("plain").fw(&["init"]).fails(1), "not a git repository");
+}
+
+#[test]
+fn worktrees_set_up_all_at_once_keep_the_user_s_hook() {
+    let (repo, remote) = each_route().remove(0);
+    repo.write_script(".git/hooks/pre-push", "#!/bin/sh\necho ran >>\"$HOME/theirs\"\n");
+    let names = ["w1", "w2", "w3", "w4"];
+    for name in names {
+        repo.git(&["worktree", "add", "-q", &format!("../{name}")]);
+    }
+    std::thread::scope(|scope| {
+        for worktree in names.map(|name| repo.world.dir(name)) {
+            scope.spawn(move || init(&worktree));
+        }
+    });
+    assert_hooks_work(&repo, &remote, "x");
+    assert_eq!(repo.read("../home/theirs"), "ran\n");
+    assert_eq!(repo.git(&["config", "--get-all", "notes.displayRef"]).lines().count(), 1);
 }
 
 #[test]
