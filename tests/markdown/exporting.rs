@@ -86,3 +86,23 @@ fn links_are_followed_neither_to_write_nor_to_read() {
     assert_eq!(std::fs::read_dir(&outside.path).unwrap().count(), 1);
     assert_eq!(outside.read("private.md"), "# Private\n");
 }
+
+#[test]
+fn states_that_a_merge_left_standing_are_all_exported_until_one_follows_them() {
+    let repo = World::new().repo("a");
+    repo.git(&["branch", "side"]);
+    for branch in ["side", "main"] {
+        repo.git(&["switch", "-q", branch]);
+        repo.work(branch);
+        repo.ok(&["record", "-m", branch, "--doing", &format!("open on {branch}")]);
+    }
+    repo.git(&["merge", "-q", "--no-edit", "side"]);
+    let states = || repo.git(&["ls-files", "--others", ".flightwake/STATE*"]).lines().count();
+    repo.ok(&["export"]);
+    assert_eq!(states(), 2);
+    repo.assert_import_adds_nothing(".flightwake");
+    repo.record("Both");
+    repo.ok(&["export"]);
+    assert_eq!(states(), 1);
+    assert_has(&repo.read(STATE), "open on side");
+}
