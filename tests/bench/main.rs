@@ -3,6 +3,7 @@
 mod agents;
 mod fixture;
 mod harness;
+mod markdown;
 mod recorder;
 #[path = "../support/mod.rs"]
 mod support;
@@ -12,7 +13,8 @@ use harness::Bench;
 
 type Area = (&'static str, fn(&Bench));
 
-const AREAS: &[Area] = &[("recorder", recorder::run), ("teams", teams::run), ("agents", agents::run)];
+const AREAS: &[Area] =
+    &[("recorder", recorder::run), ("markdown", markdown::run), ("teams", teams::run), ("agents", agents::run)];
 
 fn main() {
     let chosen: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();

@@ -106,3 +106,17 @@ fn states_that_a_merge_left_standing_are_all_exported_until_one_follows_them() {
     assert_eq!(states(), 1);
     assert_has(&repo.read(STATE), "open on side");
 }
+
+#[test]
+fn an_old_export_does_not_bring_back_what_was_redacted() {
+    let repo = World::new().repo("a");
+    let ids = [repo.decide("Bill Initech"), repo.id(&["record", "-m", "Call Initech", "--state", "Calm"])];
+    repo.ok(&["export"]);
+    ids.iter().for_each(|id| drop(repo.ok(&["redact", id, "--yes"])));
+    repo.assert_import_adds_nothing(".flightwake");
+    repo.ok(&["export"]);
+    repo.ok(&["export", "--html"]);
+    assert_eq!(repo.try_git(&["grep", "--untracked", "-il", "initech"]).stdout, "");
+    assert_lacks(&repo.git(&["ls-files", "--others"]), "initech");
+    repo.assert_import_adds_nothing(".flightwake");
+}

@@ -2,7 +2,6 @@
 
 mod deps;
 mod mine;
-#[allow(dead_code, reason = "until export takes --html")]
 pub mod page;
 mod search;
 mod why;

@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
+use crate::commands::recall::page;
 use crate::commands::{Context, DONE, Outcome};
 use crate::entry::secrets;
 use crate::entry::text::one_line;
@@ -25,9 +26,15 @@ pub struct Args {
     /// The language of the headings [default: the setting flightwake.lang]
     #[arg(long, ignore_case = true)]
     lang: Option<Lang>,
+    /// Write one self-contained page for people: index.html in the folder, or a file that ends in .html
+    #[arg(long, conflicts_with = "lang")]
+    html: bool,
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
+    if args.html {
+        return page::run(args.dir, args.check, context);
+    }
     let recorder = context.reader()?;
     let lang = args.lang.unwrap_or_else(|| recorder.lang()).to_string();
     let dir = args.dir.map_or_else(|| recorder.markdown_folder(), Ok)?;

@@ -50,7 +50,7 @@ impl Recorder {
         let drafts = plan.steps.iter().map(|&(at, _)| plan.found[at].draft);
         let unimported = drafts.map(|draft| Unimported { file: draft.file.clone(), line: draft.line }).collect();
         let records = plan.found.iter().filter(|found| matches!(found.draft.kind, Kind::Record | Kind::Handoff));
-        let present = records.map(|found| (found.id, found.draft.file.clone())).collect();
+        let mut present: HashMap<_, _> = records.map(|found| (found.id, found.draft.file.clone())).collect();
         drop(plan);
 
         // Only files that export wrote are ever removed.
@@ -59,7 +59,14 @@ impl Recorder {
             drafts.iter().filter(|draft| draft.mark.is_none()).map(|draft| draft.file.clone()).collect();
         let ours: HashSet<_> =
             drafts.into_iter().map(|draft| draft.file).filter(|file| !by_hand.contains(file)).collect();
-        let files = markdown::folder(&self.items_to_export()?, &present, lang);
+        let items = self.items_to_export()?;
+        // The name that export gave a record repeats its title.
+        for item in items.iter().filter(|item| item.header.redacted) {
+            if present.get(&item.id).is_some_and(|file| ours.contains(file)) {
+                present.remove(&item.id);
+            }
+        }
+        let files = markdown::folder(&items, &present, lang);
         let gone = folder.texts.keys().filter(|path| ours.contains(*path) && !files.contains_key(*path));
         let gone: Vec<_> = gone.map(|path| FileChange { path: path.clone(), text: None }).collect();
         let differing = files.into_iter().filter(|(path, text)| folder.texts.get(path) != Some(text));
