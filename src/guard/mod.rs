@@ -10,7 +10,7 @@ mod allow;
 mod attempt;
 pub mod expectation;
 pub mod limiter;
-mod prefilter;
+pub mod prefilter;
 pub mod rules;
 pub mod verdict;
 

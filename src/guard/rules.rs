@@ -139,9 +139,7 @@ fn spellings(attempt: &Attempt, command: &Command) -> Vec<Spelling> {
     let options = command.arguments.options.iter().flat_map(|(name, value)| std::iter::once(name).chain(value));
     let mut texts = vec![typed(command), spell(command, command.arguments.operands.iter().chain(options))];
     texts.dedup();
-    // The arguments of `echo` or `grep` are only text.
-    let is_text = command.effects.only_reads;
-    let own = |text: &str| if is_text { command.program.len().max(1) } else { text.len() };
+    let own = |text: &str| if command.effects.is_plain_reader { command.program.len().max(1) } else { text.len() };
     let mut spellings: Vec<_> = texts.into_iter().map(|text| Spelling { own: own(&text), text }).collect();
     let next = |command: &Command| attempt.commands().get(command.piped_to?);
     if command.piped_to.is_some() {

@@ -10,8 +10,8 @@ use crate::guard::expectation::Expectation;
 
 /// Probe the open claims again
 ///
-/// It exits 1 if any is not met, if a probe fails or times out, or if there is no claim. With none open, it probes
-/// the flight's met claims again.
+/// It exits 1 if any is not met, if a probe fails or times out, or if there is no claim. It takes the flight's own
+/// open claims; with none, those that other flights left; with none of those, its met claims.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -22,15 +22,16 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Outcome {
     let flight = args.which.optional(context)?;
-    let mut claims = Claims::of(&*context.repo()?).facing(flight.as_ref().map(|flight| flight.id.as_str()));
+    let id = flight.as_ref().map(|flight| flight.id.as_str());
+    let mut claims = Claims::of(&*context.repo()?).facing(id);
     if claims.is_empty() {
         return Err(
             Error::new("there is no claim to verify").hint("git flightwake claim ACTION --probe CMD --contains TEXT")
         );
     }
-    if claims.iter().any(Claim::is_open) {
-        claims.retain(Claim::is_open);
-    }
+    let rank = |claim: &Claim| (claim.is_open(), claim.flight.as_deref() == id);
+    let first = claims.iter().map(rank).max();
+    claims.retain(|claim| Some(rank(claim)) == first);
     let probed: Vec<_> = claims.iter().map(|claim| (claim, claim.probe(args.patience.duration()))).collect();
     let readings = probed.iter().map(|(claim, reading)| (claim.action.clone(), reading.clone()));
     submit(Filing::Verify(readings.collect()), flight.as_ref(), context)?;

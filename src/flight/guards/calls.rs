@@ -208,10 +208,11 @@ fn watch_files(moment: &mut Moment<'_>, attempt: &Attempt) -> Result<()> {
         paths.iter().filter_map(|path| attempt.in_tree(path)).take(MOST_FILES).map(String::from).collect()
     };
     let written = inside(attempt.written());
-    let (read, runs_command) = match &attempt.act {
+    let (read, writes_unseen) = match &attempt.act {
         Act::Read(path) => (inside(vec![attempt.absolute(path)]), false),
         Act::Shell(script) => (Vec::new(), !script.only_reads()),
-        Act::Edit(_) | Act::Other => (Vec::new(), false),
+        Act::Edit(_) => (Vec::new(), false),
+        Act::Other => (Vec::new(), is_mcp(attempt.tool)),
     };
     if matches!(attempt.act, Act::Edit(_)) {
         written.iter().for_each(|path| note_unasked(moment, path));
@@ -230,8 +231,7 @@ fn watch_files(moment: &mut Moment<'_>, attempt: &Attempt) -> Result<()> {
             );
         }
     }
-    let was_running = moment.flight.state.guards.watch.command_running;
-    look_at_files(moment, was_running)?;
+    look_at_files(moment)?;
     for path in written.iter().chain(&read) {
         let habits = Habits::of(&repo);
         let change = match habits.unseen(&mut moment.flight.state, path) {
@@ -244,8 +244,13 @@ fn watch_files(moment: &mut Moment<'_>, attempt: &Attempt) -> Result<()> {
             moment.reply.context.push(words::changed(moment.lang, &excerpt(path, 200), &change));
         }
     }
-    moment.flight.state.guards.watch.command_running |= runs_command;
+    moment.flight.state.guards.watch.call_begins(&written, writes_unseen);
     Ok(())
+}
+
+/// Such a tool may write any file, as a command may.
+pub(super) fn is_mcp(tool: &str) -> bool {
+    tool.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("mcp"))
 }
 
 fn note_unasked(moment: &mut Moment<'_>, path: &str) {

@@ -127,11 +127,11 @@ impl Claims {
         self.here().filter(|claim| claim.is_open() && claim.flight.as_deref() == Some(flight)).collect()
     }
 
-    /// A flight's own claims, and the open ones that no live flight is answerable for. The oldest first.
+    /// A flight's own claims, and others' that have failed or that nobody is working on. The oldest first.
     pub fn facing(&self, flight: Option<&str>) -> Vec<Claim> {
         let abandoned = |claim: &Claim| {
             let owner = claim.flight.as_ref().and_then(|id| self.0.get(id));
-            claim.is_open() && owner.is_none_or(|owner| !owner.is_live() || owner.waiting)
+            claim.is_open() && (claim.verified.is_some() || owner.is_none_or(|owner| !owner.is_live() || owner.waiting))
         };
         self.here().filter(|claim| claim.flight.as_deref() == flight || abandoned(claim)).collect()
     }

@@ -8,9 +8,9 @@ use super::settings::{self, Settings};
 use super::stall::STRIKES_TO_HALT;
 use super::{calls, claims, file, filing, handover, words};
 use crate::error::Result;
-use crate::flight::event::{Action, Call, EventKind, Outcome, Source};
+use crate::flight::event::{Call, EventKind, Outcome, Source};
 use crate::flight::pipeline::Moment;
-use crate::flight::{digest, keep_latest};
+use crate::flight::{digest, excerpt, keep_latest};
 use crate::guard::verdict::{Mode, Phase, Severity, Verdict};
 
 const MOST_NAMES: usize = 32;
@@ -30,16 +30,18 @@ pub fn on_event(moment: &mut Moment<'_>) -> Result<()> {
         EventKind::Start(Source::Startup | Source::Resume) => {
             guards.watch.end_session();
             Habits::of(&moment.repo).prune();
-            Settings::of(&moment.repo).faults().next().map_or(Ok(()), Err)
+            let Some(fault) = Settings::of(&moment.repo).faults().next() else { return Ok(()) };
+            moment.reply.notice.get_or_insert_with(|| format!("flightwake: {}", excerpt(&fault.message, 200)));
+            Err(fault)
         }
         EventKind::Prompt(text) => {
             let named = guards.named.get_or_insert_default();
             file_names(text).take(MOST_NAMES).for_each(|name| keep_latest(named, digest(name), MOST_NAMES));
-            look_at_files(moment, false)
+            look_between_turns(moment)
         }
         EventKind::BeforeTool(call) => calls::before(moment, call),
         EventKind::AfterTool(call, outcome) => after(moment, call, outcome),
-        EventKind::Stop { continued, .. } => stop(moment, *continued),
+        EventKind::Stop { continued, .. } if event.subagent.is_none() => stop(moment, *continued),
         _ => Ok(()),
     }
 }
@@ -49,12 +51,16 @@ fn file_names(prompt: &str) -> impl Iterator<Item = String> {
     words.map(|word| word.trim_end_matches('.')).filter(|word| word.contains('.')).map(str::to_lowercase)
 }
 
-/// Settles who changed the files that the agent wrote, then notes whether one of its commands runs from now on.
-pub(super) fn look_at_files(moment: &mut Moment<'_>, command_running: bool) -> Result<()> {
+/// Settles who changed the files that the agent wrote.
+pub(super) fn look_at_files(moment: &mut Moment<'_>) -> Result<()> {
     let state = &mut moment.flight.state;
-    let looked =
-        if state.guards.watch.is_empty() { Ok(()) } else { Habits::of(&moment.repo).look(state, moment.head.commit) };
-    state.guards.watch.command_running = command_running;
+    if state.guards.watch.is_empty() { Ok(()) } else { Habits::of(&moment.repo).look(state, moment.head.commit) }
+}
+
+/// Between turns no call is running, even one that was refused or interrupted and so was never seen to end.
+fn look_between_turns(moment: &mut Moment<'_>) -> Result<()> {
+    let looked = look_at_files(moment);
+    moment.flight.state.guards.watch.running = 0;
     looked
 }
 
@@ -70,14 +76,12 @@ fn after(moment: &mut Moment<'_>, call: &Call, outcome: &Outcome) -> Result<()> 
             habits.agent_wrote(&mut moment.flight.state, path, moment.head.commit)?;
         }
     }
-    // Calls may overlap, so the end of one says nothing of whether its start was the last.
-    let may_have_written = match &call.action {
-        Action::Shell { .. } => moment.facts.ran.as_ref().is_none_or(|ran| !ran.script.only_reads()),
-        action => *action == Action::Other,
-    };
-    if may_have_written {
-        moment.flight.state.guards.watch.command_running = true;
-        look_at_files(moment, false)?;
+    let script = moment.facts.ran.as_ref().map(|ran| &ran.script);
+    if script.map_or(calls::is_mcp(&call.tool), |script| !script.only_reads()) {
+        let running = moment.flight.state.guards.watch.running.max(1);
+        moment.flight.state.guards.watch.running = running;
+        look_at_files(moment)?;
+        moment.flight.state.guards.watch.running = running - 1;
     }
     handed_over
 }
@@ -108,7 +112,7 @@ fn stop(moment: &mut Moment<'_>, continued: bool) -> Result<()> {
     } else if !continued {
         refuse_open_claims(moment);
     }
-    look_at_files(moment, false)
+    look_between_turns(moment)
 }
 
 fn refuse_open_claims(moment: &mut Moment<'_>) {

@@ -41,8 +41,8 @@ pub struct Correction {
 #[serde(default)]
 pub struct Watch {
     files: Vec<Watched>,
-    /// A command of the agent's has begun, and is not known to have ended.
-    pub command_running: bool,
+    /// How many calls that may write any file have begun, and are not known to have ended.
+    pub running: u32,
     /// HEAD when the agent last acted.
     head: Option<Oid>,
     looked: Option<DateTime<Utc>>,
@@ -156,7 +156,7 @@ impl<'a> Habits<'a> {
                 changed.push(file.clone());
             }
         }
-        if flight.guards.watch.command_running {
+        if flight.guards.watch.running > 0 {
             changed.iter().try_for_each(|file| self.refresh(&file.path).map(drop))?;
             flight.guards.watch.head = head;
             return Ok(());
@@ -204,7 +204,7 @@ impl<'a> Habits<'a> {
 
     /// How a file differs from what an agent last left, where nobody can say who changed it and git does not explain it.
     pub fn unexplained(&self, flight: &State, path: &str, head: Option<Oid>) -> Result<Option<Change>> {
-        if flight.guards.watch.command_running || !self.copy_of(path).exists() {
+        if flight.guards.watch.running > 0 || !self.copy_of(path).exists() {
             return Ok(None);
         }
         let Some((old, new)) = self.refresh(path)? else { return Ok(None) };
@@ -230,7 +230,13 @@ impl<'a> Habits<'a> {
 impl Watch {
     /// Between sessions anything may have changed a file, so nobody is blamed for what happens from here.
     pub fn end_session(&mut self) {
-        (self.files, self.looked, self.command_running) = (Vec::new(), None, false);
+        (self.files, self.looked, self.running) = (Vec::new(), None, 0);
+    }
+
+    /// Calls overlap, so a file is not watched from the start of the call that writes it until its end.
+    pub fn call_begins(&mut self, written: &[String], may_write_others: bool) {
+        self.files.retain(|file| may_write_others || !written.contains(&file.path));
+        self.running += u32::from(may_write_others);
     }
 
     pub fn is_empty(&self) -> bool {

@@ -213,7 +213,7 @@ impl<'a> Reader<'a> {
     }
 
     fn afford(&mut self, bytes: usize) -> bool {
-        self.found.cut_short |= bytes > self.bytes_left;
+        self.found.cut_short |= bytes >= self.bytes_left;
         self.bytes_left = self.bytes_left.saturating_sub(bytes);
         self.bytes_left > 0
     }

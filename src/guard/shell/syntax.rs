@@ -12,6 +12,7 @@ const LONGEST_VALUE: usize = 4096;
 
 impl Reader<'_> {
     pub(super) fn script(&mut self, source: &str, context: &Context) -> Output {
+        self.afford(0).then_some(())?;
         if let Some(words) = plain_words(source) {
             return self.afford(source.len()).then(|| self.run(words, context)).flatten();
         }
@@ -201,8 +202,11 @@ impl Reader<'_> {
                 Some(output) if output.len() <= LONGEST_VALUE => output.trim_end().into(),
                 _ => raw.into(),
             },
-            _ => {
-                reader.statement(node, source, &context.beside());
+            kind => {
+                // `<(…)` is the name of a file that holds what is printed.
+                let output =
+                    reader.statement(node, source, &context.beside()).filter(|_| kind == "process_substitution");
+                reader.files.extend(output.map(|text| (join(&reader.directory, raw), text)));
                 raw.into()
             }
         })

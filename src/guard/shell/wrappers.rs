@@ -92,6 +92,9 @@ impl Reader<'_> {
 
     /// `/usr/bin/git`, `git.exe` and `$GIT` are git; `python3.12` is python and `vercel@latest` is vercel.
     fn program(&mut self, name: &str) -> String {
+        if name.contains('\\') && self.tool(&name.replace('\\', "")).is_known() {
+            return name.replace('\\', "");
+        }
         let base = name.rsplit(['/', '\\']).next().unwrap_or_default();
         let base = [".exe", ".cmd"].iter().find_map(|suffix| base.strip_suffix(suffix)).unwrap_or(base);
         if self.tool(base).is_known() {
@@ -125,21 +128,23 @@ impl Reader<'_> {
         if let Some(pattern) = tool.matching(Directive::ScriptOption, &arguments).next() {
             return pattern.values(&arguments).map(|script| Inner::Script(script.into())).collect();
         }
+        if let Some(pattern) = tool.matching(Directive::RunsNamed, &arguments).next()
+            && let Some(start) = arguments.positions.get(pattern.leading_operands().saturating_sub(1))
+        {
+            return vec![Inner::Words(words.split_off(*start))];
+        }
         for directive in [Directive::Runs, Directive::RunsEach, Directive::Script] {
             for pattern in tool.patterns(directive) {
                 let start = arguments.positions.get(pattern.leading_operands()).copied().unwrap_or(words.len());
                 if !pattern.matches(&Arguments::parse(&words[..start], tool)) {
                     continue;
                 }
-                let mut rest = words.split_off(start);
+                let rest = words.split_off(start);
                 let inner = match directive {
                     Directive::Script if rest.is_empty() => input(),
                     _ if rest.is_empty() => continue,
                     Directive::Script => Some(Inner::Script(rest.join(" "))),
-                    Directive::RunsEach if !rest.iter().any(|word| word.contains("{}")) => {
-                        rest.push("{}".into());
-                        Some(Inner::Words(rest))
-                    }
+                    Directive::RunsEach => Some(on_each(rest)),
                     _ => Some(Inner::Words(rest)),
                 };
                 return inner.into_iter().collect();
@@ -158,7 +163,7 @@ impl Reader<'_> {
         while let Some(start) = words.iter().position(opens) {
             let end = words[start..].iter().position(|word| word == ";" || word == "+");
             let end = end.map_or(words.len(), |length| start + length);
-            inner.push(Inner::Words(words.drain(start..end).skip(1).collect()));
+            inner.push(on_each(words.drain(start..end).skip(1).collect()));
         }
         inner
     }
@@ -178,7 +183,11 @@ impl Reader<'_> {
         let functions = self.tool(CALL);
         let given = arguments.operands.iter().chain(arguments.options.iter().filter_map(|(_, value)| value.as_ref()));
         let texts = given.map(|word| self.file(word).unwrap_or_else(|| word.as_str().into()));
-        for text in texts.chain(context.input.clone()) {
+        for text in texts.chain(context.input.clone()).collect::<Vec<_>>() {
+            // Scanning is far cheaper than parsing, but one text can be given to any number of commands.
+            if !self.afford(text.len() / 16) {
+                break;
+            }
             let named = |program: &str, words| Inner::Words([vec![program.to_string()], words].concat());
             if sql && text.contains(char::is_whitespace) {
                 inner.extend(embedded::statements(&text).into_iter().map(|words| named(SQL, words)));
@@ -218,6 +227,7 @@ impl Reader<'_> {
                 });
                 Some(filled.replace("\\n", "\n").into())
             }
+            ("which" | "command", [program]) => Some(program.as_str().into()),
             ("cat", [file]) if file != "-" => self.file(file),
             ("cat" | "tee" | "envsubst", _) => input,
             _ => None,
@@ -227,6 +237,14 @@ impl Reader<'_> {
         }
         output
     }
+}
+
+/// A command that is run on names which cannot be known. `{}` stands for them.
+fn on_each(mut words: Vec<String>) -> Inner {
+    if !words.iter().any(|word| word.contains("{}")) {
+        words.push("{}".into());
+    }
+    Inner::Words(words)
 }
 
 fn is_assignment(word: &str) -> bool {

@@ -65,13 +65,17 @@ pub enum Directive {
     Reads,
     /// Writes the operands after the pattern.
     Writes,
+    /// Writes the first of those.
+    WritesFirst,
     /// Writes its last operand.
     WritesLast,
     /// Writes the value of the option that opens the pattern.
     WritesOption,
     /// The words after the pattern are a command.
     Runs,
-    /// The same, run on names that come from the input.
+    /// The same, but the pattern's last word is that command's program.
+    RunsNamed,
+    /// The same as `runs`, on names that come from the input.
     RunsEach,
     /// The words from one of these options up to `;` or `+` are a command.
     RunsAfter,
@@ -180,6 +184,8 @@ pub struct Effects {
     /// The files that it writes, where the tariff knows them.
     pub written: Option<Vec<String>>,
     pub only_reads: bool,
+    /// Like `echo` or `grep`, it only reads, and has no subcommand that does more: its arguments are mere text.
+    pub is_plain_reader: bool,
     pub reserved: bool,
 }
 
@@ -225,6 +231,7 @@ impl<'a> Tool<'a> {
         effects.reserved = self.is(Directive::Reserved, arguments);
         effects.only_reads =
             effects.kinds.is_empty() && effects.written.is_none() && self.is(Directive::Reads, arguments);
+        effects.is_plain_reader = effects.only_reads && !self.rows.iter().any(|row| matches!(row, Row::Charge(..)));
         effects
     }
 
@@ -235,6 +242,9 @@ impl<'a> Tool<'a> {
         }
         if let Some(pattern) = self.matching(Directive::WritesLast, arguments).next() {
             return Some(after(pattern).last().cloned().into_iter().collect());
+        }
+        if let Some(pattern) = self.matching(Directive::WritesFirst, arguments).next() {
+            return Some(after(pattern).first().cloned().into_iter().collect());
         }
         self.matching(Directive::Writes, arguments).next().map(|pattern| after(pattern).to_vec())
     }

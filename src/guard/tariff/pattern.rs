@@ -108,7 +108,8 @@ fn is_path(text: &str) -> bool {
     let has_extension = text.rsplit_once('.').is_some_and(|(stem, extension)| {
         (1..=5).contains(&extension.len())
             && extension.bytes().all(|byte| byte.is_ascii_alphabetic())
-            && !(extension == "x" || stem.ends_with(|last: char| last.is_ascii_digit()) && stem.contains('.'))
+            && !(extension.len() == 1 && !"chmrR".contains(extension)
+                || stem.ends_with(|last: char| last.is_ascii_digit()) && stem.contains('.'))
     });
     has_extension || text.starts_with('.') || text.ends_with('/') || text.contains('*')
 }
