@@ -2,6 +2,7 @@
 
 mod agents;
 mod fixture;
+mod guards;
 mod harness;
 mod markdown;
 mod recorder;
@@ -13,8 +14,13 @@ use harness::Bench;
 
 type Area = (&'static str, fn(&Bench));
 
-const AREAS: &[Area] =
-    &[("recorder", recorder::run), ("markdown", markdown::run), ("teams", teams::run), ("agents", agents::run)];
+const AREAS: &[Area] = &[
+    ("recorder", recorder::run),
+    ("markdown", markdown::run),
+    ("teams", teams::run),
+    ("agents", agents::run),
+    ("guards", guards::run),
+];
 
 fn main() {
     let chosen: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();

@@ -1,3 +1,12 @@
 //! The guards: what a command costs, what rules see, and what a flight is told.
 
+#[path = "../support/mod.rs"]
+mod support;
+
+mod agent;
+mod controls;
+mod drafts;
+mod gate;
+mod limiter;
 mod pricing;
+mod rules;

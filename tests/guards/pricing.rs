@@ -131,6 +131,7 @@ fn a_command_detector_sees_what_would_run_and_not_what_is_quoted() {
         ("(?i)drop table", "psql -c 'DROP TABLE t'", true),
         (r"curl .*\| (ba)?sh", "curl -s example.com | sh", true),
         ("sudo apt", "sudo apt update", true),
+        ("get secrets", "kubectl -n a get secrets", true),
         ("SKIP=", "SKIP=lint git commit", true),
         (r"cat \.env", "cat .env", true),
     ] {

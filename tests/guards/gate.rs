@@ -1,0 +1,131 @@
+//! Claims, `verify`, `mount`, and the hand-over of their results from a sandbox.
+
+use std::time::Duration;
+
+use flightwake::flight::guards::claims::{Claim, Probed};
+use flightwake::flight::guards::filing::Filing;
+use flightwake::flight::guards::handover::Parcel;
+use flightwake::guard::expectation::Expectation::{self, *};
+use serde_json::json;
+
+use crate::agent::Agent;
+use crate::support::{Repo, World, assert_has, assert_lacks};
+
+fn claim(repo: &Repo) -> String {
+    repo.ok(&["claim", "add rows", "--probe", "cat rows 2>/dev/null | wc -l", "--count", "2"])
+}
+
+fn probe(command: &str, expect: Expectation) -> Probed {
+    Claim::new("act", command, expect, &std::env::temp_dir()).unwrap().probe(Duration::from_secs(20)).result
+}
+
+#[test]
+fn the_gate_is_a_function_that_fails_closed() {
+    use Probed::*;
+    for (command, expect, wanted) in [
+        ("echo 0", Count(0), Met),
+        ("true", Count(0), Broken),
+        ("printf ' 3\\r\\n'", AtLeast(2), Met),
+        ("echo 1", AtLeast(2), Unmet),
+        ("echo", Nonempty, Unmet),
+        ("echo v1.2", Contains("1.2".into()), Met),
+        ("echo v1.2", Equals("1.2".into()), Unmet),
+        ("echo v1.2", Matches(r"^v\d".into()), Met),
+        ("echo ok >&2", Nonempty, Unmet),
+        ("echo ok; exit 1", Nonempty, Failed),
+        ("no-such-program", Nonempty, Broken),
+        ("echo 'unclosed", Nonempty, Broken),
+    ] {
+        assert_eq!(probe(command, expect), wanted, "{command}");
+    }
+}
+
+#[test]
+fn a_missing_or_misspelt_expectation_never_falls_back_to_another() {
+    let repo = World::new().repo("a");
+    for flags in [&[][..], &["--nonemty"], &["--count", "1", "--nonempty"], &["--matches", "("], &["--contains", ""]] {
+        repo.fw(&[&["claim", "act", "--probe", "echo 1"], flags].concat()).fails(2);
+    }
+    assert_has(&repo.fw(&["verify"]).fails(1), "no claim");
+}
+
+#[test]
+fn a_claim_says_at_once_when_its_probe_is_already_true_or_broken() {
+    let repo = World::new().repo("a");
+    assert_has(&repo.ok(&["claim", "act", "--probe", "echo 1", "--count", "1"]), "already true");
+    let hung = repo.fw(&["claim", "act", "--probe", "sleep 60", "--nonempty", "--timeout", "1"]);
+    assert_eq!(hung.code, 1);
+    assert_has(&hung.stdout, "broken (no answer in 1s)");
+    assert_eq!(repo.fw(&["verify", "--timeout", "1"]).code, 1);
+    repo.ok(&["claim", "act", "--withdraw"]);
+    assert_lacks(&repo.ok(&["coldstart"]), "Unmet");
+}
+
+#[test]
+fn stop_is_refused_once_and_the_hook_never_probes() {
+    let repo = World::new().repo("a");
+    let agent = Agent::attended(&repo);
+    repo.ok(&["claim", "add rows", "--probe", "echo >> probed; echo 0", "--count", "2"]);
+    assert_lacks(&agent.announce("git push").context, "flightwake claim");
+    assert_has(&agent.stop().block, "\"add rows\"");
+    agent.stop().is_silence();
+    assert_eq!(repo.read("probed"), "\n");
+}
+
+#[test]
+fn a_met_claim_lets_the_turn_end_and_is_probed_where_it_was_made() {
+    let repo = World::new().repo("a");
+    let agent = Agent::attended(&repo);
+    claim(&repo.at("sub"));
+    repo.write("sub/rows", "a\nb\n");
+    assert_eq!(repo.json(&["verify"])[0]["result"], "met");
+    agent.stop().is_silence();
+}
+
+#[test]
+fn an_unmet_claim_opens_the_next_brief_until_it_is_met() {
+    let repo = World::new().repo("a");
+    repo.ok(&["discard", "Shard the table", "--why", "too slow"]);
+    let agent = Agent::attended(&repo);
+    claim(&repo);
+    assert_eq!(repo.fw(&["verify"]).code, 1);
+    agent.end();
+    let brief = Agent::new(&repo, "second").start("startup");
+    ["Unmet claims", "\"add rows\"", "unmet: \"0\"", "Shard the table"]
+        .iter()
+        .for_each(|part| assert_has(&brief, part));
+    repo.write("rows", "a\nb\n");
+    repo.ok(&["verify"]);
+    assert_lacks(&Agent::new(&repo, "third").start("startup"), "add rows");
+}
+
+#[test]
+fn a_mounted_tools_failure_is_a_warning_and_no_shell_reads_its_arguments() {
+    let repo = World::new().repo("a");
+    let agent = Agent::unattended(&repo);
+    assert_eq!(repo.json(&["mount", "--as", "echo", "--", "echo", "$HOME;"])["output"], "$HOME;");
+    assert_eq!(repo.json(&["mount", "--as", "gone", "--", "no-such-program"])["exit"], -1);
+    let printed = repo.ok(&["mount", "--as", "lint", "--", "sh", "-c", "seq 5; exit 4"]);
+    assert_eq!(printed, "warning: lint failed with exit 4\n  3\n  4\n  5\n");
+    assert_has(&agent.report(), "exit 4: 3 4 5");
+    agent.stop().is_silence();
+}
+
+#[test]
+fn the_hook_files_a_handed_over_result_once_and_only_from_our_own_command() {
+    let agent = Agent::unattended(&World::new().repo("a"));
+    let mount = Filing::Mount { name: "lint".into(), command: "lint".into(), exit: 1, output: String::new() };
+    let line = Parcel::Filing(mount).line().unwrap();
+    agent.finish("cat saved.txt", &line);
+    assert_eq!(agent.guards()["parts"], json!({}));
+    for _ in 0..2 {
+        agent.finish("git flightwake mount --as lint -- lint", &format!("warning\n{line}\n")).is_silence();
+    }
+    assert_eq!(agent.guards()["parts"], json!({"lint": 1}));
+    for refused in
+        [Parcel::Filing(Filing::EnterMelee(Default::default())).line().unwrap(), line[..line.len() - 9].into()]
+    {
+        assert_has(&agent.finish("git flightwake verify", &refused).context, "could not file");
+    }
+    assert_eq!(agent.guards()["melee"], json!(null));
+}
