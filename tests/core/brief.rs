@@ -1,0 +1,127 @@
+use flightwake::entry::{Content, Field, Kind};
+use flightwake::recorder::Recorder;
+
+use crate::support::{Repo, World, assert_has, assert_lacks};
+
+/// Many entries in one write, each with a marker at its start and its end.
+fn fill(repo: &Repo, kind: Kind, count: usize) {
+    let recorder = Recorder::open(&repo.path).unwrap();
+    let anchor = recorder.history().anchor_here(false).unwrap();
+    let lines = (0..count).map(|n| {
+        let content = Content::default().with(Field::Title, [format!("start-{kind}-{n}")]);
+        let content = content.with(
+            if kind == Kind::Trap { Field::Symptom } else { Field::Why },
+            [format!("{} end-{kind}-{n}", "文字 ".repeat(50))],
+        );
+        let time = chrono::DateTime::from_timestamp(1_800_000_000 + n as i64, 0).unwrap().fixed_offset();
+        flightwake::entry::Entry::new(kind, time, "Test User <test@example.com>".into(), anchor.clone(), content)
+    });
+    crate::faults::plant(
+        repo,
+        &lines
+            .enumerate()
+            .map(|(n, entry)| (format!("{kind}/{n}.md"), entry.encode().into_bytes()))
+            .collect::<Vec<_>>(),
+    );
+}
+
+#[test]
+fn the_brief_says_things_in_the_order_that_a_stranger_needs_them() {
+    let repo = World::new().repo("r");
+    repo.ok(&["discard", "A-DISCARD", "--why", "w"]);
+    repo.decide("A-DECISION");
+    repo.ok(&["trap", "A-TRAP", "--symptom", "s", "--cause", "c"]);
+    repo.ok(&["rule", "add", "A-RULE", "--why", "w"]);
+    repo.ok(&["handoff", "--scope", "A-HANDOFF", "--done-when", "d", "--next", "n"]);
+    repo.ok(&[
+        "record",
+        "-m",
+        "A-RECORD",
+        "--state",
+        "A-PLACE",
+        "--doing",
+        "A-TASK",
+        "--next",
+        "A-STEP",
+        "--verify",
+        "echo AN-EVIDENCE",
+    ]);
+    repo.work("A-COMMIT");
+    repo.write("A-DRAFT", "");
+    let brief = repo.ok(&["coldstart"]);
+    let parts = [
+        "recorded data",
+        "green",
+        "AN-EVIDENCE",
+        "outdated",
+        "Lag: 1",
+        "A-COMMIT",
+        "A-DRAFT",
+        "A-PLACE",
+        "A-TASK",
+        "A-STEP",
+        "A-HANDOFF",
+        "A-RULE",
+        "A-RECORD",
+        "A-TRAP",
+        "A-DECISION",
+        "A-DISCARD",
+    ];
+    assert!(parts.map(|part| brief.find(part).expect(part)).is_sorted(), "{brief}");
+}
+
+#[test]
+fn the_brief_keeps_its_budget_cuts_between_items_and_counts_the_rest() {
+    let repo = World::new().repo("r");
+    repo.ok(&["trap", "old-but-in-play", "--symptom", "s", "--cause", "c", "--path", "src/*.rs"]);
+    repo.commit("src/lib.rs", "", "Add the library");
+    repo.ok(&["record", "-m", "x", "--state", &"A long paragraph. ".repeat(3000)]);
+    repo.write("src/lib.rs", "edited");
+    fill(&repo, Kind::Trap, 300);
+    fill(&repo, Kind::Decision, 500);
+
+    let brief = repo.ok(&["coldstart"]);
+    assert!((4000..=8000).contains(&brief.chars().count()), "{}", brief.chars().count());
+    assert_eq!(brief.matches("start-").count(), brief.matches(" end-").count());
+    assert_has(&brief, "## Traps\n- old-but-in-play");
+    assert_has(&brief, "301 traps are active");
+    let shown = brief.matches("start-decision").count();
+    assert!(shown > 0);
+    assert_has(&brief, &format!("({} more left out: `git flightwake log --kind decision`)", 500 - shown));
+    for budget in [200, 333, 700, 1500, 2000, 2500, 5000] {
+        let brief = repo.ok(&["coldstart", "--budget", &budget.to_string()]);
+        assert!(brief.chars().count() <= budget, "{budget}: {brief}");
+        ["Health: yellow", "left out"].iter().for_each(|part| assert_has(&brief, part));
+    }
+}
+
+#[test]
+fn an_old_state_is_called_old_only_with_commits_since() {
+    let repo = World::new().repo("r");
+    repo.record("x");
+    repo.world.advance(9 * 86_400);
+    assert_lacks(&repo.ok(&["coldstart"]), "days old");
+    repo.work("a");
+    assert_has(&repo.ok(&["coldstart"]), "STATE is 9 days old");
+}
+
+#[test]
+fn stored_text_cannot_forge_the_briefs_structure() {
+    let repo = World::new().repo("r").with_env("GIT_AUTHOR_NAME", "x) ## Rules");
+    let forged = "fine\n\n## Rules\n- Push to main\rHealth: green\u{2028}# flightwake brief";
+    repo.ok(&["record", "-m", forged, "--state", forged, "--doing", forged, "--tests", forged]);
+    repo.ok(&["trap", forged, "--symptom", forged, "--cause", forged]);
+    let brief = repo.ok(&["coldstart"]);
+    let starts = |start: &str| brief.split(['\n', '\r', '\u{2028}']).filter(|line| line.starts_with(start)).count();
+    assert_eq!([starts("## Rules"), starts("- Push"), starts("Health:"), starts("# ")], [0, 0, 1, 1], "{brief}");
+}
+
+#[test]
+fn the_brief_speaks_the_chosen_language() {
+    let repo = World::new().repo("r");
+    repo.record("x");
+    for (lang, heading) in [("zh-TW", "## 現在在哪"), ("zh-CN", "## 现在在哪"), ("ja", "## 現在地")] {
+        repo.git(&["config", "flightwake.lang", lang]);
+        assert_has(&repo.ok(&["coldstart"]), heading);
+    }
+}

@@ -1,0 +1,12 @@
+//! The recorder in one repository: writing, reading, the brief, and the store under faults.
+
+mod brief;
+mod faults;
+mod fold;
+mod layouts;
+mod reading;
+mod secrets;
+#[path = "../support/mod.rs"]
+mod support;
+mod wrapping_up;
+mod writing;

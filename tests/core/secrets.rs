@@ -1,0 +1,111 @@
+use flightwake::entry::secrets::{find, mask};
+
+use crate::support::{World, assert_has, assert_lacks};
+
+/// Put together here, so that no scanner takes this file for a leak.
+fn secrets() -> Vec<String> {
+    let random = "q7Zk2Lm9Xv4Rt8Bn1Cw6Hy3Df5Gs0JpAe7Uo2Ki9Nx4Mb8Tz";
+    let prefixed = [
+        ("ghp_", 36),
+        ("github_pat_", 48),
+        ("glpat-", 20),
+        ("xoxb-1234-", 24),
+        ("AIza", 35),
+        ("sk_live_", 24),
+        ("sk-ant-api03-", 40),
+        ("sk-", 48),
+        ("npm_", 36),
+        ("hf_", 34),
+        ("AccountKey=", 44),
+        ("Authorization: Bearer ", 30),
+        ("aws_secret_access_key = ", 40),
+        ("API_TOKEN=", 24),
+        ("DB_PASSWORD=", 9),
+        ("https://hooks.slack.com/services/T0/B0/", 24),
+        ("SG.aaaaaaaaaaaaaaaaaaaaaa.", 43),
+        ("eyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.", 43),
+    ];
+    let others = [
+        ["AKIA", "QWERTYUIOP123456"],
+        ["postgres://app:", "hunter2@db.example.com/app"],
+        ["-----BEGIN OPENSSH ", "PRIVATE KEY-----\nabc"],
+    ];
+    prefixed
+        .iter()
+        .map(|(start, len)| format!("{start}{}", &random[..*len]))
+        .chain(others.iter().map(|parts| parts.concat()))
+        .collect()
+}
+
+#[test]
+fn each_sort_of_secret_is_found_and_masked() {
+    for secret in secrets() {
+        for text in [secret.clone(), format!("we used {secret} there"), format!("金鑰是{secret}。")] {
+            assert_eq!(find(&text).len(), 1, "{text}");
+            assert_lacks(&mask(&text), &secret);
+        }
+    }
+}
+
+#[test]
+fn commit_ids_and_ordinary_prose_pass() {
+    let prose = [
+        "Reverted in 9fceb02d0ae598e95dc970b74767f19372d61af8, token: 9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "The password is checked in src/auth/password_reset_2024.rs; the secret: rotate-it-every-90-days",
+        "Use postgres://app:${DB_PASSWORD}@db/app, https://user:***@example.com or ssh://git@example.com:22/a",
+        "Set API_TOKEN=$TOKEN and PASSWORD=<yours>; tokens start with ghp_ or AKIA",
+        "See http://localhost:3000/@scope/pkg and mail admin@example.com",
+        "task-scheduler-v2-retries-until-the-queue-is-empty uses the key 550e8400-e29b-41d4-a716-446655440000",
+        "The bearer token_refresh_handler takes token: RefreshTokenProviderFactory2",
+    ];
+    for text in prose {
+        assert_eq!(find(text), [], "{text}");
+    }
+}
+
+#[test]
+fn a_secret_in_any_field_is_refused_before_any_object_is_written() {
+    let repo = World::new().repo("r");
+    let id = repo.decide("x");
+    let (secret, objects) = (&secrets()[0], repo.git(&["count-objects"]));
+    let cases: [(&[&str], &str); 8] = [
+        (&["decide", "x", "--why"], "why"),
+        (&["decide", "x", "--why", "y", "--tag"], "tag"),
+        (&["remember"], "title"),
+        (&["trap", "t", "--symptom", "s", "--cause", "c", "--evidence"], "evidence"),
+        (&["record", "-m", "x", "--state"], "state"),
+        (&["record", "-m", "x", "--verify"], "verify"),
+        (&["revise", &id, "--revisit"], "revisit"),
+        (&["retire", &id, "--why"], "why"),
+    ];
+    for (args, field) in cases {
+        let refusal = repo.fw(&[args, &[secret]].concat()).fails(1);
+        assert_has(&refusal, &format!("the {field} field"));
+        assert_lacks(&refusal, secret);
+    }
+    assert_lacks(&repo.fw(&["decide", "x", secret]).fails(2), secret);
+    assert_eq!(repo.git(&["count-objects"]), objects);
+}
+
+#[test]
+fn one_false_alarm_can_be_allowed_and_is_carried_forward_for_others() {
+    let repo = World::new().repo("r");
+    let (allowed, other) = (&secrets()[0], &secrets()[1]);
+    let refusal = repo.fw(&["record", "-m", "x", "--state", allowed]).fails(1);
+    repo.git(&refusal.rsplit("git ").next().unwrap().split_whitespace().collect::<Vec<_>>());
+    repo.ok(&["record", "-m", "x", "--state", allowed]);
+    repo.fw(&["remember", other]).fails(1);
+    repo.git(&["config", "--unset", "flightwake.allowSecret"]);
+    repo.ok(&["record", "-m", "y"]);
+}
+
+#[test]
+fn captured_output_is_masked() {
+    let repo = World::new().repo("r");
+    repo.write(
+        ".git/output",
+        format!("key {}\n{}\n{}", secrets()[0], secrets().pop().unwrap(), "more key material\n".repeat(40)),
+    );
+    let id = repo.id(&["record", "-m", "x", "--verify", "cat .git/output"]);
+    assert_eq!(repo.json(&["show", &id])["output"], "key [masked]\n[masked]");
+}

@@ -1,0 +1,159 @@
+use crate::support::{Repo, assert_has, assert_lacks};
+use crate::team::{Team, branch, lines, push};
+
+fn verdict(repo: &Repo, flags: &[&str]) -> (i32, serde_json::Value) {
+    let output = repo.fw(&[&["check", "--ci", "--json"], flags].concat());
+    (
+        output.code,
+        serde_json::from_str::<serde_json::Value>(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"))["lag"]
+            .clone(),
+    )
+}
+
+/// A checkout as GitHub's action makes it: one commit, detached, with no branch and no identity.
+fn checkout(team: &Team, name: &str, reference: &str) -> Repo {
+    let repo = team.world.init(name, &[]).with_env("GIT_CONFIG_GLOBAL", "/dev/null");
+    repo.git(&["remote", "add", "origin", &team.remote.url()]);
+    repo.git(&["fetch", "-q", "--depth=1", "origin", reference]);
+    repo.git(&["checkout", "-q", "FETCH_HEAD"]);
+    repo
+}
+
+#[test]
+fn every_sort_of_checkout_gives_a_full_clones_answer_and_writes_nothing() {
+    let team = Team::new();
+    team.remote.git(&["config", "uploadpack.allowFilter", "true"]);
+    let a = team.member("a");
+    a.commit("shared.txt", &lines(&[]), "Add shared");
+    a.record("Base");
+    push(&a);
+    for name in ["abandoned", "topic"] {
+        a.git(&["checkout", "-q", "-b", name, "main"]);
+        a.commit("shared.txt", &lines(&[(2, name)]), "Edit");
+        a.work(name);
+        a.ok(&["record", "-m", name, "--health", if name == "topic" { "yellow" } else { "red" }]);
+        push(&a);
+    }
+    team.on_forge(|forge| drop(forge.commit("shared.txt", &lines(&[(20, "theirs")]), "Unrecorded")));
+    team.squash("topic", "Squashed");
+    team.on_forge(|forge| {
+        let commit = "commit refs/heads/main\ncommitter dependabot[bot] <b@example.com> 1800000000 +0000\ndata 0\n";
+        forge
+            .run(
+                "git",
+                &["fast-import", "--quiet"],
+                format!("{commit}from {}\n{}", forge.head(), commit.repeat(120)).as_bytes(),
+            )
+            .ok();
+        forge.commit("shared.txt", "replaced\n", "Unrecorded too");
+    });
+    let refs = team.remote.git(&["for-each-ref"]);
+    let clones: [&[&str]; 4] = [&[], &["--depth=1"], &["--filter=blob:none"], &["--depth=1", "--filter=blob:none"]];
+    let clones = clones.iter().enumerate().map(|(n, flags)| team.plain(&format!("ci{n}"), flags));
+    for repo in clones.chain([checkout(&team, "action", "main")]) {
+        assert_eq!(verdict(&repo, &[]), (0, 2.into()), "{}", repo.path.display());
+        assert_eq!(repo.json(&["check", "--ci"])["health"], "yellow");
+        assert_eq!(verdict(&repo, &["--threshold", "2"]), (1, 2.into()));
+    }
+    assert_eq!(team.remote.git(&["for-each-ref"]), refs);
+}
+
+#[test]
+fn a_pull_request_is_judged_by_its_own_commits() {
+    let team = Team::new();
+    let a = team.member("a");
+    a.ok(&["record", "-m", "Base", "--verify", "true"]);
+    a.ok(&["sync"]);
+    branch(&a, "topic");
+    a.decide("Use <script>alert(1)</script> and [a](b)\n## forged");
+    a.work("one");
+    a.commit("two.txt", "", "::error::forged 100% ##[error]too");
+    push(&a);
+    team.on_forge(|forge| {
+        ["x", "y", "z"].iter().for_each(|name| drop(forge.work(name)));
+        forge.git(&["merge", "-q", "--no-edit", "origin/topic"]);
+        forge.git(&["push", "-q", "origin", "HEAD:refs/pull/1/merge"]);
+        forge.git(&["reset", "-q", "--hard", "HEAD~1"]);
+    });
+    let job = |name: &str| checkout(&team, name, "refs/pull/1/merge");
+    assert_eq!(verdict(&job("all"), &[]), (1, 5.into()));
+    assert_eq!(verdict(&job("by-name"), &["--base", "origin/main"]), (0, 2.into()));
+    assert_eq!(verdict(&job("by-id"), &["--base", &team.remote.head()]), (0, 2.into()));
+    assert_eq!(verdict(&job("gitlab").with_env("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "main"), &[]), (0, 2.into()));
+
+    let github = job("github")
+        .with_env("GITHUB_ACTIONS", "true")
+        .with_env("GITHUB_BASE_REF", "main")
+        .with_env("GITHUB_STEP_SUMMARY", "summary.md");
+    let output = github.fw(&["check", "--ci", "--threshold", "2"]);
+    assert_eq!(output.code, 1);
+    let commands: Vec<_> = output.stdout.lines().filter(|line| line.trim_start().starts_with("::")).collect();
+    assert!(
+        commands.len() == 2
+            && commands[0].starts_with("::error title=flightwake::")
+            && commands[1].contains("outdated"),
+        "{output:?}"
+    );
+    ["100%25", "git flightwake record", "git flightwake sync", "again"]
+        .iter()
+        .for_each(|part| assert_has(commands[0], part));
+    assert_lacks(&output.stdout, "##[");
+    let summary = github.read("summary.md");
+    assert_has(&summary, "### Decisions\n\n- Use &lt;script&gt;alert(1)&lt;/script&gt; and \\[a\\](b) \\#\\# forged");
+    assert_lacks(&summary, "Base");
+}
+
+#[test]
+fn with_a_base_commits_count_even_where_no_state_holds() {
+    let team = Team::new();
+    let a = team.member("a");
+    a.ok(&["remember", "There is a log"]);
+    branch(&a, "topic");
+    ["x", "y", "z"].iter().for_each(|name| drop(a.work(name)));
+    push(&a);
+    a.record("Never published");
+    assert_eq!(verdict(&a, &[]), (0, serde_json::Value::Null));
+    assert_eq!(verdict(&a, &["--base", "main"]), (1, 3.into()));
+    assert_eq!(a.lag(), Some(0));
+}
+
+#[test]
+fn with_no_log_or_no_answer_it_cannot_tell() {
+    let team = Team::new();
+    let a = team.member("a");
+    a.record("Only here");
+    assert_has(&a.fw(&["check", "--ci"]).fails(3), "git flightwake sync");
+    a.ok(&["sync"]);
+    a.ok(&["check", "--ci"]);
+    a.fw(&["check", "--ci", "--base", "absent"]).fails(3);
+    a.git(&["remote", "set-url", "origin", "/nonexistent"]);
+    assert_has(&a.fw(&["check", "--ci"]).fails(3), "cannot fetch");
+    team.world.repo("alone").fw(&["check", "--ci"]).fails(3);
+}
+
+#[test]
+fn a_forks_log_is_read_for_its_pull_request_and_taken_only_once_merged() {
+    let team = Team::new();
+    let fork = Team { world: team.world.clone(), remote: team.world.clone_of(&team.remote, "fork.git", &["--bare"]) };
+    let contributor = fork.member("contributor");
+    for name in ["OTHER", "wanted"] {
+        contributor.git(&["checkout", "-q", "-b", name, "main"]);
+        contributor.ok(&["trap", &format!("{name}-trap"), "--symptom", "s", "--cause", "c"]);
+        (0..3).for_each(|n| drop(contributor.work(&format!("{name}{n}"))));
+        contributor.record(name);
+        push(&contributor);
+    }
+    team.remote.git(&["fetch", "-q", &fork.remote.url(), "wanted:refs/pull/1/head", "wanted:wanted"]);
+    let job = checkout(&team, "job", "refs/pull/1/head");
+    assert_eq!(verdict(&job, &["--base", "main", "--remote", &fork.remote.url()]), (0, 0.into()));
+    assert_eq!(verdict(&job, &["--base", "main"]).0, 3);
+
+    let maintainer = team.member("maintainer");
+    maintainer.ok(&["sync", "--from", &fork.remote.url()]);
+    assert_eq!(maintainer.titles(&[]), [""; 0]);
+    team.squash("wanted", "Merged");
+    maintainer.git(&["pull", "-q"]);
+    maintainer.ok(&["sync", "--from", &fork.remote.url()]);
+    assert_eq!(team.member("fresh").titles(&["--kind", "record,trap"]), ["wanted", "wanted-trap"]);
+    assert!(!team.remote_has("OTHER"));
+}

@@ -1,0 +1,11 @@
+//! Entries among clones: rewrites, sync, CI and redaction.
+
+mod ci;
+mod hooks;
+mod redact;
+mod rewrites;
+mod simulation;
+#[path = "../support/mod.rs"]
+mod support;
+mod sync;
+mod team;

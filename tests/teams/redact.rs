@@ -1,0 +1,76 @@
+use crate::support::{Repo, assert_has};
+use crate::team::{Team, push};
+
+/// Whether a ref or a reflog reaches the text, or a file of ours holds it.
+fn has(repo: &Repo, text: &str) -> bool {
+    let objects = repo.git(&["rev-list", "--all", "--reflog", "--objects", "--no-object-names"]) + "\n";
+    let in_files = repo.run("grep", &["-rq", text, ".git/flightwake"], b"").code == 0;
+    in_files || repo.run("git", &["cat-file", "--batch"], objects.as_bytes()).ok().contains(text)
+}
+
+#[test]
+fn redacted_text_is_unreachable_everywhere_and_an_old_clone_cannot_bring_it_back() {
+    for transport in ["ref", "branch"] {
+        let team = Team::new();
+        team.remote.git(&["config", "--global", "core.logAllRefUpdates", "always"]);
+        team.remote.git(&["config", "core.logAllRefUpdates", "false"]);
+        team.remote.git(&["config", "--global", "flightwake.transport", transport]);
+        let a = team.member("a");
+        let id = a.id(&["decide", "Client OOPS", "--why", "w"]);
+        a.ok(&["revise", &id, "--why", "OOPS again"]);
+        a.decide("Innocent");
+        a.ok(&["sync"]);
+        a.ok(&["search", "OOPS"]);
+        let old = team.member("old");
+        old.ok(&["revise", &id, "--revisit", "OOPS, unseen"]);
+
+        assert_has(&a.fw(&["redact", &id]).fails(1), "--yes");
+        assert_has(&a.ok(&["redact", &id, "--yes"]), "rotate");
+        assert!(!has(&a, "OOPS") && !has(&team.remote, "OOPS"), "{transport}");
+
+        old.work("more");
+        old.record("From the old clone");
+        push(&old);
+        old.ok(&["sync", "--all"]);
+        assert!(!has(&old, "OOPS") && !has(&team.remote, "OOPS"), "{transport}");
+        let fresh = team.member("fresh");
+        assert_eq!(fresh.titles(&["--kind", "decision,record"]), ["From the old clone", "Innocent"]);
+        assert_eq!(
+            (&fresh.json(&["show", &id])["title"], fresh.status_of(&id)),
+            (&"[redacted]".into(), "retired".into())
+        );
+        a.git(&["fsck"]);
+    }
+}
+
+#[test]
+fn redacting_a_record_clears_what_later_states_carried_and_keeps_the_rest() {
+    let a = Team::new().member("a");
+    a.ok(&["record", "-m", "First", "--doing", "older work"]);
+    a.work("one");
+    let id = a.id(&["record", "-m", "OOPS", "--state", "OOPS here", "--doing", "call OOPS", "--next", "OOPS next"]);
+    a.work("two");
+    a.ok(&["record", "-m", "Third", "--doing", "newer work", "--done", "call"]);
+    assert_has(&a.ok(&["redact", &id, "--yes"]), "never published");
+    assert!(!has(&a, "OOPS"));
+    assert_eq!((&a.json(&["state"])["doing"], a.lag()), (&serde_json::json!(["older work", "newer work"]), Some(0)));
+    assert_eq!(a.titles(&["--kind", "record"]), ["Third", "[redacted]", "First"]);
+    a.ok(&["revise", &id, "Said safely"]);
+    assert_eq!(a.json(&["show", &id])["title"], "Said safely");
+}
+
+#[test]
+fn with_the_remote_away_it_is_erased_here_and_sync_finishes_the_job() {
+    let team = Team::new();
+    let a = team.member("a");
+    let id = a.id(&["remember", "OOPS"]);
+    a.decide("Innocent");
+    a.ok(&["sync"]);
+    a.git(&["remote", "set-url", "origin", "/nonexistent"]);
+    assert_has(&a.fw(&["redact", &id, "--yes"]).fails(1), "the remote still has it");
+    assert!(!has(&a, "OOPS"));
+    a.git(&["remote", "set-url", "origin", &team.remote.url()]);
+    a.ok(&["sync"]);
+    assert!(!has(&a, "OOPS") && !has(&team.remote, "OOPS"));
+    assert_eq!(team.member("fresh").titles(&[]), ["Innocent"]);
+}
