@@ -81,17 +81,29 @@ impl<E: std::error::Error + 'static> From<E> for Error {
 
 fn kind_of(cause: &(dyn std::error::Error + 'static)) -> Option<ErrorKind> {
     use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
-    use std::io::ErrorKind::{BrokenPipe, PermissionDenied, ReadOnlyFilesystem};
+    use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
 
     if let Some(error) = cause.downcast_ref::<rusqlite::Error>() {
         return matches!(error.sqlite_error_code()?, DatabaseCorrupt | NotADatabase).then_some(ErrorKind::Damaged);
     }
-    match cause.downcast_ref::<std::io::Error>()?.kind() {
-        BrokenPipe => Some(ErrorKind::ClosedPipe),
-        PermissionDenied | ReadOnlyFilesystem => Some(ErrorKind::ReadOnly),
-        _ => None,
+    let error = cause.downcast_ref::<std::io::Error>()?;
+    if error.get_ref().is_some_and(|inner| inner.is::<ReaderGone>()) {
+        return Some(ErrorKind::ClosedPipe);
+    }
+    matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem).then_some(ErrorKind::ReadOnly)
+}
+
+/// A broken pipe on our own output. One to a child, such as a signer, is a failure like any other.
+#[derive(Debug)]
+pub struct ReaderGone;
+
+impl Display for ReaderGone {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the output was closed")
     }
 }
+
+impl std::error::Error for ReaderGone {}
 
 /// Says what was being done when an error happened.
 pub trait Context<T> {

@@ -82,7 +82,7 @@ impl Context {
     }
 
     pub fn print(&self, text: &str) -> Outcome {
-        self.sink(false).write_all(text.as_bytes())?;
+        self.sink(false).finish(text)?;
         DONE
     }
 
@@ -96,7 +96,7 @@ impl Context {
         if self.json {
             return self.show(data, text);
         }
-        self.sink(true).write_all(text().as_bytes())?;
+        self.sink(true).finish(&text())?;
         DONE
     }
 

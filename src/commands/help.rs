@@ -31,10 +31,13 @@ pub const GROUPS: [(&str, &[&str]); 6] = [
 
 pub fn grouped(command: clap::Command) -> clap::Command {
     let header = *command.get_styles().get_header();
+    // A subcommand's definition is put off until it is used, and its summary is part of that.
+    let mut built = command.clone();
+    built.build();
     let mut listing = String::new();
     for (group, names) in GROUPS {
         listing += &format!("{header}{group}:{header:#}\n");
-        for found in names.iter().filter_map(|name| command.find_subcommand(name)) {
+        for found in names.iter().filter_map(|name| built.find_subcommand(name)) {
             listing += &format!(
                 "  {:<12} {}\n",
                 found.get_name(),

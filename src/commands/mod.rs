@@ -99,7 +99,10 @@ fn parse(args: &[OsString]) -> Result<Option<Cli>> {
         Err(error) if error.use_stderr() => {
             Err(Error::usage(error.render().to_string().trim_start_matches("error: ").trim_end()))
         }
-        Err(help) => Ok(help.print().map(|()| None)?),
+        Err(help) => {
+            let _ = help.print();
+            Ok(None)
+        }
     }
 }
 
@@ -124,7 +127,7 @@ fn report(error: &Error) -> ExitCode {
         }
         // A message may repeat an argument or stored text.
         let message = error.to_string();
-        let is_help = message.starts_with(&cli().get_about().map(ToString::to_string).unwrap_or_default());
+        let is_help = message.starts_with(&Cli::command().get_about().map(ToString::to_string).unwrap_or_default());
         output::to_stderr(&format!(
             "{}{}",
             if is_help { "" } else { "error: " },

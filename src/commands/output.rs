@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use anstream::StripStream;
 use clap::ColorChoice;
 
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, ReaderGone, Result};
 use crate::git::Repo;
 
 /// Dropping it waits for the pager.
@@ -34,14 +34,28 @@ impl Sink {
     }
 }
 
+impl Sink {
+    /// Prints all of the text. A reader that has gone is no failure, so that the command's own exit code stands.
+    pub fn finish(mut self, text: &str) -> Result<()> {
+        match self.write_all(text.as_bytes()).and_then(|()| self.flush()).map_err(Error::from) {
+            Err(error) if error.kind != ErrorKind::ClosedPipe => Err(error),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.out.as_mut().map_or(Ok(0), |out| out.write(bytes))
+        self.out.as_mut().map_or(Ok(0), |out| out.write(bytes)).map_err(quiet_if_closed)
     }
 
     fn flush(&mut self) -> std::io::Result<()> {
-        self.out.as_mut().map_or(Ok(()), Write::flush)
+        self.out.as_mut().map_or(Ok(()), Write::flush).map_err(quiet_if_closed)
     }
+}
+
+fn quiet_if_closed(error: std::io::Error) -> std::io::Error {
+    if error.kind() == std::io::ErrorKind::BrokenPipe { std::io::Error::other(ReaderGone) } else { error }
 }
 
 impl Drop for Sink {

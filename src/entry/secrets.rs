@@ -111,13 +111,15 @@ fn has_letters_and_digits(value: &str) -> bool {
     value.contains(|c: char| c.is_ascii_digit()) && value.contains(|c: char| c.is_ascii_alphabetic())
 }
 
-/// Words, paths and commit ids seldom change between capitals, small letters and digits; random keys do all the time.
+/// Names and paths are mostly words, and a commit id is hex. A random key is neither.
 fn looks_random(value: &str) -> bool {
-    let classes: Vec<_> =
-        value.bytes().filter(u8::is_ascii_alphanumeric).map(|b| (b.is_ascii_digit(), b.is_ascii_uppercase())).collect();
-    let switches = classes.windows(2).filter(|pair| pair[0] != pair[1]).count();
+    let in_words: usize = value.split(|c: char| !c.is_ascii_lowercase()).map(str::len).filter(|&run| run >= 3).sum();
+    let letters_and_digits = value.bytes().filter(u8::is_ascii_alphanumeric).count();
     let is_hex = value.bytes().all(|b| b.is_ascii_hexdigit() || b == b'-');
-    !is_hex && has_letters_and_digits(value) && switches * 4 >= classes.len()
+    !is_hex
+        && has_letters_and_digits(value)
+        && value.contains(char::is_lowercase)
+        && in_words * 3 < letters_and_digits * 2
 }
 
 /// Whether the text could hold `scheme://user:password@` or a long value. Cues such as "key" are too common alone.

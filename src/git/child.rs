@@ -6,8 +6,6 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
-use wait_timeout::ChildExt;
-
 use super::Repo;
 use crate::error::{Error, Result};
 
@@ -68,7 +66,7 @@ impl Git {
         // Files, where pipes would be held open by an ssh master process that outlives git.
         let (out, err) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let mut child = self.command.stdout(out.try_clone()?).stderr(err.try_clone()?).spawn().map_err(cannot_start)?;
-        let Some(status) = child.wait_timeout(deadline)? else {
+        let Some(status) = wait_within(&mut child, deadline)? else {
             kill_process_group(&mut child)?;
             return Err(Error::new(format!("no answer in {:.0} s", deadline.as_secs_f32())));
         };
@@ -96,6 +94,19 @@ pub fn own_process_group(command: &mut Command) {
     std::os::unix::process::CommandExt::process_group(command, 0);
     #[cfg(not(unix))]
     let _ = command;
+}
+
+/// None if it is still running after `patience`. This polls, because the crates that wait for a signal wake themselves
+/// through a socket, and Codex's sandbox forbids that.
+pub fn wait_within(child: &mut std::process::Child, patience: Duration) -> Result<Option<std::process::ExitStatus>> {
+    let started = std::time::Instant::now();
+    loop {
+        let status = child.try_wait()?;
+        if status.is_some() || started.elapsed() >= patience {
+            return Ok(status);
+        }
+        std::thread::sleep((started.elapsed() / 50).clamp(Duration::from_micros(200), Duration::from_millis(20)));
+    }
 }
 
 pub fn kill_process_group(child: &mut std::process::Child) -> Result<()> {

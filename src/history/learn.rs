@@ -119,7 +119,7 @@ impl History {
     /// An anchor on a branch shows the branch's first commit. Entries from before there was one ride with it.
     fn learn_start(&self, anchor: &Anchor) -> Result<()> {
         if let (Some(branch), Some(first), false) =
-            (&anchor.branch, anchor.commits.last(), anchor.bound || anchor.trunk)
+            (&anchor.branch, anchor.commits.last(), anchor.bound || anchor.trunk || anchor.guest)
         {
             for &floor in &anchor.floors {
                 self.store.mark(&start_mark(branch, floor), first.id)?;

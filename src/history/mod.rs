@@ -44,7 +44,7 @@ struct View {
 impl History {
     pub fn at(store: Rc<Store>, head: Head) -> Result<Self> {
         let history = Self { store, head, view: RefCell::default() };
-        history.catch_up()?;
+        history.store.db().read(|| history.catch_up())?;
         Ok(history)
     }
 

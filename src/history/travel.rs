@@ -118,8 +118,9 @@ impl History {
         }
         let Some(branch) = &anchor.branch else { return Ok(false) };
         let firsts = self.store.marked(&start_mark(branch, commit))?;
-        let ways =
-            own_branch.map(|(_, reach)| (commit, reach)).chain(firsts.into_iter().map(|first| (first, &public.reach)));
+        let ways = own_branch
+            .map(|(_, reach)| (commit, if anchor.guest { &public.reach } else { reach }))
+            .chain(firsts.into_iter().map(|first| (first, &public.reach)));
         for (commit, reach) in ways {
             if self.has_arrived(commit, None, reach)? {
                 return Ok(true);

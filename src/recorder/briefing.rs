@@ -53,22 +53,24 @@ impl Recorder {
         let mut seen = BTreeSet::new();
         files.retain(|(file, _)| seen.len() < MAX_FILES_IN_PLAY && seen.insert(file.clone()));
 
-        let chooser = Chooser::new(self, &standing, files)?;
-        Ok(Brief {
-            lang,
-            now: repo.now(),
-            recorded_elsewhere: self.history.recorded_elsewhere(&standing.states)?,
-            handoffs: chooser.choose(Kind::Handoff, 3)?,
-            rules: chooser.choose(Kind::Rule, READ_NEWEST)?,
-            facts: chooser.choose(Kind::Fact, 20)?,
-            traps: chooser.choose(Kind::Trap, 20)?,
-            decisions: chooser.choose(Kind::Decision, 8)?,
-            discards: chooser.choose(Kind::Discard, 5)?,
-            extra: Vec::new(),
-            notices,
-            unrecorded,
-            uncommitted,
-            standing,
+        self.store().db().read(|| {
+            let chooser = Chooser::new(self, &standing, files)?;
+            Ok(Brief {
+                lang,
+                now: repo.now(),
+                recorded_elsewhere: self.history.recorded_elsewhere(&standing.states)?,
+                handoffs: chooser.choose(Kind::Handoff, 3)?,
+                rules: chooser.choose(Kind::Rule, READ_NEWEST)?,
+                facts: chooser.choose(Kind::Fact, 20)?,
+                traps: chooser.choose(Kind::Trap, 20)?,
+                decisions: chooser.choose(Kind::Decision, 8)?,
+                discards: chooser.choose(Kind::Discard, 5)?,
+                extra: Vec::new(),
+                notices,
+                unrecorded,
+                uncommitted,
+                standing,
+            })
         })
     }
 

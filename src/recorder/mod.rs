@@ -91,6 +91,10 @@ impl Recorder {
 
     /// The STATE here, its health and its lag. It never scans the work tree.
     pub fn standing(&self) -> Result<Standing> {
+        self.store().db().read(|| self.read_standing())
+    }
+
+    fn read_standing(&self) -> Result<Standing> {
         let states = self.history.states()?;
         let record = states.first().and_then(|state| state.header.record);
         Ok(Standing {

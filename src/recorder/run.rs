@@ -6,8 +6,6 @@ use std::sync::mpsc;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use wait_timeout::ChildExt;
-
 use crate::entry::text::{clip, inert};
 use crate::entry::{Run, secrets};
 use crate::error::{Context, Result};
@@ -69,7 +67,7 @@ impl Job {
         let echo = merged && std::io::stderr().is_terminal();
         let tails = [Tail::of(out, echo), Tail::of(err, false)];
         let status = match timeout {
-            Some(timeout) => child.wait_timeout(timeout)?,
+            Some(timeout) => crate::git::child::wait_within(&mut child, timeout)?,
             None => Some(child.wait()?),
         };
         if status.is_none() {

@@ -106,20 +106,15 @@ impl Recorder {
     pub(super) fn anchor_for(&self, at: Option<&str>, covers: bool) -> Result<Anchor> {
         let Some(revision) = at else { return self.history.anchor_here(covers) };
         let there = self.view_at(revision)?;
-        let mut anchor = there.history.anchor_here(covers)?;
-        if anchor.branch.is_none() {
-            // It belongs to that commit. But what a private branch writes on a public commit stays with the branch.
-            let here = self.history.anchor_here(false)?;
-            let is_own = anchor
-                .commit()
-                .is_some_and(|commit| !here.bound && here.commits.iter().any(|print| print.id == commit));
-            let is_below = anchor.commit().map_or(Ok(false), |commit| self.history.contains(commit))?;
-            anchor.bound = false;
-            anchor.trunk = is_below && here.trunk;
-            anchor.branch = here.branch.filter(|_| is_below);
-            anchor.guest = is_below && !is_own && !here.trunk;
-        }
-        Ok(anchor)
+        let here = self.history.anchor_here(covers)?;
+        let Some(commit) = there.head().commit.filter(|_| there.head() != self.head()) else { return Ok(here) };
+        // It holds with that commit. But what a private branch writes on a public commit stays with the branch.
+        let is_own = !here.bound && here.commits.iter().any(|print| print.id == commit);
+        let guest = here.branch.is_some() && !here.trunk && !is_own;
+        let is_below = self.history.contains(commit)?;
+        let anchor = there.history.anchor_here(covers)?;
+        let branch = if guest || is_below { here.branch } else { anchor.branch.clone() };
+        Ok(Anchor { branch, trunk: anchor.trunk || (is_below && here.trunk), bound: false, guest, ..anchor })
     }
 
     /// Makes `entry` the successor of the named items, and returns them.

@@ -3,7 +3,7 @@
 //! It never stands in a command's way. One that is corrupt or from another version is started afresh; where it cannot
 //! be written, because the git dir is read-only or a writer is slow, the command works on a scratch copy.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
@@ -25,6 +25,14 @@ pub struct Database {
     path: PathBuf,
     schema: &'static str,
     connection: RefCell<Rc<Connection>>,
+    activity: Cell<Activity>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Activity {
+    Idle,
+    Reading,
+    Writing,
 }
 
 impl Database {
@@ -32,32 +40,71 @@ impl Database {
     pub fn open(repo: &Repo, name: &str, schema: &'static str) -> Result<Self> {
         let path = repo.private_dir().join(format!("{name}.db"));
         let connection = open_or_recreate(&path, schema).or_else(|_| scratch(schema))?;
-        Ok(Self { path, schema, connection: RefCell::new(Rc::new(connection)) })
+        Ok(Self { path, schema, connection: RefCell::new(Rc::new(connection)), activity: Cell::new(Activity::Idle) })
     }
 
     pub fn connection(&self) -> Rc<Connection> {
         Rc::clone(&self.connection.borrow())
     }
 
+    /// Runs `query` under one lock in place of one for each statement. That keeps writers waiting, so it must be brief.
+    pub fn read<T>(&self, query: impl FnOnce() -> Result<T>) -> Result<T> {
+        if self.activity.get() != Activity::Idle {
+            return query();
+        }
+        self.connection().execute_batch("BEGIN")?;
+        self.activity.set(Activity::Reading);
+        let result = query();
+        self.stop_reading()?;
+        result
+    }
+
+    fn stop_reading(&self) -> Result<()> {
+        if self.activity.get() == Activity::Reading {
+            self.activity.set(Activity::Idle);
+            self.roll_back()?;
+        }
+        Ok(())
+    }
+
+    fn roll_back(&self) -> Result<()> {
+        let connection = self.connection();
+        if connection.is_autocommit() { Ok(()) } else { Ok(connection.execute_batch("ROLLBACK")?) }
+    }
+
     /// Runs `change` in one transaction; nested calls join it. Another process may have made the same change while
     /// this one waited, so `change` must look again at what is needed.
     pub fn write<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
-        if !self.connection().is_autocommit() {
+        if self.activity.get() == Activity::Writing {
             return change();
         }
-        if begin(&self.connection()).is_err() {
+        self.stop_reading()?;
+        if self.begin().is_err() {
+            self.roll_back()?;
             self.detach()?;
-            begin(&self.connection())?;
+            self.begin()?;
         }
+        self.activity.set(Activity::Writing);
         let result = change().and_then(|value| Ok(self.connection().execute_batch("COMMIT").map(|()| value)?));
-        if !self.connection().is_autocommit() {
-            self.connection().execute_batch("ROLLBACK")?;
-        }
+        self.activity.set(Activity::Idle);
+        self.roll_back()?;
         result
+    }
+
+    /// Begins with a write, since only that shows whether the folder allows a journal and the disk has room for one.
+    fn begin(&self) -> Result<()> {
+        let connection = self.connection();
+        connection.busy_timeout(BRIEF_WAIT)?;
+        let begun = self
+            .execute("BEGIN IMMEDIATE", [])
+            .and_then(|_| self.execute("REPLACE INTO meta VALUES ('written', random())", []));
+        connection.busy_timeout(LONG_WAIT)?;
+        begun.map(drop)
     }
 
     /// From here on, works on a private copy that vanishes with the process.
     pub fn detach(&self) -> Result<()> {
+        self.stop_reading()?;
         let mut copy = Connection::open("")?;
         Backup::new(&self.connection(), &mut copy)?.run_to_completion(i32::MAX, Duration::from_millis(5), None)?;
         self.connection.replace(Rc::new(copy));
@@ -66,6 +113,7 @@ impl Database {
 
     /// Empties it, leaving none of its bytes on disk. Not for use inside [`Self::write`].
     pub fn reset(&self) -> Result<()> {
+        self.stop_reading()?;
         let is_shared = self.connection().path().is_some_and(|path| !path.is_empty());
         self.connection.replace(Rc::new(scratch(self.schema)?));
         if is_shared && remove(&self.path).is_ok() {
@@ -177,17 +225,6 @@ fn scratch(schema: &str) -> Result<Connection> {
     connection.set_prepared_statement_cache_capacity(64);
     connection.execute_batch(&format!("{META} {schema}"))?;
     Ok(connection)
-}
-
-/// Begins with a write, since only that shows whether the folder allows a journal and the disk has room for one.
-fn begin(connection: &Connection) -> Result<()> {
-    connection.busy_timeout(BRIEF_WAIT)?;
-    let begun = connection.execute_batch("BEGIN IMMEDIATE; REPLACE INTO meta VALUES ('written', random())");
-    connection.busy_timeout(LONG_WAIT)?;
-    if begun.is_err() && !connection.is_autocommit() {
-        connection.execute_batch("ROLLBACK")?;
-    }
-    Ok(begun?)
 }
 
 /// Never zero. Another release may read the same entries differently, so its number counts too.

@@ -78,7 +78,8 @@ impl Store {
         let remote = Remote::of(&repo)?;
         let db = Database::open(&repo, "index", index::SCHEMA)?;
         let store = Self { repo, db, remote, scope, tips: Cell::default(), lock: RefCell::default() };
-        if store.read_tips()? != read_tips(&store.repo, store.remote.as_ref())? {
+        let is_usual = scope.visitor.is_none() && !scope.published_only;
+        if !is_usual && store.read_tips()? != read_tips(&store.repo, store.remote.as_ref())? {
             store.db.detach()?;
         }
         store.refresh()?;

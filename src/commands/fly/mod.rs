@@ -7,6 +7,7 @@ mod report;
 use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     Checkpoint(checkpoint::Args),
     Report(report::Args),

@@ -19,6 +19,7 @@ use crate::flight::guards::handover::Parcel;
 use crate::flight::{Flights, State};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     Mode(mode::Args),
     Melee(melee::Args),

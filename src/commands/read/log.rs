@@ -53,8 +53,10 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         is_first = false;
         Ok(())
     })?;
-    if context.json {
-        writeln!(sink, "{}]", if is_first { "[" } else { "" })?;
-    }
+    sink.finish(match (context.json, is_first) {
+        (false, _) => "",
+        (true, true) => "[]\n",
+        (true, false) => "]\n",
+    })?;
     DONE
 }

@@ -8,6 +8,7 @@ mod status;
 use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     Coldstart(coldstart::Args),
     Status(status::Args),

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::recall::{Period, Report};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     Search(search::Args),
     Why(why::Args),

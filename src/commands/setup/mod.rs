@@ -12,6 +12,7 @@ mod update;
 use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     Tour(tour::Args),
     Init(init::Args),

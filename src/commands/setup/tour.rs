@@ -43,16 +43,16 @@ const STORY: &[Step] = &[
         0,
     ),
     Say("Plain git now shows the why, and the work tree has no file of ours."),
-    Run("git log -2 --format=medium", 0),
+    Run("git log -2", 0),
     Say("Three commits go by with no record. The hook says so once, and `check` fails, as it would in CI."),
     Commit("dead.sh", "dead_jobs() { :; }\n", "List dead jobs"),
     Commit("alert.sh", "alert() { :; }\n", "Alert on a dead job"),
-    Commit("retry.sh", "MAX_TRIES=5\n", "Try five times"),
+    Commit("purge.sh", "purge() { :; }\n", "Purge dead jobs after a week"),
     Run("git flightwake check", 1),
     Say("A fresh session starts from the brief alone."),
     Run("git flightwake coldstart", 0),
     Say("Months later, ask why a line is as it is."),
-    Run("git flightwake why keys.sh", 0),
+    Run("git flightwake why retry.sh:1", 0),
 ];
 
 pub fn run(_args: &Args, context: &Context) -> Outcome {

@@ -8,6 +8,7 @@ mod sync;
 use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     Check(check::Args),
     Sync(sync::Args),

@@ -14,6 +14,7 @@ use crate::flight::Flights;
 use crate::git::Repo;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Answer an event from git or from an agent host; it always exits 0
     #[command(subcommand)]

@@ -16,6 +16,7 @@ mod trap;
 use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     Record(record::Args),
     Decide(decide::Args),
