@@ -18,6 +18,8 @@ pub struct Originals {
     pub files: BTreeMap<String, String>,
     /// Folders that were there, empty, before a file of ours went into them.
     pub empty_folders: BTreeSet<String>,
+    /// Folders that we set out to make. A run that was killed may have left one with no file in it.
+    pub made_folders: BTreeSet<String>,
 }
 
 impl Originals {
@@ -44,7 +46,9 @@ impl Originals {
     }
 
     pub fn note_new_file(&mut self, plan: &Plan, path: &Path) {
-        let nearest = path.ancestors().find(|dir| files::exists(dir));
+        let missing = path.ancestors().skip(1).take_while(|dir| !files::exists(dir));
+        self.made_folders.extend(missing.map(|dir| plan.shown(dir)));
+        let nearest = path.ancestors().find(|dir| files::exists(dir) && !self.made_folders.contains(&plan.shown(dir)));
         if let Some(dir) = nearest.filter(|dir| dir.read_dir().is_ok_and(|mut items| items.next().is_none())) {
             self.empty_folders.insert(plan.shown(dir));
         }

@@ -37,6 +37,7 @@ pub enum Step {
     /// Removes a file, and the folders that this empties below the second path.
     Remove(PathBuf, PathBuf),
     RemoveFolder(PathBuf),
+    RemoveIfEmpty(PathBuf),
     /// Removes a folder that holds only links, unless one of these files is still there by then.
     RemoveLinks {
         folder: PathBuf,
@@ -116,6 +117,7 @@ impl Step {
                 let _first_in_use = folders.try_for_each(fs::remove_dir);
                 Ok(())
             }
+            Self::RemoveIfEmpty(path) => fs::remove_dir(path).or(Ok(())),
             Self::RemoveFolder(path) => fs::remove_dir_all(path).context(|| cannot("remove", path)),
             Self::RemoveLinks { folder, unless } => {
                 let only_links = folder.read_dir()?.flatten().all(|item| item.path().is_symlink());

@@ -61,7 +61,9 @@ pub fn uninstall(plan: &mut Plan, private: bool, force: bool) -> Result<()> {
     for placed in &placed {
         planner.attempt(placed, |planner, old| planner.take_out(placed, old, true));
     }
+    let made: Vec<_> = planner.originals.made_folders.iter().rev().map(|dir| planner.root.join(dir)).collect();
     planner.write();
+    made.into_iter().for_each(|dir| plan.step(Step::RemoveIfEmpty(dir)));
     if plan.refusals.is_empty() {
         Originals::default().save(plan);
     }

@@ -56,6 +56,19 @@ fn a_file_broken_since_init_is_reported_and_the_rest_is_removed() {
     assert!(!exists(&repo, ".claude"));
 }
 
+#[test]
+fn a_folder_that_init_made_goes_even_if_its_file_never_arrived() {
+    let repo = alone();
+    let before = snapshot(&repo.path);
+    for next in ["doctor", "init"] {
+        repo.ok(&["init", "--agents", "codex"]);
+        repo.run("rm", &[".codex/hooks.json", ".codex/config.toml"], b"").ok();
+        repo.fw(&[next]);
+        repo.ok(&["uninstall"]);
+        assert_unchanged(&repo.path, &before);
+    }
+}
+
 /// Kills `init` at moments spread over its run, and by turns finishes it or goes straight back.
 #[test]
 fn init_killed_at_any_moment_is_finished_or_undone_by_the_next_command() {
