@@ -16,6 +16,15 @@ fn rule_test_prices_a_line_or_words_and_says_why() {
 }
 
 #[test]
+fn the_repository_says_whether_a_checkout_names_a_branch_or_a_file() {
+    let repo = World::new().repo("a");
+    repo.commit("Makefile", "all:\n", "Add a Makefile");
+    repo.git(&["branch", "fix.typo"]);
+    let points = |name| repo.json(&["rule", "test", "--", "git", "checkout", name])["points"].take();
+    assert_eq!(["Makefile", "fix.typo", "README.md", "main"].map(points), [3, 0, 3, 0]);
+}
+
+#[test]
 fn weights_are_settings_and_a_bad_one_leaves_the_default() {
     let repo = World::new().repo("a");
     repo.git(&["config", "flightwake.points.outward", "1"]);

@@ -1,19 +1,16 @@
 //! Judges a tool call before it runs.
 
-use std::path::Path;
 use std::rc::Rc;
 
 use super::carbon::Carbons;
 use super::claims::Claims;
 use super::events::look_at_files;
 use super::habit::Habits;
-use super::settings::Settings;
-use super::{State, file, rulebook, words};
+use super::{Assessment, State, assess, file, words};
 use crate::error::{Error, Result};
-use crate::flight::event::{Action, Call};
+use crate::flight::event::Call;
 use crate::flight::pipeline::Moment;
-use crate::flight::{Flights, digest, excerpt, keep_latest};
-use crate::git::{Head, Repo};
+use crate::flight::{digest, excerpt, keep_latest};
 use crate::guard::limiter::{Limiter, Price};
 use crate::guard::rules::Rule;
 use crate::guard::shell::Command;
@@ -23,35 +20,6 @@ use crate::guard::{Act, Attempt};
 
 const MOST_RULES_SAID: usize = 3;
 const MOST_FILES: usize = 50;
-
-/// What the guards make of a call, whatever flight it is in.
-pub struct Assessment<'a> {
-    pub attempt: Attempt<'a>,
-    pub limiter: Limiter,
-    pub price: Price,
-    /// The rules that match, each with what it matched. The limiter stands even if they cannot be read.
-    pub rules: Result<Vec<(Rule, String)>>,
-}
-
-pub fn assess<'a>(repo: &Rc<Repo>, head: &Head, cwd: &Path, call: &'a Call) -> Assessment<'a> {
-    let mut settings = Settings::of(repo);
-    // The host may know the project by a symbolic link.
-    let flights = Flights::of(repo);
-    let real = |path: &Path| flights.relative(path).map_or(path.to_owned(), |inside| flights.worktree().join(inside));
-    let act = match &call.action {
-        Action::Shell { command } => settings.limiter.read(command),
-        Action::Edit { paths, .. } => Act::edit(paths.iter().map(|path| real(path))),
-        Action::Read { path } => Act::read(&real(path)),
-        Action::Tasks(_) | Action::Other => Act::Other,
-    };
-    let cwd =
-        if cwd.starts_with(flights.worktree()) { cwd.to_owned() } else { cwd.canonicalize().unwrap_or(cwd.to_owned()) };
-    let attempt = Attempt::new(&call.tool, &call.input, act, &cwd, flights.worktree());
-    settings.look_afield(&attempt);
-    let price = settings.limiter.price(&attempt);
-    let rules = rulebook::prepared(repo, &flights, head).map(|prepared| prepared.book.matching(&attempt));
-    Assessment { attempt, limiter: settings.limiter, price, rules }
-}
 
 pub(super) fn before(moment: &mut Moment<'_>, call: &Call) -> Result<()> {
     let Assessment { attempt, limiter, mut price, rules } = assess(&moment.repo, &moment.head, &moment.event.cwd, call);

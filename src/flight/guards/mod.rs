@@ -2,6 +2,7 @@
 //!
 //! No probe or mounted command is ever run from here on a hook's behalf: only the user's own alert command is.
 
+mod assessment;
 mod calls;
 pub mod carbon;
 pub mod claims;
@@ -21,7 +22,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use calls::{Assessment, assess};
+pub use assessment::{Assessment, assess};
 pub use events::on_event;
 pub use summary::{Summary, brief};
 

@@ -1,0 +1,63 @@
+//! Gives the pure guards what they need to know of a repository. The hook and `rule test` both come through here.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use super::rulebook;
+use super::settings::Settings;
+use crate::error::Result;
+use crate::flight::Flights;
+use crate::flight::event::{Action, Call};
+use crate::git::{Head, Repo};
+use crate::guard::limiter::{Limiter, Price};
+use crate::guard::rules::Rule;
+use crate::guard::shell::Command;
+use crate::guard::tariff::Kind;
+use crate::guard::{Act, Attempt};
+
+/// What the guards make of a call, whatever flight it is in.
+pub struct Assessment<'a> {
+    pub attempt: Attempt<'a>,
+    pub limiter: Limiter,
+    pub price: Price,
+    /// The rules that match, each with what it matched. The limiter stands even if they cannot be read.
+    pub rules: Result<Vec<(Rule, String)>>,
+}
+
+pub fn assess<'a>(repo: &Rc<Repo>, head: &Head, cwd: &Path, call: &'a Call) -> Assessment<'a> {
+    let mut settings = Settings::of(repo);
+    // The host may know the project by a symbolic link.
+    let flights = Flights::of(repo);
+    let real = |path: &Path| flights.relative(path).map_or(path.to_owned(), |inside| flights.worktree().join(inside));
+    let mut act = match &call.action {
+        Action::Shell { command } => settings.limiter.read(command),
+        Action::Edit { paths, .. } => Act::edit(paths.iter().map(|path| real(path))),
+        Action::Read { path } => Act::read(&real(path)),
+        Action::Tasks(_) | Action::Other => Act::Other,
+    };
+    let cwd =
+        if cwd.starts_with(flights.worktree()) { cwd.to_owned() } else { cwd.canonicalize().unwrap_or(cwd.to_owned()) };
+    if let Act::Shell(script) = &mut act {
+        script.commands.iter_mut().for_each(|command| settle_checkout(command, repo, &cwd));
+    }
+    let attempt = Attempt::new(&call.tool, &call.input, act, &cwd, flights.worktree());
+    settings.look_afield(&attempt);
+    let price = settings.limiter.price(&attempt);
+    let rules = rulebook::prepared(repo, &flights, head).map(|prepared| prepared.book.matching(&attempt));
+    Assessment { attempt, limiter: settings.limiter, price, rules }
+}
+
+/// `git checkout NAME` switches branch or throws changes away, and only the repository can say which.
+fn settle_checkout(command: &mut Command, repo: &Repo, cwd: &Path) {
+    let ("git", [verb, name], false) = (command.program.as_str(), command.args.as_slice(), command.remote) else {
+        return;
+    };
+    if verb != "checkout" || name.starts_with('-') || command.effects.only_reads {
+        return;
+    }
+    if repo.commit_named(name).is_ok() {
+        command.effects.kinds.retain(|kind| *kind != Kind::Irreversible);
+    } else if cwd.join(&command.directory).join(name).exists() {
+        command.effects.kinds.push(Kind::Irreversible);
+    }
+}
