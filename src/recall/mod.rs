@@ -31,8 +31,3 @@ fn with_database<T>(repo: &Repo, name: &str, schema: &'static str, work: impl Fn
         result => result,
     }
 }
-
-/// Runs several queries on one version of a database, and takes its lock once for all of them.
-fn reading<T>(db: &Database, queries: impl FnOnce(&rusqlite::Connection) -> Result<T>) -> Result<T> {
-    queries(&*db.connection().unchecked_transaction()?)
-}

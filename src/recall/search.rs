@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, hash_map};
 
 use super::text::index::{Search, Writer};
 use super::text::{Excerpt, Query};
-use super::{Period, reading, with_database};
+use super::{Period, with_database};
 use crate::entry::{Field, Id, Item, Kind, Status, glob};
 use crate::error::Result;
 use crate::git::Oid;
@@ -43,34 +43,37 @@ pub fn search(recorder: &Recorder, query: &str, filter: &Filter, limit: usize) -
     }
     with_database(history.repo(), "search", SCHEMA, |db| {
         catch_up(db, history.store())?;
-        reading(db, |connection| {
-            let mut search = Search::new(connection)?;
-            if filter.kinds.is_empty() {
-                let mut current = Vec::new();
-                for state in history.states()? {
-                    current.extend(db.value::<u32>("SELECT number FROM documents WHERE item = ?", [state.id])?);
-                }
-                search.leave_out("kind", Kind::State.name(), &current)?;
-            }
-            filter.narrow(&mut search)?;
-            let (mut hits, mut touching) = (Vec::<Hit>::new(), HashMap::new());
-            // An item's standing only lowers its score, so none that ranks below the last hit can overtake it.
-            for (number, score) in search.rank(query)? {
-                if hits.len() == limit && hits.last().is_some_and(|last| last.score >= score) {
-                    break;
-                }
-                let id: Option<Id> = db.value("SELECT item FROM documents WHERE number = ?", [number])?;
-                if let Some(item) = id.map(|id| history.item(id)).transpose()?.flatten()
-                    && filter.admits(recorder, &item, &mut touching)?
-                    && let Some(hit) = hit(item, score, query)
-                {
-                    hits.insert(hits.partition_point(|better| better.score >= hit.score), hit);
-                    hits.truncate(limit);
-                }
-            }
-            Ok(hits)
-        })
+        db.read(|| history.store().db().read(|| best(db, recorder, query, filter, limit)))
     })
+}
+
+fn best(db: &Database, recorder: &Recorder, query: &Query, filter: &Filter, limit: usize) -> Result<Vec<Hit>> {
+    let (history, connection) = (recorder.history(), db.connection());
+    let mut search = Search::new(&connection)?;
+    if filter.kinds.is_empty() {
+        let mut current = Vec::new();
+        for state in history.states()? {
+            current.extend(db.value::<u32>("SELECT number FROM documents WHERE item = ?", [state.id])?);
+        }
+        search.leave_out("kind", Kind::State.name(), &current)?;
+    }
+    filter.narrow(&mut search)?;
+    let (mut hits, mut touching) = (Vec::<Hit>::new(), HashMap::new());
+    // An item's standing only lowers its score, so none that ranks below the last hit can overtake it.
+    for (number, score) in search.rank(query)? {
+        if hits.len() == limit && hits.last().is_some_and(|last| last.score >= score) {
+            break;
+        }
+        let id: Option<Id> = db.value("SELECT item FROM documents WHERE number = ?", [number])?;
+        if let Some(item) = id.map(|id| history.item(id)).transpose()?.flatten()
+            && filter.admits(recorder, &item, &mut touching)?
+            && let Some(hit) = hit(item, score, query)
+        {
+            hits.insert(hits.partition_point(|better| better.score >= hit.score), hit);
+            hits.truncate(limit);
+        }
+    }
+    Ok(hits)
 }
 
 /// None if the words that matched are in a revision that does not hold here.

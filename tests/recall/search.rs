@@ -143,3 +143,16 @@ fn a_lost_or_damaged_index_gives_the_same_answer() {
     repo.ok(&["remember", "Walruses are new"]);
     assert_eq!(found(&repo, &["walruses"]), ["Walruses are new"]);
 }
+
+#[test]
+fn redacted_words_leave_the_index() {
+    let repo = stocked();
+    let id = repo.id(&["remember", "The door code is zanzibar"]);
+    assert_eq!(found(&repo, &["zanzibar"]).len(), 1);
+    repo.ok(&["redact", &id, "--yes"]);
+    assert_eq!(found(&repo, &["zanzibar"]).len(), 0);
+    assert_lacks(
+        &String::from_utf8_lossy(&std::fs::read(repo.path.join(".git/flightwake/search.db")).unwrap()),
+        "zanzibar",
+    );
+}

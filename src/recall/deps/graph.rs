@@ -119,11 +119,10 @@ impl Graph<'_> {
 
     fn neighbours(&self, ends: [&str; 2], path: &str) -> Result<Vec<Neighbour>> {
         let links = self.links(ends, path, "{")?.into_iter().filter(|(other, ..)| other != path);
-        let neighbour = |(path, line, uses): (_, _, Uses)| Neighbour {
-            path,
-            line,
-            uses: uses.values().map(BTreeSet::len).sum(),
-            names: uses.into_keys().collect(),
+        let neighbour = |(path, line, mut uses): (_, _, Uses)| {
+            uses.values_mut().for_each(|lines| lines.retain(|&(_, how)| how != Use::Possible));
+            uses.retain(|_, lines| !lines.is_empty());
+            Neighbour { path, line, uses: uses.values().map(BTreeSet::len).sum(), names: uses.into_keys().collect() }
         };
         let mut found: Vec<_> = links.map(neighbour).collect();
         found.sort_by(|a, b| b.uses.cmp(&a.uses).then_with(|| a.path.cmp(&b.path)));
@@ -198,6 +197,7 @@ impl Graph<'_> {
             .map(|item| item.path)
             .collect();
         let tests = distances.iter().filter(|(path, _)| paths::is_test(path) || inline.contains(*path));
+        let tests = tests.filter(|(path, _)| !matches!(paths::file_name(path), "__init__.py" | "conftest.py"));
         let mut tests: Vec<_> = tests.map(|(path, &distance)| Test { path: path.clone(), distance }).collect();
         tests.sort_by_key(|test| test.distance);
 

@@ -20,7 +20,7 @@ pub use graph::{Definition, Impact, Map, Neighbour, Reference, Risk, Test};
 pub use links::Use;
 
 use self::graph::Graph;
-use super::{reading, with_database};
+use super::with_database;
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::recorder::Recorder;
@@ -94,6 +94,6 @@ fn ask<T>(repo: &Repo, question: impl Fn(&Graph) -> Result<T>) -> Result<T> {
             Some(tree) => tree,
             None => db.write(|| cache::refresh(&db.connection(), repo, root))?,
         };
-        reading(db, |db| question(&Graph { db, tree }))
+        db.read(|| question(&Graph { db: &db.connection(), tree }))
     })
 }

@@ -9,6 +9,7 @@ use super::paths;
 use super::resolve::{Files, Layout};
 use super::snapshot::Disk;
 use crate::error::Result;
+use crate::recall::text::has_word;
 
 const WIDELY_USED: u32 = 10;
 const MAX_IMPORT_BYTES: usize = 4096;
@@ -70,16 +71,13 @@ impl Edit<'_> {
             _ => layout.script.module(disk, path, &import.module).filter(|_| name != "default")?,
         };
         let text = disk.text(&module).filter(|_| module != *path)?;
-        let is_word = |c: char| c.is_alphanumeric() || c == '_';
-        let stands_alone =
-            |(at, _): (usize, &str)| !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word);
         let is_submodule = || {
             let folder = disk.0.join(paths::parent(&module)).read_dir().into_iter().flatten().flatten();
             // A compiled extension is `name.cpython-312-….so`.
             let mut stems = folder.map(|entry| entry.file_name().to_string_lossy().split('.').next().map(String::from));
             paths::file_name(&module).starts_with("__init__.") && stems.any(|stem| stem.as_ref() == Some(name))
         };
-        if text.match_indices(name.as_str()).any(stands_alone) || is_submodule() {
+        if has_word(&text, name) || is_submodule() {
             return None;
         }
         let outline = Language::of(&module)?.outline(&text);

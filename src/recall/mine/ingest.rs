@@ -1,23 +1,17 @@
-//! Turning one transcript's new events into rows: masked passages, edits, and failures with what mended them.
+//! Storing one transcript's new events: messages, edits, and failures with what mended them.
 
 use std::collections::VecDeque;
-use std::hash::BuildHasher;
-use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Local};
 use rusqlite::{Connection, params};
-use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::cues::{self, Kind};
-use super::input::{Event, What};
+use super::digest::{Digest, Ending, Gist, PREVIEW_BYTES};
 use crate::error::Result;
+use crate::recall::text::has_word;
 use crate::recall::text::index::Writer;
 
-const PROSE_BYTES: usize = 6000;
-/// Paragraphs are joined until a passage is this long, so that each passage is about one thing.
-const PASSAGE_BYTES: usize = 400;
-const PREVIEW_BYTES: usize = 200;
 const REMEMBERED_FILES: usize = 40;
 const OPEN_FAILURES: usize = 6;
 const FIX_STEPS: usize = 4;
@@ -50,8 +44,6 @@ pub struct Thread {
 pub struct Ingest<'a> {
     pub db: &'a Connection,
     pub writer: &'a mut Writer,
-    /// The repository's worktrees.
-    pub roots: &'a [PathBuf],
     pub transcript: i64,
     pub thread: Thread,
 }
@@ -64,29 +56,27 @@ fn remember(recent: &mut VecDeque<String>, value: &str, limit: usize) {
 }
 
 impl Ingest<'_> {
-    pub fn take(&mut self, event: Event) -> Result<()> {
-        self.thread.time = event.time.unwrap_or(self.thread.time);
-        if let What::Session { id } = event.what {
-            self.thread.session = id;
-            return Ok(());
-        }
+    pub fn take(&mut self, Digest { time, hash, gist }: Digest) -> Result<()> {
+        self.thread.time = time.unwrap_or(self.thread.time);
         // The time leads the key, so that a session's keys fall on the same few pages.
-        let hash = FxBuildHasher.hash_one((&event.key, &event.what));
         let key = self.thread.time << 28 | (hash >> 36) as i64;
-        if self.db.prepare_cached("INSERT OR IGNORE INTO seen VALUES (?)")?.execute([key])? == 0 {
-            return Ok(());
-        }
-        match &event.what {
-            What::Session { .. } => {}
-            What::Prompt(text) => self.prose("user", text)?,
-            What::Reply(text) => self.prose("agent", text)?,
-            What::Command { command, output, failed } => self.command(command, output, *failed)?,
-            What::Edit { paths, written } => paths.iter().try_for_each(|path| self.edit(path, written))?,
+        let is_new = self.db.prepare_cached("INSERT OR IGNORE INTO seen VALUES (?)")?.execute([key])? > 0;
+        match gist {
+            Gist::Session(id) => self.thread.session = id,
+            _ if !is_new => {}
+            Gist::Prose { role, passages } => {
+                passages.iter().try_for_each(|(kind, text)| self.passage(role, *kind, text))?
+            }
+            Gist::Edits(edits) => edits.iter().try_for_each(|(path, text)| self.edit(path, text))?,
+            Gist::Command { command, kind, text, ending } => match (self.message("command", kind, &text)?, ending) {
+                (message, Ending::Failed { error, output }) => self.failure(message, &command, &error, &output)?,
+                (_, Ending::Passed { only_reads }) => self.success(&command, only_reads)?,
+                (_, Ending::Unexplained) => {}
+            },
         }
         if self.writer.is_full() { self.writer.flush(self.db) } else { Ok(()) }
     }
 
-    /// `text` must be masked.
     fn message(&mut self, role: &str, kind: Kind, text: &str) -> Result<u32> {
         let (time, kind): (_, &str) = (self.thread.time, kind.into());
         let day = DateTime::from_timestamp(time, 0).unwrap_or_default().with_timezone(&Local).date_naive().to_string();
@@ -96,47 +86,17 @@ impl Ingest<'_> {
         Ok(id)
     }
 
-    fn prose(&mut self, role: &str, text: &str) -> Result<()> {
-        let text = cues::head(text.trim(), PROSE_BYTES);
+    fn passage(&mut self, role: &str, kind: Kind, text: &str) -> Result<()> {
         for open in self.thread.open.iter_mut().filter(|_| role == "agent") {
             open.fix.said.get_or_insert_with(|| text[..text.floor_char_boundary(PREVIEW_BYTES)].into());
         }
-        let mut rest = text.as_str();
-        while !rest.is_empty() {
-            let from = rest.ceil_char_boundary(PASSAGE_BYTES);
-            let (passage, after) = rest.split_at(rest[from..].find("\n\n").map_or(rest.len(), |length| from + length));
-            self.message(role, cues::kind_of(passage), passage)?;
-            rest = after.trim_start();
-        }
-        Ok(())
-    }
-
-    fn command(&mut self, command: &str, output: &str, failed: bool) -> Result<()> {
-        let only_reads = cues::only_reads(command);
-        // A pipe hides the exit code of what comes before it.
-        let error = (failed || (command.contains('|') && !only_reads)).then(|| cues::error_line(output)).flatten();
-        let command = cues::head(command.trim(), PREVIEW_BYTES);
-        let shown = if only_reads { String::new() } else { cues::edges(output.trim(), PREVIEW_BYTES) };
-        let headline = error.as_deref().filter(|error| !shown.contains(error)).unwrap_or_default();
-        let kind = if error.is_some() || (failed && !only_reads) { Kind::Error } else { Kind::Narration };
-        let message = self.message("command", kind, format!("$ {command}\n{headline}\n{shown}").trim_end())?;
-        match error {
-            Some(error) => self.failure(message, &command, &error, output),
-            None if failed => Ok(()),
-            None => self.success(&command, only_reads),
-        }
+        self.message(role, kind, text).map(drop)
     }
 
     fn failure(&mut self, message: u32, command: &str, error: &str, output: &str) -> Result<()> {
         let mut insert = self.db.prepare_cached("INSERT INTO failures VALUES (?, ?, ?, ?, ?, ?, NULL)")?;
         insert.execute(params![message, self.transcript, self.thread.time, cues::signature(error), error, command])?;
-        let is_named = |path: &&String| {
-            let in_a_name = |c: char| c.is_alphanumeric() || c == '_';
-            output
-                .match_indices(*path)
-                .any(|(at, _)| !output[..at].ends_with(in_a_name) && !output[at + path.len()..].starts_with(in_a_name))
-        };
-        for path in self.thread.edited.iter().filter(is_named) {
+        for path in self.thread.edited.iter().filter(|path| has_word(output, path)) {
             self.db.prepare_cached("INSERT INTO faults VALUES (?, ?)")?.execute(params![path, message])?;
         }
         let open = &mut self.thread.open;
@@ -160,30 +120,15 @@ impl Ingest<'_> {
         Ok(())
     }
 
-    /// From the root of its worktree, which may itself lie inside another.
-    fn relative(&self, path: &Path) -> Option<String> {
-        let inside = self.roots.iter().filter_map(|root| path.strip_prefix(root).ok());
-        Some(
-            inside.min_by_key(|path| path.as_os_str().len())?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
-        )
-    }
-
-    fn edit(&mut self, path: &Path, written: &str) -> Result<()> {
-        // The session may have been started through a link.
-        let Some(path) = self.relative(path).or_else(|| self.relative(&path.canonicalize().ok()?)) else {
-            return Ok(());
-        };
-        // These hold secrets of no known shape.
-        let is_private = [".env", "secret", "credential", ".npmrc", ".netrc"].iter().any(|word| path.contains(word));
-        let preview = if is_private { String::new() } else { cues::head(written.trim(), PREVIEW_BYTES) };
-        let message = self.message("edit", Kind::Narration, format!("{path}\n{preview}").trim_end())?;
+    fn edit(&mut self, path: &str, text: &str) -> Result<()> {
+        let message = self.message("edit", Kind::Narration, text)?;
         self.db.prepare_cached("INSERT INTO edits VALUES (?, ?, ?)")?.execute(params![
             path,
             self.transcript,
             message
         ])?;
-        remember(&mut self.thread.edited, &path, REMEMBERED_FILES);
-        self.thread.open.iter_mut().for_each(|open| remember(&mut open.fix.edited, &path, FIX_STEPS));
+        remember(&mut self.thread.edited, path, REMEMBERED_FILES);
+        self.thread.open.iter_mut().for_each(|open| remember(&mut open.fix.edited, path, FIX_STEPS));
         Ok(())
     }
 }

@@ -39,7 +39,7 @@ pub enum Question {
     },
     Timeline,
     Status,
-    /// Empties the index first, and with it all that came from transcripts since deleted.
+    /// Empties the index first.
     Reindex,
 }
 

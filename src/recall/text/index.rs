@@ -11,14 +11,17 @@ use std::collections::BinaryHeap;
 use rusqlite::{Connection, params};
 use rustc_hash::FxHashMap;
 
+use super::query::Term;
 use super::{Query, words};
 use crate::error::Result;
 
 /// Small additions join a term's existing blob, until this many documents have gone by.
 const BLOCK_DOCUMENTS: u32 = 16_384;
-const MAX_PENDING_BYTES: usize = 32 << 20;
-/// What a word costs in memory, beyond its postings.
-const WORD_OVERHEAD: usize = 120;
+const MAX_PENDING_BYTES: usize = 90 << 20;
+/// About what each costs in memory, spare capacity included.
+const TERM_BYTES: usize = 170;
+const SPELLING_BYTES: usize = 50;
+const POSTING_BYTES: usize = 5;
 const MAX_PREFIX_BLOBS: u32 = 48;
 const PREFIX_WEIGHT: f32 = 0.5;
 /// A match that scores less than this share of the best is noise.
@@ -29,6 +32,7 @@ const B: f32 = 0.75;
 #[derive(Default)]
 struct Pending {
     data: Vec<u8>,
+    documents: u32,
     last: u32,
     /// Its weighted count in the document being added.
     count: u8,
@@ -36,8 +40,8 @@ struct Pending {
 
 /// Adds documents, inside the caller's transaction. Nothing is certain to be written until [`Writer::flush`].
 pub struct Writer {
-    /// Saves stemming a word twice.
-    spellings: FxHashMap<Box<str>, usize>,
+    /// Saves stemming a short word twice. The word is the key itself, since following a pointer would double the cost.
+    spellings: FxHashMap<[u64; 2], usize>,
     terms: FxHashMap<String, usize>,
     pending: Vec<Pending>,
     bytes: usize,
@@ -55,9 +59,23 @@ impl Writer {
 
     fn slot(&mut self, term: String) -> usize {
         *self.terms.entry(term).or_insert_with(|| {
-            self.bytes += WORD_OVERHEAD;
+            self.bytes += TERM_BYTES;
             self.pending.push(Pending::default());
             self.pending.len() - 1
+        })
+    }
+
+    fn slot_of_word(&mut self, word: &str) -> usize {
+        if word.len() > size_of::<u128>() {
+            return self.slot(words::term(word));
+        }
+        let packed = word.bytes().fold(0_u128, |packed, byte| packed << 8 | u128::from(byte));
+        let key = [(packed >> 64) as u64, packed as u64];
+        self.spellings.get(&key).copied().unwrap_or_else(|| {
+            let slot = self.slot(words::term(word));
+            self.spellings.insert(key, slot);
+            self.bytes += SPELLING_BYTES;
+            slot
         })
     }
 
@@ -70,12 +88,7 @@ impl Writer {
         };
         for (text, weight) in texts {
             words::split(text, &mut |_, word, role| {
-                let slot = self.spellings.get(word).copied().unwrap_or_else(|| {
-                    let slot = self.slot(words::term(word));
-                    self.spellings.insert(word.into(), slot);
-                    self.bytes += WORD_OVERHEAD;
-                    slot
-                });
+                let slot = self.slot_of_word(word);
                 count(&mut self.pending, slot, weight);
                 length += u32::from(role == words::Role::Whole);
             });
@@ -88,6 +101,7 @@ impl Writer {
         let size = (f64::from(length + 1).log2() * 8.0).round() as u8;
         for &slot in &slots {
             let pending = &mut self.pending[slot];
+            pending.documents += 1;
             let mut gap = self.last - std::mem::replace(&mut pending.last, self.last);
             while gap >= 0x80 {
                 pending.data.push(gap as u8 | 0x80);
@@ -95,7 +109,7 @@ impl Writer {
             }
             pending.data.extend([gap as u8, std::mem::take(&mut pending.count), size]);
         }
-        self.bytes += slots.len() * 4;
+        self.bytes += slots.len() * POSTING_BYTES;
         self.documents += 1;
         self.length += i64::from(length);
         self.last
@@ -108,13 +122,15 @@ impl Writer {
     pub fn flush(&mut self, db: &Connection) -> Result<()> {
         // A zero between two runs of postings says that the numbers start from nothing again.
         let mut append = db.prepare_cached(
-            "INSERT INTO postings VALUES (?, ?, ?)
-             ON CONFLICT DO UPDATE SET data = CAST(data || x'00' || excluded.data AS BLOB)",
+            "INSERT INTO postings VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+             SET documents = documents + excluded.documents, data = CAST(data || x'00' || excluded.data AS BLOB)",
         )?;
-        let mut terms: Vec<_> = self.terms.drain().collect();
+        self.spellings = FxHashMap::default();
+        let mut terms: Vec<_> = self.terms.iter().collect();
         terms.sort_unstable();
-        for (term, slot) in terms {
-            append.execute(params![term, self.last / BLOCK_DOCUMENTS, self.pending[slot].data])?;
+        for (term, &slot) in terms {
+            let Pending { documents, data, .. } = &self.pending[slot];
+            append.execute(params![term, self.last / BLOCK_DOCUMENTS, documents, data])?;
         }
         db.execute(
             "UPDATE totals SET documents = documents + ?, length = length + ?, last = ?",
@@ -131,21 +147,26 @@ fn facet(name: &str, value: &str) -> String {
 }
 
 /// Gives each posting in a blob: the document, the term's count in it, and its size on a logarithmic scale.
-fn decode(data: &[u8], mut each: impl FnMut(usize, u8, u8)) {
-    let (mut document, mut bytes) = (0_usize, data.iter().copied());
-    while let Some(mut byte) = bytes.next() {
-        if byte == 0 {
-            document = 0;
-            continue;
-        }
-        for shift in (0..32).step_by(7) {
-            document += usize::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                break;
+fn decode(mut data: &[u8], mut each: impl FnMut(usize, u8, u8)) {
+    let (mut document, mut shift) = (0_usize, 0);
+    loop {
+        data = match *data {
+            [gap @ 1..0x80, count, size, ref rest @ ..] => {
+                document = document.wrapping_add(usize::from(gap).wrapping_shl(std::mem::take(&mut shift)));
+                each(document, count, size);
+                rest
             }
-            byte = bytes.next().unwrap_or_default();
-        }
-        each(document, bytes.next().unwrap_or_default(), bytes.next().unwrap_or_default());
+            [low @ 0x80..=0xff, ref rest @ ..] => {
+                document = document.wrapping_add(usize::from(low & 0x7f).wrapping_shl(shift));
+                shift += 7;
+                rest
+            }
+            [_, ref rest @ ..] => {
+                document = 0;
+                rest
+            }
+            [] => return,
+        };
     }
 }
 
@@ -172,12 +193,10 @@ impl<'db> Search<'db> {
         let mut values = self
             .db
             .prepare_cached("SELECT term, rowid FROM postings WHERE term >= ?1 AND term < ?1 || char(1114111)")?;
-        let mut blob = self.db.prepare_cached("SELECT data FROM postings WHERE rowid = ?")?;
         let mut rows = values.query([&prefix])?;
         while let Some(row) = rows.next()? {
             if accepts(&row.get_ref(0)?.as_str()?[prefix.len()..]) {
-                let data: Vec<u8> = blob.query_row([row.get::<_, i64>(1)?], |row| row.get(0))?;
-                decode(&data, |document, _, _| {
+                decode(&self.blob(row.get(1)?)?, |document, _, _| {
                     kept.get_mut(document).into_iter().for_each(|kept| *kept = self.allowed[document])
                 });
             }
@@ -188,8 +207,10 @@ impl<'db> Search<'db> {
 
     /// Drops the documents that have this value for the facet, but for the `spared`.
     pub fn leave_out(&mut self, name: &str, value: &str, spared: &[u32]) -> Result<()> {
-        for data in self.blobs(&facet(name, value))? {
-            decode(&data, |document, _, _| {
+        let mut select = self.db.prepare_cached("SELECT data FROM postings WHERE term = ?")?;
+        let mut rows = select.query([facet(name, value)])?;
+        while let Some(row) = rows.next()? {
+            decode(row.get_ref(0)?.as_blob()?, |document, _, _| {
                 if let Some(allowed) = self.allowed.get_mut(document) {
                     *allowed &= spared.contains(&(document as u32));
                 }
@@ -198,45 +219,50 @@ impl<'db> Search<'db> {
         Ok(())
     }
 
-    fn blobs(&self, term: &str) -> Result<Vec<Vec<u8>>> {
-        let mut select = self.db.prepare_cached("SELECT data FROM postings WHERE term = ?")?;
-        Ok(select.query_map([term], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    /// Adds a term's part to the scores of the documents that have it, or a longer term that stands for it.
+    fn score(&self, term: &Term, damping: &[f32; 256], scores: &mut [f32]) -> Result<()> {
+        let sql = "SELECT term = ?1, documents, rowid FROM postings WHERE term BETWEEN ?1 AND ?1 || ?2 ORDER BY term LIMIT ?3";
+        let values = params![
+            term.text,
+            if term.is_prefix { "~" } else { "" },
+            MAX_PREFIX_BLOBS + self.allowed.len() as u32 / BLOCK_DOCUMENTS
+        ];
+        let blobs: Vec<(bool, f32, i64)> =
+            self.db.prepare_cached(sql)?.query_map(values, |row| row.try_into())?.collect::<Result<_, _>>()?;
+        let rarity = |exact_only: bool| {
+            let having: f32 =
+                blobs.iter().filter(|(is_exact, ..)| *is_exact || !exact_only).map(|(_, documents, _)| documents).sum();
+            (1.0 + ((self.documents - having).max(0.0) + 0.5) / (having + 0.5)).ln()
+        };
+        for &(is_exact, _, row) in &blobs {
+            // A longer term counts as no rarer than the term itself and all longer ones together.
+            let weight = term.weight * (K1 + 1.0) * rarity(is_exact) * if is_exact { 1.0 } else { PREFIX_WEIGHT };
+            decode(&self.blob(row)?, |document, count, size| {
+                if let Some(score) = scores.get_mut(document).filter(|score| term.qualifies || **score > 0.0) {
+                    *score += weight * f32::from(count) / (f32::from(count) + damping[usize::from(size)]);
+                }
+            });
+        }
+        Ok(())
+    }
+
+    fn blob(&self, row: i64) -> Result<Vec<u8>> {
+        Ok(self.db.prepare_cached("SELECT data FROM postings WHERE rowid = ?")?.query_row([row], |row| row.get(0))?)
     }
 
     /// Matching documents with their scores, best first and then newest. A query with no terms matches all.
     pub fn rank(self, query: &Query) -> Result<impl Iterator<Item = (u32, f32)> + use<>> {
-        let mut scores = vec![0.0_f32; self.allowed.len()];
-        let mut matched = vec![query.is_empty(); self.allowed.len()];
-        let damping: [f32; 256] =
-            std::array::from_fn(|size| K1 * (1.0 - B + B * (size as f32 / 8.0).exp2() / self.mean_length));
-        let mut longer =
-            self.db.prepare_cached("SELECT data FROM postings WHERE term > ?1 AND term < ?1 || '~' LIMIT ?2")?;
-        for term in &query.terms {
-            let own = self.blobs(&term.text)?;
-            let limit = if term.is_prefix { MAX_PREFIX_BLOBS } else { 0 };
-            let others = longer.query_map(params![term.text, limit], |row| row.get(0))?.collect::<Result<_, _>>()?;
-            // Longer terms count as no rarer than the term itself and all of them together.
-            let mut frequency = 0.0;
-            for (blobs, weight) in [(own, term.weight), (others, term.weight * PREFIX_WEIGHT)] {
-                let mut postings = 0_u32;
-                blobs.iter().for_each(|data| decode(data, |_, _, _| postings += 1));
-                frequency = self.documents.min(frequency + postings as f32);
-                let weight = weight * (K1 + 1.0) * (1.0 + (self.documents - frequency + 0.5) / (frequency + 0.5)).ln();
-                let mut add = |document: usize, count: u8, size: u8| {
-                    if let Some(score) = scores.get_mut(document) {
-                        *score += weight * f32::from(count) / (f32::from(count) + damping[usize::from(size)]);
-                        matched[document] |= term.qualifies;
-                    }
-                };
-                blobs.iter().for_each(|data| decode(data, &mut add));
-            }
-        }
-        let found = || (1..scores.len()).filter(|&document| matched[document] && self.allowed[document]);
-        let floor = found().map(|document| scores[document]).fold(0.0, f32::max) * MIN_SHARE;
+        let mut scores = vec![f32::from(u8::from(query.is_empty())); self.allowed.len()];
+        let damping = std::array::from_fn(|size| K1 * (1.0 - B + B * (size as f32 / 8.0).exp2() / self.mean_length));
+        let (qualifying, raising): (Vec<_>, Vec<_>) = query.terms.iter().partition(|term| term.qualifies);
+        qualifying.into_iter().chain(raising).try_for_each(|term| self.score(term, &damping, &mut scores))?;
         // The bits of a float that is not negative sort as the float does.
-        let strong = found().filter(|&document| scores[document] >= floor);
-        let mut heap: BinaryHeap<_> = strong.map(|document| (scores[document].to_bits(), document as u32)).collect();
-        Ok(std::iter::from_fn(move || heap.pop().map(|(score, document)| (document, f32::from_bits(score)))))
+        let bits = || scores.iter().zip(&self.allowed).map(|(score, &allowed)| score.to_bits() * u32::from(allowed));
+        let floor = (f32::from_bits(bits().max().unwrap_or(0)) * MIN_SHARE).to_bits().max(1);
+        let strong = bits().zip(0_u32..).skip(1).filter(|&(score, _)| score >= floor);
+        let mut heap: BinaryHeap<_> =
+            strong.map(|(score, document)| u64::from(score) << 32 | u64::from(document)).collect();
+        Ok(std::iter::from_fn(move || heap.pop().map(|best| (best as u32, f32::from_bits((best >> 32) as u32)))))
     }
 }
 

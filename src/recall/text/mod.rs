@@ -7,3 +7,4 @@ mod words;
 
 pub use excerpt::Excerpt;
 pub use query::Query;
+pub use words::has_word;

@@ -94,6 +94,13 @@ fn unspaced_run<'t>(text: &'t str, start: usize, found: &mut impl FnMut(usize, &
     at
 }
 
+/// Whether `word` is in the text, other than as part of a longer identifier.
+pub fn has_word(text: &str, word: &str) -> bool {
+    let joins = |c: char| c.is_alphanumeric() || c == '_';
+    let stands_alone = |at: usize| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins);
+    !word.is_empty() && memchr::memmem::find_iter(text.as_bytes(), word).any(stands_alone)
+}
+
 /// A word without its case, width, accents and joiners.
 pub fn folded(word: &str) -> String {
     let mut plain = match word.is_ascii() {

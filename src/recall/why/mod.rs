@@ -47,7 +47,7 @@ pub struct Reason {
 pub fn why(history: &History, trace: Trace, limit: usize) -> Result<Answer> {
     let (repo, place) = (history.repo(), trace.place.clone());
     let names = renames::names_of(history, &place.path)?;
-    let named = naming(history, &names, limit.saturating_add(1))?;
+    let named = history.store().db().read(|| naming(history, &names, limit.saturating_add(1)))?;
     let blamed = trace.finish(repo, history.head().commit)?;
     if blamed.is_empty() && named.is_empty() && !repo.root().is_some_and(|root| root.join(&place.path).exists()) {
         return Err(Error::new(format!("'{}' is in neither the work tree nor its history", place.path))
@@ -66,7 +66,13 @@ pub fn why(history: &History, trace: Trace, limit: usize) -> Result<Answer> {
     for Origin { commit, .. } in &origins {
         if found.len() <= limit {
             found.extend(
-                finder.on(commit)?.into_iter().filter(|item| seen.insert(item.id)).map(|item| (item, Some(commit.id))),
+                history
+                    .store()
+                    .db()
+                    .read(|| finder.on(commit))?
+                    .into_iter()
+                    .filter(|item| seen.insert(item.id))
+                    .map(|item| (item, Some(commit.id))),
             );
         }
     }
@@ -84,7 +90,8 @@ pub fn why(history: &History, trace: Trace, limit: usize) -> Result<Answer> {
 
 /// The live traps that name a path, or a former name of it.
 pub fn traps(history: &History, path: &str) -> Result<Vec<Item>> {
-    let mut items = naming(history, &renames::names_of(history, path)?, usize::MAX)?;
+    let names = renames::names_of(history, path)?;
+    let mut items = history.store().db().read(|| naming(history, &names, usize::MAX))?;
     items.retain(|item| item.kind() == Kind::Trap && item.status.is_live());
     Ok(items)
 }

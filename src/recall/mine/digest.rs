@@ -1,0 +1,113 @@
+//! An event cut down to what is stored of it, masked and classified. This needs no database, so it runs on every core.
+
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxBuildHasher;
+
+use super::cues::{self, Kind};
+use super::input::{Event, What};
+
+const PROSE_BYTES: usize = 6000;
+/// Paragraphs are joined until a passage is this long, so that each passage is about one thing.
+const PASSAGE_BYTES: usize = 400;
+pub const PREVIEW_BYTES: usize = 200;
+/// How much of a failed command's output is searched for the names of files.
+const TRACE_BYTES: usize = 32 << 10;
+
+pub struct Digest {
+    pub time: Option<i64>,
+    /// The same for an event and its copy in a forked session.
+    pub hash: u64,
+    pub gist: Gist,
+}
+
+pub enum Gist {
+    Session(String),
+    Prose {
+        role: &'static str,
+        passages: Vec<(Kind, String)>,
+    },
+    Command {
+        command: String,
+        kind: Kind,
+        text: String,
+        ending: Ending,
+    },
+    /// Each path from its worktree's root, with the text to store.
+    Edits(Vec<(String, String)>),
+}
+
+pub enum Ending {
+    Passed {
+        only_reads: bool,
+    },
+    /// It failed, and did not say why.
+    Unexplained,
+    /// `output` is not masked, and is never stored.
+    Failed {
+        error: String,
+        output: String,
+    },
+}
+
+/// `roots` are the repository's worktrees.
+pub fn digest(Event { time, key, what }: Event, roots: &[PathBuf]) -> Digest {
+    let hash = FxBuildHasher.hash_one((key, &what));
+    let gist = match what {
+        What::Session { id } => Gist::Session(id),
+        What::Prompt(text) => Gist::Prose { role: "user", passages: passages(&text) },
+        What::Reply(text) => Gist::Prose { role: "agent", passages: passages(&text) },
+        What::Command { command, output, failed } => ran(&command, &output, failed),
+        What::Edit { paths, written } => {
+            Gist::Edits(paths.iter().filter_map(|path| edit(path, &written, roots)).collect())
+        }
+    };
+    Digest { time, hash, gist }
+}
+
+fn passages(text: &str) -> Vec<(Kind, String)> {
+    let text = cues::head(text.trim(), PROSE_BYTES);
+    let (mut passages, mut rest) = (Vec::new(), text.as_str());
+    while !rest.is_empty() {
+        let from = rest.ceil_char_boundary(PASSAGE_BYTES);
+        let (passage, after) = rest.split_at(rest[from..].find("\n\n").map_or(rest.len(), |length| from + length));
+        passages.push((cues::kind_of(passage), passage.into()));
+        rest = after.trim_start();
+    }
+    passages
+}
+
+fn ran(command: &str, output: &str, failed: bool) -> Gist {
+    let only_reads = cues::only_reads(command);
+    // A pipe hides the exit code of what comes before it.
+    let error = (failed || (command.contains('|') && !only_reads)).then(|| cues::error_line(output)).flatten();
+    let command = cues::head(command.trim(), PREVIEW_BYTES);
+    let shown = if only_reads { String::new() } else { cues::edges(output.trim(), PREVIEW_BYTES) };
+    let headline = error.as_deref().filter(|error| !shown.contains(error)).unwrap_or_default();
+    let text = format!("$ {command}\n{headline}\n{shown}").trim_end().into();
+    let kind = if error.is_some() || (failed && !only_reads) { Kind::Error } else { Kind::Narration };
+    let ending = match error {
+        Some(error) => Ending::Failed { error, output: output[..output.floor_char_boundary(TRACE_BYTES)].into() },
+        None if failed => Ending::Unexplained,
+        None => Ending::Passed { only_reads },
+    };
+    Gist::Command { command, kind, text, ending }
+}
+
+fn edit(path: &Path, written: &str, roots: &[PathBuf]) -> Option<(String, String)> {
+    // One worktree may lie inside another.
+    let relative = |path: &Path| {
+        let inside = roots.iter().filter_map(|root| path.strip_prefix(root).ok());
+        Some(
+            inside.min_by_key(|path| path.as_os_str().len())?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+        )
+    };
+    // The session may have been started through a link.
+    let path = relative(path).or_else(|| relative(&path.canonicalize().ok()?))?;
+    // These hold secrets of no known shape.
+    let is_private = [".env", "secret", "credential", ".npmrc", ".netrc"].iter().any(|word| path.contains(word));
+    let preview = if is_private { String::new() } else { cues::head(written.trim(), PREVIEW_BYTES) };
+    let text = format!("{path}\n{preview}").trim_end().into();
+    Some((path, text))
+}

@@ -1,0 +1,147 @@
+//! Bringing the index up to date: several threads read and digest transcripts, and one stores them in order.
+
+use std::collections::HashMap;
+use std::num::NonZero;
+use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::time::{Duration, Instant, UNIX_EPOCH};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use rusqlite::params;
+
+use super::digest::{Digest, digest};
+use super::ingest::Ingest;
+use super::{Mine, Reader, Transcript};
+use crate::error::Result;
+use crate::recall::text::index::Writer;
+use crate::store::Database;
+
+/// A first run that is interrupted keeps all but its last batch.
+const BATCH_TRANSCRIPTS: usize = 1000;
+/// More would only wait for the one thread that stores.
+const MAX_READERS: usize = 4;
+const CHUNK_EVENTS: usize = 128;
+const CHUNKS_AHEAD: usize = 4;
+const QUIET_START: Duration = Duration::from_millis(300);
+
+/// A transcript that has changed.
+struct Due<'t> {
+    transcript: &'t Transcript,
+    size: u64,
+    modified: i64,
+}
+
+enum Read {
+    Digests(Vec<Digest>),
+    /// The next bookmark. It does not come from a transcript that cannot be read, which is tried again next time.
+    End(String),
+}
+
+pub fn catch_up(mine: &Mine, db: &Database) -> Result<()> {
+    let known = db.rows("SELECT path, size, modified FROM transcripts", [], |row| {
+        Ok((row.get(0)?, (row.get(1)?, row.get(2)?)))
+    })?;
+    let known: HashMap<String, (i64, i64)> = known.into_iter().collect();
+    let changed = mine.transcripts.iter().filter_map(|transcript| {
+        let found = transcript.path.metadata().ok()?;
+        let modified = found.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() as i64;
+        let is_read = known.get(&*transcript.path.to_string_lossy()) == Some(&(found.len() as i64, modified));
+        (!is_read).then_some(Due { transcript, size: found.len(), modified })
+    });
+    let mut due: Vec<_> = changed.collect();
+    due.sort_by_key(|due| (due.modified, &due.transcript.path));
+
+    let (started, bar) = (Instant::now(), progress_bar(due.iter().map(|due| due.size).sum()));
+    let advance = |bytes| {
+        if bar.is_hidden() && started.elapsed() > QUIET_START {
+            // This too is hidden unless it is a terminal.
+            bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        bar.inc(bytes);
+    };
+    due.chunks(BATCH_TRANSCRIPTS).try_for_each(|batch| db.write(|| index(mine, db, batch, &advance)))
+}
+
+fn progress_bar(bytes: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("Indexing conversations {wide_bar} {bytes}/{total_bytes}");
+    let bar = ProgressBar::with_draw_target(Some(bytes), ProgressDrawTarget::hidden());
+    bar.with_style(style.expect("the template is fixed")).with_finish(ProgressFinish::AndClear)
+}
+
+fn index(mine: &Mine, db: &Database, batch: &[Due], advance: &dyn Fn(u64)) -> Result<()> {
+    let connection = db.connection();
+    let mut jobs = Vec::new();
+    for due in batch {
+        let (id, bookmark, thread): (i64, String, String) = connection.query_row(
+            "INSERT INTO transcripts VALUES (NULL, ?, ?, '', 0, 0, '', '{}')
+             ON CONFLICT DO UPDATE SET id = id RETURNING id, bookmark, thread",
+            params![due.transcript.path.to_string_lossy(), due.transcript.host],
+            |row| row.try_into(),
+        )?;
+        jobs.push((due, id, bookmark, thread));
+    }
+    let (jobs, reader, roots) = (&Mutex::new(jobs.into_iter()), mine.reader, &mine.roots);
+    let readers = std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_READERS);
+    let mut writer = Writer::new(&connection)?;
+    std::thread::scope(|scope| {
+        let (announce, announced) = sync_channel(readers);
+        for announce in vec![announce; readers] {
+            // Announcing under the lock keeps the order, and keeps the readers from running far ahead.
+            let next = move || {
+                let mut jobs = jobs.lock().ok()?;
+                let ((due, id, bookmark, thread), (sender, receiver)) = (jobs.next()?, sync_channel(CHUNKS_AHEAD));
+                announce.send((due, id, thread, receiver)).ok().map(|()| (due, bookmark, sender))
+            };
+            scope.spawn(move || {
+                std::iter::from_fn(next)
+                    .try_for_each(|(due, bookmark, to)| read(reader, due.transcript, &bookmark, roots, &to))
+            });
+        }
+        announced.into_iter().try_for_each(|(due, transcript, thread, receiver): (_, _, String, _)| {
+            let thread = serde_json::from_str(&thread).unwrap_or_default();
+            store(Ingest { db: &connection, writer: &mut writer, transcript, thread }, due, receiver, advance)
+        })
+    })?;
+    writer.flush(&connection)
+}
+
+/// None once nobody is listening.
+fn read(
+    reader: Reader,
+    transcript: &Transcript,
+    bookmark: &str,
+    roots: &[std::path::PathBuf],
+    to: &SyncSender<Read>,
+) -> Option<()> {
+    let mut chunk = Vec::new();
+    let next = reader(transcript, bookmark, &mut |event| {
+        chunk.push(digest(event, roots));
+        if chunk.len() == CHUNK_EVENTS {
+            to.send(Read::Digests(std::mem::take(&mut chunk))).ok();
+        }
+    });
+    to.send(Read::Digests(chunk)).ok()?;
+    next.map_or(Some(()), |next| to.send(Read::End(next)).ok())
+}
+
+fn store(mut ingest: Ingest, due: &Due, from: Receiver<Read>, advance: &dyn Fn(u64)) -> Result<()> {
+    for read in from {
+        match read {
+            Read::Digests(digests) => digests.into_iter().try_for_each(|digest| ingest.take(digest))?,
+            Read::End(bookmark) => {
+                let sql = "UPDATE transcripts SET size = ?, modified = ?, bookmark = ? WHERE id = ?";
+                ingest.db.prepare_cached(sql)?.execute(params![
+                    due.size as i64,
+                    due.modified,
+                    bookmark,
+                    ingest.transcript
+                ])?;
+            }
+        }
+        advance(0);
+    }
+    advance(due.size);
+    let mut update = ingest.db.prepare_cached("UPDATE transcripts SET session = ?, thread = ? WHERE id = ?")?;
+    update.execute(params![ingest.thread.session, serde_json::to_string(&ingest.thread)?, ingest.transcript])?;
+    Ok(())
+}
