@@ -4,6 +4,7 @@ mod conversation;
 mod deps;
 mod languages;
 mod mine;
+mod page;
 mod search;
 #[path = "../support/mod.rs"]
 mod support;

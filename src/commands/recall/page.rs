@@ -55,7 +55,8 @@ fn page(recorder: &Recorder) -> Result<String> {
         items.extend(holds.then_some(item));
         Ok(())
     })?;
-    html::page(&name(recorder), &recorder.history().states()?, &items)
+    let linked = |item: &_| recorder.links(item).into_iter().filter_map(|(_, to)| Some(to?.id)).collect();
+    html::page(&name(recorder), &recorder.history().states()?, &items, &linked)
 }
 
 /// The remote's name for the repository, which unlike its folder's is the same in every clone.
@@ -64,5 +65,5 @@ fn name(recorder: &Recorder) -> String {
     let url = recorder.store().remote().and_then(|remote| repo.config(&format!("remote.{}.url", remote.name)));
     let place = url.unwrap_or_else(|| repo.common_dir().to_string_lossy().into_owned());
     let place = place.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/').trim_end_matches(".git");
-    place.rsplit(['/', '\\', ':', '@']).find(|part| !part.is_empty()).unwrap_or_default().into()
+    place.rsplit(['/', '\\', ':', '@']).find(|part| !matches!(*part, "" | ".")).unwrap_or_default().into()
 }

@@ -10,6 +10,7 @@ use std::collections::{BTreeSet, HashMap};
 use base64::Engine;
 use minijinja::{Environment, Value, context};
 
+use super::brief::remedy_label;
 use crate::entry::{Field, Id, Item, Kind};
 use crate::error::Result;
 
@@ -31,11 +32,13 @@ const SECTIONS: [(Kind, &str); 7] = [
 ];
 
 /// `states` are those in force, and `items` all that is to be shown, earlier STATEs included for their health.
-pub fn page(name: &str, states: &[Item], items: &[Item]) -> Result<String> {
+/// `linked` gives the items that an item names in `[[double brackets]]`.
+pub fn page(name: &str, states: &[Item], items: &[Item], linked: &dyn Fn(&Item) -> Vec<Id>) -> Result<String> {
     let mut items: Vec<_> = items.iter().filter(|item| !item.header.redacted).collect();
     items.sort_by_key(|item| std::cmp::Reverse((item.header.time, item.id)));
     let (history, shown): (Vec<&Item>, Vec<&Item>) = items.iter().partition(|item| item.kind() == Kind::State);
     let cards = Cards {
+        linked,
         by_id: shown.iter().map(|item| (item.id, *item)).collect(),
         state_of: history.iter().filter_map(|state| Some((state.header.record?, *state))).collect(),
     };
@@ -82,6 +85,7 @@ fn date(item: &Item) -> String {
 }
 
 struct Cards<'a> {
+    linked: &'a dyn Fn(&Item) -> Vec<Id>,
     by_id: HashMap<Id, &'a Item>,
     /// The STATE that was written with each record.
     state_of: HashMap<Id, &'a Item>,
@@ -93,17 +97,22 @@ impl Cards<'_> {
         let is_state = item.kind() == Kind::State;
         let is_title = |values: &[String]| !is_state && values == [first_line(item)];
         let fields = item.content.fields().filter(|(field, values)| {
-            !matches!(field, Field::Tag | Field::Health | Field::Confidence) && !values.is_empty() && !is_title(values)
+            !matches!(field, Field::Tag | Field::Health | Field::Confidence | Field::Type)
+                && !values.is_empty()
+                && !is_title(values)
         });
         let fields = fields.map(|(field, values)| {
-            context! { label => label(field), values => Value::from_iter(values.iter().map(|text| value(field, text))) }
+            context! { label => label(item, field), values => Value::from_iter(values.iter().map(|text| value(field, text))) }
         });
         context! {
             id => item.id.to_string(),
             title => if is_state { "STATE".into() } else { title(item) },
             status => item.status.to_string(),
             health => health.map(|health| health.to_string()),
-            confidence => item.content.get(Field::Confidence),
+            confidence => (item.kind() == Kind::Trap).then(|| item.content.confidence().to_string()),
+            type => item.content.get(Field::Type).filter(|name| *name != "trap"),
+            exit => item.header.run.map(|run| run.exit.to_string()),
+            links => self.links(&(self.linked)(item)),
             time => item.header.time.to_rfc3339(),
             date => date(item),
             author => item.author(),
@@ -129,8 +138,14 @@ fn title(item: &Item) -> Value {
     Value::from_safe_string(prose::inline(first_line(item)))
 }
 
-fn label(field: Field) -> String {
-    let name = if field == Field::Body { "details" } else { field.name() };
+fn label(item: &Item, field: Field) -> String {
+    let name = match field {
+        Field::Body => "details",
+        Field::Fix => remedy_label(item.content.confidence())[0],
+        Field::Tests => "tests (stated)",
+        Field::Verify => "measured by",
+        _ => field.name(),
+    };
     name[..1].to_uppercase() + &name[1..].replace('-', " ")
 }
 

@@ -11,7 +11,7 @@ pub fn block(markdown: &str) -> String {
 
 /// Emphasis and code only, for a line that is already inside a link or a heading.
 pub fn inline(markdown: &str) -> String {
-    let is_inline = |tag: TagEnd| matches!(tag, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough);
+    let is_inline = |tag: TagEnd| matches!(tag, TagEnd::Emphasis | TagEnd::Strong);
     rendered(harmless(markdown).filter(|event| match event {
         Event::Start(tag) => is_inline(tag.to_end()),
         Event::End(tag) => is_inline(*tag),
@@ -27,28 +27,33 @@ fn rendered<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
 
 /// HTML becomes text, an image becomes a link, and only links to the web stay links.
 fn harmless(markdown: &str) -> impl Iterator<Item = Event<'_>> {
-    let mut open: Vec<Option<TagEnd>> = Vec::new();
-    Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).filter_map(move |event| {
-        match event {
-            Event::Html(text) | Event::InlineHtml(text) => Some(Event::Text(text)),
-            Event::Start(tag) => {
-                let tag = match tag {
-                    _ if open.len() >= MAX_DEPTH => None,
-                    Tag::HtmlBlock | Tag::CodeBlock(_) => Some(Tag::CodeBlock(CodeBlockKind::Indented)),
-                    // Alignment would be written as a style attribute, which the page's policy forbids.
-                    Tag::Table(_) => Some(Tag::Table(Vec::new())),
-                    Tag::Link { link_type, dest_url, title, id } | Tag::Image { link_type, dest_url, title, id } => {
-                        let is_web = dest_url.starts_with("https://") || dest_url.starts_with("http://");
-                        is_web.then_some(Tag::Link { link_type, dest_url, title, id })
-                    }
-                    other => Some(other),
-                };
-                open.push(tag.as_ref().map(Tag::to_end));
-                tag.map(Event::Start)
-            }
-            Event::End(_) => open.pop().flatten().map(Event::End),
-            other => Some(other),
+    // What to give when each open element ends.
+    let mut open: Vec<Option<Event>> = Vec::new();
+    let events = Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter();
+    events.filter_map(move |(event, at)| match event {
+        Event::Html(text) | Event::InlineHtml(text) => Some(Event::Text(text)),
+        Event::SoftBreak => Some(Event::HardBreak),
+        // Here that is far more often `__init__.py` than emphasis.
+        Event::Start(tag @ (Tag::Emphasis | Tag::Strong)) if markdown[at.start..].starts_with('_') => {
+            open.push_mut(Some(Event::Text(if tag == Tag::Strong { "__" } else { "_" }.into()))).clone()
         }
+        Event::Start(tag) => {
+            let tag = match tag {
+                _ if open.len() >= MAX_DEPTH => None,
+                Tag::HtmlBlock | Tag::CodeBlock(_) => Some(Tag::CodeBlock(CodeBlockKind::Indented)),
+                // Alignment would be written as a style attribute, which the page's policy forbids.
+                Tag::Table(_) => Some(Tag::Table(Vec::new())),
+                Tag::Link { link_type, dest_url, title, id } | Tag::Image { link_type, dest_url, title, id } => {
+                    let is_web = dest_url.starts_with("https://") || dest_url.starts_with("http://");
+                    is_web.then_some(Tag::Link { link_type, dest_url, title, id })
+                }
+                other => Some(other),
+            };
+            open.push(tag.as_ref().map(|tag| Event::End(tag.to_end())));
+            tag.map(Event::Start)
+        }
+        Event::End(_) => open.pop().flatten(),
+        other => Some(other),
     })
 }
 
@@ -77,6 +82,14 @@ mod tests {
         ")",
         "*",
     ];
+
+    #[test]
+    fn code_that_looks_like_markup_keeps_its_characters() {
+        assert_eq!(
+            inline("Keep __init__.py and Vec<T> **small**"),
+            "Keep __init__.py and Vec&lt;T&gt; <strong>small</strong>"
+        );
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(7), ..Default::default() })]
