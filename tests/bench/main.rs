@@ -5,6 +5,7 @@ mod fixture;
 mod guards;
 mod harness;
 mod markdown;
+mod recall;
 mod recorder;
 #[path = "../support/mod.rs"]
 mod support;
@@ -18,6 +19,7 @@ const AREAS: &[Area] = &[
     ("recorder", recorder::run),
     ("markdown", markdown::run),
     ("teams", teams::run),
+    ("recall", recall::run),
     ("agents", agents::run),
     ("guards", guards::run),
 ];
