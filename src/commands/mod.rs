@@ -19,6 +19,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches};
 
 pub use self::context::Context;
+pub use self::help::GROUPS;
 use crate::entry::{secrets, text};
 use crate::error::{Error, ErrorKind, Result};
 use crate::store::{discard_databases, faults};
