@@ -81,12 +81,12 @@ const PATTERNS: [Pattern; 21] = [
         what: "a credential in a header",
         cues: &["bearer ", "authorization"],
         regex: r#"(?i:\bbearer|authorization["']?: *["']?(?:basic|token)) +([\w.~+/-]{16,}=*)"#,
-        plausible: has_letters_and_digits,
+        plausible: looks_random,
     },
     Pattern {
         what: "a password",
         cues: &["passw", "_pwd="],
-        regex: r#"(?i:passw(?:or)?d|_pwd)=["']?([^\s"'`&;,)]{6,})"#,
+        regex: r#"(?:(?i:passw(?:or)?d|_pwd)=|(?:PASSWORD|_(?i:password))["']?: ?)["']?([^\s"'`&;,)]{6,})"#,
         plausible: |value| is_no_placeholder(value) && has_letters_and_digits(value),
     },
     Pattern {
@@ -111,15 +111,14 @@ fn has_letters_and_digits(value: &str) -> bool {
     value.contains(|c: char| c.is_ascii_digit()) && value.contains(|c: char| c.is_ascii_alphabetic())
 }
 
-/// Names and paths are mostly words, and a commit id is hex. A random key is neither.
+/// Names and paths are mostly words, and commit ids and UUIDs have their own shapes. A random key is none of those.
 fn looks_random(value: &str) -> bool {
     let in_words: usize = value.split(|c: char| !c.is_ascii_lowercase()).map(str::len).filter(|&run| run >= 3).sum();
     let letters_and_digits = value.bytes().filter(u8::is_ascii_alphanumeric).count();
-    let is_hex = value.bytes().all(|b| b.is_ascii_hexdigit() || b == b'-');
-    !is_hex
-        && has_letters_and_digits(value)
-        && value.contains(char::is_lowercase)
-        && in_words * 3 < letters_and_digits * 2
+    if value.bytes().all(|b| b.is_ascii_hexdigit() || b == b'-') {
+        return !value.contains('-') && ![40, 64].contains(&value.len());
+    }
+    has_letters_and_digits(value) && value.contains(char::is_lowercase) && in_words * 3 < letters_and_digits * 2
 }
 
 /// Whether the text could hold `scheme://user:password@` or a long value. Cues such as "key" are too common alone.

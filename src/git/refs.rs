@@ -5,7 +5,7 @@
 //! repository, where gix writes files that git never sees, git itself makes the update.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Read, Seek, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -34,6 +34,14 @@ pub struct Head {
 pub struct WriteLock {
     /// Holds the name of the ref being updated, so that the next writer knows a lock left by a dead one.
     file: File,
+}
+
+impl WriteLock {
+    /// Overwrites the first line, since truncating a file makes some file systems flush it.
+    fn note(&self, name: &str) -> std::io::Result<()> {
+        (&self.file).rewind()?;
+        (&self.file).write_all(format!("{name}\n").as_bytes())
+    }
 }
 
 impl Repo {
@@ -112,7 +120,7 @@ impl Repo {
 
     pub fn write_lock(&self) -> Result<WriteLock> {
         let path = self.private_dir().join("lock");
-        let open = || File::options().read(true).append(true).create(true).open(&path);
+        let open = || File::options().read(true).write(true).truncate(false).create(true).open(&path);
         let file = open()
             .or_else(|_| fs::create_dir_all(self.private_dir()).and_then(|()| open()))
             .context(|| format!("cannot write in {}", self.common_dir.display()))?;
@@ -129,11 +137,13 @@ impl Repo {
                 _ => std::thread::sleep(Duration::from_millis(2).max(started.elapsed() / 50)),
             }
         }
-        if let Some(name) = fs::read_to_string(&path).ok().filter(|name| name.starts_with("refs/")) {
+        let (mut lock, mut noted) = (WriteLock { file }, String::new());
+        lock.file.read_to_string(&mut noted).ok();
+        if let Some(name) = noted.lines().next().filter(|name| name.starts_with("refs/")) {
             remove_if_abandoned(&self.common_dir.join(format!("{name}.lock")))?;
-            file.set_len(0)?;
+            lock.note("")?;
         }
-        Ok(WriteLock { file })
+        Ok(lock)
     }
 
     /// Moves `name` from `old` to `new`, or returns false if it is no longer at `old`.
@@ -142,9 +152,10 @@ impl Repo {
         if self.reftable {
             return self.swap_through_git(name, old, new);
         }
-        (&lock.file).write_all(name.as_bytes())?;
+        lock.note(name)?;
         let swapped = self.swap_loose(name, old, new, durable);
-        lock.file.set_len(0)?;
+        // A note left standing only makes the next writer look for a lock.
+        lock.note("").ok();
         swapped.context(|| format!("cannot update {name}"))
     }
 

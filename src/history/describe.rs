@@ -45,6 +45,10 @@ impl History {
     }
 
     pub fn describe(&self, subject: &Subject<'_>) -> Result<Anchor> {
+        self.store.db().read(|| self.read_anchor(subject))
+    }
+
+    fn read_anchor(&self, subject: &Subject<'_>) -> Result<Anchor> {
         let trunk = self.trunk_name()?;
         let on_trunk = subject.branch.is_some() && trunk.as_deref().is_none_or(|trunk| Some(trunk) == subject.branch);
         let mut anchor = Anchor { branch: subject.branch.map(str::to_owned), trunk: on_trunk, ..Anchor::default() };
@@ -80,21 +84,19 @@ impl History {
         let commits = numbers.iter().map(|&n| self.repo().commit(graph.oid(n)?)).collect::<Result<Vec<_>>>()?;
         anchor.floors = self.floors(&commits, &listed, &reach)?;
 
-        self.store.db().write(|| {
-            let bases: BTreeSet<_> =
-                others.iter().filter_map(|other| other.intersection(&own).last()).filter(|&base| base != n).collect();
-            let mut sets = vec![(listed.clone(), false), (own.clone(), false)];
-            for base in bases.into_iter().rev().take(MAX_BASES) {
-                let below = graph.reach(base)?;
-                sets.extend([(own.minus(&below), true), (own.intersection(&below), false)]);
-            }
-            sets.dedup();
-            // One commit's change is in its own print, unless it is the whole of a branch stacked on another.
-            for (set, _) in sets.iter().filter(|(set, is_stacked)| set.len() > 1 || *is_stacked) {
-                anchor.spans.extend(self.span(set, &numbers)?);
-            }
-            self.with_prints(anchor, &commits, subject.rewritten, true)
-        })
+        let bases: BTreeSet<_> =
+            others.iter().filter_map(|other| other.intersection(&own).last()).filter(|&base| base != n).collect();
+        let mut sets = vec![(listed.clone(), false), (own.clone(), false)];
+        for base in bases.into_iter().rev().take(MAX_BASES) {
+            let below = graph.reach(base)?;
+            sets.extend([(own.minus(&below), true), (own.intersection(&below), false)]);
+        }
+        sets.dedup();
+        // One commit's change is in its own print, unless it is the whole of a branch stacked on another.
+        for (set, _) in sets.iter().filter(|(set, is_stacked)| set.len() > 1 || *is_stacked) {
+            anchor.spans.extend(self.span(set, &numbers)?);
+        }
+        self.with_prints(anchor, &commits, subject.rewritten, true)
     }
 
     fn with_prints(

@@ -12,9 +12,11 @@ use crate::store::remote::is_private;
 
 const UNRECORDED_SHOWN: usize = 10;
 const MAX_FILES_IN_PLAY: usize = 100;
-/// How many items are read for each file in play, and of the newest of each kind.
-const READ_PER_FILE: usize = 40;
-const READ_NEWEST: usize = 60;
+const READ_PER_FILE: usize = 20;
+/// How many of the newest items of a kind are read beyond those shown for being new, in case they name a file in play.
+const READ_BESIDES: usize = 16;
+/// More of one kind than any budget has room for.
+const MAX_CHOSEN: usize = 60;
 
 /// A file in play counts for more the closer it is to now.
 #[derive(Clone, Copy)]
@@ -60,7 +62,7 @@ impl Recorder {
                 now: repo.now(),
                 recorded_elsewhere: self.history.recorded_elsewhere(&standing.states)?,
                 handoffs: chooser.choose(Kind::Handoff, 3)?,
-                rules: chooser.choose(Kind::Rule, READ_NEWEST)?,
+                rules: chooser.choose(Kind::Rule, MAX_CHOSEN)?,
                 facts: chooser.choose(Kind::Fact, 20)?,
                 traps: chooser.choose(Kind::Trap, 20)?,
                 decisions: chooser.choose(Kind::Decision, 8)?,
@@ -119,8 +121,11 @@ impl<'r> Chooser<'r> {
         if total == 0 {
             return Ok(Selection::default());
         }
-        let newest =
-            self.recorder.items(&Filter { kinds: vec![kind], limit: Some(READ_NEWEST), ..Filter::default() })?;
+        let newest = self.recorder.items(&Filter {
+            kinds: vec![kind],
+            limit: Some(recent + READ_BESIDES),
+            ..Filter::default()
+        })?;
         // What another branch proposes is not left out of this one's brief: it has no place in it.
         total = total.saturating_sub(newest.iter().filter(|item| item.status == Status::Proposed).count());
         let unscored = newest.into_iter().filter(|item| !self.scored.contains_key(&item.id)).map(|item| (0, item));
@@ -132,7 +137,7 @@ impl<'r> Chooser<'r> {
         }
         ranked.sort_by_key(|(points, item)| std::cmp::Reverse((*points, item.header.time)));
         let relevant = ranked.iter().take_while(|(points, _)| *points > 0).count();
-        let items = ranked.into_iter().take(READ_NEWEST.min(relevant.max(recent))).map(|(_, item)| item).collect();
+        let items = ranked.into_iter().take(MAX_CHOSEN.min(relevant.max(recent))).map(|(_, item)| item).collect();
         Ok(Selection { items, total })
     }
 

@@ -92,6 +92,7 @@ impl Recorder {
                 // An amend has taken the work into the anchor's own copy.
                 Some(Some(place)) if place == head => rest.extend((waiting.anchor == Some(head)).then_some(waiting)),
                 Some(None) => rest.push(waiting),
+                _ if self.belongs_elsewhere(waiting.id)? => rest.push(waiting),
                 _ if !waiting.moves => starts_branch = true,
                 // Commits that this worktree made with its hooks off have passed it by.
                 Some(Some(place)) if !commit.parents.contains(&place) && self.has_own_commit_since(place, head)? => {}
@@ -110,6 +111,15 @@ impl Recorder {
         self.append(&entries)?;
         self.keep_waiting(&rest)?;
         Ok(attached)
+    }
+
+    /// Whether the entry belongs to another branch that has no commit yet. It is as private as that branch, so it
+    /// waits for that branch's own first commit.
+    fn belongs_elsewhere(&self, id: Id) -> Result<bool> {
+        let anchor = self.store().settled(id)?.map(|item| item.header.anchor).filter(|anchor| anchor.bound);
+        let branch =
+            anchor.and_then(|anchor| anchor.branch).filter(|branch| Some(branch) != self.head().branch.as_ref());
+        branch.map_or(Ok(false), |branch| Ok(self.repo().resolve(&format!("refs/heads/{branch}"))?.is_some()))
     }
 
     /// Whether the user made a commit between the two, as against pulling those of others.

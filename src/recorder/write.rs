@@ -77,7 +77,7 @@ impl Recorder {
         let _turn = self.store().lock()?;
         let stored = self.store().append(entries, carried)?;
         // The entries are safe now, and what is derived from them can catch up later.
-        if let Err(error) = self.history.refresh().and_then(|()| self.update_notes()) {
+        if let Err(error) = self.store().db().write(|| self.history.refresh().and_then(|()| self.update_notes())) {
             faults::note(self.repo(), "notes", &error.message);
         }
         Ok(stored)

@@ -94,6 +94,10 @@ fn fit_without_headings(sections: &[Section], budget: usize, lang: Lang) -> Stri
             };
             let longer = format!("{text}{heading}{item}\n");
             if longer.chars().count() + rest(total - taken - 1).chars().count() > budget {
+                // The title is long, and health matters more.
+                if taken == 0 && at == 0 {
+                    continue;
+                }
                 break 'sections;
             }
             (text, taken) = (longer, taken + 1);

@@ -79,16 +79,20 @@ impl Database {
             return change();
         }
         self.stop_reading()?;
-        if self.begin().is_err() {
-            self.roll_back()?;
-            self.detach()?;
-            self.begin()?;
-        }
+        self.begin_here_or_on_a_copy()?;
         self.activity.set(Activity::Writing);
         let result = change().and_then(|value| Ok(self.connection().execute_batch("COMMIT").map(|()| value)?));
         self.activity.set(Activity::Idle);
         self.roll_back()?;
         result
+    }
+
+    fn begin_here_or_on_a_copy(&self) -> Result<()> {
+        self.begin().or_else(|_| {
+            self.roll_back()?;
+            self.detach()?;
+            self.begin()
+        })
     }
 
     /// Begins with a write, since only that shows whether the folder allows a journal and the disk has room for one.
@@ -111,16 +115,17 @@ impl Database {
         Ok(())
     }
 
-    /// Empties it, leaving none of its bytes on disk. Not for use inside [`Self::write`].
+    /// Empties it, leaving none of its bytes on disk. A write under way goes on in the empty one.
     pub fn reset(&self) -> Result<()> {
         self.stop_reading()?;
+        self.roll_back()?;
         let is_shared = self.connection().path().is_some_and(|path| !path.is_empty());
         self.connection.replace(Rc::new(scratch(self.schema)?));
         if is_shared && remove(&self.path).is_ok() {
             self.connection
                 .replace(Rc::new(open_or_recreate(&self.path, self.schema).or_else(|_| scratch(self.schema))?));
         }
-        Ok(())
+        if self.activity.get() == Activity::Writing { self.begin_here_or_on_a_copy() } else { Ok(()) }
     }
 
     pub fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
@@ -205,7 +210,9 @@ fn open_shared(path: &Path, schema: &str) -> Result<Option<Connection>> {
     connection.set_prepared_statement_cache_capacity(64);
     connection.busy_timeout(BRIEF_WAIT)?;
     // The journal makes it safe against a killed process. What a power cut breaks is rebuilt.
-    connection.execute_batch("PRAGMA synchronous = OFF; PRAGMA journal_mode = TRUNCATE")?;
+    connection.execute_batch(
+        "PRAGMA synchronous = OFF; PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 1000000",
+    )?;
     let version = || connection.query_row("PRAGMA user_version", [], |row| row.get::<_, i32>(0));
     let mut found = version()?;
     if found == 0 {

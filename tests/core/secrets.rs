@@ -26,6 +26,8 @@ fn secrets() -> Vec<String> {
         ("eyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.", 43),
     ];
     let others = [
+        ["api_key=", "0123456789abcdef0123456789abcdef"],
+        ["DB_PASSWORD: ", "hunter2hunter2"],
         ["AKIA", "QWERTYUIOP123456"],
         ["postgres://app:", "hunter2@db.example.com/app"],
         ["-----BEGIN OPENSSH ", "PRIVATE KEY-----\nabc"],
@@ -50,6 +52,7 @@ fn each_sort_of_secret_is_found_and_masked() {
 #[test]
 fn commit_ids_and_ordinary_prose_pass() {
     let prose = [
+        "The bearer authentication-v2-middleware is slow",
         "Reverted in 9fceb02d0ae598e95dc970b74767f19372d61af8, token: 9fceb02d0ae598e95dc970b74767f19372d61af8",
         "The password is checked in src/auth/password_reset_2024.rs; the secret: rotate-it-every-90-days",
         "Use postgres://app:${DB_PASSWORD}@db/app, https://user:***@example.com or ssh://git@example.com:22/a",

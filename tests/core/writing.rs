@@ -31,12 +31,16 @@ fn a_decision_is_in_the_log_the_notes_and_plain_git() {
 fn any_text_comes_back_as_it_was_given() {
     let repo = World::new().repo("r");
     let id = repo.id(&["decide", AWKWARD, "--why", AWKWARD, "--instead-of", "-1 | 2"]);
+    for text in ["---", "--force is dropped", "- a list"] {
+        assert_eq!(repo.json(&["show", &repo.id(&["remember", text, "--tag", "t"])])["title"], text);
+    }
+    repo.fw(&["remember", "--mistyped"]).fails(2);
     let shown = repo.json(&["show", &id]);
     assert_eq!(
         (&shown["title"], &shown["why"], &shown["instead_of"][0]),
         (&AWKWARD.into(), &AWKWARD.into(), &"-1 | 2".into())
     );
-    assert_eq!(repo.note("HEAD").lines().count(), 1);
+    assert_eq!(repo.note("HEAD").lines().count(), 4);
 }
 
 #[test]

@@ -86,6 +86,7 @@ fn what_is_written_on_a_private_branch_stays_there() {
     a.git(&["checkout", "-q", "-b", "HUSH-empty", "--track", "origin/main"]);
     a.record("HUSH on a branch with no commit");
     a.ok(&["revise", &public, "--cause", "HUSH in a revision"]);
+    a.ok(&["trap", "HUSH-waiting", "--symptom", "s", "--cause", "c"]);
     a.git(&["checkout", "-q", "-b", "HUSH", "main"]);
     a.ok(&["remember", "HUSH before the first commit"]);
     a.work("hush");
@@ -100,7 +101,7 @@ fn what_is_written_on_a_private_branch_stays_there() {
     push(&a);
     a.ok(&["sync"]);
     assert!(team.remote_has("On main") && !team.remote_has("HUSH"));
-    assert_eq!(unpublished(&a), 10);
+    assert_eq!(unpublished(&a), 11);
     for args in [
         &["push", "--mirror"][..],
         &["push", "origin", "refs/notes/*:refs/notes/*"],
@@ -114,7 +115,7 @@ fn what_is_written_on_a_private_branch_stays_there() {
     a.ok(&["sync", &named]);
     assert!(team.remote_has("HUSH wrapped up") && !team.remote_has("HUSH-after"));
     a.git(&["push", "-q", "origin", "HUSH"]);
-    assert_eq!(unpublished(&a), 3);
+    assert_eq!(unpublished(&a), 4);
     a.ok(&["sync", "--all"]);
     assert_eq!(unpublished(&a), 0);
 }

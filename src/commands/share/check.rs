@@ -71,7 +71,13 @@ fn judge(args: &Args, context: &Context) -> Result<(Recorder, Option<Oid>, Verdi
         context.warn_of_unreadable(&recorder)?;
         (recorder, base)
     } else {
-        (context.reader()?, given(&args.base).map(|name| context.repo()?.commit_named(&name)).transpose()?)
+        (
+            context.reader()?,
+            given(&args.base)
+                .map(|name| context.repo()?.commit_named(&name))
+                .transpose()
+                .map_err(|error| error.of_kind(ErrorKind::CannotTell))?,
+        )
     };
     let mut standing = recorder.standing()?;
     if base.is_some() {

@@ -6,6 +6,7 @@ use crate::entry::{Field, Kind};
 #[derive(clap::Args)]
 pub struct Args {
     /// What was decided
+    #[arg(allow_hyphen_values = true, value_parser = super::input::text)]
     what: Option<String>,
     /// The reason
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]

@@ -6,6 +6,7 @@ use crate::entry::{Field, Kind};
 #[derive(clap::Args)]
 pub struct Args {
     /// What was tried or considered
+    #[arg(allow_hyphen_values = true, value_parser = super::input::text)]
     idea: Option<String>,
     /// Why it was dropped
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]

@@ -105,6 +105,14 @@ pub fn given(flags: impl IntoIterator<Item = (Field, Vec<String>)>) -> Content {
     content
 }
 
+/// Text given as an argument may begin with a dash, as `--force is dropped` does. A lone such word is a mistyped flag.
+pub fn text(given: &str) -> Result<String, &'static str> {
+    let is_flag = given.starts_with('-')
+        && given.contains(char::is_alphabetic)
+        && !given.split('=').next().unwrap_or(given).contains(char::is_whitespace);
+    if is_flag { Err("there is no such flag") } else { Ok(given.to_owned()) }
+}
+
 /// A flag's value, if any, as a list for [`given`].
 pub fn one(value: Option<impl ToString>) -> Vec<String> {
     value.iter().map(ToString::to_string).collect()

@@ -6,6 +6,7 @@ use crate::entry::{Field, Kind};
 #[derive(clap::Args)]
 pub struct Args {
     /// The fact
+    #[arg(allow_hyphen_values = true, value_parser = super::input::text)]
     text: Option<String>,
     #[command(flatten)]
     common: Common,

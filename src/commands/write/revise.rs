@@ -14,7 +14,7 @@ pub struct Args {
     /// Any unique prefix of the id, or a trap's name
     id: String,
     /// The new subject, name or text
-    #[arg(conflicts_with = "title")]
+    #[arg(conflicts_with = "title", allow_hyphen_values = true, value_parser = super::input::text)]
     text: Option<String>,
     /// The same, as a flag
     #[arg(short = 'm', long, aliases = ["message", "what", "name", "text"], value_name = "TEXT", allow_hyphen_values = true)]

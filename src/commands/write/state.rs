@@ -36,7 +36,7 @@ enum Action {
 #[derive(clap::Args, Default)]
 struct SetArgs {
     /// Where we are
-    #[arg(conflicts_with = "state")]
+    #[arg(conflicts_with = "state", allow_hyphen_values = true, value_parser = super::input::text)]
     text: Option<String>,
     #[command(flatten)]
     changes: Changes,
@@ -45,7 +45,7 @@ struct SetArgs {
 }
 
 /// The flags that `record` and `state set` share.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct Changes {
     /// Where we are
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -143,6 +143,10 @@ fn set(mut args: SetArgs, context: &Context) -> Outcome {
     let is_whole = args.common.edit || args.common.file.is_some();
     let current = if args.common.edit { context.recorder()?.editable_state()? } else { Content::default() };
     let written = args.common.gather(context, Kind::State, current.clone(), Content::default(), |mut draft| {
+        if args.common.edit && draft.content == current && args.changes == Changes::default() {
+            return Err(Error::new("the STATE is unchanged, so nothing was written")
+                .hint("to cover new commits, use `git flightwake record`"));
+        }
         let mut whole = draft.content.clone();
         // What the editor showed and the person left alone is not said anew.
         for field in [Field::Health, Field::Tests].into_iter().filter(|&field| whole.all(field) == current.all(field)) {

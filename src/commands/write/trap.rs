@@ -8,6 +8,7 @@ use crate::entry::{Confidence, Field, Kind, TrapType};
 #[derive(clap::Args)]
 pub struct Args {
     /// A short name, by which [[links]] and commands can call it
+    #[arg(allow_hyphen_values = true, value_parser = super::input::text)]
     name: Option<String>,
     #[command(flatten)]
     fields: Fields,
