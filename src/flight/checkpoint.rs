@@ -106,7 +106,8 @@ impl<'a> Checkpoints<'a> {
         }
         let checkpoint = ring.swap_remove(at);
         // Under a sandbox the journal cannot be written, and the checkpoint is still worth showing.
-        if let Some(mut flight) = self.flight().ok().filter(|_| Some(at) != own_newest) {
+        let goes_on = own.is_some() && Some(at) != own_newest;
+        if let Some(mut flight) = goes_on.then(|| self.flight().ok()).flatten() {
             flight.log(What::Saved(checkpoint.draft.clone().into()));
             flight.save()?;
         }
@@ -119,7 +120,9 @@ fn current(flights: &Flights, id: &str, outside: Outside) -> Option<State> {
     let saved = flights.get(id)?;
     let caught_up = flights.try_lock(id).and_then(|mut flight| {
         observe::catch_up(flights, &mut flight, outside.read_transcript)?;
-        flight.save()?;
+        if flight.state.cursor != saved.cursor {
+            flight.save()?;
+        }
         Ok(flight.state)
     });
     Some(caught_up.unwrap_or(saved))

@@ -4,7 +4,8 @@
 use serde::{Deserialize, Serialize};
 
 /// What may stand between a host and its hook.
-const GO_BETWEENS: [&str; 9] = ["git", "sh", "bash", "dash", "zsh", "ksh", "fish", "env", "busybox"];
+const GO_BETWEENS: [&str; 11] =
+    ["git", "timeout", "nice", "sh", "bash", "dash", "zsh", "ksh", "fish", "env", "busybox"];
 
 /// One run of one process: ids are reused, so its start time is part of its name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

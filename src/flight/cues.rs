@@ -2,6 +2,7 @@
 
 use regex::RegexBuilder;
 
+use crate::guard::prefilter::{self, fold};
 use crate::store::Cue;
 
 /// How much of each end of a long output is searched.
@@ -18,7 +19,7 @@ impl Failure {
         let (head, rest) = output.split_at(output.floor_char_boundary(REACH));
         let output = [head, &rest[rest.ceil_char_boundary(rest.len().saturating_sub(REACH))..]].concat();
         let output = anstream::adapter::strip_str(&output).to_string().replace("\r\n", "\n");
-        Self { command: command.to_lowercase(), folded: output.to_lowercase(), output }
+        Self { command: fold(command), folded: fold(&output), output }
     }
 
     pub fn is(&self, cue: &Cue) -> bool {
@@ -29,7 +30,8 @@ impl Failure {
     /// Compiling a pattern costs more than a whole hook, so only one whose literal text is there gets that far.
     fn matches(&self, pattern: &str) -> bool {
         let has = |literal: &str| self.folded.contains(literal);
-        has(&plain_opening(pattern).to_lowercase())
+        has(&fold(plain_opening(pattern)))
+            && prefilter::of_regex(pattern).iter().all(|clause| clause.iter().any(|literal| has(literal)))
             && RegexBuilder::new(pattern)
                 .multi_line(true)
                 .size_limit(1 << 20)
@@ -59,7 +61,7 @@ impl Failure {
                     Some(text.trim())
                 })
             });
-        let mut texts = quoted.filter(is_distinct).chain(whole).map(str::to_lowercase);
+        let mut texts = quoted.filter(is_distinct).chain(whole).map(fold);
         texts.any(|text| self.folded.contains(&text) && !self.command.contains(&text))
     }
 }
@@ -77,8 +79,14 @@ fn plain_opening(pattern: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
+    use crate::flight::event::Outcome;
+    use crate::flight::{symptom, verdict};
     use crate::git::Oid;
+    use crate::guard::shell;
 
     #[test]
     fn a_trap_is_known_by_its_pattern_or_by_what_its_symptom_quotes() {
@@ -97,5 +105,21 @@ mod tests {
             is(None, Some("Tests die with \"database is locked\"")) && is(None, Some("啟動時出現「找不到設定檔」"))
         );
         assert!(!is(None, Some("`cargo test` hangs with an `error`")));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_output_is_read_safely_and_its_own_symptom_matches_it(
+            text in r#"(error: |cannot |Traceback|KeyError: | passed|[0-9]{1,25}|[ \n`'"「」/\\(){}|*?é完.-]|[a-z]{1,5}){0,60}"#,
+        ) {
+            let failure = Failure::new("make", &text);
+            failure.is(&Cue { id: Oid::digest([""]), error: Some(text.clone()), symptom: Some(text.clone()) });
+            verdict::of("pytest | tail", &shell::read("pytest | tail"), &Outcome::of_command(Some(0), &*text));
+            if let Some(found) = symptom::of(&text) {
+                prop_assert!(failure.matches(&symptom::pattern(&found.line)), "{found:?}");
+            }
+        }
     }
 }

@@ -19,7 +19,7 @@ pub struct Facts {
     pub edited: Vec<String>,
     pub read: Vec<String>,
     pub ran: Option<Ran>,
-    tasks: Option<TaskChange>,
+    pub tasks: Option<TaskChange>,
 }
 
 #[derive(Debug)]
@@ -57,7 +57,11 @@ impl Facts {
                 });
                 let named = readers.flat_map(|one| one.args.iter().map(|arg| shell::join(&one.directory, arg)));
                 facts.read = named.take(MOST_PATHS).filter_map(file).collect();
-                let verdict = verdict::of(command, &script, outcome);
+                let verdict = verdict::of(command, &script, outcome).filter(|verdict| {
+                    // Another project's tests say nothing of this one.
+                    let directory = shell::join(&cwd.to_string_lossy(), &verdict.directory);
+                    inside(&Path::new(&directory).join("any")).is_some()
+                });
                 let failed = outcome.failed || verdict.as_ref().is_some_and(|verdict| !verdict.passed);
                 let symptom = failed.then(|| symptom::of(&outcome.output)).flatten();
                 let command = excerpt(command, 200);
@@ -82,7 +86,7 @@ impl Facts {
             let error = symptom.as_ref().map(|symptom| symptom.line.clone());
             lines.push(What::Command { command: command.clone(), exit: *exit, failed: *failed, error });
             let millis = began.map_or(0, |began| (ended - began).num_milliseconds().max(0) as u64);
-            lines.extend(verdict.iter().map(|&Verdict { passed, ref summary, outdated }| {
+            lines.extend(verdict.iter().map(|&Verdict { passed, ref summary, outdated, .. }| {
                 let (command, summary) = (command.clone(), summary.clone());
                 What::Test(TestRun { command, passed, exit: *exit, summary, millis, ended, head, outdated })
             }));

@@ -42,6 +42,11 @@ impl Flights {
         &self.worktree
     }
 
+    /// This worktree's own file in a shared folder.
+    pub fn file_of_worktree(&self, folder: &str) -> PathBuf {
+        self.root.join(format!("{folder}/{:016x}.json", digest(self.worktree.to_string_lossy())))
+    }
+
     /// An absolute path as the work tree names it. `None` outside the work tree, and inside its git dir.
     pub fn relative(&self, path: &Path) -> Option<String> {
         // The host may know the project by a symbolic link, and the file may not exist.
@@ -138,6 +143,10 @@ impl Flights {
     /// flight is the open one whose host is the nearest ancestor of this process.
     pub fn own(&self) -> Option<State> {
         let announced: Vec<_> = Self::announced().filter_map(|(_, id)| self.get(&id)).collect();
+        if announced.is_empty() && Self::announced().next().is_some() {
+            // A session whose hooks do not run, perhaps started by one whose hooks do.
+            return None;
+        }
         let open = announced.into_iter().filter(|flight| !flight.ended).max_by_key(|flight| flight.updated);
         open.or_else(|| {
             let mut open: Vec<_> = self.all().into_iter().filter(|flight| !flight.ended).collect();

@@ -18,6 +18,7 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
     let state = &mut flight.state;
     if flight.is_new || state.worktree != moment.flights.worktree() {
         (state.worktree, state.head) = (moment.flights.worktree().to_owned(), moment.head.commit);
+        state.work.tests.clear();
     }
     if state.host.is_none() {
         (state.first_head, state.head) = (moment.head.commit, moment.head.commit);
@@ -26,6 +27,10 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
     if state.host.is_none() || matches!(event.kind, EventKind::Start(Source::Startup | Source::Resume)) {
         state.client = Client::ancestors().next();
         state.gauge.limit = (moment.outside.compaction_limit)(event.host, event.project.as_ref().unwrap_or(&event.cwd));
+    }
+    // A process that is gone while its session goes on was only a wrapper around the hook, and tells nothing.
+    if matches!(event.kind, EventKind::Prompt(_)) {
+        state.client.take_if(|client| client.is_running() == Some(false));
     }
     state.host = Some(event.host);
     state.updated = Utc::now();
@@ -42,6 +47,8 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
 
     let flight = &mut moment.flight;
     match &event.kind {
+        // A subagent's edits and commands are the flight's. Its conversation is not.
+        EventKind::Prompt(_) | EventKind::Replied(_) | EventKind::Stop { .. } if event.subagent.is_some() => {}
         EventKind::Start(source) => {
             flight.log(What::Started(*source));
             if *source == Source::Compact {
@@ -62,6 +69,7 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
             (state.committing, state.waiting) = (false, false);
             state.calls += 1;
             moment.facts = Facts::of(&moment.flights, &event.cwd, call, outcome);
+            moment.facts.tasks.take_if(|_| event.subagent.is_some());
             let began = state.call_began.take();
             moment.facts.lines(began, Utc::now(), moment.head.commit).into_iter().for_each(|what| flight.log(what));
         }
@@ -88,7 +96,7 @@ fn prompt(flight: &mut Flight, text: &str, turn: Option<&str>) {
     let state = &mut flight.state;
     state.waiting = false;
     // Gemini CLI sends the reason for a blocked stop back as a prompt.
-    if state.blocked.take() == Some(digest(text)) {
+    if state.blocked.take() == Some(digest(text)) || text.is_empty() && state.host == Some(Host::Gemini) {
         return;
     }
     state.turn += 1;

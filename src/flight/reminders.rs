@@ -7,7 +7,7 @@ use super::digest;
 use super::event::{Action, Call, EventKind};
 use super::pipeline::Moment;
 use crate::entry::text::{clip, one_line};
-use crate::entry::{Field, Item, Kind, Status, glob};
+use crate::entry::{Field, Id, Item, Kind, Status, glob};
 use crate::error::Result;
 use crate::recorder::Recorder;
 use crate::render::brief::item_line;
@@ -15,7 +15,7 @@ use crate::store::Store;
 use crate::{recall, say};
 
 const MOST_AT_ONCE: usize = 3;
-/// How many items on a path are weighed.
+/// How many items are read, at most, to find those.
 const WEIGHED: usize = 24;
 
 pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
@@ -70,10 +70,8 @@ fn on_files(moment: &mut Moment<'_>, paths: &[String]) -> Result<()> {
     let recorder = moment.recorder()?;
     let (mut items, mut about) = (Vec::<Item>::new(), Vec::new());
     for path in new {
-        let mut found = recorder.naming(path, WEIGHED)?;
-        found.retain(|item| {
-            matches!(item.kind(), Kind::Trap | Kind::Decision) && items.iter().all(|known| known.id != item.id)
-        });
+        let mut found = recorder.store().db().read(|| about_path(&recorder, path))?;
+        found.retain(|item| items.iter().all(|known| known.id != item.id));
         about.extend((!found.is_empty()).then_some(path.as_str()));
         items.extend(found);
     }
@@ -87,6 +85,28 @@ fn on_files(moment: &mut Moment<'_>, paths: &[String]) -> Result<()> {
     );
     tell(moment, &recorder, heading, items, paths);
     Ok(())
+}
+
+/// The newest traps and decisions in force on a path. No number of other entries there crowds a trap out.
+fn about_path(recorder: &Recorder, path: &str) -> Result<Vec<Item>> {
+    const SQL: &str = "SELECT NOT live, kind <> 'trap', -items.time, item, glob FROM paths JOIN items ON id = item \
+        WHERE fixed = ? AND kind IN ('trap', 'decision')";
+    let mut named: Vec<(bool, bool, i64, Id)> = Vec::new();
+    for fixed in glob::folders_of(path).chain([""]) {
+        let rows = recorder.store().db().rows(SQL, [fixed], |row| {
+            let rank = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?);
+            Ok(glob::matches(row.get_ref(4)?.as_str()?, path).then_some(rank))
+        })?;
+        named.extend(rows.into_iter().flatten());
+    }
+    named.sort();
+    named.dedup();
+    // The index knows neither this branch nor a revision's paths, so each is checked.
+    let holds = |item: &Item| {
+        item.status == Status::Active && item.content.all(Field::Path).iter().any(|own| glob::matches(own, path))
+    };
+    let items = named.iter().take(WEIGHED).filter_map(|&(.., id)| recorder.item(id).transpose());
+    items.filter(|item| item.as_ref().map_or(true, holds)).take(2 * MOST_AT_ONCE).collect()
 }
 
 /// Says the best few that have not been said. The rest do not take their place the next time: they stay unsaid.

@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::work::Draft;
-use super::{Flights, Host, digest, locked};
+use super::{Flights, Host, locked};
 use crate::error::Result;
 use crate::git::Oid;
 
@@ -26,7 +26,7 @@ pub struct Checkpoint {
 }
 
 fn path(flights: &Flights) -> PathBuf {
-    flights.root().join(format!("checkpoints/{:016x}.json", digest(flights.worktree().to_string_lossy())))
+    flights.file_of_worktree("checkpoints")
 }
 
 pub fn read(flights: &Flights) -> Vec<Checkpoint> {

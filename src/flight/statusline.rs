@@ -1,11 +1,20 @@
 //! The status line: health, lag and context use, then the one command that is due, if any is.
 
+use std::rc::Rc;
+
+use chrono::Utc;
+use serde::{Deserialize, Serialize};
+
+use super::locked::{self, Locked};
 use super::pressure::{Gauge, Mark};
-use super::{Flights, Host};
+use super::{Flights, Host, State, digest};
 use crate::entry::Health;
 use crate::error::Result;
+use crate::git::Repo;
 use crate::recorder::Recorder;
+use crate::render::{Lang, terminal};
 use crate::say;
+use crate::store::Store;
 
 /// What the host says of its context.
 pub struct Reading<'a> {
@@ -14,37 +23,67 @@ pub struct Reading<'a> {
     pub window: Option<u64>,
 }
 
-pub fn line(recorder: &Recorder, reading: &Reading<'_>) -> Result<String> {
-    let (lang, standing) = (recorder.lang(), recorder.standing()?);
-    let (gauge, host) = gauge(&Flights::of(recorder.repo()), reading);
-    let mut parts = vec![format!("✈ {}", crate::render::terminal::health(standing.health()))];
-    match standing.lag_count() {
-        Some(lag) => parts.push(say!(lang, "lag {lag}", "落後 {lag}", "落后 {lag}", "遅れ {lag}")),
-        None => parts[0] = say!(lang, "✈ no STATE", "✈ 尚無 STATE", "✈ 尚无 STATE", "✈ STATE なし"),
+/// The standing, kept so that the many redraws between two commits need not open the index.
+#[derive(Serialize, Deserialize)]
+struct Glance {
+    of: u64,
+    health: Option<String>,
+    lag: Option<usize>,
+    is_stale: bool,
+}
+
+fn glance(repo: &Rc<Repo>, flights: &Flights) -> Result<Glance> {
+    let (head, settings) =
+        (repo.head()?, ["flightwake.threshold", "flightwake.ignoreAuthors"].map(|key| repo.config_all(key)));
+    // A fetch can also change what is covered, so a glance lasts for a minute at most.
+    let of = digest((Store::version_of(repo)?, head.commit, head.branch, settings, Utc::now().timestamp() / 60));
+    let path = flights.file_of_worktree("glances");
+    if let Some(kept) = locked::peek::<Glance>(&path).filter(|kept| kept.of == of) {
+        return Ok(kept);
     }
+    let standing = Recorder::of(repo.clone())?.standing()?;
+    let health = standing.health().map(|health| health.to_string());
+    let glance = Glance { of, health, lag: standing.lag_count(), is_stale: standing.is_stale() };
+    let _ = Locked::try_open::<Glance>(&path).and_then(|(mut file, _)| file.save(&glance));
+    Ok(glance)
+}
+
+pub fn line(repo: &Rc<Repo>, reading: &Reading<'_>) -> Result<String> {
+    let (lang, flights) = (Lang::named(repo.config(Lang::SETTING).as_deref()), Flights::of(repo));
+    let flight = reading.session.and_then(|id| flights.get(id));
+    let (standing, (gauge, host)) = (glance(repo, &flights)?, gauge(&flights, flight.as_ref(), reading));
+    let health = standing.health.and_then(|health| health.parse().ok());
+    let mut parts = match standing.lag {
+        Some(lag) => vec![
+            format!("✈ {}", terminal::health(health)),
+            say!(lang, "lag {lag}", "落後 {lag}", "落后 {lag}", "遅れ {lag}"),
+        ],
+        None => vec![say!(lang, "✈ no STATE", "✈ 尚無 STATE", "✈ 尚无 STATE", "✈ STATE なし")],
+    };
     parts.extend(
         gauge
             .fill(host)
             .map(|fill| say!(lang, "context {fill}%", "上下文 {fill}%", "上下文 {fill}%", "コンテキスト {fill}%")),
     );
-    let next = if gauge.mark(host, None) >= Some(Mark::HeadsUp) {
-        Some(if standing.lag_count() > Some(0) { "/fw-record" } else { "/compact" })
-    } else if standing.is_stale() {
+    let next = if flight.is_some_and(|flight| flight.guards.is_halted()) {
+        Some("git flightwake release")
+    } else if gauge.mark(host, None) >= Some(Mark::HeadsUp) {
+        Some(if standing.lag > Some(0) { "/fw-record" } else { "/compact" })
+    } else if standing.is_stale {
         Some("/fw-record")
     } else {
-        (standing.health() == Some(Health::Red)).then_some("/fw-coldstart")
+        (health == Some(Health::Red)).then_some("/fw-coldstart")
     };
     Ok(parts.join(" · ") + &next.map(|command| format!(" → {command}")).unwrap_or_default())
 }
 
 /// Hooks get no token counts from Claude Code, so the reading is passed on to the flight, if that needs no waiting.
-fn gauge(flights: &Flights, reading: &Reading<'_>) -> (Gauge, Host) {
+fn gauge(flights: &Flights, known: Option<&State>, reading: &Reading<'_>) -> (Gauge, Host) {
     let take = |gauge: &mut Gauge| {
         gauge.window = reading.window.or(gauge.window);
         reading.tokens.into_iter().for_each(|tokens| gauge.read(tokens));
     };
-    let known = reading.session.and_then(|id| flights.get(id));
-    let (mut gauge, host) = known.as_ref().map(|flight| (flight.gauge.clone(), flight.host)).unwrap_or_default();
+    let (mut gauge, host) = known.map(|flight| (flight.gauge.clone(), flight.host)).unwrap_or_default();
     let before = (gauge.tokens, gauge.window);
     take(&mut gauge);
     let is_news = before != (gauge.tokens, gauge.window);

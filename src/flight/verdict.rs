@@ -13,6 +13,8 @@ pub struct Verdict {
     pub summary: Option<String>,
     /// The command went on to change files, so the run is not of the tree that it left.
     pub outdated: bool,
+    /// Where the runner ran, relative to where the command began.
+    pub directory: String,
 }
 
 pub fn of(source: &str, script: &Script, outcome: &Outcome) -> Option<Verdict> {
@@ -40,7 +42,12 @@ pub fn of(source: &str, script: &Script, outcome: &Outcome) -> Option<Verdict> {
     }
     let summary = if passed { said.passed } else { said.failed };
     let outdated = later.iter().any(|command| command.program != "tee" && command.written().next().is_some());
-    Some(Verdict { passed, summary: summary.map(|line| excerpt(line, 100)), outdated })
+    Some(Verdict {
+        passed,
+        summary: summary.map(|line| excerpt(line, 100)),
+        outdated,
+        directory: runner.directory.clone(),
+    })
 }
 
 fn runs_tests(command: &Command) -> bool {

@@ -48,6 +48,14 @@ fn three_speak_at_most_and_none_that_is_retired() {
 }
 
 #[test]
+fn an_old_trap_is_not_crowded_out_by_newer_decisions() {
+    let repo = World::new().repo("a");
+    trap(&repo, "old", &["--symptom", "s", "--path", "src"]);
+    (0..25).for_each(|n| _ = repo.ok(&["decide", &n.to_string(), "--why", "w", "--path", "src/a.rs"]));
+    assert_has(&Session::working(&repo, "s", "Fix carts").edit("src/a.rs"), "mend old");
+}
+
+#[test]
 fn a_failure_brings_the_remedy_and_a_success_with_the_same_words_does_not() {
     let repo = World::new().repo("a");
     trap(&repo, "lock", &["--symptom", "no ledger", "--error", "locked by [0-9]+"]);

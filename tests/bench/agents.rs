@@ -1,6 +1,7 @@
 //! The status line and the hooks, with 10,000 entries and a 100 MB transcript, against the npm package's status line.
 //!
-//! That script reads a whole transcript each time. The ratios are taken against its best case, a transcript of one line.
+//! That script reads a whole transcript each time. So each case is reported twice: against the script on the same
+//! transcript, and against its best case, a transcript of one exchange in a repository of two commits.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use flightwake::flight::pipeline;
 use serde_json::{Value, json};
 
 use crate::fixture::file;
-use crate::harness::{Bench, Case, Target, report, skipped, time};
+use crate::harness::{Bench, Case, Target, Timing, report, skipped, time};
 use crate::support::Repo;
 
 const ROUNDS: usize = 40;
@@ -120,7 +121,7 @@ pub fn run(bench: &Bench) {
     let [reference, start, stop, cases @ ..] = time(
         ROUNDS,
         [
-            npm("statusline.mjs", &short),
+            npm("statusline.mjs, best case", &short),
             session.case("Session start", "SessionStart", |_| json!({"source": "resume"})),
             session.case("Stop", "Stop", |_| json!({"last_assistant_message": "Done. Next: more."})),
             statusline(),
@@ -132,10 +133,12 @@ pub fn run(bench: &Bench) {
             session.case("After reading a new file", "PostToolUse", read),
         ],
     );
-    cases.iter().for_each(|case| report(case, &reference, Target::FasterBy(30.0)));
+    // It takes most of a second, so it has fewer rounds of its own.
+    let [alike] = time(5, [npm("statusline.mjs, same transcript", &long)]);
+    let compare =
+        |case: &Timing, best: &Timing| [&alike, best].map(|theirs| report(case, theirs, Target::FasterBy(30.0)));
+    cases.iter().for_each(|case| _ = compare(case, &reference));
     [start, stop].iter().for_each(|case| report(case, &reference, Target::None));
-    let [reference, ours] = time(3, [npm("statusline.mjs on the same transcript", &long), statusline()]);
-    report(&ours, &reference, Target::FasterBy(30.0));
 
     let ids: Vec<_> = (0..FLIGHTS).map(|n| format!("flight-{n}")).collect();
     let flights: Vec<_> = ids.iter().map(|id| Session { id, ..session }).collect();
@@ -162,7 +165,7 @@ pub fn run(bench: &Bench) {
             });
         }
         let cases = [
-            npm("statusline.mjs", &short),
+            npm("statusline.mjs, best case", &short),
             flights[0].case("Before a command, past event 5,000 with 8 flights", "PreToolUse", shell),
             flights[0].case("After a command, past event 5,000 with 8 flights", "PostToolUse", shell),
         ];
@@ -170,5 +173,5 @@ pub fn run(bench: &Bench) {
         is_done.store(true, Ordering::Relaxed);
         timings
     });
-    cases.iter().for_each(|case| report(case, &reference, Target::FasterBy(30.0)));
+    cases.iter().for_each(|case| _ = compare(case, &reference));
 }

@@ -90,6 +90,7 @@ fn a_live_flights_checkpoint_is_offered_to_no_other_until_it_ends() {
     let second = Session::new(&repo, "second");
     assert_lacks(&second.start("startup"), "Move invoices");
     second.repo.fw(&["checkpoint", "restore"]).fails(1);
+    repo.with_env("CODEX_THREAD_ID", "one-with-no-hooks").fw(&["checkpoint", "restore"]).fails(1);
     first.end();
     let third = Session::new(&repo, "third");
     assert_has(&third.start("startup"), "Task: Move invoices");

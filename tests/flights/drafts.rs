@@ -81,3 +81,24 @@ fn a_handoff_drafts_its_steps_files_and_tests() {
     assert_eq!((&handoff["next"], &handoff["done"]), (&json!(["Parse times"]), &json!(["Parse dates"])));
     assert_eq!((&handoff["file"], &handoff["tests"]), (&json!(["parser.rs"]), &json!("`cargo test` passed")));
 }
+
+#[test]
+fn tests_of_another_project_are_no_evidence() {
+    let repo = World::new().repo("a");
+    let session = Session::working(&repo, "s", "Fix the parser");
+    session.ran("cd ../other && cargo test", 0, "test result: ok. 3 passed; 0 failed");
+    session.repo.ok(&["record", "-m", "Fixed"]);
+    assert_eq!(repo.json(&["status"])["health"], "yellow");
+}
+
+#[test]
+fn a_subagents_edits_are_the_flights_and_its_task_list_is_not() {
+    let (_, session) = tested();
+    session.todos(&[("Parse times", "pending")]);
+    let todos = json!({"todos": [{"content": "Look around", "status": "pending"}]});
+    for (tool, input) in [("TodoWrite", todos), ("Edit", json!({"file_path": "lexer.rs"}))] {
+        session.send("PostToolUse", json!({"agent_id": "x", "tool_name": tool, "tool_input": input}));
+    }
+    let draft = session.repo.json(&["checkpoint"]);
+    assert_eq!((&draft["pending"], &draft["files"][0]), (&json!(["Parse times"]), &json!("lexer.rs")));
+}

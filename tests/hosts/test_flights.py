@@ -1,5 +1,6 @@
 """Work survives a compaction and a crash."""
 
+import shutil
 from dataclasses import replace
 
 from model import SUMMARY, Step
@@ -39,7 +40,9 @@ class Flights(World):
         self.model.script(
             [*self.plan(), self.claude.mcp("compact_now", {}), Step(text="Paused."), Step(text="Resumed.")]
         )
-        arguments = ["--permission-mode", "acceptEdits", "--plugin-dir", str(SOURCE / "hooks/compact")]
+        # The client writes type declarations into a plugin that it loads from a folder.
+        plugin = shutil.copytree(SOURCE / "hooks/compact", self.home / "plugin")
+        arguments = ["--permission-mode", "acceptEdits", "--plugin-dir", str(plugin)]
         self.converse(self.claude, arguments, [("accept edits", TASK, "Enter"), (r"Resumed\.",)])
         self.assert_first_seen(SUMMARY, self.model.seen, 6)
         self.assert_carries_the_work(self.model.seen[6])
