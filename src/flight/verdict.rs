@@ -21,7 +21,10 @@ pub fn of(source: &str, script: &Script, outcome: &Outcome) -> Option<Verdict> {
     if matches!(outcome.exit, Some(126 | 127)) {
         return None;
     }
-    let at = script.commands.iter().rposition(|command| !command.remote && runs_tests(command))?;
+    // `mount` exits 0 whatever became of its command.
+    let is_mounted = |command| script.lineage(command).any(|outer| outer.program == "git-flightwake");
+    let at =
+        script.commands.iter().rposition(|command| !command.remote && runs_tests(command) && !is_mounted(command))?;
     let (runner, later) = (&script.commands[at], &script.commands[at + 1..]);
     let joints = source.trim().replace("&&", "").replace(">&", "");
     let comes_last = later.is_empty() && !joints.contains("||") && !joints.ends_with('&');
@@ -170,6 +173,7 @@ mod tests {
             ("echo cargo test", 0, "cargo test", None),
             ("git commit -m 'make test pass'", 0, "", None),
             ("npm install test-utils", 0, "", None),
+            ("git flightwake mount --as tests -- cargo test", 0, "", None),
             ("test -f a", 0, "", None),
             ("pytest", 127, "pytest: command not found", None),
         ] {
