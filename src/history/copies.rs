@@ -161,6 +161,11 @@ impl<'s> Copies<'s> {
         serde_json::from_str(&json).map_err(|error| Error::from(error).of_kind(ErrorKind::Damaged))
     }
 
+    fn anchors_on(self, commit: Oid) -> Result<Vec<Anchor>> {
+        let numbers: Vec<i64> = self.0.db().column("SELECT no FROM anchors WHERE oid = ?", [commit])?;
+        numbers.into_iter().map(|no| self.anchor(no)).collect()
+    }
+
     fn add(self, original: Oid, copy: Oid, grade: Grade) -> Result<()> {
         if original == copy {
             return Ok(());
@@ -231,12 +236,12 @@ impl<'s> Candidate<'s> {
             let ends_replay =
                 || self.replayed_change(anchor)?.map_or(Ok(false), |change| change.is(&span.change, store));
             if self.change.is(&span.change, store)? || (is_replay && ends_replay()?) {
-                self.absorb(span.commits.iter().map(|&at| &anchor.commits[at]))?;
+                self.absorb(anchor, span.commits.iter().map(|&at| &anchor.commits[at]))?;
             }
         }
         if anchor.tree == Some(self.commit.tree) && !self.comes_after(anchor.commits[0].id)? {
             let is_alone = anchor.commits.len() == 1 && is_replay;
-            self.absorb(anchor.commits.iter().filter(|_| !is_alone))?;
+            self.absorb(anchor, anchor.commits.iter().filter(|_| !is_alone))?;
         }
         Ok(())
     }
@@ -290,14 +295,47 @@ impl<'s> Candidate<'s> {
         Change::between(repo, None, self.commit.tree)
     }
 
-    /// Takes this as the copy of each commit that has none below it.
-    fn absorb<'p>(&self, prints: impl Iterator<Item = &'p Print>) -> Result<()> {
+    /// Takes this as the copy of each commit that has none below it, and cannot have one that went unrecognised.
+    fn absorb<'p>(&self, anchor: &Anchor, prints: impl Iterator<Item = &'p Print>) -> Result<()> {
+        let mut doubtful = BTreeSet::new();
+        // Children come first, so a lower branch's tip is met before its other commits.
         for print in prints {
-            if !self.comes_after(print.id)? {
+            if doubtful.contains(&print.id) || self.comes_after(print.id)? {
+                continue;
+            }
+            if anchor.commit() != Some(print.id) {
+                for lower in self.copies.anchors_on(print.id)? {
+                    if lower.branch != anchor.branch && self.may_have_landed(&lower, anchor)? {
+                        doubtful.extend(lower.commits.iter().map(|print| print.id));
+                    }
+                }
+            }
+            if !doubtful.contains(&print.id) {
                 self.link(print, Grade::Whole)?;
             }
         }
         Ok(())
+    }
+
+    /// Whether a branch under `upper` may have been squashed already, changed past recognition by its conflicts.
+    /// Once `upper` has merged that squash, it still lists the lower branch's commits but brings none of their change.
+    /// The sign is a commit that `upper` took in, which is a copy of nothing and mostly in the lower branch's files.
+    fn may_have_landed(&self, lower: &Anchor, upper: &Anchor) -> Result<bool> {
+        let (graph, repo) = (self.copies.graph(), self.copies.0.repo());
+        let changes = lower.commits.iter().filter_map(|print| print.change.as_ref());
+        let files = changes.fold(0, |mask, change| mask | change.mask.0);
+        let taken_in = graph.reach_of(upper.floors.iter().copied())?.minus(&self.copies.before(lower)?);
+        for n in taken_in.iter() {
+            let id = graph.oid(n)?;
+            if self.copies.originals(id)?.is_empty()
+                && let Some(commit) = repo.try_commit(id)?
+                && let Some(Key(mask)) = Change::of(repo, &commit)?.map(|change| change.cheap.mask)
+                && (mask & files).count_ones() > (mask & !files).count_ones()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn link(&self, print: &Print, grade: Grade) -> Result<()> {

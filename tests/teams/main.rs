@@ -5,6 +5,7 @@ mod hooks;
 mod redact;
 mod rewrites;
 mod simulation;
+mod squashes;
 #[path = "../support/mod.rs"]
 mod support;
 mod sync;

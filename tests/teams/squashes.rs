@@ -1,0 +1,55 @@
+//! Squashes of a branch that is built on another and has merged the main line.
+
+use crate::support::Repo;
+use crate::team::{Team, branch, lines, push};
+
+/// A member on the pushed branch `lower`, which has a record.
+fn with_lower_branch(team: &Team) -> Repo {
+    let a = team.member("a");
+    a.commit("shared.txt", &lines(&[]), "Add shared");
+    push(&a);
+    branch(&a, "lower");
+    a.commit("shared.txt", &lines(&[(2, "ours")]), "Edit the top");
+    a.work("one");
+    a.record("Lower");
+    push(&a);
+    a
+}
+
+/// Builds `upper` on `lower`, merges main into it and squashes it. Returns a fresh clone.
+fn after_upper_branch(team: &Team, a: &Repo) -> Repo {
+    branch(a, "upper");
+    a.work("two");
+    a.git(&["pull", "-q", "--no-rebase", "--no-edit", "-Xtheirs", "origin", "main"]);
+    a.record("Upper");
+    push(a);
+    team.squash("upper", "Upper (#2)");
+    team.member("fresh")
+}
+
+fn records_on(repo: &Repo, commit: &str) -> Vec<String> {
+    repo.titles(&["--commit", commit, "--kind", "record"])
+}
+
+#[test]
+fn a_branch_squashed_past_recognition_is_not_linked_to_the_squash_of_one_built_on_it() {
+    let team = Team::new();
+    let a = with_lower_branch(&team);
+    team.on_forge(|forge| {
+        forge.git(&["merge", "-q", "--squash", "origin/lower"]);
+        forge.commit("shared.txt", &lines(&[(2, "as the maintainer wants it")]), "Lower (#1)");
+    });
+
+    let fresh = after_upper_branch(&team, &a);
+    assert_eq!(records_on(&fresh, "HEAD"), ["Upper"]);
+    assert_eq!(fresh.state().unwrap(), "After: Upper");
+}
+
+#[test]
+fn two_branches_squashed_as_one_are_both_linked_to_it() {
+    let team = Team::new();
+    let a = with_lower_branch(&team);
+    team.on_forge(|forge| drop(forge.work("theirs")));
+
+    assert_eq!(records_on(&after_upper_branch(&team, &a), "HEAD"), ["Upper", "Lower"]);
+}
