@@ -7,6 +7,7 @@ mod harness;
 mod markdown;
 mod recall;
 mod recorder;
+mod squashes;
 #[path = "../support/mod.rs"]
 mod support;
 mod teams;
@@ -20,6 +21,7 @@ const AREAS: &[Area] = &[
     ("markdown", markdown::run),
     ("teams", teams::run),
     ("recall", recall::run),
+    ("squashes", squashes::run),
     ("agents", agents::run),
     ("guards", guards::run),
 ];
