@@ -12,6 +12,9 @@ pub struct Anchor {
     /// The branch that it was written on; none when HEAD was detached.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,
+    /// Unless it is the main line: what tells that branch from another of its name, and knows it after a rename.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub birth: Option<Key>,
     /// That branch is the repository's main line.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub trunk: bool,

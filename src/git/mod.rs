@@ -7,6 +7,7 @@ mod commit;
 mod identity;
 mod objects;
 mod oid;
+mod reflog;
 mod refs;
 mod reftable;
 pub mod transfer;

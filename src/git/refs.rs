@@ -86,16 +86,6 @@ impl Repo {
         Ok(refs.filter_map(|found| direct(found.name.to_string(), found.target)).collect())
     }
 
-    /// The message of the last change to a ref, if it has a reflog.
-    pub fn last_reflog_message(&self, name: &str) -> Option<String> {
-        if self.reftable {
-            return self.git().args(["reflog", "show", "-1", "--format=%gs", name, "--"]).text().ok();
-        }
-        let mut buffer = [0; 4096];
-        let mut lines = self.gix.refs.reflog_iter_rev(name, &mut buffer).ok()??;
-        Some(lines.next()?.ok()?.message.to_string())
-    }
-
     fn target(&self, name: &str) -> Result<Option<Target>> {
         let dir = if name == "HEAD" { self.git_dir() } else { &self.common_dir };
         if self.reftable {
@@ -226,14 +216,6 @@ impl Repo {
             fs::remove_file(self.common_dir.join(name))?;
         }
         self.delete_ref(name)
-    }
-
-    /// Forgets where a ref has been, so that its old values keep nothing reachable.
-    pub fn expire_reflog(&self, name: &str) -> Result<()> {
-        if self.git().args(["reflog", "exists", name]).output()?.status.success() {
-            self.git().args(["reflog", "expire", "--expire=all", name]).text()?;
-        }
-        Ok(())
     }
 }
 

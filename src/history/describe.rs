@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::History;
+use super::branch::{TRUNK_NAMES, branches};
 use super::copies::Grade;
 use super::fingerprint::{change_key, identity_of};
 use super::ranges::Ranges;
 use crate::entry::{Anchor, Span};
 use crate::error::Result;
-use crate::git::{Commit, Oid, Repo};
+use crate::git::{Commit, Oid};
 use crate::store::remote::LOG_BRANCH;
 
 /// The most commits of a branch that an anchor lists. Its whole change is still taken from the true fork point.
@@ -17,7 +18,6 @@ const MAX_LISTED: usize = 250;
 const MAX_LISTED_ON_TRUNK: usize = 50;
 /// How many branches below this one are taken as likely bases.
 const MAX_BASES: usize = 4;
-const TRUNK_NAMES: [&str; 4] = ["main", "master", "trunk", "develop"];
 
 /// What to describe.
 #[derive(Default)]
@@ -52,6 +52,7 @@ impl History {
         let trunk = self.trunk_name()?;
         let on_trunk = subject.branch.is_some() && trunk.as_deref().is_none_or(|trunk| Some(trunk) == subject.branch);
         let mut anchor = Anchor { branch: subject.branch.map(str::to_owned), trunk: on_trunk, ..Anchor::default() };
+        anchor.birth = subject.branch.filter(|_| !on_trunk || trunk.is_none()).map(|branch| self.birth_of(branch));
         let Some(tip) = subject.commit else { return Ok(Anchor { bound: !on_trunk, ..anchor }) };
         let graph = self.graph();
         let reach = graph.reach_of([tip])?;
@@ -62,7 +63,7 @@ impl History {
         let others = if on_trunk { Vec::new() } else { self.other_branches(subject.branch)? };
         if !on_trunk || trunk.is_none() {
             let others = if on_trunk { &self.other_branches(subject.branch)? } else { &others };
-            anchor.bound = others.iter().any(|other| other.contains(n)) && !self.was_made_on(subject.branch);
+            anchor.bound = others.iter().any(|other| other.contains(n)) && !self.was_made_on(subject.branch, tip);
         }
 
         let mut listed = own.union(&Ranges::of(n..n + 1));
@@ -159,38 +160,6 @@ impl History {
         Ok(change_key(&self.store, base, tree(tip)?)?.map(|change| Span { commits, change }))
     }
 
-    /// The main line: the remote's default branch, else the first of the usual names that exists.
-    pub(super) fn trunk_name(&self) -> Result<Option<String>> {
-        let repo = self.repo();
-        let remote = self.store.remote();
-        if let Some(remote) = remote
-            && let Some(target) = repo.symbolic(&remote.tracking("HEAD"))?
-            && let Some(name) = target.strip_prefix(&remote.tracking("")).filter(|&name| name != LOG_BRANCH)
-        {
-            return Ok(Some(name.to_owned()));
-        }
-        for name in TRUNK_NAMES.map(str::to_owned).into_iter().chain(repo.config("init.defaultBranch")) {
-            let on_remote = remote.map(|remote| repo.resolve(&remote.tracking(&name))).transpose()?.flatten();
-            if on_remote.is_some() || repo.resolve(&format!("refs/heads/{name}"))?.is_some() {
-                return Ok(Some(name));
-            }
-        }
-        Ok(None)
-    }
-
-    /// What the main line reaches on the remotes, or with none here.
-    pub(super) fn trunk_reach(&self) -> Result<Ranges> {
-        let (repo, Some(trunk)) = (self.repo(), self.trunk_name()?) else { return Ok(Ranges::default()) };
-        let mut tips = Vec::new();
-        for remote in repo.remote_names() {
-            tips.extend(repo.resolve(&format!("refs/remotes/{remote}/{trunk}"))?);
-        }
-        if tips.is_empty() {
-            tips.extend(repo.resolve(&format!("refs/heads/{trunk}"))?);
-        }
-        self.graph().reach_of(tips)
-    }
-
     /// What each branch of another name reaches. Remote branches count only if their commits are in the graph or
     /// their names say that others start from them, so that a thousand of them cost no walk.
     fn other_branches(&self, branch: Option<&str>) -> Result<Vec<Ranges>> {
@@ -206,25 +175,4 @@ impl History {
         }
         Ok(found)
     }
-
-    /// Whether the branch's tip was committed on it, and not merely pointed at.
-    pub(super) fn was_made_on(&self, branch: Option<&str>) -> bool {
-        let message = branch.and_then(|branch| self.repo().last_reflog_message(&format!("refs/heads/{branch}")));
-        message.is_some_and(|message| {
-            ["commit", "cherry-pick", "revert", "am:"].iter().any(|verb| message.starts_with(verb))
-                || message.contains("Merge made")
-        })
-    }
-}
-
-/// Every branch's short name and tip, and whether it is local.
-pub(super) fn branches(repo: &Repo) -> Result<Vec<(String, Oid, bool)>> {
-    let local = repo
-        .refs_under("refs/heads/")?
-        .into_iter()
-        .map(|(name, tip)| (name["refs/heads/".len()..].to_owned(), tip, true));
-    let remote = repo.refs_under("refs/remotes/")?.into_iter();
-    Ok(local
-        .chain(remote.filter_map(|(name, tip)| Some((name.splitn(4, '/').nth(3)?.to_owned(), tip, false))))
-        .collect())
 }

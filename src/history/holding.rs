@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 
 use super::History;
+use super::branch::reach_of_branch;
 use super::copies::Grade;
-use super::learn::start_mark;
+use super::ranges::Ranges;
 use super::watch::Role;
 use crate::entry::{Anchor, Id, Item, Kind, Stored, fold};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::Oid;
 
 impl History {
@@ -40,23 +41,33 @@ impl History {
     }
 
     pub fn holds(&self, anchor: &Anchor, kind: Kind) -> Result<bool> {
-        let on_its_branch = anchor.branch.is_some() && anchor.branch == self.head.branch;
-        let Some(commit) = anchor.commit() else { return Ok(anchor.trunk || on_its_branch) };
-        if let Some(branch) = anchor.branch.as_deref().filter(|_| anchor.bound && !on_its_branch) {
-            return self.has_merged(branch, commit, kind);
+        let Some(commit) = anchor.commit() else { return Ok(anchor.trunk || self.is_on_branch_of(anchor)?) };
+        if anchor.bound && anchor.branch.is_some() && !self.is_on_branch_of(anchor)? {
+            return self.has_merged(anchor, kind);
         }
         if self.contains(commit)? {
             return Ok(true);
         }
-        let grade = self.copies().within(commit, &self.reach())?.into_iter().map(|(_, grade)| grade).max();
-        Ok(match grade {
+        let best = self.copies().within(commit, &self.reach())?.into_iter().max_by_key(|&(_, grade)| grade);
+        Ok(match best {
             None => self.is_before_boundary(anchor, commit)?,
-            Some(_) if !kind.needs_whole_branch() || on_its_branch => true,
-            Some(Grade::Lone) => false,
-            // While the main line still has the original, a copy elsewhere is a backport.
-            Some(Grade::Replayed) => !(anchor.trunk && self.branch_has(anchor, commit)?),
-            Some(Grade::Whole) => true,
+            Some((_, Grade::Whole)) => true,
+            Some(_) if !kind.needs_whole_branch() || self.is_on_branch_of(anchor)? => true,
+            Some((_, Grade::Lone)) => false,
+            Some((copy, Grade::Replayed)) => !self.is_backport(anchor, commit, copy)?,
         })
+    }
+
+    /// Whether the original lives on, and the copy is not its branch's way onto the main line.
+    fn is_backport(&self, anchor: &Anchor, original: Oid, copy: Oid) -> Result<bool> {
+        let (trunk, branch) = (self.trunk_reach()?, reach_of_branch(&self.store, anchor)?);
+        let has =
+            |reach: &Ranges, commit| Ok::<_, Error>(self.graph().find(commit)?.is_some_and(|n| reach.contains(n)));
+        if anchor.trunk {
+            return has(&branch, original);
+        }
+        let is_on_trunk = has(&trunk, copy)? || self.head.branch == self.trunk_name()?;
+        Ok(!is_on_trunk && has(&branch.union(&trunk), original)?)
     }
 
     /// A quick test that most entries of other branches fail, which needs only their commit.
@@ -64,26 +75,19 @@ impl History {
         Ok(self.view.borrow().boundary_time.is_some() || self.locate(commit)?.is_some())
     }
 
-    /// Whether this history has work that `branch` did on top of `floor`.
-    fn has_merged(&self, branch: &str, floor: Oid, kind: Kind) -> Result<bool> {
-        for first in self.store.marked(&start_mark(branch, floor))? {
+    /// Whether this history has work that the anchor's branch did on top of it.
+    fn has_merged(&self, anchor: &Anchor, kind: Kind) -> Result<bool> {
+        for first in self.starts_after(anchor)? {
             let copies = self.copies().within(first, &self.reach())?;
             if self.contains(first)? || copies.iter().any(|copy| copy.1 > Grade::Lone || !kind.needs_whole_branch()) {
                 return Ok(true);
             }
         }
+        // With no hooks, no anchor may ever have shown a commit of the branch.
+        let (Some(branch), Some(floor)) = (anchor.branch.as_deref(), anchor.commit()) else { return Ok(false) };
         let Some(tip) = self.repo().resolve(&format!("refs/heads/{branch}"))? else { return Ok(false) };
-        Ok(tip != floor && self.contains(floor)? && self.contains(tip)? && self.was_made_on(Some(branch)))
-    }
-
-    fn branch_has(&self, anchor: &Anchor, commit: Oid) -> Result<bool> {
-        let Some(branch) = &anchor.branch else { return Ok(false) };
-        let mut tip = self.repo().resolve(&format!("refs/heads/{branch}"))?;
-        if let (None, Some(remote)) = (tip, self.store.remote()) {
-            tip = self.repo().resolve(&remote.tracking(branch))?;
-        }
-        let reach = self.graph().reach_of(tip)?;
-        Ok(self.graph().find(commit)?.is_some_and(|n| reach.contains(n)))
+        let is_merged = tip != floor && self.contains(floor)? && self.contains(tip)?;
+        Ok(is_merged && self.was_written_on(anchor, Some(branch)) && self.was_made_on(Some(branch), tip))
     }
 
     /// In a shallow clone, what is older than the boundary is taken to hold, unless it is known to start above it.

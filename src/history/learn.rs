@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::ranges::Ranges;
 use super::watch::Role;
 use super::{History, View};
-use crate::entry::{Anchor, Kind, Stored};
+use crate::entry::{Kind, Stored};
 use crate::error::Result;
 use crate::git::Oid;
 use crate::store::Progress;
@@ -100,7 +100,7 @@ impl History {
         let (header, anchor) = (&entry.header, &entry.header.anchor);
         if self.copies().learn(anchor, pairs)? {
             self.store.db().set_meta("learnt anchors", self.store.last_seq()?)?;
-            self.learn_start(anchor)?;
+            self.learn_branch(anchor)?;
         }
         let retired = header.target.filter(|_| header.kind == Kind::Retire);
         for item in header.supersedes.iter().copied().chain(retired) {
@@ -116,18 +116,6 @@ impl History {
         Ok(())
     }
 
-    /// An anchor on a branch shows the branch's first commit. Entries from before there was one ride with it.
-    fn learn_start(&self, anchor: &Anchor) -> Result<()> {
-        if let (Some(branch), Some(first), false) =
-            (&anchor.branch, anchor.commits.last(), anchor.bound || anchor.trunk || anchor.guest)
-        {
-            for &floor in &anchor.floors {
-                self.store.mark(&start_mark(branch, floor), first.id)?;
-            }
-        }
-        Ok(())
-    }
-
     /// Makes sure that the graph has this history, which is not walked while there are no entries.
     pub(super) fn walked(&self) -> Result<Rc<Ranges>> {
         if self.reach().is_empty() {
@@ -135,9 +123,4 @@ impl History {
         }
         Ok(self.reach())
     }
-}
-
-/// The mark of the first commits that a branch had on top of `floor`.
-pub(super) fn start_mark(branch: &str, floor: Oid) -> String {
-    format!("start {floor} {branch}")
 }

@@ -1,5 +1,6 @@
 //! The store as seen from one commit: what holds there, which STATE is current, and how far it lags.
 
+mod branch;
 mod copies;
 mod describe;
 mod fingerprint;
@@ -14,6 +15,7 @@ pub mod travel;
 mod watch;
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use describe::Subject;
@@ -23,6 +25,7 @@ pub use lag::Lag;
 use self::copies::Copies;
 use self::graph::Graph;
 use self::ranges::Ranges;
+use crate::entry::Key;
 use crate::error::Result;
 use crate::git::{Head, Oid, Repo};
 use crate::store::Store;
@@ -31,6 +34,7 @@ pub struct History {
     store: Rc<Store>,
     head: Head,
     view: RefCell<View>,
+    births: RefCell<HashMap<String, Key>>,
 }
 
 /// What is worked out once for the head, in the numbers of the index's graph.
@@ -43,7 +47,7 @@ struct View {
 
 impl History {
     pub fn at(store: Rc<Store>, head: Head) -> Result<Self> {
-        let history = Self { store, head, view: RefCell::default() };
+        let history = Self { store, head, view: RefCell::default(), births: RefCell::default() };
         history.store.db().read(|| history.catch_up())?;
         Ok(history)
     }

@@ -1,6 +1,6 @@
 //! Branch tips that no entry is anchored to, yet which a squash will have to be matched against.
 
-use super::describe::branches;
+use super::branch::branches;
 use super::{History, Subject};
 use crate::entry::Anchor;
 use crate::error::Result;
@@ -12,7 +12,7 @@ impl History {
     /// describes that tip yet. With it, the branch is known again after a squash, even where its commits are not.
     pub fn undescribed_tip(&self, tip: &Head) -> Result<Option<Anchor>> {
         let Some(commit) = tip.commit else { return Ok(None) };
-        if !self.may_have_entries(commit)? {
+        if !self.may_have_entries(commit)? && !self.has_early_entries(tip.branch.as_deref())? {
             return Ok(None);
         }
         let anchor =
@@ -25,12 +25,12 @@ impl History {
         Ok((!anchor.bound && !anchor.trunk && !is_described && self.has_entries(&anchor)?).then_some(anchor))
     }
 
-    /// A quick test of a tip: whether an anchor is on a commit that the main line lacks, or on their fork point.
+    /// A quick test of a tip: whether an anchor is on a commit that the main line lacks.
     pub fn may_have_entries(&self, tip: Oid) -> Result<bool> {
         let graph = self.graph();
         let reach = graph.reach_of([tip])?;
         let own = reach.minus(&self.trunk_reach()?);
-        for n in own.iter().rev().take(1000).chain(reach.minus(&own).last().filter(|_| !own.is_empty())) {
+        for n in own.iter().rev().take(1000) {
             for commit in self.incarnations(graph.oid(n)?)? {
                 if self.is_anchor(commit)? {
                     return Ok(true);
@@ -65,21 +65,11 @@ impl History {
                 return Ok(true);
             }
         }
-        self.has_bound_entries(anchor)
+        self.has_early_entries(anchor.branch.as_deref())
     }
 
     pub fn is_anchor(&self, commit: Oid) -> Result<bool> {
         Ok(self.store.db().value::<u8>("SELECT 1 FROM anchors WHERE oid = ?", [commit])?.is_some())
-    }
-
-    fn has_bound_entries(&self, anchor: &Anchor) -> Result<bool> {
-        let sql = "SELECT 1 FROM anchors WHERE oid = ? AND json ->> 'bound' AND json ->> 'branch' = ?";
-        for &floor in &anchor.floors {
-            if self.store.db().value::<u8>(sql, (floor, &anchor.branch))?.is_some() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     /// The tips of all branches, local and remote, but for the log's own.

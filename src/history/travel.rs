@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::copies::Grade;
 
 use super::History;
-use super::learn::start_mark;
+
 use super::ranges::Ranges;
 use crate::entry::{Anchor, Id, Kind, Stored};
 use crate::error::Result;
@@ -51,9 +51,14 @@ impl History {
         let (repo, Some(remote)) = (self.repo(), self.store.remote()) else { return Ok(Public::default()) };
         let written_on = entries.iter().filter_map(|entry| entry.header.anchor.branch.clone());
         let mut tips = Vec::new();
-        for branch in written_on.chain(self.trunk_name()?).collect::<BTreeSet<_>>() {
+        for branch in written_on.chain(self.head().branch).chain(self.trunk_name()?).collect::<BTreeSet<_>>() {
             let commit = repo.resolve(&remote.tracking(&branch))?;
-            tips.extend(commit.map(|_| Head { commit, branch: Some(branch) }));
+            let Some(tip) = commit else { continue };
+            // A teammate's branch may merely have the same name as one here.
+            let local = self.graph().reach_of(repo.resolve(&format!("refs/heads/{branch}"))?)?;
+            let is_upstream = repo.config(&format!("branch.{branch}.merge")) == Some(format!("refs/heads/{branch}"));
+            let is_ours = is_upstream || self.graph().find(tip)?.is_some_and(|n| local.contains(n));
+            tips.push(Head { commit, branch: is_ours.then_some(branch) });
         }
         let mut public = self.public(tips)?;
         // Work may have been pushed under another name.
@@ -111,13 +116,12 @@ impl History {
     }
 
     fn is_public(&self, anchor: &Anchor, public: &Public) -> Result<bool> {
-        let mut own_branch = public.branches.iter().filter(|(name, _)| Some(name) == anchor.branch.as_ref());
+        let mut own_branch = public.branches.iter().filter(|(name, _)| self.was_written_on(anchor, Some(name)));
         let Some(commit) = anchor.commit() else { return Ok(own_branch.next().is_some()) };
         if !anchor.bound && !anchor.guest {
             return self.has_arrived(commit, anchor.committed, &public.reach);
         }
-        let Some(branch) = &anchor.branch else { return Ok(false) };
-        let firsts = self.store.marked(&start_mark(branch, commit))?;
+        let firsts = self.starts_after(anchor)?;
         let ways = own_branch
             .map(|(_, reach)| (commit, if anchor.guest { &public.reach } else { reach }))
             .chain(firsts.into_iter().map(|first| (first, &public.reach)));

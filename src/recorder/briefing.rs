@@ -41,6 +41,7 @@ impl Recorder {
             ));
             Vec::new()
         });
+        notices.extend(self.stranded_notice()?);
         let lagging = standing.lag.iter().flat_map(|lag| &lag.commits).take(UNRECORDED_SHOWN);
         let unrecorded = lagging.map(|&commit| repo.commit(commit)).collect::<Result<Vec<_>>>()?;
 
@@ -74,6 +75,28 @@ impl Recorder {
                 standing,
             })
         })
+    }
+
+    /// A reset takes a commit off its branch, and with it the entries on it, which nobody may have meant.
+    fn stranded_notice(&self) -> Result<Option<String>> {
+        let (mut stranded, here) = (Vec::new(), self.head().branch);
+        let is_stranded = |item: &Item| {
+            item.status == Status::Proposed && self.history.was_written_on(item.anchor(), here.as_deref())
+        };
+        for kind in [Kind::Record, Kind::Decision, Kind::Handoff, Kind::Rule] {
+            for listed in self.store().newest(kind, true, 2)? {
+                // A published entry may only be ahead of this clone.
+                if !self.history.is_out(listed.id)? {
+                    stranded.extend(self.item(listed.id)?.filter(is_stranded).map(|item| item.id.short()));
+                }
+            }
+        }
+        let ids = stranded.join(", ");
+        Ok((!stranded.is_empty()).then(|| say!(self.lang(),
+            "Not in force, since their commits left this branch: {ids}. To keep one: `git flightwake revise ID --at HEAD`.",
+            "以下紀錄的 commit 已不在此分支,因此不生效:{ids}。要保留:`git flightwake revise ID --at HEAD`。",
+            "以下记录的 commit 已不在此分支,因此不生效:{ids}。要保留:`git flightwake revise ID --at HEAD`。",
+            "コミットがこのブランチから外れたため無効です:{ids}。残すには `git flightwake revise ID --at HEAD`。")))
     }
 
     /// What to say in a clone that has a remote but no log at all, where silence would look like an empty memory.

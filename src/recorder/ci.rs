@@ -43,8 +43,7 @@ impl Recorder {
             if recorder.history.is_deep_enough(base)? {
                 break;
             }
-            let boundary: Vec<_> = recorder.repo().shallow_boundary()?.iter().map(Oid::to_string).collect();
-            recorder.line(None)?.fetch_code(&boundary, depth).context(|| "cannot deepen this shallow clone")?;
+            recorder.deepen(depth)?;
             recorder = open()?;
         }
         if !recorder.history.is_deep_enough(base)? {
@@ -58,8 +57,27 @@ impl Recorder {
         Ok((recorder, base))
     }
 
-    /// The commit that `name` is, fetching it if the checkout lacks it. A bare branch name means the remote's.
-    fn fetch_base(&self, name: &str) -> Result<Oid> {
+    /// The commit that a revision is, fetching what the checkout lacks of it.
+    fn fetch_base(&self, revision: &str) -> Result<Oid> {
+        let (name, steps) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
+        let revision = format!("{}{steps}", self.fetch_named(name)?);
+        let find = || self.repo().commit_named(&revision);
+        for depth in DEPTHS {
+            if find().is_ok() || self.repo().shallow_boundary()?.is_empty() {
+                break;
+            }
+            self.deepen(depth)?;
+        }
+        find()
+    }
+
+    fn deepen(&self, depth: Option<u32>) -> Result<()> {
+        let boundary: Vec<_> = self.repo().shallow_boundary()?.iter().map(Oid::to_string).collect();
+        self.line(None)?.fetch_code(&boundary, depth).context(|| "cannot deepen this shallow clone")
+    }
+
+    /// A bare branch name means the remote's.
+    fn fetch_named(&self, name: &str) -> Result<Oid> {
         let Some(remote) = self.store().remote() else { return self.repo().commit_named(name) };
         let branch = name.trim_start_matches("refs/heads/").trim_start_matches("refs/remotes/");
         let tracking = remote.tracking(branch.strip_prefix(&format!("{}/", remote.name)).unwrap_or(branch));
@@ -72,7 +90,9 @@ impl Recorder {
             Ok(commit) => (commit.to_string(), commit.to_string()),
             Err(_) => (format!("+refs/heads/{}:{tracking}", &tracking[remote.tracking("").len()..]), tracking),
         };
-        self.line(None)?.fetch_code(&[refspec], DEPTHS[0]).context(|| format!("cannot fetch the base '{name}'"))?;
+        let fetched =
+            self.line(None)?.fetch_code(&[refspec], DEPTHS[0]).context(|| format!("cannot fetch the base '{name}'"));
+        fetched.map_err(|error| error.hint("give --base a branch or a commit that the remote has"))?;
         self.repo().commit_named(&local)
     }
 }

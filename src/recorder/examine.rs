@@ -38,16 +38,15 @@ impl Recorder {
         }
         for orphan in self.orphans()? {
             let (id, title) = (orphan.id.short(), clip(orphan.title(), 60));
-            let branch = orphan
-                .anchor()
-                .branch
-                .as_deref()
-                .map_or_else(|| "its commit".to_owned(), |name| format!("its branch {name}"));
+            let branch = orphan.anchor().branch.as_deref().map_or_else(String::new, |name| format!(" on {name}"));
             let mend = format!(
                 "if its work was merged: git flightwake revise {id} --at REV; if dropped: git flightwake retire {id}"
             );
             found.push(trouble(
-                format!("{} {id} ({title}) is in force nowhere: {branch} is gone and unmatched", orphan.kind()),
+                format!(
+                    "{} {id} ({title}) is in force nowhere: its commit{branch} is gone and unmatched",
+                    orphan.kind()
+                ),
                 &mend,
             ));
         }

@@ -7,6 +7,7 @@ use crate::entry::{Content, Kind, secrets};
 use crate::error::Result;
 use crate::git::{Head, Oid};
 use crate::history::Subject;
+use crate::render::standing::Standing;
 use crate::say;
 use crate::store::remote::{LOG_BRANCH, is_private};
 use crate::store::{NOTES_REF, faults};
@@ -52,13 +53,16 @@ impl Recorder {
         let Some(state) = self.history.states()?.into_iter().next() else { return Ok(None) };
         let (db, key) = (self.store().db(), format!("reminded {}", self.head().branch.unwrap_or_default()));
         // post-rewrite has yet to say what an amended commit was.
-        let is_amend =
-            || self.repo().last_reflog_message("HEAD").is_some_and(|message| message.starts_with("commit (amend)"));
-        if db.meta(&key)? == Some(state.id) || is_amend() {
+
+        if db.meta(&key)? == Some(state.id) || self.was_amended() {
             return Ok(None);
         }
         db.write(|| db.set_meta(&key, state.id))?;
         Ok(Some(self.stale_line(lag, None)))
+    }
+
+    fn was_amended(&self) -> bool {
+        self.repo().last_reflog_message("HEAD").is_some_and(|message| message.starts_with("commit (amend)"))
     }
 
     fn stale_line(&self, lag: usize, branch: Option<&str>) -> String {
@@ -74,7 +78,7 @@ impl Recorder {
 
     /// Writes down which commits became which, if an entry is on any of them.
     pub fn after_rewrite(&self, pairs: &[(Oid, Oid)]) -> Result<()> {
-        let mut has_entries = false;
+        let mut has_entries = !pairs.is_empty() && self.history.has_early_entries(self.head().branch.as_deref())?;
         for &(old, _) in pairs {
             for commit in self.history.incarnations(old)? {
                 has_entries |= self.history.is_anchor(commit)?;
@@ -86,6 +90,10 @@ impl Recorder {
                 Subject { commit: head.commit, branch: head.branch.as_deref(), covers: false, rewritten: pairs };
             let anchor = crate::entry::Anchor { bound: false, ..self.history.describe(&subject)? };
             self.append(&[self.entry(Kind::Tip, Content::default(), anchor)?])?;
+        }
+        // Only now is it known that an amend took the work that waited on the old commit.
+        if self.was_amended() {
+            self.attach_work_in_progress()?;
         }
         self.settle()
     }
@@ -118,8 +126,12 @@ impl Recorder {
             return Ok(verdict);
         }
         for tip in tips.iter().filter(|tip| tip.branch.is_some() || tip.commit == self.head().commit) {
-            let standing = self.from(tip.clone())?.standing()?;
-            if standing.is_stale() {
+            // A bad setting must not keep entries from travelling.
+            let standing = self
+                .from(tip.clone())?
+                .standing()
+                .inspect_err(|error| faults::note(self.repo(), "hook pre-push", &error.message));
+            if let Some(standing) = standing.ok().filter(Standing::is_stale) {
                 verdict.lines.push(self.stale_line(standing.lag_count().unwrap_or(0), tip.branch.as_deref()));
                 verdict.refuse =
                     self.repo().config("flightwake.prePush").is_some_and(|mode| mode.eq_ignore_ascii_case("block"));

@@ -47,7 +47,9 @@ impl Recorder {
     }
 
     pub fn of(repo: Rc<Repo>) -> Result<Self> {
-        let head = repo.head()?;
+        let mut head = repo.head()?;
+        // What is written at a conflict belongs to the branch being rebased.
+        head.branch = head.branch.or_else(|| repo.rebasing_branch());
         Ok(Self { history: History::at(Rc::new(Store::open(repo)?), head)? })
     }
 
@@ -98,7 +100,7 @@ impl Recorder {
         let states = self.history.states()?;
         let record = states.first().and_then(|state| state.header.record);
         Ok(Standing {
-            record: record.map(|id| self.item(id)).transpose()?.flatten(),
+            record: record.map(|id| self.item(id)).transpose()?.flatten().filter(|record| record.status.is_live()),
             lag: (!states.is_empty()).then(|| self.history.lag(None)).transpose()?,
             threshold: self.threshold()?,
             states,

@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::Recorder;
-use crate::entry::{Content, Id, Kind, Stored};
+use crate::entry::{Content, Id, Item, Kind, Stored};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 use crate::store::faults;
@@ -17,6 +17,15 @@ const MAX_BYTES: u64 = 256 << 10;
 
 pub fn path(repo: &Repo) -> PathBuf {
     repo.git_dir().join("flightwake").join("pending")
+}
+
+/// What a commit does to an entry that waits.
+enum Fate {
+    Waits,
+    Moves(Box<Item>),
+    /// The entry stays, and rides with its branch once an anchor shows a commit there.
+    StartsBranch,
+    Stays,
 }
 
 struct Waiting {
@@ -80,58 +89,70 @@ impl Recorder {
     }
 
     /// Gives HEAD, just committed, the entries that were written on its way.
-    pub fn attach_work_in_progress(&self) -> Result<usize> {
-        let (Some(head), true) = (self.head().commit, path(self.repo()).exists()) else { return Ok(0) };
+    pub(super) fn attach_work_in_progress(&self) -> Result<()> {
+        let Some(head) = self.head().commit else { return Ok(()) };
+        let is_due = |waiting: &Waiting| self.fate(waiting, head).is_ok_and(|fate| !matches!(fate, Fate::Waits));
+        if !self.waiting().iter().any(is_due) {
+            return Ok(());
+        }
         let _turn = self.turn()?;
-        let commit = self.repo().commit(head)?;
         let anchor = self.history.anchor_here(false)?;
         let (mut entries, mut rest, mut starts_branch) = (Vec::new(), Vec::new(), false);
         for waiting in self.waiting() {
-            let place = waiting.anchor.map(|commit| self.history.locate(commit)).transpose()?;
-            match place {
-                // An amend has taken the work into the anchor's own copy.
-                Some(Some(place)) if place == head => rest.extend((waiting.anchor == Some(head)).then_some(waiting)),
-                Some(None) => rest.push(waiting),
-                _ if self.belongs_elsewhere(waiting.id)? => rest.push(waiting),
-                _ if !waiting.moves => starts_branch = true,
-                // Commits that this worktree made with its hooks off have passed it by.
-                Some(Some(place)) if !commit.parents.contains(&place) && self.has_own_commit_since(place, head)? => {}
-                _ => {
-                    let unmoved = |item: &crate::entry::Item| item.anchor().commit() == waiting.anchor;
-                    if let Some(item) = self.store().settled(waiting.id)?.filter(unmoved) {
-                        entries.push(self.change(Kind::Link, &item, Content::default(), anchor.clone())?);
-                    }
+            match self.fate(&waiting, head)? {
+                Fate::Waits => rest.push(waiting),
+                Fate::Moves(item) => {
+                    entries.push(self.change(Kind::Link, &item, Content::default(), anchor.clone())?)
                 }
+                Fate::StartsBranch => starts_branch = true,
+                Fate::Stays => {}
             }
         }
-        let attached = entries.len();
-        if entries.is_empty() && starts_branch && self.history.has_entries(&anchor)? {
+        if entries.is_empty() && starts_branch && self.history.has_early_entries(anchor.branch.as_deref())? {
             entries.push(self.entry(Kind::Tip, Content::default(), anchor)?);
         }
         self.append(&entries)?;
-        self.keep_waiting(&rest)?;
-        Ok(attached)
+        self.keep_waiting(&rest)
     }
 
-    /// Whether the entry belongs to another branch that has no commit yet. It is as private as that branch, so it
-    /// waits for that branch's own first commit.
-    fn belongs_elsewhere(&self, id: Id) -> Result<bool> {
-        let anchor = self.store().settled(id)?.map(|item| item.header.anchor).filter(|anchor| anchor.bound);
-        let branch =
-            anchor.and_then(|anchor| anchor.branch).filter(|branch| Some(branch) != self.head().branch.as_ref());
-        branch.map_or(Ok(false), |branch| Ok(self.repo().resolve(&format!("refs/heads/{branch}"))?.is_some()))
-    }
-
-    /// Whether the user made a commit between the two, as against pulling those of others.
-    fn has_own_commit_since(&self, anchor: Oid, head: Oid) -> Result<bool> {
-        let (me, since) = (self.repo().author()?.email, self.history.commits_between(&[anchor], &[head])?);
-        for &commit in since.iter().skip(1).take(100) {
-            let commit = self.repo().commit(commit)?;
-            if commit.author.email == me && commit.parents.len() == 1 {
-                return Ok(true);
-            }
+    fn fate(&self, waiting: &Waiting, head: Oid) -> Result<Fate> {
+        let item = self.store().settled(waiting.id)?;
+        let change = if item.is_none() { self.store().entry(waiting.id)? } else { None };
+        let Some(anchor) = item.as_ref().map(Item::anchor).or(change.as_ref().map(|change| &change.header.anchor))
+        else {
+            return Ok(Fate::Stays);
+        };
+        // An entry of a branch with no commit is as private as that branch, and waits for the branch's own.
+        let is_elsewhere = anchor.bound
+            && anchor.branch.is_some()
+            && !self.history.was_written_on(anchor, self.head().branch.as_deref());
+        let place = waiting.anchor.map(|commit| self.history.locate(commit)).transpose()?;
+        if place == Some(None) || is_elsewhere {
+            let branch = anchor.branch.as_ref().map(|branch| self.repo().resolve(&format!("refs/heads/{branch}")));
+            return Ok(if branch.transpose()?.flatten().is_some() { Fate::Waits } else { Fate::Stays });
         }
-        Ok(false)
+        let is_unmoved = anchor.commit() == waiting.anchor;
+        Ok(match (place.flatten(), item) {
+            _ if waiting.anchor == Some(head) => Fate::Waits,
+            // An amend has taken the work into the anchor's own copy.
+            (Some(place), _) if place == head => Fate::Stays,
+            _ if !waiting.moves => Fate::StartsBranch,
+            (Some(place), _) if self.has_committed_between(place, head)? => Fate::StartsBranch,
+            (_, Some(item)) if is_unmoved => Fate::Moves(Box::new(item)),
+            _ => Fate::Stays,
+        })
+    }
+
+    /// Whether this worktree made a commit between the two with its hooks off, as against pulling those of others.
+    fn has_committed_between(&self, anchor: Oid, head: Oid) -> Result<bool> {
+        let between = self.history.commits_between(&[anchor], &self.repo().commit(head)?.parents)?;
+        let is_made_here = || {
+            self.repo()
+                .reflog("HEAD")
+                .iter()
+                .any(|step| step.message.starts_with("commit:") && between.contains(&step.to))
+        };
+        Ok(!between.is_empty() && is_made_here())
     }
 
     fn waiting(&self) -> Vec<Waiting> {

@@ -113,8 +113,9 @@ impl Recorder {
         let guest = here.branch.is_some() && !here.trunk && !is_own;
         let is_below = self.history.contains(commit)?;
         let anchor = there.history.anchor_here(covers)?;
-        let branch = if guest || is_below { here.branch } else { anchor.branch.clone() };
-        Ok(Anchor { branch, trunk: anchor.trunk || (is_below && here.trunk), bound: false, guest, ..anchor })
+        let (branch, birth) =
+            if guest || is_below { (here.branch, here.birth) } else { (anchor.branch.clone(), anchor.birth) };
+        Ok(Anchor { branch, birth, trunk: anchor.trunk || (is_below && here.trunk), bound: false, guest, ..anchor })
     }
 
     /// Makes `entry` the successor of the named items, and returns them.

@@ -62,6 +62,10 @@ impl Store {
         Ok(entries)
     }
 
+    pub fn entry(&self, blob: Oid) -> Result<Option<Stored>> {
+        Ok(self.stored("SELECT seq, blob, bytes FROM entries WHERE blob = ? AND bytes NOT NULL", [blob])?.pop())
+    }
+
     pub fn settled(&self, id: Id) -> Result<Option<Item>> {
         Ok(fold(id, &self.entries_about(id)?, &|_, _| true))
     }

@@ -114,7 +114,7 @@ impl Store {
             }
             if !vanished.is_empty() && !restore {
                 if std::mem::replace(&mut has_fetched, true) {
-                    return Err(Error::new(format!("{} entries have vanished from {}", vanished.len(), remote.name))
+                    return Err(Error::new(format!("entries that were published have vanished from {}", remote.name))
                         .hint("if that was a mistake, `git flightwake sync` puts them back"));
                 }
                 self.fetch(line)?;
@@ -129,11 +129,16 @@ impl Store {
                 ))
                 .hint("push your code, then run `git flightwake sync`"));
             }
+            let restored = vanished
+                .iter()
+                .filter_map(|(_, blob)| self.entry(*blob.as_ref()?).transpose())
+                .collect::<Result<Vec<_>>>()?;
             let batch = self.repo.batch();
             let parent = tip.filter(|_| erased.is_empty());
             let edits = going.iter().map(|entry| (entry.path(), Some(entry.blob))).chain(vanished).chain(erased);
-            let commit =
-                batch.commit(batch.tree(self.tree_of(tip)?, edits)?, parent, &subject("publish", &going), true)?;
+            let commit = batch
+                .commit(batch.tree(self.tree_of(tip)?, edits)?, parent, &subject("publish", &going), true)
+                .map_err(|error| error.hint("once git can make that commit, run `git flightwake sync`"))?;
             match line
                 .push(&transport.remote_ref(), tip, commit)
                 .context(|| format!("cannot push to {}", remote.name))?
@@ -146,7 +151,7 @@ impl Store {
                     self.repo.swap_ref(&lock, &name, tip, commit, true)?;
                     self.refresh()?;
                     self.adopt(restore)?;
-                    return Ok(going);
+                    return Ok([going, restored].concat());
                 }
                 Pushed::LostRace => {
                     let jitter = u64::from(commit.as_bytes()[0]) * u64::from(attempt.min(8)) / 8;

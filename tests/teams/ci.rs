@@ -78,6 +78,7 @@ fn a_pull_request_is_judged_by_its_own_commits() {
     let job = |name: &str| checkout(&team, name, "refs/pull/1/merge");
     assert_eq!(verdict(&job("all"), &[]), (1, 5.into()));
     assert_eq!(verdict(&job("by-name"), &["--base", "origin/main"]), (0, 2.into()));
+    assert_eq!(verdict(&job("by-steps"), &["--base", "HEAD^1~1"]), (1, 3.into()));
     assert_eq!(verdict(&job("by-id"), &["--base", &team.remote.head()]), (0, 2.into()));
     assert_eq!(verdict(&job("gitlab").with_env("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "main"), &[]), (0, 2.into()));
 

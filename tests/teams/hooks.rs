@@ -33,6 +33,90 @@ fn a_record_over_uncommitted_changes_covers_their_commit() {
 }
 
 #[test]
+fn entries_from_before_a_branchs_first_commit_ride_with_it_through_a_rename_or_a_catch_up() {
+    for (rename, catch_up) in [(true, false), (false, true), (true, true)] {
+        let team = Team::new();
+        let a = team.member("a");
+        branch(&a, "placeholder");
+        a.record("Planned");
+        a.ok(&["handoff", "--scope", "Early", "--done-when", "d", "--next", "n"]);
+        if rename {
+            a.git(&["branch", "-m", "topic"]);
+        }
+        if catch_up {
+            team.on_forge(|forge| drop(forge.work("theirs")));
+            a.git(&["pull", "-q", "--rebase", "origin", "main"]);
+        }
+        assert_eq!(a.state().unwrap(), "After: Planned");
+        a.work("one");
+        push(&a);
+        team.squash(if rename { "topic" } else { "placeholder" }, "Squashed");
+        let brief = team.member("fresh").ok(&["coldstart"]);
+        ["After: Planned", "Early"].iter().for_each(|part| assert_has(&brief, part));
+    }
+}
+
+#[test]
+fn a_branch_is_not_known_by_its_name_alone() {
+    let team = Team::new();
+    let (a, b) = (team.member("a"), team.member("b"));
+    branch(&a, "wip");
+    a.decide("HUSH abandoned");
+    a.record("HUSH abandoned");
+    a.git(&["checkout", "-q", "-b", "fix", "main"]);
+    a.ok(&["remember", "HUSH on my own fix"]);
+    a.git(&["branch", "-qD", "wip"]);
+    branch(&b, "fix");
+    b.work("theirs");
+    b.record("Theirs");
+    push(&b);
+
+    a.git(&["fetch", "-q"]);
+    a.git(&["checkout", "-q", "-b", "wip", "main"]);
+    assert_eq!(a.state(), None);
+    a.work("unrelated");
+    push(&a);
+    a.ok(&["sync"]);
+    assert!(!team.remote_has("HUSH"));
+}
+
+#[test]
+fn a_pull_or_a_rebase_conflict_does_not_strand_work_in_progress() {
+    let team = Team::new();
+    let a = team.member("a");
+    a.decide("Before the pull");
+    team.on_forge(|forge| drop(forge.work("theirs")));
+    a.git(&["pull", "-q"]);
+    branch(&a, "topic");
+    a.commit("both.txt", "ours\n", "Ours");
+    assert_has(&a.note("HEAD"), "Before the pull");
+
+    team.on_forge(|forge| drop(forge.commit("both.txt", "theirs\n", "Theirs")));
+    a.try_git(&["pull", "-q", "--rebase", "origin", "main"]).fails(1);
+    let decision = a.decide("At the conflict");
+    a.write("both.txt", "both\n");
+    a.git(&["add", "."]);
+    a.with_env("GIT_EDITOR", "true").git(&["rebase", "--continue"]);
+    push(&a);
+    assert!(team.remote_has("At the conflict"));
+    a.git(&["checkout", "-q", "main"]);
+    a.git(&["pull", "-q"]);
+    assert_eq!(a.status_of(&decision), "proposed");
+}
+
+#[test]
+fn the_brief_names_what_a_reset_took_out_of_force() {
+    let a = Team::new().member("a");
+    let decision = a.decide("Undone");
+    a.work("one");
+    a.git(&["reset", "-q", "--hard", "HEAD~1"]);
+    a.work("other");
+    assert_has(&a.ok(&["coldstart"]), &format!("left this branch: {}", &decision[..8]));
+    a.ok(&["revise", &decision, "--at", "HEAD"]);
+    assert_lacks(&a.ok(&["coldstart"]), "left this branch");
+}
+
+#[test]
 fn another_worktrees_commit_takes_nothing() {
     let team = Team::new();
     let a = team.member("a");

@@ -214,7 +214,7 @@ fn where_unsure_nothing_is_linked_until_a_person_does_it() {
 
 #[test]
 fn a_lone_cherry_pick_carries_the_notes_and_no_state() {
-    for (on_branch, commits_before) in [(false, 0), (false, 1), (true, 1)] {
+    for (on_branch, commits_before) in [(false, 0), (false, 1), (true, 0), (true, 1)] {
         let a = Team::new().member("a");
         a.record("Released");
         a.git(&["branch", "release"]);
