@@ -111,3 +111,19 @@ fn the_notice_names_an_import_only_if_it_is_surely_undefined() {
         assert_eq!(said(&repo, path, written), None, "{written}");
     }
 }
+
+#[test]
+fn the_edit_hook_gives_the_notice_only_where_recall_is_on() {
+    let repo = shop();
+    repo.ok(&["deps", "map", "total"]);
+    let edit = |session: &str| {
+        let payload = serde_json::json!({
+            "session_id": session, "cwd": repo.path, "hook_event_name": "PostToolUse", "tool_name": "Edit",
+            "tool_input": {"file_path": repo.path.join("till.py"), "new_string": "from cart import totals"},
+        });
+        repo.fw_stdin(&["hook", "agent", "--host", "claude"], payload.to_string()).ok()
+    };
+    assert_eq!(edit("first"), "");
+    repo.git(&["config", "flightwake.with", "recall"]);
+    assert_has(&edit("second"), "till.py imports totals, which cart.py does not define. It has total.");
+}
