@@ -7,6 +7,7 @@ mod commit;
 mod identity;
 mod objects;
 mod oid;
+mod pack;
 mod reflog;
 mod refs;
 mod reftable;

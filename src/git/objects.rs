@@ -7,21 +7,26 @@ use std::path::Path;
 
 use gix::objs::{Kind, Write, tree::EntryKind};
 
+use super::pack::Pack;
 use super::{Oid, Repo};
 use crate::error::{Context, Result};
 
 /// `git gc` removes empty object folders, which can fail a write that has just made one.
 const WRITE_TRIES: usize = 5;
 
+/// Past this many, a batch's objects go in a pack.
+const MAX_LOOSE: usize = 200;
+
 /// Objects written together, and synced together before any ref names them.
 pub struct Batch<'r> {
     repo: &'r Repo,
     written: RefCell<Vec<Oid>>,
+    pack: RefCell<Pack>,
 }
 
 impl Repo {
     pub fn batch(&self) -> Batch<'_> {
-        Batch { repo: self, written: RefCell::default() }
+        Batch { repo: self, written: RefCell::default(), pack: RefCell::default() }
     }
 
     /// The id that a blob with these bytes has, or would have.
@@ -49,7 +54,9 @@ impl Batch<'_> {
                 None => editor.remove(path.split('/'))?,
             };
         }
-        Ok(editor.write(|tree| self.write(tree)).context(|| "cannot write to the object store")?.into())
+        let tree = editor.write(|tree| self.write(tree)).context(|| "cannot write to the object store")?;
+        self.write_pack()?;
+        Ok(tree.into())
     }
 
     /// A commit by the user. With `sign`, it is signed if `commit.gpgSign` asks.
@@ -67,17 +74,27 @@ impl Batch<'_> {
         if sign && let Some(options) = self.repo.gix.commit_signing_options_if_enabled()? {
             commit = commit.sign(options).context(|| "cannot sign, as commit.gpgSign asks")?;
         }
-        Ok(self.write(&commit).context(|| "cannot write to the object store")?.into())
+        // A ref may name the commit at once.
+        self.write_pack()?;
+        let id = self.write_loose(|| self.repo.gix.objects.write(&commit));
+        Ok(id.context(|| "cannot write to the object store")?.into())
+    }
+
+    fn write_loose(&self, write: impl Fn() -> gix::Result<gix::ObjectId>) -> gix::Result<gix::ObjectId> {
+        let id = (1..WRITE_TRIES).fold(write(), |result, _| result.or_else(|_| write()))?;
+        self.written.borrow_mut().push(id.into());
+        Ok(id)
+    }
+
+    fn write_pack(&self) -> Result<()> {
+        self.pack.take().write(self.repo.gix.objects.store_ref().path()).context(|| "cannot write a pack")
     }
 
     /// Returns once every object of the batch is on disk.
     pub fn sync(&self) -> Result<()> {
         let store = self.repo.gix.objects.store_ref().path();
+        self.write_pack()?;
         let written = self.written.take();
-        #[cfg(target_os = "linux")]
-        if written.len() > 256 {
-            return Ok(rustix::fs::syncfs(File::open(store)?)?);
-        }
         let mut paths = Vec::new();
         for hex in written.iter().map(Oid::to_string) {
             paths.extend([store.join(&hex[..2]).join(&hex[2..]), store.join(&hex[..2])]);
@@ -99,12 +116,20 @@ pub(super) fn sync_path(path: &Path) -> std::io::Result<()> {
     }
 }
 
+fn for_gix(error: crate::error::Error) -> gix::Error {
+    gix::Error::from_error(std::io::Error::other(error.message))
+}
+
 impl Write for Batch<'_> {
     fn write_buf_with_known_id(&self, kind: Kind, from: &[u8], id: gix::ObjectId) -> gix::Result<gix::ObjectId> {
         // An object that exists is written again, so that it is too young for `git gc` to prune.
-        let write = || self.repo.gix.objects.write_buf_with_known_id(kind, from, id);
-        let id = (1..WRITE_TRIES).fold(write(), |result, _| result.or_else(|_| write()))?;
-        self.written.borrow_mut().push(id.into());
+        if self.written.borrow().len() < MAX_LOOSE {
+            return self.write_loose(|| self.repo.gix.objects.write_buf_with_known_id(kind, from, id));
+        }
+        self.pack.borrow_mut().add(kind, from, id).map_err(gix::Error::from_error)?;
+        if self.pack.borrow().is_full() {
+            self.write_pack().map_err(for_gix)?;
+        }
         Ok(id)
     }
 
@@ -129,6 +154,9 @@ impl gix::objs::Find for Batch<'_> {
     fn try_find<'a>(&self, id: &gix::oid, buffer: &'a mut Vec<u8>) -> gix::Result<Option<gix::objs::Data<'a>>> {
         if id.is_empty_tree() {
             return Ok(Some(gix::objs::Data { kind: Kind::Tree, object_hash: id.kind(), data: &[] }));
+        }
+        if self.pack.borrow().has(id) {
+            self.write_pack().map_err(for_gix)?;
         }
         self.repo.gix.objects.try_find(id, buffer)
     }
