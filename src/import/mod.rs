@@ -8,6 +8,7 @@ pub mod front;
 pub mod layout;
 pub mod lines;
 mod mark;
+pub mod roster;
 mod sheet;
 pub mod table;
 #[cfg(test)]

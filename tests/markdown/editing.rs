@@ -157,3 +157,68 @@ fn the_brief_s_question_is_answered_alike_with_and_without_its_memo() {
     repo.ok(&["import"]);
     assert_eq!(asks(), [false; 2]);
 }
+
+/// A green STATE, exported, and four commits after it.
+fn exported_and_left_behind() -> Repo {
+    let repo = World::new().repo("a");
+    repo.ok(&["record", "-m", "Begin", "--next", "alpha", "--tests", "9 passed", "--health", "green"]);
+    repo.ok(&["export"]);
+    (0..4).for_each(|n| drop(repo.work(&format!("x{n}"))));
+    repo
+}
+
+#[test]
+fn an_edited_state_keeps_the_lag_and_leaves_its_evidence_outdated() {
+    for is_committed in [false, true] {
+        let repo = exported_and_left_behind();
+        for (round, (from, to)) in (1..).zip([("alpha", "beta"), ("beta", "gamma")]) {
+            repo.edit(STATE, from, to);
+            if is_committed {
+                repo.commit(STATE, &repo.read(STATE), "Reword");
+            }
+            repo.ok(&["import"]);
+            assert_has(&repo.ok(&["state"]), to);
+            assert_lacks(&repo.ok(&["state"]), from);
+            assert_eq!(repo.lag(), Some(if is_committed { 4 + round } else { 4 }));
+            assert_has(&repo.ok(&["status"]), "outdated");
+            repo.assert_import_adds_nothing(".flightwake");
+        }
+    }
+}
+
+#[test]
+fn a_new_record_in_an_edited_state_is_green_only_on_its_own_evidence() {
+    for (front, health) in [("date: 2026-01-01", "yellow"), ("tests: 12 passed", "green")] {
+        let repo = exported_and_left_behind();
+        repo.write(".flightwake/records/260101-more.md", format!("---\n{front}\n---\n# More\n"));
+        let text = repo.read(STATE);
+        let latest = text.lines().find(|line| line.starts_with("latest_record")).unwrap();
+        repo.edit(STATE, latest, "latest_record: records/260101-more.md");
+        repo.ok(&["import"]);
+        assert_eq!(repo.lag(), Some(0));
+        repo.work("later");
+        repo.edit(STATE, "alpha", "beta");
+        repo.ok(&["import"]);
+        assert_eq!((repo.lag(), &repo.json(&["status"])["health"]), (Some(1), &health.into()));
+        assert_lacks(&repo.ok(&["status"]), "9 passed");
+    }
+}
+
+#[test]
+fn a_deleted_entry_is_an_edit_that_retires_it_once() {
+    let (repo, decision) = exported();
+    let trap = repo.id(&["trap", "cold", "--symptom", "a", "--cause", "b"]);
+    repo.ok(&["export"]);
+    let later = repo.decide("Written after the export");
+    for (file, from) in [(DECISIONS, "| 2026"), (TRAPS, "---")] {
+        repo.write(file, repo.read(file).split(from).next().unwrap());
+    }
+    assert_has(&repo.fw(&["export"]).fails(1), "is deleted");
+    let imported = repo.fw(&["import"]);
+    assert_has(&imported.stderr, "'Poll the table' was deleted");
+    assert_eq!([&decision, &trap, &later].map(|id| repo.status_of(id)), ["retired", "retired", "active"]);
+    repo.ok(&["restore", &decision]);
+    repo.assert_import_adds_nothing(".flightwake");
+    repo.ok(&["export"]);
+    assert_has(&repo.read(DECISIONS), "| Poll the table");
+}

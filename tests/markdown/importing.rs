@@ -167,3 +167,58 @@ fn an_oversized_file_is_refused_unread() {
     std::fs::File::create(repo.path.join(STATE)).unwrap().set_len(17 << 20).unwrap();
     assert_has(&repo.fw(&["import"]).fails(1), "over the limit of 16 MiB");
 }
+
+#[test]
+fn a_shallow_clone_is_refused_until_it_has_the_folder_s_history() {
+    let repo = World::new().repo("a");
+    commit_folder(&repo);
+    (0..4).for_each(|n| drop(repo.work(&format!("x{n}"))));
+    for depth in ["1", "6"] {
+        let shallow = repo.world.clone_of(&repo, &format!("depth {depth}"), &["--depth", depth]);
+        assert_has(&shallow.fw(&["import"]).fails(1), "git fetch --unshallow");
+        assert_eq!(shallow.lag(), None);
+        shallow.git(&["fetch", "-q", "--unshallow"]);
+        shallow.ok(&["import"]);
+        assert_eq!(shallow.lag(), Some(4));
+    }
+}
+
+#[test]
+fn the_commit_that_brings_in_an_imported_folder_is_no_lag_and_any_other_is() {
+    for (path, text, lag) in [(STATE, STANDING, 1), ("code.txt", "code", 2)] {
+        let repo = World::new().repo("a");
+        repo.write(STATE, STANDING);
+        repo.ok(&["import"]);
+        repo.write(path, text);
+        repo.git(&["add", path]);
+        repo.git(&["commit", "-qm", "First"]);
+        repo.work("more");
+        repo.ok(&["import"]);
+        assert_eq!(repo.lag(), Some(lag));
+    }
+}
+
+#[test]
+fn patterns_that_do_not_parse_are_kept_and_reported_with_their_lines() {
+    let repo = World::new().repo("a");
+    repo.write(TRAPS, TRAP.replace("status:", "error: 'failed (code'\npaths: ['src/{a']\nstatus:"));
+    let said = repo.fw(&["import"]).stderr;
+    assert_has(&said, "TRAPS.md:3: the error field must be a regular expression");
+    assert_has(&said, "TRAPS.md:4: the path field must be a glob");
+    assert_eq!(repo.field("cold-cache", "error"), "failed (code");
+}
+
+#[test]
+fn a_large_import_is_one_pack_that_git_accepts() {
+    let world = World::new();
+    for format in ["sha1", "sha256"] {
+        let repo = world.init(format, &[&format!("--object-format={format}")]);
+        let rows: String = (0..600).map(|n| format!("| 2025-11-03 | Use option {n} | it fits | |\n")).collect();
+        repo.commit(DECISIONS, &rows, "Decide");
+        assert_eq!(repo.ok(&["import"]), "imported 600 decisions\n");
+        assert_has(&repo.git(&["count-objects", "-v"]), "packs: 1\n");
+        repo.git(&["fsck", "--strict"]);
+        std::fs::remove_dir_all(repo.path.join(".git/flightwake")).unwrap();
+        repo.assert_import_adds_nothing(".flightwake");
+    }
+}

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::folder::{Folder, Listing};
 use crate::entry::text::one_line;
-use crate::entry::{Item, Kind};
+use crate::entry::{Id, Item, Kind};
 use crate::error::{Context, Error, Result};
 use crate::recorder::Recorder;
 use crate::render::markdown;
@@ -31,11 +31,13 @@ pub struct FileChange {
     pub text: Option<String>,
 }
 
-/// An entry that is new or edited in the folder.
+/// An entry that is new, edited or deleted in the folder.
 #[derive(Debug, Serialize)]
 pub struct Unimported {
     pub file: String,
     pub line: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deleted: Option<Id>,
 }
 
 impl Recorder {
@@ -48,7 +50,13 @@ impl Recorder {
         let mut folder = Listing::of(dir)?.read()?;
         let plan = self.plan(&folder)?;
         let drafts = plan.steps.iter().map(|&(at, _)| plan.found[at].draft);
-        let unimported = drafts.map(|draft| Unimported { file: draft.file.clone(), line: draft.line }).collect();
+        let edited = drafts.map(|draft| Unimported { file: draft.file.clone(), line: draft.line, deleted: None });
+        let deleted = plan.deletions.iter().map(|gone| Unimported {
+            file: gone.file.clone(),
+            line: 1,
+            deleted: Some(gone.item.id),
+        });
+        let unimported = edited.chain(deleted).collect();
         let records = plan.found.iter().filter(|found| matches!(found.draft.kind, Kind::Record | Kind::Handoff));
         let mut present: HashMap<_, _> = records.map(|found| (found.id, found.draft.file.clone())).collect();
         drop(plan);
@@ -96,7 +104,10 @@ impl Exported {
 
     /// The reason not to write, if the folder has edits that the log lacks.
     pub fn refusal(&self) -> Option<Error> {
-        let named = self.unimported.iter().take(PLACES_NAMED).map(|edit| format!("{}:{}", edit.file, edit.line));
+        let named = self.unimported.iter().take(PLACES_NAMED).map(|edit| match edit.deleted {
+            Some(id) => format!("{} ({} is deleted)", edit.file, id.short()),
+            None => format!("{}:{}", edit.file, edit.line),
+        });
         let more = self.unimported.len().checked_sub(PLACES_NAMED + 1).map(|over| format!("and {} more", over + 1));
         let places = one_line(&named.chain(more).collect::<Vec<_>>().join(", "));
         let dir = self.folder.dir.to_string_lossy();

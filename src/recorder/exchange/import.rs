@@ -6,6 +6,7 @@ use std::path::Path;
 use chrono::{NaiveTime, TimeDelta};
 use serde::Serialize;
 
+use super::deletions::Deletion;
 use super::folder::{Folder, Listing};
 use super::identity::Found;
 use super::plan::{Change, Plan, Step};
@@ -15,6 +16,7 @@ use crate::error::{Context, Error, Result};
 use crate::git::{Oid, Time};
 use crate::import::{Draft, Mark, Notice, layout};
 use crate::recorder::Recorder;
+use crate::recorder::write::validate_values;
 use crate::store::Progress;
 
 #[derive(Debug, Default, Serialize)]
@@ -60,26 +62,39 @@ impl Recorder {
             ))
             .hint("name the folder that has them: git flightwake import DIR"));
         }
-        let Plan { found, steps, outdated, notices, mut origins } = self.plan(&folder)?;
+        self.follow_folder_commit()?;
+        let Plan { found, steps, deletions, outdated, notices, mut origins } = self.plan(&folder)?;
         let mut imported = Imported { outdated, notices, ..Imported::default() };
-        if steps.is_empty() {
+        if steps.is_empty() && deletions.is_empty() {
             imported.notices.extend(
                 folder.reading.notices.iter().filter(|notice| !folder.texts.contains_key(&notice.file)).cloned(),
             );
             return Ok(imported);
         }
         imported.notices.extend(folder.reading.notices.iter().cloned());
-        imported.notices.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
 
         let standing = self.history().states()?;
-        let mut batch =
-            Batch { recorder: self, names: names(&found), standing, places: HashMap::new(), entries: Vec::new() };
+        let mut batch = Batch {
+            recorder: self,
+            found: &found,
+            names: names(&found),
+            standing,
+            places: HashMap::new(),
+            entries: Vec::new(),
+            notices: Vec::new(),
+        };
         let (mut sources, mut progress) = (Vec::new(), Progress::new("Importing"));
+        let mut uncommitted_state = None;
         for (at, step) in steps {
             let found = &found[at];
+            imported.notices.extend(unusable_patterns(&folder, found.draft));
             match step {
                 Step::Add => {
-                    batch.add(found, origins.brought_in(found.draft)?)?;
+                    let commit = origins.brought_in(found.draft)?;
+                    if found.draft.kind == Kind::State && found.mark.is_none() && commit.is_none() {
+                        uncommitted_state = origins.path_of(&found.draft.file).map(|path| (found.id, path));
+                    }
+                    batch.add(found, commit)?;
                     *imported.added.entry(found.draft.kind).or_default() += 1;
                 }
                 Step::Change(change) => {
@@ -91,6 +106,13 @@ impl Recorder {
             progress.step();
         }
         drop(progress);
+        for deletion in &deletions {
+            batch.retire(deletion, origins.last_change(&deletion.file)?)?;
+            imported.revised += 1;
+        }
+        batch.places.keys().filter_map(|&(commit, _)| commit).try_for_each(|commit| origins.refuse_boundary(commit))?;
+        imported.notices.append(&mut batch.notices);
+        imported.notices.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         match self.append(&batch.entries) {
             Ok(stored) => self.await_commit(&stored, false),
             Err(error) => {
@@ -100,17 +122,34 @@ impl Recorder {
                 return Err(error);
             }
         }
+        if let Some((state, path)) = uncommitted_state {
+            self.await_folder_commit(state, &path)?;
+        }
         Ok(imported)
     }
+}
+
+/// A notice for each regular expression and glob that the writing commands would refuse.
+fn unusable_patterns(folder: &Folder, draft: &Draft) -> Vec<Notice> {
+    let patterns = draft.content.values().filter(|(field, _)| matches!(field, Field::Error | Field::Path));
+    let notice = |(field, value): (Field, &str)| {
+        let error = validate_values(&Content::default().with(field, [value])).err()?;
+        let message = format!("{}; kept as it is written", error.message);
+        Some(Notice { file: draft.file.clone(), line: line_of(folder, draft, value.lines().next()), message })
+    };
+    patterns.filter_map(notice).collect()
+}
+
+/// The entry's first line that has `text`, or else its first.
+fn line_of(folder: &Folder, draft: &Draft, text: Option<&str>) -> usize {
+    let mut lines = (1..).zip(folder.texts[&draft.file].lines()).skip(draft.line - 1);
+    text.and_then(|text| lines.find(|(_, line)| line.contains(text))).map_or(draft.line, |(number, _)| number)
 }
 
 /// The line of the entry's secret, or else its first.
 fn place_of_refusal(folder: &Folder, draft: &Draft, content: &Content) -> String {
     let secret = content.values().find_map(|(_, text)| text[secrets::find(text).first()?.at.clone()].lines().next());
-    let mut lines = (1..).zip(folder.texts[&draft.file].lines()).skip(draft.line - 1);
-    let line = secret
-        .and_then(|secret| lines.find(|(_, line)| line.contains(secret)))
-        .map_or(draft.line, |(number, _)| number);
+    let line = line_of(folder, draft, secret);
     one_line(&format!("{}:{line}", folder.dir.join(&draft.file).display()))
 }
 
@@ -132,11 +171,13 @@ fn names(found: &[Found]) -> Names {
 
 struct Batch<'r> {
     recorder: &'r Recorder,
+    found: &'r [Found<'r>],
     names: Names,
     standing: Vec<Item>,
     /// An empty entry as of each commit, and as of now for text that is not committed.
     places: HashMap<(Option<Oid>, bool), Entry>,
     entries: Vec<Entry>,
+    notices: Vec<Notice>,
 }
 
 impl Batch<'_> {
@@ -195,7 +236,7 @@ impl Batch<'_> {
     }
 
     /// Gives a STATE its record and those that it follows. One that it may not have seen stays beside it.
-    fn place_state(&self, found: &Found, entry: &mut Entry) -> Result<()> {
+    fn place_state(&mut self, found: &Found, entry: &mut Entry) -> Result<()> {
         let header = &mut entry.header;
         header.record = found.draft.latest_record.as_deref().and_then(|name| self.named(Kind::Record, name, found.id));
         let is_earlier = |state: &&Item| match state.header.id {
@@ -204,19 +245,30 @@ impl Batch<'_> {
             _ => state.header.time <= header.time,
         };
         header.follows = self.standing.iter().filter(is_earlier).map(|state| state.id).collect();
-        if let Some(mark) = found.mark.filter(|mark| mark.id != found.id) {
-            header.follows.push(mark.id);
-            let same_evidence = |old: &Item| {
-                [Field::Tests, Field::Verify, Field::Output]
-                    .iter()
-                    .all(|&field| old.content.all(field) == entry.content.all(field))
-            };
-            if let Some(old) = self.recorder.history().item(mark.id)?.filter(same_evidence) {
-                (header.run, header.tested) = (old.header.run, old.header.tested);
-            }
-        }
+        let edited = found.mark.map(|mark| mark.id).filter(|&id| id != found.id);
+        header.follows.extend(edited);
         header.follows.sort();
         header.follows.dedup();
+        if let Some(exported) = edited.map(|id| self.recorder.history().item(id)).transpose()?.flatten()
+            && let Some(message) = self.recorder.restate(entry, &exported, &self.standing, self.found)?
+        {
+            self.notices.push(Notice { file: found.draft.file.clone(), line: 1, message: message.into() });
+        }
+        Ok(())
+    }
+
+    fn retire(&mut self, Deletion { item, file, id }: &Deletion, commit: Option<Oid>) -> Result<()> {
+        let mut entry = self.entry_at(commit, Kind::Retire, Content::default())?;
+        let header = &mut entry.header;
+        (header.id, header.target, header.redacted) = (Some(*id), Some(item.id), item.header.redacted);
+        header.follows.clone_from(&item.heads);
+        self.entries.push(entry);
+        let message = format!(
+            "'{}' was deleted, and is now retired; to undo that: git flightwake restore {}",
+            clip(&one_line(item.title()), 60),
+            item.id.short()
+        );
+        self.notices.push(Notice { file: file.clone(), line: 1, message });
         Ok(())
     }
 

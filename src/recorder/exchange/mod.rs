@@ -3,12 +3,15 @@
 //! One question serves both: what does the folder say that the log has never heard? Import writes that, and export
 //! refuses while there is any. The answer comes from the files and the log alone, never from the index or a clock.
 
+mod deletions;
 mod export;
+mod first_commit;
 mod folder;
 mod identity;
 mod import;
 mod origins;
 mod plan;
+mod restating;
 
 use std::path::PathBuf;
 
@@ -51,8 +54,7 @@ impl Recorder {
         match std::fs::read_to_string(&memo).ok().and_then(|stamp| stamp.parse::<Oid>().ok()) {
             Some(stamp) if stamp == clean || stamp == dirty => stamp == dirty,
             _ => {
-                let pending =
-                    listing.read().and_then(|folder| Ok(!self.plan(&folder)?.steps.is_empty())).unwrap_or(true);
+                let pending = listing.read().and_then(|folder| Ok(!self.plan(&folder)?.is_empty())).unwrap_or(true);
                 // Where the git dir is read-only, the files are read each time.
                 let _ = std::fs::write(memo, if pending { dirty } else { clean }.to_string());
                 pending

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::folder::Folder;
 use crate::entry::{Key, Kind};
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::git::child::Git;
 use crate::git::{Oid, Repo};
 use crate::import::layout::{self, REGISTERS};
@@ -30,6 +30,7 @@ pub struct Origins<'f> {
     folder: &'f Folder,
     /// The folder's path from the root, with its `/`. None if no commit can have it.
     prefix: Option<String>,
+    has_commits: bool,
     lines: Option<HashMap<Key, Oid>>,
     files: Option<HashMap<String, Oid>>,
     last_changes: HashMap<String, Option<Oid>>,
@@ -38,11 +39,24 @@ pub struct Origins<'f> {
 impl<'f> Origins<'f> {
     pub fn new(recorder: &'f Recorder, folder: &'f Folder) -> Result<Self> {
         let repo = recorder.repo();
-        let root = repo.root().filter(|_| recorder.head().commit.is_some()).map(std::fs::canonicalize).transpose()?;
+        let root = repo.root().map(std::fs::canonicalize).transpose()?;
         let inside = folder.dir.canonicalize().ok().zip(root).and_then(|(dir, root)| {
             Some(dir.strip_prefix(root).ok()?.iter().map(|part| format!("{}/", part.display())).collect())
         });
-        Ok(Self { repo, folder, prefix: inside, lines: None, files: None, last_changes: HashMap::new() })
+        Ok(Self {
+            repo,
+            folder,
+            prefix: inside,
+            has_commits: recorder.head().commit.is_some(),
+            lines: None,
+            files: None,
+            last_changes: HashMap::new(),
+        })
+    }
+
+    /// A file's path from the root, if a commit can have it.
+    pub fn path_of(&self, file: &str) -> Option<String> {
+        self.prefix.as_ref().map(|prefix| format!("{prefix}{file}"))
     }
 
     fn git(&self) -> Git {
@@ -51,7 +65,7 @@ impl<'f> Origins<'f> {
 
     /// None for text that is not committed.
     pub fn brought_in(&mut self, draft: &Draft) -> Result<Option<Oid>> {
-        let Some(prefix) = self.prefix.clone() else { return Ok(None) };
+        let Some(prefix) = self.prefix.clone().filter(|_| self.has_commits) else { return Ok(None) };
         let first = match draft.kind {
             Kind::State => None,
             Kind::Record | Kind::Handoff => {
@@ -72,7 +86,7 @@ impl<'f> Origins<'f> {
 
     /// The last commit to change a file, unless it has changed since. flightwake's own hook counts lag from there.
     pub fn last_change(&mut self, file: &str) -> Result<Option<Oid>> {
-        let Some(path) = self.prefix.as_ref().map(|prefix| format!("{prefix}{file}")) else { return Ok(None) };
+        let Some(path) = self.path_of(file).filter(|_| self.has_commits) else { return Ok(None) };
         if !self.last_changes.contains_key(file) {
             let last = self.git().args(["rev-list", "-1", "HEAD", "--", &path]).text()?.parse().ok();
             // An ignored file that was once tracked has a last commit, and is still not what that commit has.
@@ -82,6 +96,17 @@ impl<'f> Origins<'f> {
             self.last_changes.insert(file.to_owned(), last.filter(|_| is_committed));
         }
         Ok(self.last_changes[file])
+    }
+
+    /// A shallow clone's oldest commit seems to bring every file in, and an anchor there would hide lag for good.
+    pub fn refuse_boundary(&self, commit: Oid) -> Result<()> {
+        if self.repo.shallow_boundary()?.contains(&commit) && !self.repo.commit(commit)?.parents.is_empty() {
+            return Err(Error::new(
+                "this clone is shallow, and lacks the commits that brought the folder's entries in",
+            )
+            .hint("git fetch --unshallow"));
+        }
+        Ok(())
     }
 
     fn first_files(&self, prefix: &str) -> Result<HashMap<String, Oid>> {

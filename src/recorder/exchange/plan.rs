@@ -5,6 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::deletions::Deletion;
 use super::folder::Folder;
 use super::identity::{Found, identify};
 use super::origins::Origins;
@@ -17,10 +18,17 @@ pub struct Plan<'f> {
     pub found: Vec<Found<'f>>,
     /// Each with its place in `found`, in that order.
     pub steps: Vec<(usize, Step)>,
+    pub deletions: Vec<Deletion>,
     /// How many entries the log has moved on from.
     pub outdated: usize,
     pub notices: Vec<Notice>,
     pub origins: Origins<'f>,
+}
+
+impl Plan<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty() && self.deletions.is_empty()
+    }
 }
 
 pub enum Step {
@@ -82,7 +90,8 @@ impl Recorder {
                 notices.push(Notice { file: draft.file.clone(), line: draft.line, message });
             }
         }
-        Ok(Plan { found, steps, outdated, notices, origins })
+        let deletions = self.deletions(folder, &found)?;
+        Ok(Plan { found, steps, deletions, outdated, notices, origins })
     }
 }
 

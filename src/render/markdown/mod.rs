@@ -14,7 +14,7 @@ use self::sheet::Frame;
 use crate::entry::{Content, Field, Id, Item, Key, Kind, Status};
 use crate::import::front::{NO_RECORD, SEE_VERIFY};
 use crate::import::layout::{REGISTERS, STATE_FILE};
-use crate::import::{Mark, portable, words};
+use crate::import::{Mark, portable, roster, words};
 
 /// An entry for an editor, with its kind's usual fields even where they are empty. `lang` is a code such as `zh-TW`.
 pub fn form(kind: Kind, content: &Content, lang: &str) -> String {
@@ -45,7 +45,7 @@ pub fn folder(items: &[Item], present: &HashMap<Id, String>, lang: &str) -> BTre
 
     let mut files: BTreeMap<_, _> =
         records.iter().map(|item| (export.paths[&item.id].clone(), export.sheet(item))).collect();
-    let empty = Frame { comments: vec![export.banner()], blanks: STATE_SECTIONS, ..Frame::default() };
+    let empty = Frame { comments: vec![export.banner(&[])], blanks: STATE_SECTIONS, ..Frame::default() };
     files.insert(STATE_FILE.into(), sheet::write(Kind::State, &Content::default(), &empty, lang));
     for (nth, state) in of_kinds(&[Kind::State]).into_iter().enumerate() {
         let name = if nth == 0 { STATE_FILE.into() } else { format!("STATE-{}.md", state.id.short()) };
@@ -69,8 +69,8 @@ struct Export<'a> {
 }
 
 impl Export<'_> {
-    fn banner(&self) -> String {
-        format!("<!-- flightwake export: {} -->", words::word(self.lang, "banner").unwrap_or_default())
+    fn banner(&self, held: &[&Item]) -> String {
+        roster::banner(words::word(self.lang, "banner").unwrap_or_default(), held.iter().map(|item| item.id))
     }
 
     fn successor(&self, item: &Item) -> Option<&Item> {
@@ -83,7 +83,7 @@ impl Export<'_> {
             _ => table::write(self, kind, items),
         };
         let title = words::word(self.lang, &format!("{kind}s")).unwrap_or_default();
-        format!("{}\n\n# {title}\n\n{entries}", self.banner()).trim_end().to_owned() + "\n"
+        format!("{}\n\n# {title}\n\n{entries}", self.banner(items)).trim_end().to_owned() + "\n"
     }
 
     fn sheet(&self, item: &Item) -> String {
@@ -113,7 +113,7 @@ impl Export<'_> {
         match kind {
             Kind::State => {
                 key("latest_record", &front::scalar(record.map_or(NO_RECORD, String::as_str)));
-                frame.comments.push(self.banner());
+                frame.comments.push(self.banner(&[]));
                 frame.blanks = STATE_SECTIONS;
             }
             Kind::Trap => frame.blanks = &[Field::Title],

@@ -1,0 +1,26 @@
+//! The list, in a register's first line, of the entries that export put in it.
+//!
+//! Without it, an entry that was deleted from the file would look like one that the log has gained since.
+
+use crate::entry::Id;
+
+const LINE_OPENS: &str = "<!-- flightwake export:";
+const LIST_OPENS: &str = " holds=";
+
+/// How the list names an entry.
+pub fn token(id: Id) -> String {
+    id.to_string()[..10].to_owned()
+}
+
+/// The comment that opens an exported file.
+pub fn banner(text: &str, ids: impl Iterator<Item = Id>) -> String {
+    let tokens = ids.map(token).collect::<Vec<_>>().join(",");
+    format!("{LINE_OPENS} {text}{}{tokens} -->", if tokens.is_empty() { "" } else { LIST_OPENS })
+}
+
+/// The tokens in a file. A merge may have left it two lists.
+pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    let lists =
+        text.lines().filter_map(|line| line.strip_prefix(LINE_OPENS)?.split_once(LIST_OPENS)?.1.split(' ').next());
+    lists.flat_map(|list| list.split(','))
+}

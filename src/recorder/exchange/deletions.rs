@@ -1,0 +1,51 @@
+//! Entries that were deleted from an exported register. Import retires them, since the log forgets nothing.
+
+use std::collections::HashSet;
+
+use super::folder::Folder;
+use super::identity::Found;
+use crate::entry::{Id, Item};
+use crate::error::Result;
+use crate::git::Oid;
+use crate::import::layout::{self, REGISTERS};
+use crate::import::lines::MARK_OPENS;
+use crate::import::roster;
+use crate::recorder::Recorder;
+
+pub struct Deletion {
+    pub item: Item,
+    pub file: String,
+    /// That of the retirement. It comes from the file, so that the same file cannot undo a `restore`.
+    pub id: Id,
+}
+
+impl Recorder {
+    pub(super) fn deletions(&self, folder: &Folder, found: &[Found]) -> Result<Vec<Deletion>> {
+        let mut deletions = Vec::new();
+        for (file, text) in &folder.texts {
+            let Some(kind) = layout::kind_of(file).filter(|kind| REGISTERS.iter().any(|(many, _)| many == kind)) else {
+                continue;
+            };
+            let mut missing: HashSet<_> = roster::tokens(text).collect();
+            found.iter().for_each(|found| _ = missing.remove(roster::token(found.id).as_str()));
+            // An entry that an edit has made unreadable still has its mark.
+            let marked = text.split(MARK_OPENS).filter_map(|rest| rest.split(' ').next()?.parse().ok());
+            marked.for_each(|id| _ = missing.remove(roster::token(id).as_str()));
+            if missing.is_empty() {
+                continue;
+            }
+            let export = Oid::digest(roster::tokens(text));
+            for item in self.every_item(kind)? {
+                if !missing.contains(roster::token(item.id).as_str()) || !item.status.is_live() {
+                    continue;
+                }
+                let id = Oid::digest([item.id.as_bytes(), export.as_bytes()]);
+                if self.holds_here(&item)? && self.store().entries_about(item.id)?.iter().all(|entry| entry.id() != id)
+                {
+                    deletions.push(Deletion { item, file: file.clone(), id });
+                }
+            }
+        }
+        Ok(deletions)
+    }
+}
