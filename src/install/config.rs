@@ -9,6 +9,9 @@ use crate::store::remote::Remote;
 /// A pattern, because `git log` warns of a plain name until the first note is written.
 pub const DISPLAY_REF: (&str, &str) = ("notes.displayRef", "refs/notes/flightwake*");
 
+/// A part of each fetch refspec of ours.
+const FETCHED: &str = ":refs/flightwake/remotes/";
+
 pub const AGENTS: &str = "flightwake.agents";
 pub const LANG: &str = crate::render::Lang::SETTING;
 pub const PRIVATE: &str = "flightwake.private";
@@ -83,11 +86,14 @@ impl LocalConfig {
 
     pub fn connect(&self, plan: &mut Plan) -> Result<()> {
         share(plan, DISPLAY_REF.0, DISPLAY_REF.1, "`git log` shows entries");
-        if let Some(remote) = Remote::of(plan.repo)?
-            && plan.repo.remote_names().contains(&remote.name)
-        {
-            let key = format!("remote.{}.fetch", remote.name);
-            share(plan, &key, &remote.fetch_refspec(), "`git fetch` brings teammates' entries");
+        self.connect_remote(plan)
+    }
+
+    pub fn connect_remote(&self, plan: &mut Plan) -> Result<()> {
+        if let Some((key, refspec)) = missing_refspec(plan.repo)? {
+            // `git remote rename` leaves ours with the old name in it.
+            self.remove(plan, "fetch refspec", |found, value| found == key && value.contains(FETCHED));
+            add(plan, &key, &refspec, "`git fetch` brings teammates' entries");
         }
         Ok(())
     }
@@ -97,12 +103,19 @@ impl LocalConfig {
             key.eq_ignore_ascii_case(DISPLAY_REF.0) && value == DISPLAY_REF.1
         });
         self.remove(plan, "fetch refspec", |key, value| {
-            key.starts_with("remote.") && key.ends_with(".fetch") && value.contains(":refs/flightwake/remotes/")
+            key.starts_with("remote.") && key.ends_with(".fetch") && value.contains(FETCHED)
         });
         for key in [LANG, STATUSLINE, WITH, AGENTS].into_iter().chain((!keep_private).then_some(PRIVATE)) {
             self.set(plan, key, &[], "option");
         }
     }
+}
+
+/// The key and the refspec that the remote lacks, for `git fetch` to bring its entries.
+pub fn missing_refspec(repo: &Repo) -> Result<Option<(String, String)>> {
+    let remote = Remote::of(repo)?.filter(|remote| repo.remote_names().contains(&remote.name));
+    let wanted = remote.map(|remote| (format!("remote.{}.fetch", remote.name), remote.fetch_refspec()));
+    Ok(wanted.filter(|(key, refspec)| !repo.config_all(key).contains(refspec)))
 }
 
 /// Adds our value to a key that has others' too.

@@ -101,7 +101,13 @@ fn set_up(repo: &Repo) -> Result<Vec<Finding>> {
         found.push(finding(Level::Ok, format!("up to date ({hosts}; {}{private})", options.lang)));
     }
     let old_checks = repo.root().map(npm::old_checks).unwrap_or_default();
-    found.extend(plan.notes.into_iter().chain(old_checks).map(|note| finding(Level::Warning, note)));
+    found.extend(
+        plan.notes
+            .into_iter()
+            .chain(old_checks)
+            .chain(super::manual::advice())
+            .map(|note| finding(Level::Warning, note)),
+    );
     Ok(found)
 }
 

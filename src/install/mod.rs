@@ -8,6 +8,7 @@ mod config;
 pub mod doctor;
 mod files;
 mod hooks;
+mod manual;
 mod notices;
 mod npm;
 mod options;
@@ -68,6 +69,9 @@ impl Report {
 /// Sets the clone up, and brings in the records that the remote and `.flightwake/` have.
 pub fn init(repo: &Repo, request: &Request) -> Result<Report> {
     let mut report = set_up(repo, request, true)?;
+    if !report.changes.is_empty() {
+        report.notes.extend(manual::advice());
+    }
     let repo = Rc::new(reopened(repo)?);
     let recorder = Recorder::of(Rc::clone(&repo))?;
     if recorder.store().remote().is_some() {
@@ -116,6 +120,24 @@ pub fn update(repo: &Repo, force: bool) -> Result<Report> {
     set_up(repo, &Request { force, ..Request::default() }, false)
 }
 
+/// Where `init` has run, makes `git fetch` bring the entries of a remote that was added or renamed since.
+///
+/// Nothing that calls this depends on it, so a failure is only noted for `doctor`.
+pub fn connect_remote(repo: &Repo) {
+    let connect = || -> Result<()> {
+        if !options::is_installed(repo) || config::missing_refspec(repo)?.is_none() {
+            return Ok(());
+        }
+        let (_lock, repo) = &locked(repo)?;
+        let mut plan = Plan::new(repo);
+        LocalConfig::read(repo)?.connect_remote(&mut plan)?;
+        plan.carry_out()
+    };
+    if let Err(error) = connect() {
+        store::faults::note(repo, "fetch refspec", &error.message);
+    }
+}
+
 /// Takes out all that it can. Records stay, and private ones stay private, unless they are about to be purged.
 pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
     let (lock, repo) = locked(repo)?;
@@ -144,7 +166,10 @@ pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
 fn sweep(plan: &mut Plan) {
     let (common, linked) = (plan.repo.common_dir(), plan.repo.common_dir().join("worktrees"));
     for dir in files::names_in(&linked).iter().map(|name| linked.join(name)).chain([common.to_owned()]) {
-        for name in files::names_in(&dir).iter().filter(|name| *name == hooks::SEEN || name.starts_with(files::DRAFT)) {
+        for name in files::names_in(&dir)
+            .iter()
+            .filter(|name| [hooks::SEEN, hooks::PUSH].contains(&name.as_str()) || name.starts_with(files::DRAFT))
+        {
             plan.remove(&dir.join(name));
         }
     }

@@ -95,6 +95,7 @@ fn a_teammate_s_init_finds_the_options_and_changes_no_file() {
     a.git(&["push", "-q"]);
     let b = a.world.clone_of(&remote, "b", &["-c", "core.autocrlf=true"]);
     assert_has(&session_brief(&b), "git flightwake init");
+    b.ok(&["manual", "../home/.local/share/man/man1"]);
     assert_lacks(&b.ok(&["init"]), "note:");
     assert_eq!(b.git(&["status", "--porcelain"]), "");
     let options = |repo: &Repo| repo.git(&["config", "--get-regexp", "^flightwake"]);

@@ -301,3 +301,76 @@ fn the_scripts_pass_shellcheck() {
     init(&repo);
     repo.run("shellcheck", &[".git/flightwake-hooks/pre-push", ".git/flightwake-hooks/pre-commit"], b"").ok();
 }
+
+#[test]
+fn a_push_that_the_user_s_hook_refuses_publishes_nothing() {
+    for folder in [".git/hooks", "../shared-hooks"] {
+        for (repo, remote) in each_route() {
+            repo.write_script(&format!("{folder}/pre-push"), "#!/bin/sh\n[ ! -e \"$HOME/refuse\" ]\n");
+            if folder != ".git/hooks" {
+                repo.git(&["config", "core.hooksPath", folder]);
+            }
+            init(&repo);
+            repo.ok(&["doctor"]);
+            repo.write("../home/refuse", "");
+            repo.git(&["switch", "-qc", "topic"]);
+            repo.work("x");
+            repo.record("Held back");
+            repo.try_git(&["push", "origin", "topic:theirs"]).fails(1);
+            repo.git(&["fetch", "-q"]);
+            assert_eq!(remote.git(&["for-each-ref", "refs/flightwake"]), "");
+
+            std::fs::remove_file(repo.world.home().join("refuse")).unwrap();
+            repo.git(&["push", "-q", "origin", "topic:theirs"]);
+            remote.git(&["grep", "-q", "Held back", "refs/flightwake/log"]);
+            repo.record("Written late");
+            repo.git(&["push", "-q", "origin", "topic:theirs"]);
+            remote.git(&["grep", "-q", "Written late", "refs/flightwake/log"]);
+
+            repo.git(&["config", "flightwake.prePush", "block"]);
+            (0..5).for_each(|n| drop(repo.work(&format!("y{n}"))));
+            assert_eq!(repo.try_git(&["push", "origin", "topic"]).fails(1).matches("STATE is stale").count(), 1);
+            repo.ok(&["uninstall"]);
+            repo.try_git(&["config", "--get-regexp", "^hook"]).fails(1);
+        }
+    }
+}
+
+#[test]
+fn a_remote_added_or_renamed_after_init_is_connected_by_a_push_or_a_sync() {
+    let (b, remote) = cloned();
+    let a = b.world.clone_of(&remote, "late", &[]);
+    a.git(&["remote", "remove", "origin"]);
+    init(&a);
+    init(&b);
+    a.git(&["remote", "add", "origin", &remote.url()]);
+    a.work("first");
+    a.git(&["push", "-qu", "origin", "main"]);
+    b.git(&["pull", "-q"]);
+    assert_hooks_work(&b, &remote, "tabs");
+    a.git(&["pull", "-q"]);
+    assert_eq!(a.titles(&[]), ["Choose tabs"]);
+
+    a.git(&["remote", "rename", "origin", "hub"]);
+    a.ok(&["sync"]);
+    assert_eq!(a.git(&["config", "--get-all", "remote.hub.fetch"]).matches("refs/flightwake/*").count(), 1);
+    assert_hooks_work(&b, &remote, "spaces");
+    a.git(&["pull", "-q"]);
+    assert_eq!(a.titles(&[]).len(), 2);
+
+    let plain = b.world.clone_of(&remote, "plain", &[]);
+    plain.ok(&["sync"]);
+    assert_eq!(plain.git(&["config", "--get-all", "remote.origin.fetch"]).lines().count(), 1);
+}
+
+#[test]
+fn init_and_doctor_name_the_man_pages_until_they_are_installed() {
+    let repo = alone().with_env("PATH", "/usr/bin:/bin");
+    let said = |args: &[&str]| {
+        let output = repo.run(BINARY, args, b"");
+        (output.stdout + &output.stderr).contains("git flightwake manual")
+    };
+    assert!(said(&["init", "--agents", "none"]) && said(&["doctor"]));
+    repo.run(BINARY, &["manual", "../home/.local/share/man/man1"], b"").ok();
+    assert!(!said(&["doctor"]));
+}

@@ -35,6 +35,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let (fetched, mut published) = if args.dry_run {
         (0, recorder.leaving(&choice)?)
     } else {
+        crate::install::connect_remote(recorder.repo());
         recorder.take(&taken)?;
         let is_local_only = args.from.is_some() && recorder.store().remote().is_none();
         let synced = if is_local_only { Default::default() } else { recorder.sync(&choice)? };

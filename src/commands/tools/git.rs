@@ -70,6 +70,9 @@ pub fn run(hook: &Hook, context: &Context) -> Outcome {
                 refs: refs.collect(),
                 is_dry_run: caller::push_is_dry_run(),
             };
+            if push.is_dry_run != Some(true) {
+                crate::install::connect_remote(&*context.repo()?);
+            }
             let verdict = context.recorder()?.before_push(&push)?;
             verdict.lines.iter().for_each(say);
             if verdict.refuse {
