@@ -1,8 +1,9 @@
 //! The files that differ between two trees. It reads trees only, so it works in a blobless clone.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use gix::bstr::{BString, ByteVec};
+use gix::odb::store::iter::Ordering;
 
 use super::{Oid, Repo};
 use crate::error::{Context, Result};
@@ -17,6 +18,8 @@ pub struct FileChange {
 
 /// Folders nested deeper than this are passed over; git's own limit is of the same order.
 const MAX_DEPTH: usize = 512;
+/// Sorting lists every object of the repository.
+const WORTH_SORTING: usize = 5000;
 
 impl Repo {
     /// In path order. A missing side is the empty tree, and a file whose mode alone changed is left out.
@@ -39,6 +42,20 @@ impl Repo {
         visit: &mut dyn FnMut(FileChange) -> Result<()>,
     ) -> Result<()> {
         Walk { repo: self, visit, seen: Some(HashSet::new()) }.compare(&BString::default(), 0, [old, new])
+    }
+    /// Sorts many changes by where their new blobs are stored. A pack has each delta near its base, so reading in
+    /// that order unpacks a base once, where any other order unpacks a whole chain for each blob.
+    pub fn sort_for_reading(&self, changes: &mut [FileChange]) -> Result<()> {
+        if changes.len() < WORTH_SORTING {
+            return Ok(());
+        }
+        let mut places: HashMap<_, _> = changes.iter().filter_map(|change| Some((change.new?, 0))).collect();
+        let stored = self.gix.objects.iter()?.with_ordering(Ordering::PackAscendingOffsetThenLooseLexicographical);
+        for (place, id) in stored.flatten().enumerate() {
+            places.entry(id.into()).and_modify(|known| *known = place);
+        }
+        changes.sort_by_cached_key(|change| change.new.map(|blob| places[&blob]));
+        Ok(())
     }
 }
 

@@ -25,6 +25,8 @@ pub use refs::{Head, WriteLock};
 
 use crate::error::{Context, Error, Result};
 
+const PACK_CACHE_BYTES: usize = 16 << 20;
+
 pub struct Repo {
     gix: gix::Repository,
     reftable: bool,
@@ -41,6 +43,9 @@ impl Repo {
         );
         let mut gix = found.map_err(|error| explain_discovery(dir, error.into()))?.to_thread_local();
         gix.make_paths_absolute()?;
+        // Without its `max-performance` feature gix sets no cache, and unpacks a whole chain of deltas for each object.
+        gix.objects
+            .set_pack_cache(|| Box::new(gix::odb::pack::cache::lru::StaticLinkedList::<64>::new(PACK_CACHE_BYTES)));
         let reftable = gix.config_snapshot().string("extensions.refStorage").is_some_and(|name| name == "reftable");
         let common_dir = gix::path::normalize(gix.common_dir().into(), gix.current_dir())
             .map_or_else(|| gix.common_dir().to_owned(), |path| path.into_owned());

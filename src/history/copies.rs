@@ -6,6 +6,7 @@
 
 use std::collections::BTreeSet;
 
+use super::branch::reach_of_branch;
 use super::fingerprint::{Change, identity_of};
 use super::graph::Graph;
 use super::ranges::Ranges;
@@ -222,20 +223,20 @@ impl<'s> Candidate<'s> {
         }
         let mut is_replay = false;
         for (at, print) in anchor.commits.iter().enumerate().rev() {
-            if self.is_like(print)? && !self.comes_after(print.id)? {
+            if self.is_like(print, anchor)? && !self.comes_after(print.id)? {
                 self.link(print, if self.has_all_before(anchor, at)? { Grade::Replayed } else { Grade::Lone })?;
                 is_replay = true;
                 // Of a change that a branch makes twice, one commit is a copy of the first only.
                 break;
             }
         }
+        let replayed = if is_replay && !anchor.spans.is_empty() { self.replayed_change(anchor)? } else { None };
         for span in &anchor.spans {
             if self.comes_after(anchor.commits[span.commits[0]].id)? {
                 continue;
             }
-            let ends_replay =
-                || self.replayed_change(anchor)?.map_or(Ok(false), |change| change.is(&span.change, store));
-            if self.change.is(&span.change, store)? || (is_replay && ends_replay()?) {
+            let ends_replay = || replayed.as_ref().map_or(Ok(false), |change| change.is(&span.change, store));
+            if self.change.is(&span.change, store)? || ends_replay()? {
                 self.absorb(anchor, span.commits.iter().map(|&at| &anchor.commits[at]))?;
             }
         }
@@ -247,13 +248,26 @@ impl<'s> Candidate<'s> {
     }
 
     /// The same change, or the same author, time and subject on at least one of the same files.
-    fn is_like(&self, print: &Print) -> Result<bool> {
+    fn is_like(&self, print: &Print, anchor: &Anchor) -> Result<bool> {
         if print.change_id.is_some() && print.change_id == self.print.change_id {
             return Ok(true);
         }
         let Some(change) = &print.change else { return Ok(false) };
-        Ok((print.who == self.print.who && change.mask.0 & self.change.cheap.mask.0 != 0)
-            || self.change.is(change, self.copies.0)?)
+        if self.change.is(change, self.copies.0)? {
+            return Ok(true);
+        }
+        if print.who != self.print.who || change.mask.0 & self.change.cheap.mask.0 == 0 {
+            return Ok(false);
+        }
+        // A script can make two commits with one subject in one second. A rewrite is either committed after it was
+        // authored, or has taken the original's place on its branch.
+        let has_replaced = || {
+            let branch = reach_of_branch(self.copies.0, anchor)?;
+            Ok::<_, Error>(
+                branch.contains(self.n) && self.copies.graph().find(print.id)?.is_none_or(|n| !branch.contains(n)),
+            )
+        };
+        Ok(self.commit.committed != self.commit.authored || has_replaced()?)
     }
 
     /// Whether the commit, or a copy of it, is among this one's ancestors. Doing a thing again is no copy of it.

@@ -68,7 +68,7 @@ impl Change {
             let mut sums = [0_u64; 2];
             for (sum, blob) in sums.iter_mut().zip([file.old, file.new]) {
                 let Some(blob) = blob else { continue };
-                match line_sum(store.repo(), blob, file.is_submodule)? {
+                match known_line_sum(store, blob, file.is_submodule)? {
                     Some(found) => *sum = found,
                     None => {
                         store.mark(WANTED, blob)?;
@@ -86,6 +86,18 @@ impl Change {
 
 fn bytes_of(blob: &Option<Oid>) -> &[u8] {
     blob.as_ref().map_or(&[], Oid::as_bytes)
+}
+
+/// A blob is one commit's new side, the next one's old side, and a side of every comparison with either.
+fn known_line_sum(store: &Store, blob: Oid, is_submodule: bool) -> Result<Option<u64>> {
+    if let Some(sum) = store.db().value::<i64>("SELECT sum FROM line_sums WHERE blob = ?", [blob])? {
+        return Ok(Some(sum.cast_unsigned()));
+    }
+    let sum = line_sum(store.repo(), blob, is_submodule)?;
+    if let Some(sum) = sum {
+        store.db().execute("REPLACE INTO line_sums VALUES (?, ?)", (blob, sum.cast_signed()))?;
+    }
+    Ok(sum)
 }
 
 /// None if the clone lacks the blob.

@@ -43,6 +43,7 @@ impl Recorder {
             return Ok(None);
         }
         self.attach_work_in_progress()?;
+        self.follow_folder_commit()?;
         if self.store().has_notes_due()? {
             self.update_notes()?;
         }

@@ -211,7 +211,7 @@ fn open_shared(path: &Path, schema: &str) -> Result<Option<Connection>> {
     connection.busy_timeout(BRIEF_WAIT)?;
     // The journal makes it safe against a killed process. What a power cut breaks is rebuilt.
     connection.execute_batch(
-        "PRAGMA synchronous = OFF; PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 1000000",
+        "PRAGMA synchronous = OFF; PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 1000000; PRAGMA cache_size = -12000",
     )?;
     let version = || connection.query_row("PRAGMA user_version", [], |row| row.get::<_, i32>(0));
     let mut found = version()?;

@@ -69,7 +69,13 @@ impl Store {
             progress: Progress::new("Indexing entries"),
         };
         for &(source, old, new) in &moves {
-            self.repo.each_changed_blob(old, new, &mut |change| ingest.take(source, change))?;
+            let mut changes = Vec::new();
+            self.repo.each_changed_blob(old, new, &mut |change| {
+                changes.push(change);
+                Ok(())
+            })?;
+            self.repo.sort_for_reading(&mut changes)?;
+            changes.into_iter().try_for_each(|change| ingest.take(source, change))?;
         }
         for &blob in &ingest.lost {
             if self.sources_of(blob)? == 0 {
@@ -146,7 +152,13 @@ impl Store {
         }
         // Rows of paths that a revision took away stay; readers check each hit against the item.
         for glob in item.content.all(Field::Path) {
-            self.db.execute("REPLACE INTO paths VALUES (?, ?, ?, ?)", (glob::fixed_part(glob), time, id, glob))?;
+            let fixed = glob::fixed_part(glob);
+            self.db.execute(
+                "DELETE FROM paths WHERE fixed = ? AND rank IN (0, 1, 2) AND time = ? AND item = ? AND glob = ?",
+                (fixed, time, id, glob),
+            )?;
+            let rank = u8::from(live) + u8::from(live && item.kind() == Kind::Trap);
+            self.db.execute("INSERT INTO paths VALUES (?, ?, ?, ?, ?)", (fixed, rank, time, id, glob))?;
         }
         for name in item.content.links() {
             self.mark(&link_mark(name), id)?;

@@ -137,23 +137,24 @@ impl Store {
         self.db.column("SELECT DISTINCT anchor FROM items WHERE anchor NOT NULL", [])
     }
 
-    /// The items that have, or once had, a glob that matches the path: those of the closest glob first, and among
-    /// them the newest.
+    /// The items that have, or once had, a glob that matches the path: live traps, then other live items, then the
+    /// rest; within each, those of the closest glob first, and among them the newest.
     pub fn naming_path(&self, path: &str, limit: usize) -> Result<Vec<Id>> {
         let connection = self.db.connection();
-        let mut statement =
-            connection.prepare_cached("SELECT item, glob FROM paths WHERE fixed = ? ORDER BY time DESC")?;
-        let mut found = Vec::new();
+        let mut statement = connection
+            .prepare_cached("SELECT rank, item, glob FROM paths WHERE fixed = ? ORDER BY rank DESC, time DESC")?;
+        let (mut found, mut seen) = (Vec::new(), std::collections::HashSet::new());
         for fixed in glob::folders_of(path).collect::<Vec<_>>().into_iter().rev().chain([""]) {
-            let mut rows = statement.query([fixed])?;
-            while let Some(row) = rows.next()?.filter(|_| found.len() < limit) {
-                let id = row.get(0)?;
-                if glob::matches(row.get_ref(1)?.as_str()?, path) && !found.contains(&id) {
-                    found.push(id);
+            let (mut rows, enough) = (statement.query([fixed])?, found.len().saturating_add(limit));
+            while let Some(row) = rows.next()?.filter(|_| found.len() < enough) {
+                let (rank, id): (u8, Id) = (row.get(0)?, row.get(1)?);
+                if glob::matches(row.get_ref(2)?.as_str()?, path) && seen.insert(id) {
+                    found.push((rank, id));
                 }
             }
         }
-        Ok(found)
+        found.sort_by_key(|&(rank, _)| std::cmp::Reverse(rank));
+        Ok(found.into_iter().take(limit).map(|(_, id)| id).collect())
     }
 
     pub fn cues(&self) -> Result<Vec<Cue>> {

@@ -10,7 +10,8 @@ CREATE INDEX by_kind ON items(kind, live, time);
 CREATE INDEX by_change ON items(changed);
 CREATE INDEX by_name ON items(name) WHERE name IS NOT NULL;
 CREATE INDEX by_anchor ON items(anchor, time, line);
-CREATE TABLE paths(fixed TEXT, time INT, item BLOB, glob TEXT, PRIMARY KEY(fixed, time, item, glob)) WITHOUT ROWID;
+-- Globs, by their fixed parts. `rank` is 2 for a live trap, 1 for another live item, and else 0.
+CREATE TABLE paths(fixed TEXT, rank INT, time INT, item BLOB, glob TEXT, PRIMARY KEY(fixed, rank, time, item, glob)) WITHOUT ROWID;
 CREATE TABLE cues(item BLOB PRIMARY KEY, error TEXT, symptom TEXT) WITHOUT ROWID;
 -- Sets of object ids: what tombstones erased, commits whose notes are due, blobs that a partial clone lacks.
 CREATE TABLE marks(mark TEXT, oid BLOB, PRIMARY KEY(mark, oid)) WITHOUT ROWID;
@@ -23,4 +24,5 @@ CREATE TABLE watched(role INT, n INT, oid BLOB, subject, PRIMARY KEY(role, n, oi
 CREATE TABLE keys(key INT, is_anchor INT, no INT, PRIMARY KEY(key, is_anchor, no)) WITHOUT ROWID;
 CREATE TABLE copies(original BLOB, copy BLOB, grade INT, PRIMARY KEY(original, copy)) WITHOUT ROWID;
 CREATE INDEX by_copy ON copies(copy);
+CREATE TABLE line_sums(blob BLOB PRIMARY KEY, sum INT) WITHOUT ROWID;
 CREATE TABLE states(no INTEGER PRIMARY KEY, id BLOB UNIQUE, oid BLOB, follows BLOB);

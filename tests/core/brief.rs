@@ -9,6 +9,7 @@ fn fill(repo: &Repo, kind: Kind, count: usize) {
     let anchor = recorder.history().anchor_here(false).unwrap();
     let lines = (0..count).map(|n| {
         let content = Content::default().with(Field::Title, [format!("start-{kind}-{n}")]);
+        let content = content.with(Field::Path, (kind == Kind::Decision).then_some("src/lib.rs"));
         let content = content.with(
             if kind == Kind::Trap { Field::Symptom } else { Field::Why },
             [format!("{} end-{kind}-{n}", "文字 ".repeat(50))],

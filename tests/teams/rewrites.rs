@@ -233,6 +233,26 @@ fn a_lone_cherry_pick_carries_the_notes_and_no_state() {
 }
 
 #[test]
+fn two_commits_with_one_author_second_and_subject_are_no_copies() {
+    let team = Team::new();
+    let a = team
+        .member("a")
+        .with_env("GIT_AUTHOR_DATE", "1767225600 +0000")
+        .with_env("GIT_COMMITTER_DATE", "1767225600 +0000");
+    a.record("Base");
+    branch(&a, "private");
+    a.commit("file.txt", "private\n", "wip");
+    a.record("HUSH");
+    a.write("file.txt", "amended\n");
+    without_hooks(&a).git(&["commit", "-qa", "--amend", "--no-edit"]);
+    assert_eq!((a.state().unwrap(), a.lag()), ("After: HUSH".into(), Some(0)));
+    a.git(&["checkout", "-q", "main"]);
+    a.commit("file.txt", "public\n", "wip");
+    push(&a);
+    assert_eq!((a.state().unwrap(), a.lag(), team.remote_has("HUSH")), ("After: Base".into(), Some(1), false));
+}
+
+#[test]
 fn an_unmerged_branch_supersedes_and_retires_nothing_on_main() {
     let team = Team::new();
     let a = team.member("a");
