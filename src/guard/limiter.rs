@@ -145,6 +145,14 @@ impl Limiter {
             Some(files) if !command.effects.kinds.contains(&Kind::Outward) || command.remote => {
                 files.iter().any(|file| self.is_production(&resolve(attempt, command, file)))
             }
+            // Staging a file or naming a branch changes only the repository, so it counts only where that is.
+            None if command.program == "git" && command.effects.kinds.is_empty() => {
+                let options = command.arguments.options.iter();
+                let places = options.filter(|(name, _)| matches!(name.as_str(), "-C" | "--git-dir" | "--work-tree"));
+                let absolute = command.arguments.operands.iter().filter(|operand| operand.starts_with(['/', '~']));
+                let places = places.filter_map(|(_, place)| place.as_ref()).chain(absolute).chain(&command.environment);
+                places.chain([&command.directory]).any(|place| self.is_production(place))
+            }
             _ => names_it(command),
         };
         itself || script.lineage(command).skip(1).any(names_it)

@@ -14,7 +14,7 @@ use super::{Act, Attempt, prefilter};
 use crate::entry::{Content, Field, glob};
 use crate::error::{Error, Result};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Detector {
     pub tools: Vec<String>,
     pub command: Option<String>,
@@ -23,7 +23,7 @@ pub struct Detector {
     pub deny: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Rule {
     pub id: String,
     pub text: String,
@@ -105,14 +105,16 @@ pub fn compile(pattern: &str, caseless: bool) -> Result<Regex> {
 }
 
 /// Hosts name their tools differently, so the usual names stand for a kind of tool on all of them.
-fn is_tool(name: &str, attempt: &Attempt) -> bool {
+/// Several may be joined as in a host's own settings: `Edit|Write`.
+fn is_tool(names: &str, attempt: &Attempt) -> bool {
     let usual: &[&str] = match attempt.act {
         Act::Shell(_) => &["shell", "bash"],
         Act::Edit(_) => &["edit", "write"],
         Act::Read(_) => &["read"],
         Act::Other => &[],
     };
-    usual.iter().chain([&attempt.tool]).any(|tool| wildcard(name, tool, true))
+    let is_named = |tool: &&str| names.split(['|', ',']).any(|name| wildcard(name.trim(), tool, true));
+    usual.iter().chain([&attempt.tool]).any(is_named)
 }
 
 fn named_paths<'a>(attempt: &'a Attempt, command: &'a Command) -> impl Iterator<Item = String> + 'a {
@@ -230,6 +232,37 @@ impl Rulebook {
         found.sort_by_key(|(rule, _)| !rule.detector.deny);
         found
     }
+
+    /// A denying rule that the call would retire, revise or replace.
+    pub fn lifted_by(&self, attempt: &Attempt) -> Option<Rule> {
+        let ids: Vec<_> = entries_changed(attempt).iter().map(|id| id.trim().to_lowercase()).collect();
+        if ids.is_empty() {
+            return None;
+        }
+        let is_named =
+            |rule: &Rule| ids.iter().any(|id| !id.is_empty() && (rule.id.starts_with(id) || id.starts_with(&rule.id)));
+        let mut rules = self.0.lines().filter_map(|line| serde_json::from_str(line.rsplit_once('\t')?.1).ok());
+        rules.find(|rule: &Rule| rule.detector.deny && is_named(rule))
+    }
+}
+
+/// The ids, as given, of the entries that a call to our own command or MCP server would change.
+fn entries_changed<'a>(attempt: &'a Attempt) -> Vec<&'a str> {
+    let changes = |verb: &str| matches!(verb, "retire" | "revise" | "redact");
+    let mut ids = Vec::new();
+    if attempt.tool.ends_with("memory") && attempt.input["op"].as_str().is_some_and(changes) {
+        ids.extend(attempt.input["id"].as_str());
+    }
+    for command in attempt.commands().iter().filter(|command| command.program == "git-flightwake") {
+        if let [verb, id, ..] = command.arguments.operands.as_slice()
+            && changes(verb)
+        {
+            ids.push(id);
+        }
+        let replaced = command.arguments.options.iter().filter(|(name, _)| name == "--supersedes");
+        ids.extend(replaced.filter_map(|(_, id)| id.as_deref()));
+    }
+    ids
 }
 
 /// All that command patterns and path globs are matched against.

@@ -41,8 +41,8 @@ pub fn run(bench: &Bench) {
         skipped("against npm flightwake", "FLIGHTWAKE_NPM is not set");
     }
     let (tool, input) = &calls[0].1;
-    let after_commit = hook("the first after a commit, which prepares the rules again", &repo, tool, input)
-        .after(|round| _ = repo.work(&format!("w{round}")));
+    let after_commit =
+        hook("the first after a commit", &repo, tool, input).after(|round| _ = repo.work(&format!("w{round}")));
     let [ours, git] = time(20, [after_commit, Case::rev_parse(&repo)]);
     report(&ours, &git, Target::None);
 }

@@ -121,3 +121,59 @@ fn promote_makes_a_rule_of_a_trap_or_a_fact() {
     assert_has(&repo.ok(&["rule", "test", "--", "cargo", "publish"]), "Releases go through CI");
     assert_has(&repo.fw(&["rule", "promote", &repo.decide("Use Rust")]).fails(1), "only a trap or a fact");
 }
+
+#[test]
+fn a_promoted_rule_with_its_own_detector_does_not_also_need_the_traps_files() {
+    let repo = World::new().repo("a");
+    repo.ok(&["trap", "clock", "--symptom", "It flakes", "--cause", "Timing", "--path", "src/clock.rs"]);
+    repo.ok(&["rule", "promote", "clock", "--command", "cargo test"]);
+    assert_has(&repo.ok(&["rule", "test", "--", "cargo test"]), "Avoid the trap clock");
+}
+
+#[test]
+fn tools_may_be_joined_as_in_a_hosts_settings() {
+    let repo = World::new().repo("a");
+    add(&repo, "No web", &["--tool", "WebFetch|WebSearch, Browser", "--deny"]);
+    let agent = Agent::unattended(&repo);
+    for tool in ["WebFetch", "WebSearch", "Browser"] {
+        assert_has(&agent.before(tool, json!({})).denial, "No web");
+    }
+    agent.announce("ls").is_silence();
+}
+
+#[test]
+fn an_unattended_agent_cannot_lift_a_rule_that_denies() {
+    let repo = World::new().repo("a");
+    let denies = add(&repo, "No make", &["--command", "^make", "--deny"]);
+    let warns = add(&repo, "Mind ninja", &["--command", "^ninja"]);
+    let agent = Agent::unattended(&repo);
+    for words in ["retire", "revise --no-deny", "rule add Anything --why b --supersedes"] {
+        assert_has(&agent.announce(&format!("git flightwake {words} {denies:.6}")).denial, "only a person");
+        agent.announce(&format!("git flightwake {words} {warns}")).is_silence();
+    }
+    let retire = json!({"op": "retire", "id": denies});
+    assert_has(&agent.before("mcp__flightwake__memory", retire.clone()).denial, "only a person");
+    agent.announce(&format!("git flightwake show {denies}")).is_silence();
+    assert_eq!(Agent::new(&repo, "second").before("mcp__flightwake__memory", retire).denial, "");
+}
+
+#[test]
+fn prepared_rules_follow_commits_merges_and_resets() {
+    let repo = World::new().repo("a");
+    let matches = |command| repo.json(&["rule", "test", "--", command])["rules"][0].is_object();
+    repo.work("first");
+    let old = add(&repo, "No make", &["--command", "make"]);
+    repo.git(&["switch", "-qc", "spike"]);
+    repo.work("spike");
+    add(&repo, "No ninja", &["--command", "ninja"]);
+    repo.ok(&["retire", &old]);
+    repo.git(&["switch", "-q", "main"]);
+    assert!(matches("make") && !matches("ninja"));
+    repo.work("second");
+    repo.decide("Use Rust");
+    assert!(matches("make") && !matches("ninja"));
+    repo.git(&["merge", "-q", "--no-edit", "spike"]);
+    assert!(!matches("make") && matches("ninja"));
+    repo.git(&["reset", "-q", "--hard", "HEAD^"]);
+    assert!(matches("make") && !matches("ninja"));
+}

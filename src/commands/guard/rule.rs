@@ -84,7 +84,9 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         Action::List { all } => list(all, context),
         Action::Test { path, command } => test(path, &command, context),
         Action::Promote { id, text, wording } => {
-            write(text, *wording, promoted(&context.recorder()?.find(&id)?)?, context)
+            // Every part of a detector must match, so the trap's files would silence the one that is asked for.
+            let keeps_paths = wording.command.is_none() && wording.input.is_none() && wording.tool.is_empty();
+            write(text, *wording, promoted(&context.recorder()?.find(&id)?, keeps_paths)?, context)
         }
     }
 }
@@ -106,7 +108,7 @@ pub fn write(text: Option<String>, wording: Wording, base: Content, context: &Co
     context.wrote("Wrote", &written)
 }
 
-fn promoted(item: &Item) -> Result<Content, Error> {
+fn promoted(item: &Item, keeps_paths: bool) -> Result<Content, Error> {
     let (content, id, title) = (&item.content, item.id.short(), item.title());
     let field = |field| content.get(field).unwrap_or_default();
     let (text, why) = match item.kind() {
@@ -121,7 +123,8 @@ fn promoted(item: &Item) -> Result<Content, Error> {
         }
     };
     let rule = Content::default().with(Field::Title, [text]).with(Field::Why, [why]);
-    Ok(rule.with(Field::Path, content.all(Field::Path)).with(Field::Tag, content.all(Field::Tag)))
+    let paths = if keeps_paths { content.all(Field::Path) } else { &[] };
+    Ok(rule.with(Field::Path, paths).with(Field::Tag, content.all(Field::Tag)))
 }
 
 fn list(all: bool, context: &Context) -> Outcome {

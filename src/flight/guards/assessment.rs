@@ -22,6 +22,8 @@ pub struct Assessment<'a> {
     pub price: Price,
     /// The rules that match, each with what it matched. The limiter stands even if they cannot be read.
     pub rules: Result<Vec<(Rule, String)>>,
+    /// A denying rule that the call itself would retire or change.
+    pub lifted: Option<Rule>,
 }
 
 pub fn assess<'a>(repo: &Rc<Repo>, head: &Head, cwd: &Path, call: &'a Call) -> Assessment<'a> {
@@ -43,8 +45,10 @@ pub fn assess<'a>(repo: &Rc<Repo>, head: &Head, cwd: &Path, call: &'a Call) -> A
     let attempt = Attempt::new(&call.tool, &call.input, act, &cwd, flights.worktree());
     settings.look_afield(&attempt);
     let price = settings.limiter.price(&attempt);
-    let rules = rulebook::prepared(repo, &flights, head).map(|prepared| prepared.book.matching(&attempt));
-    Assessment { attempt, limiter: settings.limiter, price, rules }
+    let prepared = rulebook::prepared(repo, &flights, head);
+    let lifted = prepared.as_ref().ok().and_then(|prepared| prepared.book.lifted_by(&attempt));
+    let rules = prepared.map(|prepared| prepared.book.matching(&attempt));
+    Assessment { attempt, limiter: settings.limiter, price, rules, lifted }
 }
 
 /// `git checkout NAME` switches branch or throws changes away, and only the repository can say which.

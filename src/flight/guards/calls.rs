@@ -22,7 +22,8 @@ const MOST_RULES_SAID: usize = 3;
 const MOST_FILES: usize = 50;
 
 pub(super) fn before(moment: &mut Moment<'_>, call: &Call) -> Result<()> {
-    let Assessment { attempt, limiter, mut price, rules } = assess(&moment.repo, &moment.head, &moment.event.cwd, call);
+    let Assessment { attempt, limiter, mut price, rules, lifted } =
+        assess(&moment.repo, &moment.head, &moment.event.cwd, call);
     if moment.flight.state.guards.is_halted() {
         if !is_allowed_in_halt(&attempt) {
             file(&mut moment.flight, "stall", (Severity::Stop, Phase::Before), &call.tool, "the flight is halted");
@@ -37,7 +38,7 @@ pub(super) fn before(moment: &mut Moment<'_>, call: &Call) -> Result<()> {
         .charges
         .retain(|charge| !(is_edit && charge.kind == Kind::Dependency && manifests.contains(&digest(&charge.subject))));
 
-    let denial = reserved(moment, &attempt)
+    let denial = reserved(moment, &attempt, lifted)
         .or_else(|| unread(moment, &attempt))
         .or_else(|| broken_rule(moment, &rules))
         .or_else(|| limit(moment, &limiter, &price, is_edit));
@@ -75,8 +76,9 @@ fn is_allowed_in_halt(attempt: &Attempt) -> bool {
 }
 
 /// The commands that loosen the guards are a person's, even in a melee.
-fn reserved(moment: &mut Moment<'_>, attempt: &Attempt) -> Option<String> {
-    let command = excerpt(&attempt.commands().iter().find(|command| command.effects.reserved)?.line(), 120);
+fn reserved(moment: &mut Moment<'_>, attempt: &Attempt, lifted: Option<Rule>) -> Option<String> {
+    let command = attempt.commands().iter().find(|command| command.effects.reserved).map(Command::line);
+    let command = excerpt(&command.or(lifted.map(|rule| format!("retire or revise {}", rule.id)))?, 120);
     file(
         &mut moment.flight,
         "controls",
