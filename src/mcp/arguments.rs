@@ -24,7 +24,7 @@ impl Arguments {
             let (fits, expected) = match shape {
                 Shape::Required | Shape::Text => (value.is_string(), "a string".into()),
                 // Models often give a list of one as that one.
-                Shape::List => (
+                Shape::List | Shape::Texts => (
                     value.as_array().map_or(value.is_string(), |list| list.iter().all(Value::is_string)),
                     "a list of strings".into(),
                 ),

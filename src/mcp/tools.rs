@@ -3,7 +3,7 @@
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::{Value, json};
 
-use self::Shape::{Flag, List, Number, OneOf, Required, Text};
+use self::Shape::{Flag, List, Number, OneOf, Required, Text, Texts};
 use super::{Call, flying, reading, writing};
 use crate::error::Result;
 use crate::hosts::{MCP_RECALL_TOOLS, MCP_TOOLS};
@@ -22,6 +22,8 @@ pub enum Shape {
     Required,
     Text,
     List,
+    /// Seldom more than one, so it is offered as text, which is shorter to describe. A list is taken too.
+    Texts,
     Flag,
     Number,
     OneOf(&'static [&'static str]),
@@ -30,7 +32,7 @@ pub enum Shape {
 static TOOLS: &[Tool] = &[
     Tool {
         name: "record",
-        description: "Wrap up work. Commits, files, next steps and test runs are drafted.",
+        description: "Wrap up; drafts itself.",
         parameters: &[
             ("summary", Text),
             ("state", Text),
@@ -45,21 +47,21 @@ static TOOLS: &[Tool] = &[
     },
     Tool {
         name: "handoff",
-        description: "Hand over unfinished work.",
-        parameters: &[("scope", Required), ("done_when", Required), ("next", List), ("questions", List)],
+        description: "Hand over work.",
+        parameters: &[("scope", Required), ("done_when", Required), ("next", Texts), ("questions", Texts)],
         only_reads: false,
         run: writing::handoff,
     },
     Tool {
         name: "decide",
-        description: "Log a decision, or discard an idea.",
-        parameters: &[("what", Required), ("why", Required), ("instead_of", List), ("paths", List), ("discard", Flag)],
+        description: "Log a decision.",
+        parameters: &[("what", Required), ("why", Required), ("instead_of", Texts), ("paths", List), ("discard", Flag)],
         only_reads: false,
         run: writing::decide,
     },
     Tool {
         name: "trap",
-        description: "Log a pitfall. Quote its error in symptom.",
+        description: "Log a pitfall; quote its error.",
         parameters: &[
             ("name", Required),
             ("symptom", Required),
@@ -73,7 +75,7 @@ static TOOLS: &[Tool] = &[
     },
     Tool {
         name: "memory",
-        description: "Facts, rules, any entry or candidate by id.",
+        description: "Facts, rules, any id.",
         parameters: &[
             ("op", OneOf(&["recall", "brief", "remember", "rule", "revise", "retire", "restore", "accept", "dismiss"])),
             ("id", Text),
@@ -85,36 +87,36 @@ static TOOLS: &[Tool] = &[
     },
     Tool {
         name: "search",
-        description: "Search entries.",
+        description: "Find entries.",
         parameters: &[("query", Required)],
         only_reads: true,
         run: reading::search,
     },
     Tool {
         name: "why",
-        description: "Entries behind PATH[:LINE].",
+        description: "Explain PATH[:LINE].",
         parameters: &[("path", Required)],
         only_reads: true,
         run: reading::why,
     },
     Tool {
         name: "checkpoint",
-        description: "Save progress; all fields are drafted.",
+        description: "Save; drafts itself.",
         parameters: &[
             ("op", OneOf(&["save", "list", "restore"])),
             ("n", Number),
             ("task", Text),
             ("step", Text),
             ("pending", List),
-            ("warnings", List),
-            ("context", List),
+            ("warnings", Texts),
+            ("context", Texts),
         ],
         only_reads: false,
         run: flying::checkpoint,
     },
     Tool {
         name: "compact_now",
-        description: "Checkpoint, then compact.",
+        description: "Save, then compact.",
         parameters: &[],
         only_reads: false,
         run: flying::compact_now,
@@ -156,17 +158,18 @@ impl Tool {
         if !required.is_empty() {
             schema.insert("required".into(), required.into());
         }
-        // No write destroys anything: a change is another entry. Codex asks no approval for such a tool.
-        let hints = ToolAnnotations::new().read_only(self.only_reads);
-        let hints = if self.only_reads { hints } else { hints.destructive(false) };
-        model::Tool::new(self.name, self.description, schema).annotate(hints.open_world(false))
+        // No write destroys anything: a change is another entry. Codex asks no approval for such a tool if it also
+        // stays local. That a tool writes is the protocol's default, and goes unsaid.
+        let hints = ToolAnnotations::new();
+        let hints = if self.only_reads { hints.read_only(true) } else { hints.destructive(false).open_world(false) };
+        model::Tool::new(self.name, self.description, schema).annotate(hints)
     }
 }
 
 impl Shape {
     fn schema(self) -> Value {
         match self {
-            Required | Text => json!({"type": "string"}),
+            Required | Text | Texts => json!({"type": "string"}),
             List => json!({"type": "array", "items": {"type": "string"}}),
             Flag => json!({"type": "boolean"}),
             Number => json!({"type": "integer"}),

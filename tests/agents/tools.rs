@@ -102,13 +102,7 @@ fn all_that_is_always_in_context_fits_in_4000_characters() {
             let field = |key: &str| skill.lines().find_map(|line| line.strip_prefix(key)).unwrap().to_owned();
             field("name: ") + &field("description: ")
         });
-        // Annotations are for the host, which does not pass them to the model.
-        let mut tools = mcp(&repo, &[("tools/list", json!({}))]).remove(0)["result"]["tools"].take();
-        tools
-            .as_array_mut()
-            .unwrap()
-            .iter_mut()
-            .for_each(|tool| _ = tool.as_object_mut().unwrap().remove("annotations"));
+        let tools = mcp(&repo, &[("tools/list", json!({}))]).remove(0)["result"].take();
         let sizes = [repo.read("CLAUDE.md"), skills.concat(), tools.to_string()].map(|text| text.chars().count());
         println!("{lang}: instructions, skills and tools take {sizes:?}");
         assert!(sizes.iter().sum::<usize>() <= 4000, "{lang}: {sizes:?}");
