@@ -12,6 +12,16 @@ pub struct Failure {
     command: String,
     output: String,
     folded: String,
+    /// Which runs of four bytes `folded` may have. Most traps are ruled out by these, with no search.
+    runs: Vec<bool>,
+}
+
+const RUN_BITS: u32 = 15;
+
+fn runs(text: &str) -> impl Iterator<Item = usize> {
+    let slot =
+        |run: &[u8]| u32::from_le_bytes([run[0], run[1], run[2], run[3]]).wrapping_mul(0x9e37_79b1) >> (32 - RUN_BITS);
+    text.as_bytes().windows(4).map(move |run| slot(run) as usize)
 }
 
 impl Failure {
@@ -19,7 +29,13 @@ impl Failure {
         let (head, rest) = output.split_at(output.floor_char_boundary(REACH));
         let output = [head, &rest[rest.ceil_char_boundary(rest.len().saturating_sub(REACH))..]].concat();
         let output = anstream::adapter::strip_str(&output).to_string().replace("\r\n", "\n");
-        Self { command: fold(command), folded: fold(&output), output }
+        let (folded, mut present) = (fold(&output), vec![false; 1 << RUN_BITS]);
+        runs(&folded).for_each(|run| present[run] = true);
+        Self { command: fold(command), folded, output, runs: present }
+    }
+
+    fn has(&self, folded: &str) -> bool {
+        runs(folded).all(|run| self.runs[run]) && self.folded.contains(folded)
     }
 
     pub fn is(&self, cue: &Cue) -> bool {
@@ -29,9 +45,8 @@ impl Failure {
 
     /// Compiling a pattern costs more than a whole hook, so only one whose literal text is there gets that far.
     fn matches(&self, pattern: &str) -> bool {
-        let has = |literal: &str| self.folded.contains(literal);
-        has(&fold(plain_opening(pattern)))
-            && prefilter::of_regex(pattern).iter().all(|clause| clause.iter().any(|literal| has(literal)))
+        self.has(&fold(plain_opening(pattern)))
+            && prefilter::of_regex(pattern).iter().all(|clause| clause.iter().any(|literal| self.has(literal)))
             && RegexBuilder::new(pattern)
                 .multi_line(true)
                 .size_limit(1 << 20)
@@ -51,7 +66,8 @@ impl Failure {
                         || text.ends_with("Error")
                         || text.ends_with("Exception"))
         };
-        let whole = Some(symptom.trim().trim_end_matches(['.', '。'])).filter(|whole| whole.len() >= 20);
+        let whole = Some(symptom.trim().trim_end_matches(['.', '。']))
+            .filter(|whole| whole.len() >= 15 || is_distinct(whole) && !whole.contains(' '));
         let quoted =
             [('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('「', '」')].into_iter().flat_map(|(open, close)| {
                 let mut rest = symptom;
@@ -62,7 +78,7 @@ impl Failure {
                 })
             });
         let mut texts = quoted.filter(is_distinct).chain(whole).map(fold);
-        texts.any(|text| self.folded.contains(&text) && !self.command.contains(&text))
+        texts.any(|text| self.has(&text) && !self.command.contains(&text))
     }
 }
 
@@ -104,6 +120,7 @@ mod tests {
         assert!(
             is(None, Some("Tests die with \"database is locked\"")) && is(None, Some("啟動時出現「找不到設定檔」"))
         );
+        assert!(is(None, Some("Database is locked.")) && !is(None, Some("is locked")));
         assert!(!is(None, Some("`cargo test` hangs with an `error`")));
     }
 
