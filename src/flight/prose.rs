@@ -154,7 +154,10 @@ pub fn decision(prompt: &str) -> Option<String> {
         let length = sentence.trim().len();
         (20..400).contains(&length) && !quoted && !is_question(sentence) && !has_cue(sentence, DOUBTS)
     };
-    let has_decision = |sentence: &&str| has_cue(sentence, CUES);
+    // "Let's use X" alone is an instruction for the task at hand. With what it rules out, or why, it is a choice.
+    let is_choice =
+        |sentence: &str| has_cue(sentence, "let's use") && has_cue(sentence, "instead of|rather than|because");
+    let has_decision = |sentence: &&str| has_cue(sentence, CUES) || is_choice(sentence);
     sentences(prompt).filter(plain).find(has_decision).map(|sentence| excerpt(sentence, 300))
 }
 
@@ -184,6 +187,7 @@ mod tests {
         for stated in [
             "We decided to use SQLite instead of Postgres.",
             "我們決定改用 SQLite，不用 Postgres。",
+            "Let's use SQLite instead of Postgres.",
             "今後は pnpm を使うことにしました。",
         ] {
             assert_eq!(decision(&format!("Fix the build.\n{stated}")).as_deref(), Some(stated));
@@ -193,6 +197,7 @@ mod tests {
             "Maybe we'll use SQLite for the cache.",
             "For now let's go with the quick fix.",
             "> we decided to drop Windows support",
+            "Let's use the debugger on this one.",
             "Please add a test for the parser.",
             "```\nwe decided to use tabs in this file\n```",
         ] {

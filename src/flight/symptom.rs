@@ -53,8 +53,8 @@ pub fn of(output: &str) -> Option<Symptom> {
     let line = excerpt(raised.or_else(|| lines().find(|line| names_a_cause(line)))?, 200);
     let words = line.split_whitespace().map(|word| word.rsplit(['/', '\\']).next().unwrap_or(word));
     let key = digest(words.flat_map(parts).filter(|part| !varies(part)).collect::<Vec<_>>());
-    const ROUTINE: [&str; 9] =
-        ["error[E", "error TS", ": error", "SyntaxError", "NameError", "TypeError", "ssert", "panicked at", "FAILED"];
+    const ROUTINE: [&str; 8] =
+        ["error[E", "error TS", ": error", "SyntaxError", "NameError", "ssert", "panicked at", "FAILED"];
     let is_routine = ROUTINE.iter().any(|sign| line.contains(sign));
     Some(Symptom { line, key, is_routine })
 }
@@ -65,7 +65,9 @@ fn is_exception(line: &str) -> bool {
 
 fn names_a_cause(line: &str) -> bool {
     const CUES: &str = "error|fatal|panic|panicked|exception|cannot|can't|could not|couldn't|unable to|not found|\
-        no such|denied|refused|timed out|failed to|undefined|invalid|missing|already in use|locked|錯誤|错误|エラー";
+        no such|denied|refused|timed out|failed to|undefined|invalid|missing|already in use|locked|\
+        failed:|segmentation fault|out of memory|econnrefused|econnreset|eaddrinuse|eacces|enoent|etimedout|\
+        錯誤|错误|エラー";
     // These only say that something else has failed.
     const ECHOES: [&str; 9] = [
         "make: ***",
@@ -94,6 +96,9 @@ mod tests {
         assert_ne!(key("ImportError: No module named 'yaml'"), key("ImportError: No module named 'toml'"));
         let traceback = "Traceback (most recent call last):\n  raise error from cause\nKeyError: 'price_in_cents'";
         assert_eq!(of(traceback).unwrap().line, "KeyError: 'price_in_cents'");
+        for line in ["connect ECONNREFUSED 127.0.0.1:5432", "linking failed: libz is too old", "TypeError: no 'id'"] {
+            assert!(!of(line).unwrap().is_routine, "{line}");
+        }
         assert_eq!(of("3 files differ\nmake: *** [all] Error 1"), None);
     }
 }
