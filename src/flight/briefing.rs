@@ -66,7 +66,9 @@ fn gather(
     brief.notices.extend((outside.notices)(recorder));
     brief.extra.extend(guards::brief(&recorder.store().shared_repo(), own, lang));
     let begun = own.filter(|own| own.work.draft() != Draft::default());
-    let is_covered = |left: &Checkpoint| brief.standing.state().is_some_and(|state| state.header.time > left.at);
+    // A STATE from a clock that runs ahead says nothing of what came after what.
+    let written = brief.standing.state().map(|state| state.header.time).filter(|time| *time <= chrono::Utc::now());
+    let is_covered = |left: &Checkpoint| written.is_some_and(|time| time > left.at);
     let checkpoint = match begun {
         Some(own) => Some(taken(own, recorder.head(), true)).filter(|_| !own.work.recorded || own.work.saved),
         None => left_behind(flights, own.map(|own| own.id.as_str()), outside).filter(|left| !is_covered(left)),

@@ -198,7 +198,7 @@ fn after_command(moment: &mut Moment<'_>, ran: &Ran) -> Result<()> {
     }
     match &ran.symptom {
         Some(symptom) if !moment.is_known_trap => failed(moment, ran, symptom),
-        None if ran.exit == Some(0) && !ran.failed => {
+        None if (ran.exit == Some(0) || ran.verdict.is_some()) && !ran.failed => {
             let fixed = trouble.succeeded(&ran.command, || !ran.script.only_reads() && ran.verdict.is_none());
             fixed.into_iter().try_for_each(|failure| keep_fix(moment, failure))
         }

@@ -40,6 +40,21 @@ impl<'a> Checkpoints<'a> {
         Self { repo, flights: Flights::of(repo), outside, session: Some((session.to_owned(), Some(host))) }
     }
 
+    /// For a save from outside any session: the worktree's one open flight, where a blank draft would help nobody.
+    /// Fields that are given never change the draft of a flight whose host is seen to be running.
+    pub fn or_only_flight(mut self, amends: bool) -> Self {
+        if self.session.is_none() {
+            let mut open = self.flights.here();
+            open.retain(|flight| flight.host.is_some() && !flight.ended && !flight.work.recorded);
+            if let [only] = &open[..]
+                && !(amends && only.is_live())
+            {
+                self.session = Some((only.id.clone(), None));
+            }
+        }
+        self
+    }
+
     /// The caller's flight, brought up to date with its transcript.
     pub fn flight(&self) -> Result<Flight> {
         let by_hand = || (format!("by-hand-{:08x}", digest(self.flights.worktree()) as u32), None);

@@ -15,10 +15,15 @@ pub fn notice(moment: &mut Moment<'_>) -> Result<()> {
     let before = std::mem::replace(&mut state.head, head);
     let by_this_call = matches!(&moment.event.kind, EventKind::AfterTool(call, _) if may_commit(&call.action));
     let between_turns = matches!(moment.event.kind, EventKind::Start(_) | EventKind::Prompt(_)) && state.waiting;
-    if before == head || head.is_none() || between_turns {
+    // Where the hooks were installed in mid-session, the first that is heard of a flight may be its commit.
+    let opens_with_commit = moment.flight.is_new
+        && by_this_call
+        && matches!(&moment.event.kind, EventKind::AfterTool(_, outcome) if !outcome.failed);
+    if before == head && !opens_with_commit || head.is_none() || between_turns {
         return Ok(());
     }
-    let mut made = made_since(&moment.repo, before)?;
+    let mut made = made_since(&moment.repo, before.filter(|_| !opens_with_commit))?;
+    made.retain(|commit| !opens_with_commit || commit.id == head);
     if made.is_empty() {
         return Ok(());
     }

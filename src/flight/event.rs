@@ -147,17 +147,19 @@ pub struct Outcome {
     pub failed: bool,
     /// A command's exit code. `None` when the host does not tell, or the command is still running.
     pub exit: Option<i32>,
+    /// The command is known to have run to its end, though its exit code is not known.
+    pub finished: bool,
     /// A command's output or a failed tool's error; otherwise empty. Not masked.
     pub output: String,
 }
 
 impl Outcome {
     pub fn of_command(exit: Option<i32>, output: impl Into<String>) -> Self {
-        Self { failed: exit.is_some_and(|code| code != 0), exit, output: output.into() }
+        Self { failed: exit.is_some_and(|code| code != 0), exit, finished: false, output: output.into() }
     }
 
     pub fn failure(error: impl Into<String>) -> Self {
-        Self { failed: true, exit: None, output: error.into() }
+        Self { failed: true, exit: None, finished: false, output: error.into() }
     }
 }
 

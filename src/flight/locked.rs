@@ -84,6 +84,9 @@ pub fn open_private(path: &Path, options: &mut OpenOptions) -> Result<File> {
     }
     let opened = options.create(true).open(path).or_else(|error| match path.parent() {
         Some(folder) if error.kind() == io::ErrorKind::NotFound => {
+            // The folder above the journal is for everyone who may use the repository.
+            let shared = folder.ancestors().find(|dir| dir.ends_with("flightwake/journal")).and_then(Path::parent);
+            shared.map_or(Ok(()), std::fs::create_dir_all)?;
             folders.recursive(true).create(folder)?;
             options.open(path)
         }

@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::git::{Head, Repo};
 use crate::recorder::Recorder;
 use crate::render::Lang;
+use crate::store::Store;
 
 /// Events that carry no id are the same event if they are alike, follow each other, and come within this time.
 const ECHO: TimeDelta = TimeDelta::seconds(3);
@@ -66,14 +67,15 @@ pub fn handle(repo: Rc<Repo>, event: &Event, outside: Outside) -> Result<(Reply,
     let flights = Flights::of(&repo);
     let mut flight = flights.lock(&event.session)?;
     let head = repo.head()?;
-    if is_second_delivery(&mut flight.state, event, &head) {
+    let is_repeat = is_second_delivery(&mut flight.state, event, &repo, &head);
+    if is_repeat && !matches!(event.kind, EventKind::Stop { .. }) {
         return Ok(Default::default());
     }
     let (facts, is_known_trap, reply) = Default::default();
     let lang = Lang::named(repo.config(Lang::SETTING).as_deref());
     let mut moment =
         Moment { repo, head, lang, flights, flight, event, facts, is_known_trap, reply, outside, recorder: None };
-    let parts = [
+    let all = [
         observe::event,
         checkpoint::on_event,
         briefing::on_event,
@@ -84,6 +86,8 @@ pub fn handle(repo: Rc<Repo>, event: &Event, outside: Outside) -> Result<(Reply,
         compaction::on_event,
         guards::on_event,
     ];
+    // A stop that only looks like the last may follow a push, and its block is given once whoever asks.
+    let parts: &[fn(&mut Moment<'_>) -> Result<()>] = if is_repeat { &[landing::on_event] } else { &all };
     let mut faults: Vec<_> = parts.iter().filter_map(|part| part(&mut moment).err()).collect();
 
     let Moment { mut flight, mut reply, .. } = moment;
@@ -106,14 +110,26 @@ pub fn handle(repo: Rc<Repo>, event: &Event, outside: Outside) -> Result<(Reply,
 }
 
 /// A host delivers an event once for each place that installs the hook, such as settings and a plugin.
-fn is_second_delivery(state: &mut State, event: &Event, head: &Head) -> bool {
+fn is_second_delivery(state: &mut State, event: &Event, repo: &Repo, head: &Head) -> bool {
+    // With no id to go by, a commit or a write to the log in between shows that this is a new question.
+    let log = || event.stamp.is_none().then(|| (head.commit, Store::version_of(repo).ok()));
     let content = match &event.kind {
-        EventKind::BeforeTool(call) | EventKind::AfterTool(call, _) => digest((&call.tool, call.input.to_string())),
+        EventKind::BeforeTool(call) => digest((&call.tool, call.input.to_string(), log())),
+        EventKind::AfterTool(call, outcome) => digest((
+            &call.tool,
+            call.input.to_string(),
+            outcome.failed,
+            &outcome.output,
+            event.stamp.is_none().then_some(head.commit),
+        )),
+        EventKind::Start(source) => digest((source, log())),
         other => digest((format!("{other:?}"), head.commit)),
     };
-    let mark = digest((discriminant(&event.kind), event.stamp, content, &event.turn, &event.subagent));
+    let id = digest((discriminant(&event.kind), event.stamp, &event.subagent)) as u32;
+    let mark = (id, digest((content, &event.turn)));
     let seen = match event.stamp {
-        Some(_) => state.delivered.contains(&mark),
+        // Some model providers use one id for many calls, so only its latest use counts.
+        Some(_) => state.delivered.iter().rfind(|(known, _)| *known == id) == Some(&mark),
         None => state.delivered.last() == Some(&mark) && Utc::now() - state.updated < ECHO,
     };
     if !seen {

@@ -73,8 +73,8 @@ pub struct State {
     pub held: Vec<String>,
     /// Digests of what is said only once.
     pub said: VecDeque<u64>,
-    /// Digests of the latest events, by which a second delivery is known.
-    pub delivered: Vec<u64>,
+    /// Digests of the latest events' ids and contents, by which a second delivery is known.
+    pub delivered: Vec<(u32, u64)>,
     /// How many commits the flight has made.
     pub commits: u32,
     pub guards: guards::State,

@@ -37,7 +37,7 @@ pub fn of(source: &str, script: &Script, outcome: &Outcome) -> Option<Verdict> {
         Some(0) if comes_last || all_had_to_succeed => true,
         Some(_) if comes_last => false,
         _ if said.failed.is_some() => false,
-        _ if said.passed.is_some() && !beheaded && outcome.exit.is_some() => true,
+        _ if said.passed.is_some() && !beheaded && (outcome.exit.is_some() || outcome.finished) => true,
         _ => return None,
     };
     if passed && said.empty && said.passed.is_none() {

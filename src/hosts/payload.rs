@@ -132,7 +132,9 @@ fn outcome(host: Host, call: &Call, payload: &Value, transcript: Option<&Path>) 
         Host::Gemini => tools::gemini_command(&response["llmContent"]),
         Host::Codex => {
             let exit = transcript.zip(call.id.as_deref()).and_then(|(path, id)| transcript::codex_exit_code(path, id));
-            Outcome::of_command(exit, json::text(response))
+            // With a transcript, no exit code means that the sandbox refused the command.
+            let finished = !transcript.is_some_and(Path::exists);
+            Outcome { finished, ..Outcome::of_command(exit, json::text(response)) }
         }
         Host::Cursor => {
             let text = json::text(&payload["tool_output"]);

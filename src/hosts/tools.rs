@@ -109,7 +109,10 @@ pub fn claude_command(result: &Value, output: String) -> Outcome {
 pub fn gemini_command(content: &Value) -> Outcome {
     let content = json::text(content);
     let text = content.trim().trim_start_matches("<untrusted_context>").trim_end_matches("</untrusted_context>");
-    let Some(mut output) = text.trim().strip_prefix("Output: ") else { return Outcome::of_command(None, text.trim()) };
+    let Some(mut output) = text.trim().strip_prefix("Output: ") else {
+        let exit = text.lines().rev().find_map(|line| line.strip_prefix("Exit Code: ")?.trim().parse().ok());
+        return Outcome::of_command(exit, text.trim());
+    };
     let mut exit = Some(0);
     for label in ["Process Group PGID: ", "Background PIDs: ", "Signal: ", "Exit Code: "] {
         let Some((before, last)) = output.rsplit_once('\n') else { break };

@@ -19,6 +19,8 @@ fn it_names_a_command_only_when_one_is_due() {
     assert_eq!(line(&repo, 160_000), "✈ green · lag 0 · context 95% → /compact\n");
     (0..3).for_each(|n| _ = repo.work(&n.to_string()));
     assert_eq!(line(&repo, 42_000), "✈ green · lag 3 · context 25% → /fw-record\n");
+    let share_only = json!({"context_window": {"context_window_size": 200_000, "used_percentage": 21}});
+    assert_has(&repo.fw_stdin(&["statusline"], share_only.to_string()).ok(), "context 25%");
     assert_has(&repo.fw_stdin(&["statusline"], "garbage").ok(), "lag 3");
 }
 

@@ -8,5 +8,6 @@ mod learning;
 mod pressure;
 #[path = "../agents/session.rs"]
 mod session;
+mod sparse;
 #[path = "../support/mod.rs"]
 mod support;

@@ -87,12 +87,12 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let lang = Lang::named(repo.config(Lang::SETTING).as_deref());
     let checkpoints = Checkpoints::open(&repo, args.flight.as_deref(), OUTSIDE)?;
     match args.action {
-        None => save(args.save, &checkpoints, lang, context),
+        None => save(args.save, checkpoints, lang, context),
         Some(_) if args.save != Save::default() => {
             Err(Error::usage("a checkpoint's fields go after `save`")
                 .hint("git flightwake checkpoint save --task TEXT"))
         }
-        Some(Action::Save(fields)) => save(*fields, &checkpoints, lang, context),
+        Some(Action::Save(fields)) => save(*fields, checkpoints, lang, context),
         Some(Action::List) => {
             let ring = checkpoints.list();
             context.show(|| &ring, || telling::listed(&repo, &ring, lang) + "\n")
@@ -113,7 +113,9 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     }
 }
 
-fn save(fields: Save, checkpoints: &Checkpoints<'_>, lang: Lang, context: &Context) -> Outcome {
+fn save(fields: Save, checkpoints: Checkpoints<'_>, lang: Lang, context: &Context) -> Outcome {
+    let checkpoints =
+        if fields.transcript.is_some() { checkpoints } else { checkpoints.or_only_flight(fields != Save::default()) };
     let Save { task, step, done, pending, file: files, warning: warnings, context: needed, handoff, transcript, host } =
         fields;
     let mut flight = checkpoints.flight()?;
