@@ -15,7 +15,6 @@ mkdir -p "$tools"
 
 PATH=$tools/conda/bin:$PATH actionlint
 "$tools/conda/bin/shellcheck" .ci/steps/install.sh .github/actions/check/*.sh
-"$tools/conda/bin/shellcheck" --shell=sh hooks/git/{defer,accepted}.sh
 
 # The tests marked as ignored are those that need these programs.
 ln -sf "$tools/venv/bin/pre-commit" "$tools/conda/bin/shellcheck" "$tools/node_modules/.bin/"

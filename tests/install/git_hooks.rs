@@ -303,40 +303,6 @@ fn the_scripts_pass_shellcheck() {
 }
 
 #[test]
-fn a_push_that_the_user_s_hook_refuses_publishes_nothing() {
-    for folder in [".git/hooks", "../shared-hooks"] {
-        for (repo, remote) in each_route() {
-            repo.write_script(&format!("{folder}/pre-push"), "#!/bin/sh\n[ ! -e \"$HOME/refuse\" ]\n");
-            if folder != ".git/hooks" {
-                repo.git(&["config", "core.hooksPath", folder]);
-            }
-            init(&repo);
-            repo.ok(&["doctor"]);
-            repo.write("../home/refuse", "");
-            repo.git(&["switch", "-qc", "topic"]);
-            repo.work("x");
-            repo.record("Held back");
-            repo.try_git(&["push", "origin", "topic:theirs"]).fails(1);
-            repo.git(&["fetch", "-q"]);
-            assert_eq!(remote.git(&["for-each-ref", "refs/flightwake"]), "");
-
-            std::fs::remove_file(repo.world.home().join("refuse")).unwrap();
-            repo.git(&["push", "-q", "origin", "topic:theirs"]);
-            remote.git(&["grep", "-q", "Held back", "refs/flightwake/log"]);
-            repo.record("Written late");
-            repo.git(&["push", "-q", "origin", "topic:theirs"]);
-            remote.git(&["grep", "-q", "Written late", "refs/flightwake/log"]);
-
-            repo.git(&["config", "flightwake.prePush", "block"]);
-            (0..5).for_each(|n| drop(repo.work(&format!("y{n}"))));
-            assert_eq!(repo.try_git(&["push", "origin", "topic"]).fails(1).matches("STATE is stale").count(), 1);
-            repo.ok(&["uninstall"]);
-            repo.try_git(&["config", "--get-regexp", "^hook"]).fails(1);
-        }
-    }
-}
-
-#[test]
 fn a_remote_added_or_renamed_after_init_is_connected_by_a_push_or_a_sync() {
     let (b, remote) = cloned();
     let a = b.world.clone_of(&remote, "late", &[]);

@@ -12,19 +12,16 @@ mod slot;
 use std::path::PathBuf;
 
 use script::Scripts;
-pub use script::{PUSH, SEEN, binary, binary_on_path};
+pub use script::{SEEN, binary, binary_on_path};
 
 use super::config::LocalConfig;
 use super::files;
-use super::plan::{Plan, Verb};
+use super::plan::Plan;
 use crate::error::Result;
 use crate::git::Repo;
 use crate::git::child::Git;
 
 pub const NAMES: [&str; 4] = ["post-commit", "post-rewrite", "post-merge", "pre-push"];
-
-/// Configured only beside a pre-push of the user's, since git calls it at every change to a ref.
-const ACCEPTED: &str = "reference-transaction";
 
 /// All that a program started from a desktop can count on.
 const BARE_PATH: &str = "/usr/bin:/bin";
@@ -72,10 +69,12 @@ pub fn install(plan: &mut Plan, config: &LocalConfig) -> Result<()> {
     let two_gits = configured && has_configured_hooks(repo.git().env("PATH", BARE_PATH)).is_ok_and(|has| !has);
     let scripts = Scripts::new(two_gits)?;
     let folder = Folder::of(repo);
-    if configured {
-        configure(plan, config, &scripts, &folder);
-    }
     for hook in NAMES {
+        if configured {
+            // git stops at an event that has no command.
+            config.set(plan, &config_key(hook, "command"), &[&scripts.configured(hook)], "git hook");
+            config.set(plan, &config_key(hook, "event"), &[hook], "git hook");
+        }
         let slot = slot::Slot::of(repo, hook);
         let wanted = if configured { two_gits && !slot.is_taken() } else { !is_called_by_hand(repo, hook) };
         if wanted && folder == Folder::Own {
@@ -103,47 +102,11 @@ pub fn uninstall(plan: &mut Plan, config: &LocalConfig) -> Result<()> {
     Ok(())
 }
 
-/// git runs configured hooks before the folder's, so ours cannot know whether a pre-push there will refuse.
-fn configure(plan: &mut Plan, config: &LocalConfig, scripts: &Scripts, folder: &Folder) {
-    let [check, publish] = scripts.deferring();
-    let defers = has_pre_push(plan.repo, folder);
-    let first = plan.changes.len();
-    set_command(plan, config, ACCEPTED, defers.then_some(&publish));
-    if plan.repo.config(&config_key("pre-push", "event")).is_some() {
-        // Nothing is missing from a set-up that only predates the user's hook.
-        plan.changes[first..].iter_mut().filter(|it| it.verb == Verb::Added).for_each(|it| it.verb = Verb::Updated);
-    }
-    for hook in NAMES {
-        let command = if defers && hook == "pre-push" { check.clone() } else { scripts.configured(hook) };
-        set_command(plan, config, hook, Some(&command));
-    }
-}
-
-fn has_pre_push(repo: &Repo, folder: &Folder) -> bool {
-    let hook = "pre-push";
-    match folder {
-        Folder::Own => {
-            let slot = slot::Slot::of(repo, hook);
-            slot.keeps_a_hook() || !slot.path.ends_with(hook) || slot.is_taken() && files::is_executable(&slot.path)
-        }
-        // husky generates every hook, to run the user's if there is one.
-        Folder::Foreign(folder) if folder.ends_with("_") => folder.with_file_name(hook).exists(),
-        Folder::Foreign(folder) => files::is_executable(&folder.join(hook)),
-        Folder::Off => false,
-    }
-}
-
-fn set_command(plan: &mut Plan, config: &LocalConfig, hook: &str, command: Option<&str>) {
-    // git stops at an event that has no command.
-    let mut keys = [("command", command), ("event", command.map(|_| hook))];
-    if command.is_none() {
-        keys.reverse();
-    }
-    keys.iter().for_each(|(name, value)| config.set(plan, &config_key(hook, name), value.as_slice(), "git hook"));
-}
-
 fn unconfigure(plan: &mut Plan, config: &LocalConfig) {
-    NAMES.into_iter().chain([ACCEPTED]).for_each(|hook| set_command(plan, config, hook, None));
+    for hook in NAMES {
+        config.set(plan, &config_key(hook, "event"), &[], "git hook");
+        config.set(plan, &config_key(hook, "command"), &[], "git hook");
+    }
 }
 
 fn has_configured_hooks(git: Git) -> Result<bool> {

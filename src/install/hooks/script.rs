@@ -8,8 +8,6 @@ use crate::install::part::block::SCRIPT;
 
 const CALL: &str = include_str!("../../../hooks/git/call.sh");
 const BESIDE: &str = include_str!("../../../hooks/git/beside.sh");
-const DEFER: &str = include_str!("../../../hooks/git/defer.sh");
-const ACCEPTED: &str = include_str!("../../../hooks/git/accepted.sh");
 const FIND_THEIRS: &str = include_str!("../../../hooks/git/find-theirs.sh");
 
 pub const SHEBANG: &str = "#!/bin/sh\n";
@@ -17,9 +15,6 @@ pub const SHEBANG: &str = "#!/bin/sh\n";
 /// A file in the git dir that names the last git to run a configured hook of ours. git runs those first, so the
 /// script that is there for an older git can tell that its work is done.
 pub const SEEN: &str = "flightwake-git";
-
-/// A file in the git dir with the process, the remote and the refs of the last push whose publishing was put off.
-pub const PUSH: &str = "flightwake-push";
 
 pub struct Scripts {
     /// This binary, quoted for the shell.
@@ -36,26 +31,17 @@ impl Scripts {
     }
 
     fn call(&self, separator: &str) -> String {
-        statements(CALL, separator).replace("@BINARY@", &self.binary)
+        let statements: Vec<_> = CALL.lines().filter(|line| !line.starts_with('#')).collect();
+        statements.join(separator).replace("@BINARY@", &self.binary)
     }
 
     /// The value of `hook.<name>.command`, to which git adds the arguments.
     pub fn configured(&self, hook: &str) -> String {
-        self.command(&format!("flightwake {hook}"))
-    }
-
-    /// The commands for pre-push and reference-transaction that publish only once the remote has taken the push.
-    pub fn deferring(&self) -> [String; 2] {
-        let step = |script| format!("step() {{ {}; }}; step", statements(script, "; ").replace("@PUSH@", PUSH));
-        [self.command(&step(DEFER)), format!("flightwake() {{ {}; }}; {}", self.call("; "), step(ACCEPTED))]
-    }
-
-    fn command(&self, last: &str) -> String {
         let sign = format!(
             r#"{} || [ -n "${{FLIGHTWAKE_PROBE-}}" ] || echo "$GIT_EXEC_PATH" 2>/dev/null >"${{GIT_DIR:-.git}}/{SEEN}"; "#,
             this_git_was_seen()
         );
-        format!("{}flightwake() {{ {}; }}; {last}", if self.two_gits { &sign } else { "" }, self.call("; "))
+        format!("{}flightwake() {{ {}; }}; flightwake {hook}", if self.two_gits { &sign } else { "" }, self.call("; "))
     }
 
     /// The block of a script in the repository's hooks folder.
@@ -83,10 +69,6 @@ impl Scripts {
         let script = BESIDE.replace('\r', "").replace("@HOOK@", hook).replace("@SETUP@", setup);
         script.replace("@CALL@", &self.call("\n\t"))
     }
-}
-
-fn statements(script: &str, separator: &str) -> String {
-    script.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join(separator)
 }
 
 fn this_git_was_seen() -> String {
