@@ -1,9 +1,9 @@
 //! The files that differ between two trees. It reads trees only, so it works in a blobless clone.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use gix::bstr::{BString, ByteVec};
-use gix::odb::store::iter::Ordering;
+use gix::odb::pack::index;
 
 use super::{Oid, Repo};
 use crate::error::{Context, Result};
@@ -18,8 +18,8 @@ pub struct FileChange {
 
 /// Folders nested deeper than this are passed over; git's own limit is of the same order.
 const MAX_DEPTH: usize = 512;
-/// Sorting lists every object of the repository.
-const WORTH_SORTING: usize = 5000;
+/// Sorting opens every pack's index.
+const WORTH_SORTING: usize = 200;
 
 impl Repo {
     /// In path order. A missing side is the empty tree, and a file whose mode alone changed is left out.
@@ -45,17 +45,17 @@ impl Repo {
     }
     /// Sorts many changes by where their new blobs are stored. A pack has each delta near its base, so reading in
     /// that order unpacks a base once, where any other order unpacks a whole chain for each blob.
-    pub fn sort_for_reading(&self, changes: &mut [FileChange]) -> Result<()> {
+    pub fn sort_for_reading(&self, changes: &mut [FileChange]) {
         if changes.len() < WORTH_SORTING {
-            return Ok(());
+            return;
         }
-        let mut places: HashMap<_, _> = changes.iter().filter_map(|change| Some((change.new?, 0))).collect();
-        let stored = self.gix.objects.iter()?.with_ordering(Ordering::PackAscendingOffsetThenLooseLexicographical);
-        for (place, id) in stored.flatten().enumerate() {
-            places.entry(id.into()).and_modify(|known| *known = place);
-        }
-        changes.sort_by_cached_key(|change| change.new.map(|blob| places[&blob]));
-        Ok(())
+        let files = std::fs::read_dir(self.gix.objects.store_ref().path().join("pack")).into_iter().flatten().flatten();
+        let indexes = files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|end| end == "idx"));
+        let packs: Vec<_> = indexes.filter_map(|path| index::File::at(path, self.gix.object_hash()).ok()).collect();
+        let place = |blob: Oid| {
+            packs.iter().enumerate().find_map(|(at, pack)| Some((at, pack.pack_offset_at_index(pack.lookup(blob.0)?))))
+        };
+        changes.sort_by_cached_key(|change| change.new.and_then(place));
     }
 }
 

@@ -74,7 +74,7 @@ impl Store {
                 changes.push(change);
                 Ok(())
             })?;
-            self.repo.sort_for_reading(&mut changes)?;
+            self.repo.sort_for_reading(&mut changes);
             changes.into_iter().try_for_each(|change| ingest.take(source, change))?;
         }
         for &blob in &ingest.lost {
