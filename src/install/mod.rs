@@ -166,7 +166,7 @@ pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
 fn sweep(plan: &mut Plan) {
     let (common, linked) = (plan.repo.common_dir(), plan.repo.common_dir().join("worktrees"));
     for dir in files::names_in(&linked).iter().map(|name| linked.join(name)).chain([common.to_owned()]) {
-        for name in files::names_in(&dir).iter().filter(|name| name == hooks::SEEN || name.starts_with(files::DRAFT)) {
+        for name in files::names_in(&dir).iter().filter(|name| *name == hooks::SEEN || name.starts_with(files::DRAFT)) {
             plan.remove(&dir.join(name));
         }
     }
