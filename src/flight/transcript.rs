@@ -68,6 +68,8 @@ pub struct Cursor {
     /// Where the oldest call that still awaits its result was made.
     pub unanswered: Option<u64>,
     pub announced: bool,
+    /// Whether any line has named its parent. Until one does, two prompts with no parent are no fork.
+    pub linked: bool,
     /// Recent turns, each with a digest of the id by which a rewind would name it.
     pub turns: VecDeque<(String, u64)>,
     /// Digests of what was given already, for hosts that write a message more than once.

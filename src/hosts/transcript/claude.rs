@@ -74,9 +74,10 @@ pub fn read_line(reading: &mut Reading<'_>, line: &str) -> serde_json::Result<()
     }
     let row: Row<'_> = serde_json::from_str(line)?;
     let mark = Mark { time: row.timestamp, key: row.uuid };
-    if row.uuid.is_none() {
+    if row.uuid.is_none() && !matches!(row.r#type, "user" | "assistant" | "system") {
         return Ok(());
     }
+    reading.cursor.linked |= row.parent_uuid.is_some();
     if let Some(id) = row.session_id.filter(|_| !reading.cursor.announced && !row.cwd.is_empty()) {
         reading.announce(mark, id, Some(PathBuf::from(&*row.cwd)));
     }
@@ -100,14 +101,14 @@ pub fn read_line(reading: &mut Reading<'_>, line: &str) -> serde_json::Result<()
 /// A prompt with the parent of an earlier prompt takes its place.
 fn prompt(reading: &mut Reading<'_>, mark: Mark<'_>, row: &Row<'_>) {
     let text = row.message.content.text();
-    let turn = row.prompt_id.or(row.uuid).unwrap_or_default();
-    let known = reading.cursor.turns.iter().any(|(known, _)| known == turn);
+    let turn = row.prompt_id.or(row.uuid).map_or_else(|| reading.at.to_string(), str::to_owned);
+    let known = reading.cursor.turns.iter().any(|(known, _)| *known == turn);
     let text = tools::typed(&text);
     if !text.is_empty() {
-        if !known {
+        if !known && reading.cursor.linked {
             reading.rewind_to(mark, digest(row.parent_uuid));
         }
-        reading.prompt(mark, text, turn.to_owned(), digest(row.parent_uuid));
+        reading.prompt(mark, text, turn, digest(row.parent_uuid));
     }
 }
 
@@ -117,7 +118,7 @@ fn assistant(reading: &mut Reading<'_>, mark: Mark<'_>, row: &Row<'_>, blocks: &
         let input = u64::from(tokens.input_tokens) + cached.into_iter().flatten().map(u64::from).sum::<u64>();
         let (output, model) = (u64::from(tokens.output_tokens), row.message.model.map(str::to_owned));
         let usage = Usage { context: input + output, input, output, window: None, model };
-        reading.usage(mark, digest(row.message.id.or(row.uuid)), usage);
+        reading.usage(mark, row.message.id.or(row.uuid).map_or(reading.at, digest), usage);
     }
     if !reading.wants_everything() {
         return;

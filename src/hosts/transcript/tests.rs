@@ -38,6 +38,18 @@ fn claude_session() -> Vec<Value> {
 }
 
 #[test]
+fn claude_lines_without_ids_or_parents_are_read_in_order_and_are_no_rewind() {
+    let prompt = |text| json!({"type": "user", "message": {"content": text}});
+    let reply = |tokens| json!({"type": "assistant", "message": {"usage": {"input_tokens": tokens}}});
+    let lines = file(&[prompt("Build it"), reply(10), prompt("Test it"), reply(20)]);
+    let read = items(Host::Claude, &lines, &mut Cursor::default());
+    let [Item::Prompt { .. }, Item::Usage(_), Item::Prompt { .. }, Item::Usage(last)] = &read[..] else {
+        panic!("{read:?}")
+    };
+    assert_eq!(last.context, 20);
+}
+
+#[test]
 fn a_fork_undoes_the_turn_that_it_replaces() {
     let items = items(Host::Claude, &file(&claude_session()), &mut Cursor::default());
     let Item::Tool(call, outcome) = &items[1] else { panic!("{items:?}") };
