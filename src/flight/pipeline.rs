@@ -68,6 +68,11 @@ pub fn handle(repo: Rc<Repo>, event: &Event, outside: Outside) -> Result<(Reply,
     let mut flight = flights.lock(&event.session)?;
     let head = repo.head()?;
     let is_repeat = is_second_delivery(&mut flight.state, event, &repo, &head);
+    // A call that was denied is judged again however soon it comes back, since silence would let it run.
+    let call = if let EventKind::BeforeTool(call) = &event.kind { Some(call) } else { None };
+    let call_mark = || call.map(|call| digest((&call.tool, call.input.to_string())));
+    let is_retry = is_repeat && call_mark().is_some_and(|mark| flight.state.denied.contains(&mark));
+    let is_repeat = is_repeat && !is_retry;
     if is_repeat && !matches!(event.kind, EventKind::Stop { .. }) {
         return Ok(Default::default());
     }
@@ -92,6 +97,13 @@ pub fn handle(repo: Rc<Repo>, event: &Event, outside: Outside) -> Result<(Reply,
 
     let Moment { mut flight, mut reply, .. } = moment;
     let state = &mut flight.state;
+    if reply.deny.is_some() {
+        if is_retry {
+            // Nothing is saved, so it counts once.
+            return Ok((Reply { deny: reply.deny, ..Reply::default() }, faults));
+        }
+        call_mark().into_iter().for_each(|mark| keep_latest(&mut state.denied, mark, 8));
+    }
     if !event.carries_context() || reply.deny.is_some() {
         reply.context.drain(..).for_each(|text| keep_latest(&mut state.held, text, 8));
     } else if event.subagent.is_none() {

@@ -75,6 +75,8 @@ pub struct State {
     pub said: VecDeque<u64>,
     /// Digests of the latest events' ids and contents, by which a second delivery is known.
     pub delivered: Vec<(u32, u64)>,
+    /// Digests of the latest calls that were denied.
+    pub denied: Vec<u64>,
     /// How many commits the flight has made.
     pub commits: u32,
     pub guards: guards::State,

@@ -10,6 +10,19 @@ fn pytest(output: &str) -> Value {
 }
 
 #[test]
+fn a_denied_call_is_denied_each_time_it_comes_and_counted_once() {
+    let repo =
+        World::new().repo("a").with_env("FLIGHTWAKE_AUTONOMY", "1").with_env("CLAUDE_CODE_SESSION_ATTENDED", "0");
+    let session = Session::working(&repo, "s", "Fix carts");
+    let findings = [(); 2].map(|()| {
+        let answer = session.send("PreToolUse", json!({"tool_name": "Bash", "tool_input": {"command": "git push -f"}}));
+        assert_eq!(answer["hookSpecificOutput"]["permissionDecision"], "deny");
+        session.repo.json(&["report"])["findings"].take()
+    });
+    assert_eq!(findings[0], findings[1]);
+}
+
+#[test]
 fn a_command_that_is_run_again_with_another_result_counts_again() {
     let repo = World::new().repo("a");
     let session = Session::working(&repo, "s", "Fix carts");
