@@ -26,8 +26,14 @@ impl Recorder {
     pub fn redact(&self, id: Id) -> Result<Redacted> {
         let store = self.store();
         // A teammate may have revised it, or carried its text forward.
-        let fetched = if store.has_fetched() { self.fetch_logs() } else { Ok(()) };
-        let (ids, was_published) = self.write_tombstones(id)?;
+        let fetched = if store.has_fetched() || (store.has_asked_remote() && store.remote().is_some()) {
+            self.fetch_logs()
+        } else {
+            Ok(())
+        };
+        let (ids, is_published) = self.write_tombstones(id)?;
+        // An earlier try may have been cut short between its tombstones and the remote.
+        let was_published = is_published || store.remote_has_erased()?;
         let publish = || {
             let recalled = || {
                 self.history.refresh()?;

@@ -289,6 +289,11 @@ impl Store {
         self.refresh()
     }
 
+    /// Whether the remote, as last fetched, still has a blob that a tombstone erases.
+    pub fn remote_has_erased(&self) -> Result<bool> {
+        Ok(!self.erased_in(self.transport()?.source())?.is_empty())
+    }
+
     /// Whether any tombstone is known.
     pub fn has_erased(&self) -> Result<bool> {
         Ok(!self.marked(ERASED)?.is_empty())

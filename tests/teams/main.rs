@@ -2,6 +2,7 @@
 
 mod ci;
 mod hooks;
+mod kills;
 mod redact;
 mod rewrites;
 mod simulation;

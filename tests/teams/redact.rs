@@ -2,7 +2,7 @@ use crate::support::{Repo, assert_has};
 use crate::team::{Team, push};
 
 /// Whether a ref or a reflog reaches the text, or a file of ours holds it.
-fn has(repo: &Repo, text: &str) -> bool {
+pub fn has(repo: &Repo, text: &str) -> bool {
     let objects = repo.git(&["rev-list", "--all", "--reflog", "--objects", "--no-object-names"]) + "\n";
     let in_files = repo.run("grep", &["-rq", text, ".git/flightwake"], b"").code == 0;
     in_files || repo.run("git", &["cat-file", "--batch"], objects.as_bytes()).ok().contains(text)
