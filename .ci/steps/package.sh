@@ -11,7 +11,8 @@ CARGO_TARGET_DIR=$(realpath "${CARGO_TARGET_DIR:-target}")
 export CARGO_TARGET_DIR
 
 cargo package --quiet --locked --no-verify --allow-dirty --target-dir "$scratch/packaged"
-tar -xzf "$scratch"/packaged/package/git-flightwake-*.crate -C "$scratch"
+# With new times, or cargo would take what it built from the checkout for a build of these files.
+tar -xmzf "$scratch"/packaged/package/git-flightwake-*.crate -C "$scratch"
 cd "$scratch"
 cargo install --quiet --debug --locked --root from-crate --path git-flightwake-*/
 cargo install --quiet --debug --locked --root from-git --git "file://$source" git-flightwake
