@@ -21,8 +21,8 @@ pub struct Anchor {
     /// That branch had no commit of its own, so the entry belongs to the branch and not to the commit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub bound: bool,
-    /// It was written from that branch onto a commit that is not the branch's own. It holds with the commit, but is
-    /// published only with the branch.
+    /// It was written from that branch onto a commit that is not the branch's own. It is published only with the
+    /// branch, and unless it is a STATE it holds with the commit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub guest: bool,
     /// The anchored commit, then those ancestors that may be rewritten with it, children before parents.

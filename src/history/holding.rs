@@ -42,7 +42,9 @@ impl History {
 
     pub fn holds(&self, anchor: &Anchor, kind: Kind) -> Result<bool> {
         let Some(commit) = anchor.commit() else { return Ok(anchor.trunk || self.is_on_branch_of(anchor)?) };
-        if anchor.bound && anchor.branch.is_some() && !self.is_on_branch_of(anchor)? {
+        // A STATE hands its text on, so one that is held back with its branch must not hold on another.
+        let is_the_branchs = anchor.bound || (anchor.guest && kind == Kind::State);
+        if is_the_branchs && anchor.branch.is_some() && !self.is_on_branch_of(anchor)? {
             return self.has_merged(anchor, kind);
         }
         if self.contains(commit)? {

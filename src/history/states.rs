@@ -32,7 +32,9 @@ impl History {
             placing().try_for_each(|entry| self.cover(&entry.header.anchor))?;
             // With no commit to file it under, it is looked at in every history.
             let anchors: Vec<_> = placing().map(|entry| &entry.header.anchor).collect();
-            let commit = store.settled(id)?.and_then(|state| state.anchor().commit().filter(|_| !state.anchor().bound));
+            let commit = store
+                .settled(id)?
+                .and_then(|state| state.anchor().commit().filter(|_| !state.anchor().bound && !state.anchor().guest));
             let commit =
                 commit.filter(|_| anchors.len() == 1 || placing().filter(|entry| entry.id() == id).count() == 1);
             if db.execute("UPDATE states SET oid = ? WHERE id = ?", (commit, id))? == 0 {

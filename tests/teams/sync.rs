@@ -121,6 +121,21 @@ fn what_is_written_on_a_private_branch_stays_there() {
 }
 
 #[test]
+fn a_private_branchs_state_about_a_public_commit_is_not_carried_out_by_main() {
+    let team = Team::new();
+    let a = team.member("a");
+    branch(&a, "private");
+    a.work("one");
+    a.ok(&["record", "-m", "Earlier work", "--doing", "HUSH", "--at", "HEAD~1"]);
+    assert_has(&a.ok(&["state"]), "HUSH");
+    a.git(&["checkout", "-q", "main"]);
+    a.work("two");
+    a.record("On main");
+    push(&a);
+    assert!(team.remote_has("On main") && !team.remote_has("HUSH"));
+}
+
+#[test]
 fn a_push_takes_entries_only_up_to_its_commit() {
     let team = Team::new();
     let a = team.member("a");
