@@ -40,11 +40,6 @@ impl Store {
         self.numbered("SELECT seq, blob, bytes FROM entries WHERE seq > ? AND bytes NOT NULL LIMIT ?", (seq, limit))
     }
 
-    /// The items that entries after number `seq` are about.
-    pub fn changed_after(&self, seq: i64) -> Result<Vec<Id>> {
-        self.db.column("SELECT id FROM items WHERE changed > ?", [seq])
-    }
-
     /// Differs between an index and any that replaces it, so that entry numbers are never compared across them.
     pub fn generation(&self) -> Result<i64> {
         Ok(self.db.meta("generation")?.unwrap_or(0))
