@@ -10,7 +10,7 @@ mod oid;
 mod pack;
 mod reflog;
 mod refs;
-mod reftable;
+pub mod reftable;
 pub mod transfer;
 pub mod worktree;
 
