@@ -14,10 +14,10 @@ mod npm;
 mod options;
 mod originals;
 mod owned;
-mod part;
+pub mod part;
 mod plan;
 pub mod plugin;
-mod settings;
+pub mod settings;
 mod templates;
 mod worktree;
 

@@ -9,7 +9,7 @@ mod graph;
 mod links;
 mod names;
 mod notice;
-mod outline;
+pub mod outline;
 mod paths;
 mod resolve;
 mod snapshot;
