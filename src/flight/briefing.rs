@@ -1,11 +1,11 @@
 //! The brief as a flight gets it: at the start, again after each compaction, and in short for a subagent.
 
+use super::checkpoint::ring::Checkpoint;
+use super::checkpoint::telling::{self, Since};
 use super::checkpoint::{left_behind, taken};
 use super::event::{EventKind, Source};
+use super::journal::work::Draft;
 use super::pipeline::{Moment, Outside};
-use super::ring::Checkpoint;
-use super::telling::{self, Since};
-use super::work::Draft;
 use super::{Flights, Host, State, guards};
 use crate::error::Result;
 use crate::recorder::Recorder;

@@ -2,8 +2,8 @@
 
 use super::event::{Action, EventKind};
 use super::journal::What;
+use super::journal::work::Commit;
 use super::pipeline::Moment;
-use super::work::Commit;
 use super::{Flight, excerpt};
 use crate::error::Result;
 use crate::git::{Oid, Repo};

@@ -100,7 +100,7 @@ mod tests {
 
     use super::*;
     use crate::flight::event::Outcome;
-    use crate::flight::{symptom, verdict};
+    use crate::flight::signs::{symptom, test_run};
     use crate::git::Oid;
     use crate::guard::shell;
 
@@ -133,7 +133,7 @@ mod tests {
         ) {
             let failure = Failure::new("make", &text);
             failure.is(&Cue { id: Oid::digest([""]), error: Some(text.clone()), symptom: Some(text.clone()) });
-            verdict::of("pytest | tail", &shell::read("pytest | tail"), &Outcome::of_command(Some(0), &*text));
+            test_run::of("pytest | tail", &shell::read("pytest | tail"), &Outcome::of_command(Some(0), &*text));
             if let Some(found) = symptom::of(&text) {
                 prop_assert!(failure.matches(&symptom::pattern(&found.line)), "{found:?}");
             }

@@ -6,9 +6,9 @@ use chrono::{DateTime, Utc};
 
 use super::event::{Action, Call, Outcome, Task, TaskChange};
 use super::journal::What;
-use super::symptom::{self, Symptom};
-use super::verdict::{self, Verdict};
-use super::work::{Commit, MOST_STEPS, TestRun};
+use super::journal::work::{Commit, MOST_STEPS, TestRun};
+use super::signs::symptom::{self, Symptom};
+use super::signs::test_run::{self, Verdict};
 use super::{Flights, excerpt};
 use crate::git::Oid;
 use crate::guard::shell::{self, Script};
@@ -57,7 +57,7 @@ impl Facts {
                 });
                 let named = readers.flat_map(|one| one.args.iter().map(|arg| shell::join(&one.directory, arg)));
                 facts.read = named.take(MOST_PATHS).filter_map(file).collect();
-                let verdict = verdict::of(command, &script, outcome).filter(|verdict| {
+                let verdict = test_run::of(command, &script, outcome).filter(|verdict| {
                     // Another project's tests say nothing of this one.
                     let directory = shell::join(&cwd.to_string_lossy(), &verdict.directory);
                     inside(&Path::new(&directory).join("any")).is_some()

@@ -5,41 +5,26 @@
 pub mod briefing;
 pub mod candidates;
 pub mod checkpoint;
-mod client;
 mod commits;
-pub mod compaction;
+pub mod context;
 mod cues;
 mod digest;
 pub mod event;
-mod evidence;
 pub mod facts;
-mod flights;
 pub mod guards;
 pub mod journal;
 pub mod landing;
-pub mod learning;
-pub mod locked;
 mod observe;
-pub mod overview;
 pub mod pipeline;
-pub mod pressure;
-pub mod prose;
 mod reminders;
-mod replay;
-pub mod report;
-pub mod ring;
-mod state;
-pub mod statusline;
-pub mod symptom;
-pub mod telling;
+pub mod signs;
 pub mod transcript;
-mod verdict;
-pub mod work;
+pub mod view;
 
 pub use digest::digest;
 pub use event::Host;
-pub use flights::{Flight, Flights};
-pub use state::{Compaction, State};
+pub use journal::flights::{Flight, Flights};
+pub use journal::state::{Compaction, State};
 
 use crate::entry::{secrets, text};
 

@@ -2,14 +2,16 @@
 
 use chrono::Utc;
 
-use super::client::Client;
+use super::checkpoint::ring;
 use super::event::{EventKind, Source};
 use super::facts::Facts;
 use super::journal::What;
+use super::journal::client::Client;
+use super::journal::work::Work;
 use super::pipeline::Moment;
+use super::signs::prose;
 use super::transcript::{Item, Reader, Want};
-use super::work::Work;
-use super::{Compaction, Flight, Flights, Host, commits, digest, excerpt, keep_latest, prose, ring};
+use super::{Compaction, Flight, Flights, Host, commits, digest, excerpt, keep_latest};
 use crate::error::Result;
 use crate::store::LOG_REF;
 

@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use chrono::{TimeDelta, Utc};
 
+use super::context::compaction;
 use super::event::{Event, EventKind, Reply};
 use super::facts::Facts;
 use super::transcript::Reader;
 use super::{
-    Flight, Flights, Host, State, briefing, candidates, checkpoint, compaction, digest, guards, keep_latest, landing,
-    observe, reminders,
+    Flight, Flights, Host, State, briefing, candidates, checkpoint, digest, guards, keep_latest, landing, observe,
+    reminders,
 };
 use crate::error::{Error, Result};
 use crate::git::{Head, Repo};

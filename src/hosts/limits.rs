@@ -29,7 +29,7 @@ pub fn compaction_limit(host: Host, project: &Path) -> Option<u64> {
         }),
         Host::Gemini => [project.join(".gemini"), user].iter().find_map(|folder| {
             let share = json(&folder.join("settings.json"))?["model"]["compressionThreshold"].as_f64()?;
-            Some((share * crate::flight::pressure::GEMINI_WINDOW as f64) as u64)
+            Some((share * crate::flight::context::pressure::GEMINI_WINDOW as f64) as u64)
         }),
         Host::Cursor => None,
     }

@@ -2,10 +2,11 @@
 
 use super::{Call, OUTSIDE};
 use crate::error::Result;
+use crate::flight::Host;
 use crate::flight::checkpoint::Checkpoints;
-use crate::flight::telling::{self, Since};
-use crate::flight::work::Amendment;
-use crate::flight::{Host, compaction};
+use crate::flight::checkpoint::telling::{self, Since};
+use crate::flight::context::compaction;
+use crate::flight::journal::work::Amendment;
 
 fn checkpoints<'a>(call: &'a Call<'_>) -> Result<Checkpoints<'a>> {
     let repo = call.recorder.repo();

@@ -4,10 +4,11 @@ use serde_json::json;
 
 use crate::commands::{Context, DONE, Outcome};
 use crate::error::Error;
+use crate::flight::Host;
 use crate::flight::checkpoint::Checkpoints;
-use crate::flight::telling::{self, Since};
-use crate::flight::work::Amendment;
-use crate::flight::{Host, compaction};
+use crate::flight::checkpoint::telling::{self, Since};
+use crate::flight::context::compaction;
+use crate::flight::journal::work::Amendment;
 use crate::mcp::OUTSIDE;
 use crate::render::Lang;
 

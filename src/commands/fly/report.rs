@@ -1,6 +1,6 @@
 use crate::commands::{Context, Outcome};
 use crate::flight::Flights;
-use crate::flight::report::Report;
+use crate::flight::view::report::Report;
 use crate::hosts::transcript;
 
 /// Report what a flight did, as measured: commits, files, tests, errors, compactions, tokens and findings

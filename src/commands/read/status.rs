@@ -2,7 +2,7 @@ use crate::commands::{Context, Outcome};
 use crate::entry::text::{clip, one_line};
 use crate::flight::Flights;
 use crate::flight::guards::Summary;
-use crate::flight::overview::{self, Overview};
+use crate::flight::view::overview::{self, Overview};
 use crate::render::standing::Standing;
 use crate::render::terminal::{self, BAD, paint};
 use crate::render::{Lang, json};

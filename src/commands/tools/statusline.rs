@@ -2,7 +2,7 @@ use std::io::Write;
 
 use super::{host_input, session_repo};
 use crate::commands::{Context, DONE, Outcome};
-use crate::flight::statusline::{Reading, line};
+use crate::flight::view::statusline::{Reading, line};
 use crate::hosts::status;
 
 pub fn run(context: &Context) -> Outcome {

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::{drafts, one_by_prefix};
 use crate::entry::secrets;
 use crate::error::{Context, Error, Result};
-use crate::flight::{Flights, locked};
+use crate::flight::Flights;
+use crate::flight::journal::locked;
 use crate::git::Repo;
 
 pub const LARGEST: u64 = 8 << 20;

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::entry::secrets;
 use crate::error::{Error, Result};
-use crate::flight::{Flights, excerpt, keep_latest, locked};
+use crate::flight::journal::locked;
+use crate::flight::{Flights, excerpt, keep_latest};
 use crate::git::Repo;
 use crate::guard::expectation::Expectation;
 use crate::recorder::run::Job;

@@ -8,7 +8,8 @@ use super::claims::{Claim, Claims, Probed, Reading};
 use super::melee::{self, Melee};
 use super::{file, settings};
 use crate::error::{Error, Result};
-use crate::flight::{Flight, Flights, State, digest, locked};
+use crate::flight::journal::locked;
+use crate::flight::{Flight, Flights, State, digest};
 use crate::git::Repo;
 use crate::guard::verdict::{Mode, Phase, Severity};
 

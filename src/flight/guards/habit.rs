@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use super::{drafts, one_by_prefix};
 use crate::entry::secrets;
 use crate::error::{Error, Result};
-use crate::flight::{Flights, State, digest, excerpt, keep_latest, locked};
+use crate::flight::journal::locked;
+use crate::flight::{Flights, State, digest, excerpt, keep_latest};
 use crate::git::{Oid, Repo};
 
 const LARGEST: u64 = 512 << 10;

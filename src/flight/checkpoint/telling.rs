@@ -3,8 +3,8 @@
 use chrono::Utc;
 
 use super::ring::Checkpoint;
-use super::work::{Draft, TestRun};
 use crate::entry::text::{clip, one_line};
+use crate::flight::journal::work::{Draft, TestRun};
 use crate::git::Repo;
 use crate::render::Lang;
 use crate::say;
@@ -82,7 +82,7 @@ impl Since {
         if head.commit != checkpoint.head {
             let range = checkpoint.head.map_or("HEAD".into(), |then| format!("{then}..HEAD"));
             let log = repo.git().args(["log", "-n10", "--no-show-signature", "--format=%h %s", &range, "--"]).text();
-            since.commits = log.unwrap_or_default().lines().map(|line| super::excerpt(line, 100)).collect();
+            since.commits = log.unwrap_or_default().lines().map(|line| crate::flight::excerpt(line, 100)).collect();
             let descends =
                 |then: String| repo.git().args(["merge-base", "--is-ancestor", &then, "HEAD"]).bytes().is_ok();
             since.diverged = checkpoint.head.is_some_and(|then| !descends(then.to_string()));

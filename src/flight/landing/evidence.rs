@@ -7,9 +7,9 @@ use std::fs::Metadata;
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::work::{TestRun, Work};
 use crate::entry::Run;
 use crate::error::Result;
+use crate::flight::journal::work::{TestRun, Work};
 use crate::git::Repo;
 use crate::recorder::{Measured, Recorder};
 

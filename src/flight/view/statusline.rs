@@ -5,11 +5,11 @@ use std::rc::Rc;
 use chrono::Utc;
 use serde::{Deserialize, Serialize};
 
-use super::locked::{self, Locked};
-use super::pressure::{Gauge, Mark};
-use super::{Flights, Host, State, digest};
 use crate::entry::Health;
 use crate::error::Result;
+use crate::flight::context::pressure::{Gauge, Mark};
+use crate::flight::journal::locked::{self, Locked};
+use crate::flight::{Flights, Host, State, digest};
 use crate::git::Repo;
 use crate::recorder::Recorder;
 use crate::render::{Lang, terminal};

@@ -2,10 +2,13 @@
 //!
 //! A person's prompts never go into a draft, since a record is published and a prompt was not written to be.
 
+mod evidence;
+
+use super::checkpoint::telling;
 use super::event::EventKind;
 use super::journal::What;
 use super::pipeline::Moment;
-use super::{Flights, State, candidates, commits, evidence, telling};
+use super::{Flights, State, candidates, commits};
 use crate::entry::text::clip;
 use crate::entry::{Field, Kind};
 use crate::error::Result;

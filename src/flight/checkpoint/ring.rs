@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::work::Draft;
-use super::{Flights, Host, locked};
 use crate::error::Result;
+use crate::flight::journal::locked;
+use crate::flight::journal::work::Draft;
+use crate::flight::{Flights, Host};
 use crate::git::Oid;
 
 pub const SIZE: usize = 20;

@@ -7,11 +7,11 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::client::Client;
-use super::learning::Trouble;
-use super::pressure::Gauge;
-use super::transcript::Cursor;
 use super::work::Work;
-use super::{Host, guards};
+use crate::flight::candidates::trouble::Trouble;
+use crate::flight::context::pressure::Gauge;
+use crate::flight::transcript::Cursor;
+use crate::flight::{Host, guards};
 use crate::git::Oid;
 
 /// How long a flight counts as live after its last event, when its process cannot be seen.

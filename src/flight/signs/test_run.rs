@@ -3,8 +3,8 @@
 //! An exit code is believed only where it is the runner's own: after `cargo test | tail` it is `tail`'s. Elsewhere the
 //! runner's summary decides, and with neither there is no verdict.
 
-use super::event::Outcome;
-use super::excerpt;
+use crate::flight::event::Outcome;
+use crate::flight::excerpt;
 use crate::guard::shell::{Command, Script};
 
 #[derive(Debug, PartialEq)]

@@ -6,13 +6,14 @@ use std::fmt::{self, Display};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use super::journal::What;
 use super::overview::Overview;
-use super::transcript::{Cursor, Item, Reader, Want};
-use super::work::{Commit, TestRun};
-use super::{Flights, Host, State, telling};
 use crate::entry::Id;
 use crate::entry::text::one_line;
+use crate::flight::checkpoint::telling;
+use crate::flight::journal::What;
+use crate::flight::journal::work::{Commit, TestRun};
+use crate::flight::transcript::{Cursor, Item, Reader, Want};
+use crate::flight::{Flights, Host, State};
 use crate::git::Oid;
 use crate::guard::Finding;
 use crate::render::Lang;

@@ -3,10 +3,10 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::event::{Task, TaskChange, TaskStatus};
-use super::journal::{Logged, What};
-use super::prose::{self, Closing};
-use super::{excerpt, keep_latest};
+use super::{Logged, What};
+use crate::flight::event::{Task, TaskChange, TaskStatus};
+use crate::flight::signs::prose::{self, Closing};
+use crate::flight::{excerpt, keep_latest};
 use crate::git::Oid;
 
 const MOST_FILES: usize = 50;

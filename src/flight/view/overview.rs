@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use super::{Flights, Host, State};
 use crate::entry::text::clip;
+use crate::flight::{Flights, Host, State};
 use crate::git::Repo;
 
 #[derive(Debug, Serialize)]

@@ -1,15 +1,20 @@
 //! Saving, listing and restoring checkpoints, and choosing the one that a new flight is shown.
 
+mod replay;
+pub mod ring;
+pub mod telling;
+
 use std::path::Path;
 
 use chrono::{TimeDelta, Utc};
 
+use self::ring::Checkpoint;
 use super::event::EventKind;
 use super::journal::What;
+use super::journal::work::{Amendment, Draft, MOST_STEPS};
 use super::pipeline::{Moment, Outside};
-use super::ring::{self, Checkpoint};
-use super::work::{Amendment, Draft, MOST_STEPS};
-use super::{Flight, Flights, Host, State, digest, excerpt, observe, prose, replay};
+use super::signs::prose;
+use super::{Flight, Flights, Host, State, digest, excerpt, observe};
 use crate::error::{Error, Result};
 use crate::git::{Head, Repo};
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::keep_latest;
-use super::symptom::Symptom;
+use crate::flight::keep_latest;
+use crate::flight::signs::symptom::Symptom;
 
 /// The failing test runs, each after an edit to one file, that make a loop.
 pub const LOOP_ROUNDS: u32 = 3;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Host;
+use crate::flight::Host;
 
 /// Gemini CLI never says how large its window is.
 pub const GEMINI_WINDOW: u64 = 1 << 20;

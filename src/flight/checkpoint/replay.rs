@@ -4,12 +4,13 @@ use std::path::Path;
 
 use chrono::TimeDelta;
 
-use super::facts::Facts;
-use super::journal::{Logged, What};
-use super::transcript::{Cursor, Item, Reader, Want};
-use super::work::Work;
-use super::{Flights, Host, excerpt, keep_latest, prose};
 use crate::error::Result;
+use crate::flight::facts::Facts;
+use crate::flight::journal::work::Work;
+use crate::flight::journal::{Logged, What};
+use crate::flight::signs::prose;
+use crate::flight::transcript::{Cursor, Item, Reader, Want};
+use crate::flight::{Flights, Host, excerpt, keep_latest};
 
 /// Only the latest lines are kept, so memory is bounded whatever the transcript's size.
 const MOST_LINES: usize = 20_000;

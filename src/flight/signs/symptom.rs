@@ -1,6 +1,6 @@
 //! The line of a failed command's output that says what went wrong, and a key by which it is known again.
 
-use super::{digest, excerpt};
+use crate::flight::{digest, excerpt};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Symptom {

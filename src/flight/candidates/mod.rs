@@ -2,17 +2,21 @@
 //!
 //! They stay in this clone. Only [`accept`] puts one in the shared log.
 
+pub mod trouble;
+
 use std::path::PathBuf;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+use self::trouble::{Failure, LOOP_ROUNDS};
 use super::event::EventKind;
 use super::facts::Ran;
-use super::learning::{Failure, LOOP_ROUNDS};
+use super::journal::locked;
 use super::pipeline::Moment;
-use super::symptom::Symptom;
-use super::{Flights, digest, keep_latest, locked, prose};
+use super::signs::prose;
+use super::signs::symptom::Symptom;
+use super::{Flights, digest, keep_latest};
 use crate::entry::{Content, Field, Kind, secrets};
 use crate::error::{Error, Result};
 use crate::recorder::{Draft, Recorder, Written};
@@ -138,7 +142,7 @@ pub fn accept(recorder: &Recorder, prefix: &str, given: &Content) -> Result<Writ
         );
         content.push(Field::Symptom, &candidate.title);
         content.push(Field::Cause, lang.pick(["Not established", "尚未查明", "尚未查明", "未特定"]));
-        content.push(Field::Error, super::symptom::pattern(&candidate.title));
+        content.push(Field::Error, super::signs::symptom::pattern(&candidate.title));
         content.set(Field::Fix, candidate.remedy(lang));
         content.set(Field::Evidence, candidate.command.iter().map(|command| format!("`{command}`")));
         content.set(Field::Path, &candidate.edited);

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::excerpt;
+use crate::flight::excerpt;
 
 /// What a reply says about where the work stands.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -2,15 +2,15 @@
 //!
 //! Models act on a note's first words, so only the last call opens with an order.
 
-use super::event::EventKind;
-use super::pipeline::Moment;
 use super::pressure::Mark;
-use super::{Compaction, Flight, Host};
 use crate::error::Result;
+use crate::flight::event::EventKind;
+use crate::flight::pipeline::Moment;
+use crate::flight::{Compaction, Flight, Host};
 use crate::render::Lang;
 use crate::say;
 
-pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
+pub fn on_event(moment: &mut Moment<'_>) -> Result<()> {
     let (event, lang, state) = (moment.event, moment.lang, &mut moment.flight.state);
     if event.subagent.is_some() {
         // Only the main agent may end its own turn in a compaction.

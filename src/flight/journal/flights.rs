@@ -7,11 +7,11 @@ use std::{env, fs};
 use chrono::Utc;
 
 use super::client::Client;
-use super::journal::{self, Logged, What};
 use super::locked::{self, Locked};
 use super::work::Work;
-use super::{State, digest, keep_latest};
 use crate::error::{Error, Result};
+use crate::flight::journal::{self, Logged, What};
+use crate::flight::{Host, State, digest, keep_latest};
 use crate::git::Repo;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -130,11 +130,14 @@ impl Flights {
     }
 
     /// The session that the environment says this process runs in.
-    pub fn announced() -> impl Iterator<Item = (super::Host, String)> {
-        use super::Host::{Claude, Codex, Gemini};
-        [(Codex, "CODEX_THREAD_ID"), (Claude, "CLAUDE_CODE_SESSION_ID"), (Gemini, "GEMINI_SESSION_ID")]
-            .into_iter()
-            .filter_map(|(host, name)| Some((host, env::var(name).ok().filter(|id| !id.is_empty())?)))
+    pub fn announced() -> impl Iterator<Item = (Host, String)> {
+        [
+            (Host::Codex, "CODEX_THREAD_ID"),
+            (Host::Claude, "CLAUDE_CODE_SESSION_ID"),
+            (Host::Gemini, "GEMINI_SESSION_ID"),
+        ]
+        .into_iter()
+        .filter_map(|(host, name)| Some((host, env::var(name).ok().filter(|id| !id.is_empty())?)))
     }
 
     /// The flight that this process runs in. A person's own terminal is in none.
@@ -155,7 +158,7 @@ impl Flights {
             }
             // An editor that hosts an agent is also an ancestor of the person's terminal in it.
             let in_terminal = std::io::IsTerminal::is_terminal(&std::io::stdin());
-            open.retain(|flight| !(in_terminal && flight.host == Some(super::Host::Cursor)));
+            open.retain(|flight| !(in_terminal && flight.host == Some(Host::Cursor)));
             let hosting = |ancestor: Client| open.iter().position(|flight| flight.client.as_ref() == Some(&ancestor));
             Client::ancestors().find_map(hosting).map(|index| open.swap_remove(index))
         })

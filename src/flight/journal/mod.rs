@@ -1,5 +1,11 @@
 //! A flight's journal: one JSON line for each thing that happened, oldest first. Text is masked before it gets here.
 
+pub(super) mod client;
+pub(super) mod flights;
+pub mod locked;
+pub(super) mod state;
+pub mod work;
+
 use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::Path;
@@ -7,10 +13,10 @@ use std::path::Path;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+use self::locked::open_private;
+use self::work::{Amendment, Commit, TestRun};
 use super::event::{Source, TaskChange};
-use super::locked::open_private;
-use super::prose::Closing;
-use super::work::{Amendment, Commit, TestRun};
+use super::signs::prose::Closing;
 use crate::entry::Id;
 use crate::error::Result;
 use crate::guard::Finding;

@@ -1,0 +1,5 @@
+//! Reading meaning out of captured text: what a reply or a prompt says, why a command failed, and how its tests went.
+
+pub mod prose;
+pub mod symptom;
+pub mod test_run;
