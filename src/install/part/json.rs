@@ -1,7 +1,7 @@
 //! Our keys in a host's JSON settings. Comments, order and layout of the rest stay as they are.
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstComment, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use serde_json::{Value, json};
 
 use super::Edited;
@@ -37,7 +37,7 @@ pub fn status_line(text: &str) -> Option<String> {
 
 pub fn add(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
     let (root, top) = parse(text)?;
-    let mut spared = false;
+    let (comments, mut spared) = (comments_in(root.children()), false);
     for setting in settings {
         match setting {
             Setting::Hooks(events) => {
@@ -77,7 +77,7 @@ pub fn add(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
         }
     }
     remove_commands(&top, npm::is_command);
-    let edited = root.to_string();
+    let edited = with_every_comment(&root, &comments);
     let end = if text.trim().is_empty() && !edited.ends_with('\n') { "\n" } else { "" };
     Ok(Edited { text: Some(edited + end), spared })
 }
@@ -115,13 +115,26 @@ pub fn remove_npm(text: &str) -> Result<Edited> {
 /// Applies removals. A file that they leave with nothing to say goes too.
 fn shrink(text: &str, edit: impl FnOnce(&CstObject)) -> Result<Edited> {
     let (root, top) = parse(text)?;
-    let before = root.to_string();
+    let (comments, before) = (comments_in(root.children()), root.to_string());
     edit(&top);
-    let after = root.to_string();
+    let after = with_every_comment(&root, &comments);
     Ok(match squeezed(&after).as_str() {
         _ if after == before => Edited::to(text),
         "{}" | r#"{"version":1}"# => Edited { text: None, spared: false },
         _ => Edited::to(after),
+    })
+}
+
+fn comments_in(nodes: Vec<CstNode>) -> Vec<CstComment> {
+    nodes.iter().flat_map(|node| node.as_comment().into_iter().chain(comments_in(node.children()))).collect()
+}
+
+/// The file's text. A comment goes with the member that shares its line, but is the user's, so it moves to the end.
+fn with_every_comment(root: &CstRootNode, comments: &[CstComment]) -> String {
+    let gone = comments.iter().filter(|comment| comment.root_node().is_none());
+    gone.fold(root.to_string(), |text, comment| {
+        let gap = if text.ends_with('\n') { "" } else { "\n" };
+        text + gap + &comment.raw_value() + "\n"
     })
 }
 

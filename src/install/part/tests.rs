@@ -41,6 +41,12 @@ fn tidy_files_come_back_the_same_with_no_record_of_them() {
 }
 
 #[test]
+fn a_comment_beside_a_member_that_goes_is_kept() {
+    let text = "{\n  \"a\": 1,\n  \"hooks\": {} // mine\n}\n";
+    assert_eq!(there_and_back(&parts()[3], text).as_deref(), Some("{\n  \"a\": 1\n}\n// mine\n"));
+}
+
+#[test]
 fn a_formatter_s_padding_is_no_edit_but_a_new_word_is() {
     let ours = templates::instructions(Lang::En, &[]);
     assert_eq!(Author::of(&ours.replace("|---|---|", "| ------ | ----- |").replace("\n<!--", "\n\n<!--")), Author::Us);
