@@ -52,8 +52,8 @@ fn split_quoted<'a>(text: &'a str, quote: &str, escapes: bool) -> (&'a str, &'a 
     (text, "")
 }
 
-/// The opening words of each statement. What follows them is data, and may be megabytes of it.
-pub fn statements(sql: &str) -> Vec<Vec<String>> {
+/// The opening words of the first `most` statements. What follows them is data, and may be megabytes of it.
+pub fn statements(sql: &str, most: usize) -> Vec<Vec<String>> {
     let tokens = tokens(sql, &["--", "\\"], false);
     let words = |statement: &[Token]| {
         let words = statement.iter().filter_map(|token| match token {
@@ -63,9 +63,13 @@ pub fn statements(sql: &str) -> Vec<Vec<String>> {
         });
         words.take(64).collect::<Vec<_>>()
     };
-    let mut statements: Vec<_> = tokens.split(|token| *token == Token::Mark(';')).map(words).collect();
-    statements.retain(|words| !words.is_empty());
-    statements.dedup_by(|next, previous| next.iter().take(3).eq(previous.iter().take(3)) && next[0] == "INSERT");
+    let mut statements: Vec<Vec<String>> = Vec::new();
+    for next in tokens.split(|token| *token == Token::Mark(';')).map(words).filter(|words| !words.is_empty()) {
+        let repeats = statements.last().is_some_and(|last| next.iter().take(3).eq(last.iter().take(3)));
+        if statements.len() < most && !(repeats && next[0] == "INSERT") {
+            statements.push(next);
+        }
+    }
     statements
 }
 

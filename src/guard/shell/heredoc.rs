@@ -4,6 +4,8 @@
 //! the terminator) and would then take a body for commands. So `cat <<EOF` becomes `cat < MARKER0`, and a
 //! large body is never parsed at all. Line continuations are joined on the way.
 
+use super::{DEEPEST, LONGEST};
+
 /// Opens the name of the file that stands for a here-document.
 pub const MARKER: &str = "flightwake-heredoc-";
 
@@ -27,13 +29,16 @@ enum Within {
     DoubleQuotes,
 }
 
-/// The script without its here-documents, which are added to `lifted`. None if it nests deeper than `deepest`.
-pub fn lift(source: &str, lifted: &mut Vec<Heredoc>, deepest: usize) -> Option<String> {
+/// The script without its here-documents, which are added to `lifted`. None if it is too long or too deep.
+pub fn lift(source: &str, lifted: &mut Vec<Heredoc>) -> Option<String> {
     let mut script = String::new();
     let mut within = Vec::new();
     let mut pending = Vec::new();
     let mut rest = source;
     while let Some(first) = rest.chars().next() {
+        if within.len() > DEEPEST || script.len() > LONGEST {
+            return None;
+        }
         let top = within.last().copied();
         let in_code = top != Some(Within::DoubleQuotes);
         let starts_word = script.chars().next_back().is_none_or(|last| " \t\n;&|(".contains(last));
@@ -81,9 +86,6 @@ pub fn lift(source: &str, lifted: &mut Vec<Heredoc>, deepest: usize) -> Option<S
                 continue;
             }
             _ => {}
-        }
-        if within.len() > deepest {
-            return None;
         }
         script.push_str(&rest[..length]);
         rest = &rest[length..];

@@ -16,6 +16,13 @@ use super::tariff::{Arguments, Effects, Tariff, Tool};
 pub const LONGEST: usize = 256 * 1024;
 /// The deepest nesting that is followed.
 pub const DEEPEST: usize = 64;
+/// The most that is kept or copied, in bytes. A short script can stand for far more, since every command carries its
+/// directory and redirections, and a function or a file can be run again and again.
+const HEAVIEST: usize = 32 << 20;
+/// What a command weighs before its words.
+const COMMAND_WEIGHT: usize = 512;
+/// More commands than are ever followed.
+const TOO_MANY: usize = HEAVIEST / COMMAND_WEIGHT;
 
 /// The program of a statement that a database client is given.
 pub const SQL: &str = "<sql>";
@@ -26,7 +33,7 @@ pub const CALL: &str = "<call>";
 pub struct Script {
     /// In the order in which they would start; a wrapper comes before what it wraps.
     pub commands: Vec<Command>,
-    /// It went past [`LONGEST`] or [`DEEPEST`], so `commands` is incomplete.
+    /// It went past [`LONGEST`] or [`DEEPEST`], or stands for too much, so `commands` is incomplete.
     pub cut_short: bool,
 }
 
@@ -153,6 +160,14 @@ impl Context {
     fn beside(&self) -> Self {
         Self { wrapper: self.wrapper, remote: self.remote, ..Self::default() }
     }
+
+    fn weight(&self) -> usize {
+        weight(&self.redirections) + weight(&self.late_args) + weight(&self.environment)
+    }
+}
+
+fn weight(words: &[String]) -> usize {
+    words.iter().map(|word| size_of::<String>() + word.len()).sum()
 }
 
 /// What a command prints, where the script itself spells it out.
@@ -170,6 +185,7 @@ struct Reader<'a> {
     directory: String,
     depth: usize,
     bytes_left: usize,
+    weight_left: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -185,6 +201,7 @@ impl<'a> Reader<'a> {
             directory: String::new(),
             depth: 0,
             bytes_left: LONGEST,
+            weight_left: HEAVIEST,
         }
     }
 
@@ -210,6 +227,15 @@ impl<'a> Reader<'a> {
         let result = read(self);
         self.directory = directory;
         result
+    }
+
+    /// Adds to the weight so far. None once that is too much, and from then on nothing is weighed.
+    fn carry(&mut self, weight: impl FnOnce(&Self) -> usize) -> Option<()> {
+        if self.weight_left > 0 {
+            self.weight_left = self.weight_left.saturating_sub(weight(self));
+        }
+        self.found.cut_short |= self.weight_left == 0;
+        (self.weight_left > 0).then_some(())
     }
 
     fn afford(&mut self, bytes: usize) -> bool {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use tree_sitter::{Node, ParseOptions, Parser, Tree};
 
 use super::heredoc::{self, MARKER};
-use super::{Context, DEEPEST, Output, Reader, join};
+use super::{Context, LONGEST, Output, Reader, join};
 
 /// The longest text that a variable or a substitution may stand for, so that `a=$a$a` cannot fill memory.
 const LONGEST_VALUE: usize = 4096;
@@ -13,10 +13,11 @@ const LONGEST_VALUE: usize = 4096;
 impl Reader<'_> {
     pub(super) fn script(&mut self, source: &str, context: &Context) -> Output {
         self.afford(0).then_some(())?;
+        self.carry(|_| source.len() / 4)?;
         if let Some(words) = plain_words(source) {
             return self.afford(source.len()).then(|| self.run(words, context)).flatten();
         }
-        let Some(source) = heredoc::lift(source, &mut self.heredocs, DEEPEST) else {
+        let Some(source) = heredoc::lift(source, &mut self.heredocs) else {
             self.found.cut_short = true;
             return None;
         };
@@ -26,6 +27,7 @@ impl Reader<'_> {
     }
 
     fn statement(&mut self, node: Node, source: &str, context: &Context) -> Output {
+        self.carry(|reader| context.weight() + reader.directory.len())?;
         self.nested(|reader| match node.kind() {
             "command" => reader.command(node, source, context),
             "redirected_statement" => reader.redirected(node, source, context),
@@ -127,7 +129,9 @@ impl Reader<'_> {
     }
 
     fn heredoc(&mut self, marker: &str, context: &Context) -> Output {
-        let heredoc = self.heredocs.get(marker.strip_prefix(MARKER)?.parse::<usize>().ok()?)?;
+        let nth = marker.strip_prefix(MARKER)?.parse().ok().filter(|&nth: &usize| nth < self.heredocs.len())?;
+        self.carry(|reader| reader.heredocs[nth].body.len() / 4)?;
+        let heredoc = &self.heredocs[nth];
         let (body, expands): (std::rc::Rc<str>, _) = (heredoc.body.as_str().into(), heredoc.expands);
         if expands && (body.contains("$(") || body.contains('`')) {
             // A body expands as if in double quotes, so it is read as the value of a variable.
@@ -137,7 +141,8 @@ impl Reader<'_> {
         Some(body)
     }
 
-    pub(super) fn file(&self, path: &str) -> Output {
+    pub(super) fn file(&mut self, path: &str) -> Output {
+        self.carry(|reader| reader.directory.len())?;
         self.files.get(&join(&self.directory, path)).cloned()
     }
 
@@ -229,7 +234,8 @@ impl Reader<'_> {
 
 /// The words of a command that has no syntax in it, as most have. This spares starting the parser.
 fn plain_words(source: &str) -> Option<Vec<String>> {
-    let plain = source.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -_./:,@+%=".contains(&byte));
+    let plain = source.len() <= LONGEST
+        && source.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -_./:,@+%=".contains(&byte));
     let words: Vec<String> = plain.then(|| source.split_ascii_whitespace().map(String::from).collect())?;
     (!words.first()?.contains('=')).then_some(words)
 }

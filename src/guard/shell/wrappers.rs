@@ -1,6 +1,7 @@
 //! Records one simple command, and follows it into whatever it runs in turn.
 
 use super::{CALL, Command, Context, Output, Reader, SQL, embedded, join};
+use super::{COMMAND_WEIGHT, TOO_MANY, weight};
 use crate::guard::tariff::{Arguments, Directive, Kind, Tool};
 
 /// What a wrapper hands on.
@@ -13,6 +14,13 @@ enum Inner {
 
 impl Reader<'_> {
     pub(super) fn run(&mut self, words: Vec<String>, context: &Context) -> Output {
+        self.carry(|reader| {
+            // Any word may be a path from the directory, and a command is judged with its wrappers' words.
+            let paths = reader.directory.len() * (1 + words.len() + context.redirections.len());
+            let outer = context.wrapper.iter().flat_map(|&at| reader.found.lineage(&reader.found.commands[at]));
+            let outer: usize = outer.map(|wrapper| 8 * (wrapper.args.len() + wrapper.environment.len())).sum();
+            COMMAND_WEIGHT + weight(&words) + context.weight() + paths + outer
+        })?;
         self.nested(|reader| reader.run_here(words, context.clone()))
     }
 
@@ -78,6 +86,7 @@ impl Reader<'_> {
     }
 
     fn run_inner(&mut self, inner: Inner, context: &Context) -> Output {
+        self.carry(|reader| reader.directory.len())?;
         self.in_subshell(|reader| {
             if context.remote {
                 reader.directory.clear();
@@ -122,7 +131,7 @@ impl Reader<'_> {
     }
 
     /// Takes from `words` the commands that they hold, leaving the wrapper's own.
-    fn unwrap(&self, tool: &Tool, words: &mut Vec<String>, context: &Context) -> Vec<Inner> {
+    fn unwrap(&mut self, tool: &Tool, words: &mut Vec<String>, context: &Context) -> Vec<Inner> {
         let arguments = Arguments::parse(words, tool);
         let input = || context.input.clone().map(Inner::Input);
         if let Some(pattern) = tool.matching(Directive::ScriptOption, &arguments).next() {
@@ -159,11 +168,13 @@ impl Reader<'_> {
             return script.into_iter().collect();
         }
         let opens = |word: &String| tool.patterns(Directive::RunsAfter).any(|row| row.words().any(|name| name == word));
-        let mut inner = Vec::new();
-        while let Some(start) = words.iter().position(opens) {
-            let end = words[start..].iter().position(|word| word == ";" || word == "+");
-            let end = end.map_or(words.len(), |length| start + length);
-            inner.push(on_each(words.drain(start..end).skip(1).collect()));
+        let (mut inner, mut rest) = (Vec::new(), std::mem::take(words).into_iter().peekable());
+        while let Some(word) = rest.next() {
+            if opens(&word) {
+                inner.push(on_each(std::iter::from_fn(|| rest.next_if(|word| word != ";" && word != "+")).collect()));
+            } else {
+                words.push(word);
+            }
         }
         inner
     }
@@ -172,10 +183,13 @@ impl Reader<'_> {
     fn embedded(&mut self, program: &str, tool: &Tool, arguments: &Arguments, context: &Context) -> Vec<Inner> {
         let (sql, code) = (tool.is(Directive::Sql, arguments), tool.is(Directive::Code, arguments));
         let mut inner = Vec::new();
-        if tool.is(Directive::Lines, arguments) && arguments.operands.is_empty() {
+        if tool.is(Directive::Lines, arguments)
+            && arguments.operands.is_empty()
+            && self.afford(context.input.as_ref().map_or(0, |input| input.len() / 16))
+        {
             let lines = context.input.iter().flat_map(|input| input.lines()).filter(|line| !line.trim().is_empty());
             let words = |line: &str| [program].into_iter().chain(line.split_whitespace()).map(String::from).collect();
-            inner.extend(lines.map(|line| Inner::Words(words(line))));
+            inner.extend(lines.take(TOO_MANY).map(|line| Inner::Words(words(line))));
         }
         if !sql && !code {
             return inner;
@@ -190,7 +204,7 @@ impl Reader<'_> {
             }
             let named = |program: &str, words| Inner::Words([vec![program.to_string()], words].concat());
             if sql && text.contains(char::is_whitespace) {
-                inner.extend(embedded::statements(&text).into_iter().map(|words| named(SQL, words)));
+                inner.extend(embedded::statements(&text, TOO_MANY).into_iter().map(|words| named(SQL, words)));
             }
             for call in code.then(|| embedded::calls(&text)).into_iter().flatten() {
                 let words = vec![program.to_string(), call.name.into()];
