@@ -160,12 +160,15 @@ impl Content {
         self.get(Field::Confidence).and_then(|word| word.parse().ok()).unwrap_or_default()
     }
 
-    /// The names in `[[double brackets]]`, once each.
+    /// The first hundred names in `[[double brackets]]`, once each.
     pub fn links(&self) -> Vec<&str> {
         let mut names = Vec::new();
         for after in self.values().flat_map(|(_, text)| text.split("[[").skip(1)) {
             let name = after.split_once("]]").map(|(name, _)| name.trim());
             names.extend(name.filter(|name| !name.is_empty() && !name.contains('\n') && !names.contains(name)));
+            if names.len() == 100 {
+                break;
+            }
         }
         names
     }

@@ -1,6 +1,6 @@
 //! What is current, as a function of the set of entries alone: causal links first, then time, then id.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr};
@@ -87,10 +87,13 @@ pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -
         updated: base.header.time,
         heads: changes().map(|change| change.id()).collect(),
     };
-    item.heads.retain(|head| !changes().any(|change| change.header.follows.contains(head)));
+    let followed: HashSet<_> = changes().flat_map(|change| &change.header.follows).collect();
+    item.heads.retain(|head| !followed.contains(head));
+    let links = ordered.iter().filter(|e| e.header.kind == Kind::Link);
+    let latest_links: HashMap<_, _> = links.filter_map(|link| Some((link.header.target?, link))).collect();
     for change in changes().filter(|change| change.header.kind != Kind::Link) {
         // A successor that a link has moved takes its effect along.
-        let moved = ordered.iter().rfind(|e| e.header.kind == Kind::Link && e.header.target == Some(change.id()));
+        let moved = latest_links.get(&change.id()).copied();
         if holding.is_none() || in_force(&moved.unwrap_or(change).header.anchor, change.header.kind) {
             item.apply(change);
         }

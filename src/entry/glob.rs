@@ -8,6 +8,8 @@ use gix::glob::wildmatch::Mode;
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 /// Bounds the alternatives that nested braces multiply into.
 const MAX_ALTERNATIVES: usize = 64;
+/// A longer glob only names itself.
+const LONGEST_PATTERN: usize = 1024;
 
 pub fn matches(glob: &str, path: &str) -> bool {
     let glob = tidy(glob);
@@ -15,7 +17,8 @@ pub fn matches(glob: &str, path: &str) -> bool {
     if glob.is_empty() || folders_of(path).any(|part| part == glob) {
         return true;
     }
-    glob.contains(WILDCARDS)
+    glob.len() <= LONGEST_PATTERN
+        && glob.contains(WILDCARDS)
         && alternatives(glob).iter().any(|glob| {
             folders_of(path).any(|part| {
                 let part = if glob.contains('/') { part } else { part.rsplit('/').next().unwrap_or(part) };

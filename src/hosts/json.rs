@@ -6,11 +6,30 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+/// A parsed value takes some hundred times the memory of its text.
+const MAX_VALUES: usize = 500_000;
+
 /// Parses a payload, which on Windows may open with a byte-order mark.
 pub fn parse(bytes: &[u8]) -> serde_json::Result<Value> {
-    let text = String::from_utf8_lossy(bytes);
+    if bytes.len() > MAX_VALUES && count_values(bytes) > MAX_VALUES {
+        return Err(serde::de::Error::custom(format!("it is over the limit of {MAX_VALUES} values")));
+    }
+    let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
     let text = text.trim_start_matches('\u{feff}');
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_surrogates(text)))
+}
+
+fn count_values(json: &[u8]) -> usize {
+    let (mut bytes, mut in_string, mut count) = (json.iter(), false, 0);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => in_string = !in_string,
+            b',' | b'[' | b'{' if !in_string => count += 1,
+            _ => {}
+        }
+    }
+    count
 }
 
 /// JavaScript cuts strings in the middle of a character and escapes the half that is left, which is no text.
@@ -53,8 +72,7 @@ impl<'a> Lazy<'a> {
     }
 
     pub fn value(self) -> Value {
-        let raw = self.raw();
-        serde_json::from_str(raw).or_else(|_| parse(raw.as_bytes())).unwrap_or_default()
+        parse(self.raw().as_bytes()).unwrap_or_default()
     }
 
     pub fn text(self) -> String {

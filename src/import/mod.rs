@@ -79,21 +79,37 @@ pub fn size_limit(kind: Kind) -> usize {
     if layout::REGISTERS.iter().any(|&(many, _)| many == kind) { 256 * MAX_BYTES } else { 16 * MAX_BYTES }
 }
 
-/// A file's text, with Unix line ends. It is UTF-8, or UTF-16 with a byte order mark.
+/// A file's text, with Unix line ends and no terminal colours. It is UTF-8, or UTF-16 with a byte order mark.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if let Some(at) = text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
         let line = text[..at].matches('\n').count() + 1;
         return Err(Error::new(format!("line {line} is not UTF-8 text")).hint("save the file as UTF-8"));
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(without_colours(&text).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// The content of one whole entry, as `-F` and the editor give it. Plain text is read like a commit message.
-pub fn entry(kind: Kind, text: &str) -> Result<Content> {
-    if text.len() > size_limit(Kind::Record) {
+/// Only whole colour codes go. A terminal's own parser would swallow the text after a stray escape.
+fn without_colours(text: &str) -> String {
+    let mut parts = text.split("\x1b[");
+    let first = parts.next().unwrap_or_default();
+    let rest = parts.flat_map(|part| {
+        let after = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m');
+        after.map_or(["\x1b[", part], |after| ["", after])
+    });
+    [first].into_iter().chain(rest).collect()
+}
+
+/// The content of one whole entry, as `-F` and the editor give it.
+pub fn saved_entry(kind: Kind, bytes: &[u8]) -> Result<Content> {
+    if bytes.len() > size_limit(Kind::Record) || memchr::memchr2_iter(b'\n', b'\r', bytes).count() > MAX_BYTES {
         return Err(Error::new(format!("the text is over the limit of {} MiB for an entry", MAX_BYTES >> 20)));
     }
+    entry(kind, &decode(bytes)?)
+}
+
+/// The content of one whole entry. Plain text is read like a commit message.
+pub fn entry(kind: Kind, text: &str) -> Result<Content> {
     let (lines, mut reading) = (checked_lines(text)?, Reading::default());
     let is_tabled = matches!(kind, Kind::Decision | Kind::Discard | Kind::Fact | Kind::Rule);
     let first = lines.iter().find(|line| !line.text.is_empty() && line.heading().is_none());

@@ -7,10 +7,14 @@ use chrono::NaiveDate;
 use super::layout::word_key;
 use super::lines::{self, Line};
 use super::{Draft, Mark, Reading, dates, escape, front, sheet, words};
+use crate::entry::text::clip;
 use crate::entry::{Field, Kind, Status};
 
 /// What people put in a cell that has nothing to say.
 pub const EMPTY_CELLS: [&str; 4] = ["—", "–", "-", "--"];
+
+/// Past this many, the rest of a row is its last cell.
+const MAX_CELLS: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Column {
@@ -42,7 +46,8 @@ fn column_named(name: &str, kind: Kind) -> Column {
         None if words::means(&folded, kind.name()) => Column::Field(Field::Title),
         None if words::means(&folded, "date") => Column::Date,
         None if words::means(&folded, "status") => Column::Status,
-        None => front::field_of(name, kind).map_or_else(|| Column::Other(name.to_owned()), Column::Field),
+        // Every row keeps a copy of the name.
+        None => front::field_of(name, kind).map_or_else(|| Column::Other(clip(name, 80).into()), Column::Field),
     }
 }
 
@@ -61,7 +66,8 @@ fn header(cells: &[&str], kind: Kind) -> Vec<Column> {
 pub fn cells(row: &str, wanted: usize) -> Vec<&str> {
     let row = row.trim().strip_prefix('|').unwrap_or(row.trim());
     let bytes = row.as_bytes();
-    let pipes: Vec<_> = memchr::memchr_iter(b'|', bytes).filter(|&at| at == 0 || bytes[at - 1] != b'\\').collect();
+    let pipes = memchr::memchr_iter(b'|', bytes).filter(|&at| at == 0 || bytes[at - 1] != b'\\');
+    let pipes: Vec<_> = pipes.take(MAX_CELLS).collect();
     let cut = |pipes: &[usize]| {
         let starts = [0].into_iter().chain(pipes.iter().map(|at| at + 1));
         let mut cells: Vec<_> =

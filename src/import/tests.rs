@@ -214,11 +214,16 @@ fn text_that_cannot_be_read_safely_is_refused_by_line() {
 }
 
 #[test]
+fn colours_pasted_from_a_terminal_are_dropped() {
+    assert_eq!(rows("\x1b[1;32m| 2026-03-01 | Poll | a\x1b[b |\x1b[0m\n"), [["title=Poll", "why=a\x1b[b"]]);
+}
+
+#[test]
 fn a_field_given_in_very_many_parts_keeps_them_all() {
     let state = only("STATE.md", &format!("---\n{}", "state: v\n".repeat(20_000)));
     assert_eq!(state.content.all(Field::State), [["v"; 20_000].join("\n\n")]);
     assert_eq!(
-        entry(Kind::Fact, &"\n".repeat(MAX_LINES)).unwrap_err().message,
+        Reading::default().add_file(Kind::Fact, "", &"\n".repeat(MAX_LINES)).unwrap_err().message,
         "it is over the limit of 4000000 lines"
     );
 }

@@ -18,11 +18,12 @@ use rmcp::model::{
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
+use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::arguments::Arguments;
 use self::tools::Tool;
-use crate::entry::{secrets, text};
+use crate::entry::{MAX_BYTES, secrets, text};
 use crate::error::{ErrorKind, Result};
 use crate::flight::Flights;
 use crate::flight::pipeline::Outside;
@@ -43,6 +44,9 @@ pub const OUTSIDE: Outside = Outside {
 /// No answer is longer than this many characters, since each stays in the agent's context.
 const LONGEST_ANSWER: usize = 10_000;
 
+/// In bytes. It leaves room for the largest entry, escaped.
+const LONGEST_MESSAGE: usize = 4 * MAX_BYTES;
+
 /// Serves until the host closes the connection.
 pub fn serve() -> Result<()> {
     let has_recall = Repo::discover(Path::new(".")).is_ok_and(|repo| recall::is_enabled(&repo));
@@ -53,7 +57,9 @@ pub fn serve() -> Result<()> {
     let server = Server { tools: tools::offered(has_recall) };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let served = runtime.block_on(async {
-        server.serve(rmcp::transport::stdio()).await?.waiting().await?;
+        let (input, output) = rmcp::transport::stdio();
+        let transport = AsyncRwTransport::new_server(input, output).with_max_line_length(LONGEST_MESSAGE);
+        server.serve(transport).await?.waiting().await?;
         Ok(())
     });
     // The thread that reads standard input may be waiting on it for ever.

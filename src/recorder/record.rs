@@ -330,13 +330,13 @@ enum Closed {
 /// What a STATE hands on: the newest one's text, and the lists of all, less what any of them has just closed.
 fn carried(states: &[Item]) -> Content {
     let all = |field| states.iter().flat_map(move |state| state.content.all(field)).map(String::as_str);
-    let is_closed = |item: &str| states.len() > 1 && all(Field::Done).any(|done| done == item);
+    let closed: BTreeSet<_> = all(Field::Done).filter(|_| states.len() > 1).collect();
     let mut content = Content::default();
     for field in [Field::State, Field::Body] {
         content.set(field, all(field).next());
     }
     for field in [Field::Doing, Field::Next, Field::Fact] {
-        content.set(field, distinct(all(field).filter(|item| !is_closed(item))));
+        content.set(field, distinct(all(field).filter(|item| !closed.contains(item))));
     }
     content
 }

@@ -2,6 +2,8 @@
 //!
 //! Stored text only ever appears on one line after a `- ` or `> ` of ours, so it cannot forge a heading.
 
+use std::collections::HashSet;
+
 use super::Lang;
 use super::budget::{Section, fit};
 use super::standing::Standing;
@@ -199,10 +201,11 @@ impl Brief {
     /// A list from every current STATE. An item that not all of them have says whose branch it is from.
     fn open_items(&self, field: Field) -> Vec<String> {
         let states = &self.standing.states;
-        let mut seen = std::collections::HashSet::new();
+        let lists: Vec<HashSet<_>> = states.iter().map(|state| state.content.all(field).iter().collect()).collect();
+        let mut seen = HashSet::new();
         let all = states.iter().flat_map(|state| state.content.all(field).iter().map(move |item| (state, item)));
         let lines = all.filter(|(_, item)| seen.insert(*item)).map(|(state, item)| {
-            let is_common = states.iter().all(|other| other.content.all(field).contains(item));
+            let is_common = lists.iter().all(|list| list.contains(item));
             let from = state.anchor().branch.as_deref().unwrap_or(state.author());
             if is_common {
                 format!("- {}", value(item, VALUE_LIMIT))

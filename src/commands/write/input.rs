@@ -54,7 +54,7 @@ impl Common {
             return write(draft(content));
         }
         let file = edit(context, kind, &content)?;
-        let edited = import::decode(&std::fs::read(&file)?).and_then(|text| import::entry(kind, &text));
+        let edited = import::saved_entry(kind, &std::fs::read(&file)?);
         if edited.as_ref().is_ok_and(Content::is_empty) {
             return Err(
                 Error::new(format!("the {kind} is empty, so nothing was written")).hint("see the flags with -h")
@@ -91,7 +91,7 @@ impl Common {
                     .hint("give -F a file, or - for standard input")
             })?;
         }
-        import::decode(&bytes).and_then(|text| import::entry(kind, &text)).map(Some).context(|| path.display())
+        import::saved_entry(kind, &bytes).map(Some).context(|| path.display())
     }
 }
 

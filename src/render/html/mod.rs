@@ -11,6 +11,7 @@ use base64::Engine;
 use minijinja::{Environment, Value, context};
 
 use super::brief::remedy_label;
+use crate::entry::text::clip;
 use crate::entry::{Field, Id, Item, Kind};
 use crate::error::Result;
 
@@ -106,7 +107,7 @@ impl Cards<'_> {
         });
         context! {
             id => item.id.to_string(),
-            title => if is_state { "STATE".into() } else { title(item) },
+            title => if is_state { "STATE".into() } else { title(first_line(item)) },
             status => item.status.to_string(),
             health => health.map(|health| health.to_string()),
             confidence => (item.kind() == Kind::Trap).then(|| item.content.confidence().to_string()),
@@ -126,7 +127,7 @@ impl Cards<'_> {
 
     fn links(&self, ids: &[Id]) -> Value {
         let known = ids.iter().filter_map(|id| self.by_id.get(id));
-        known.map(|item| context! { id => item.id.to_string(), title => title(item) }).collect()
+        known.map(|item| context! { id => item.id.to_string(), title => title(&clip(first_line(item), 200)) }).collect()
     }
 }
 
@@ -134,8 +135,8 @@ fn first_line(item: &Item) -> &str {
     item.title().lines().next().unwrap_or_default()
 }
 
-fn title(item: &Item) -> Value {
-    Value::from_safe_string(prose::inline(first_line(item)))
+fn title(line: &str) -> Value {
+    Value::from_safe_string(prose::inline(line))
 }
 
 fn label(item: &Item, field: Field) -> String {

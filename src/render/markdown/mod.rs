@@ -100,8 +100,10 @@ impl Export<'_> {
         if kind == Kind::Trap || item.status != Status::Active {
             key("status", item.status.into());
         }
+        // The mark names the successor too, so a huge name need not be repeated.
         if let Some(name) =
             self.successor(item).filter(|_| kind == Kind::Trap).and_then(|by| by.content.get(Field::Title))
+            && name.len() <= 200
         {
             key("superseded_by", &front::scalar(name.trim()));
         }
