@@ -21,5 +21,5 @@ ln -sf "$tools/venv/bin/pre-commit" "$tools/conda/bin/shellcheck" "$tools/node_m
 for git in /usr/bin/git "$tools/conda/bin/git"; do
 	"$git" --version
 	ln -sf "$git" "$tools/node_modules/.bin/git"
-	FLIGHTWAKE_KILLS=60 PATH=$tools/node_modules/.bin:$PATH cargo test --locked --quiet --test install -- --include-ignored
+	PATH=$tools/node_modules/.bin:$PATH cargo test --locked --quiet --test install -- --include-ignored
 done

@@ -17,8 +17,7 @@ fn fill(repo: &Repo, kind: Kind, count: usize) {
         let time = chrono::DateTime::from_timestamp(1_800_000_000 + n as i64, 0).unwrap().fixed_offset();
         flightwake::entry::Entry::new(kind, time, "Test User <test@example.com>".into(), anchor.clone(), content)
     });
-    crate::faults::plant(
-        repo,
+    repo.plant(
         &lines
             .enumerate()
             .map(|(n, entry)| (format!("{kind}/{n}.md"), entry.encode().into_bytes()))

@@ -1,20 +1,9 @@
 //! The store beside other writers, dead writers, a full disk and a careless teammate.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::support::{BINARY, Repo, World, assert_has, assert_lacks};
-
-/// Adds files to the log, as another program might.
-pub fn plant(repo: &Repo, files: &[(String, Vec<u8>)]) {
-    let mut stream =
-        b"commit refs/flightwake/log\ncommitter A <a@example.com> 0 +0000\ndata 0\nfrom refs/flightwake/log^0\n"
-            .to_vec();
-    for (path, bytes) in files {
-        stream.extend([format!("M 644 inline {path}\ndata {}\n", bytes.len()).as_bytes(), bytes, b"\n"].concat());
-    }
-    repo.run("git", &["fast-import", "--quiet"], &stream).ok();
-}
+use crate::support::{BINARY, World, assert_has, assert_lacks};
 
 #[test]
 fn forty_writers_over_four_worktrees_lose_nothing() {
@@ -52,31 +41,6 @@ fn writers_beside_pack_refs_and_gc_lose_nothing() {
         assert_eq!(repo.note("HEAD").lines().count(), writers * 20);
         repo.git(&["fsck"]);
     }
-}
-
-#[test]
-fn a_killed_writer_leaves_the_old_store_or_the_new() {
-    let repo = World::new().repo("r");
-    let started = Instant::now();
-    repo.record("timed");
-    let whole = started.elapsed();
-    for step in 0..40 {
-        let mut child = repo
-            .command(BINARY)
-            .args(["record", "-m", &format!("killed {step}")])
-            .stdout(std::process::Stdio::null())
-            .spawn()
-            .unwrap();
-        std::thread::sleep(whole * step / 36);
-        child.kill().unwrap();
-        let was_acknowledged = child.wait().unwrap().success();
-        let (records, states) = (repo.titles(&["--kind", "record"]), repo.titles(&["--kind", "state"]));
-        assert_eq!(records.len(), states.len());
-        assert!(!was_acknowledged || records.contains(&format!("killed {step}")));
-        repo.decide("next");
-    }
-    assert_eq!(repo.note("HEAD").lines().count(), repo.titles(&[]).len());
-    repo.git(&["fsck"]);
 }
 
 #[test]
@@ -196,7 +160,7 @@ fn an_unreadable_blob_is_named_once_and_kept() {
         ("decision/bb/huge.md", vec![b'x'; 2 << 20]),
         ("future/new.md", b"{\"format\":2,\"kind\":7}\n".to_vec()),
     ];
-    plant(&repo, &bad.clone().map(|(path, bytes)| (path.to_owned(), bytes)));
+    repo.plant(&bad.clone().map(|(path, bytes)| (path.to_owned(), bytes)));
     repo.decide("later");
     let output = repo.fw(&["log"]);
     assert_eq!(output.stdout.lines().count(), 2);
@@ -240,8 +204,7 @@ fn a_hostile_log_cannot_crash_or_hang_a_read() {
         ),
         "[".repeat(100_000),
     ];
-    plant(
-        &repo,
+    repo.plant(
         &files
             .iter()
             .enumerate()

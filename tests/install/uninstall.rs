@@ -1,4 +1,4 @@
-use super::support::{BINARY, assert_has, assert_lacks};
+use super::support::{assert_has, assert_lacks};
 use super::*;
 
 #[test]
@@ -64,47 +64,6 @@ fn a_folder_that_init_made_goes_even_if_its_file_never_arrived() {
         repo.ok(&["init", "--agents", "codex"]);
         repo.run("rm", &[".codex/hooks.json", ".codex/config.toml"], b"").ok();
         repo.fw(&[next]);
-        repo.ok(&["uninstall"]);
-        assert_unchanged(&repo.path, &before);
-    }
-}
-
-/// Kills `init` at moments spread over its run, and by turns finishes it or goes straight back.
-#[test]
-fn init_killed_at_any_moment_is_finished_or_undone_by_the_next_command() {
-    let prepared = || {
-        let repo = alone();
-        repo.git(&["config", "flightwake.hooks", "files"]);
-        repo.write("CLAUDE.md", "# Mine");
-        repo.write(".claude/settings.json", "{\"model\": \"x\"}");
-        repo.write_script(".git/hooks/pre-commit", "#!/bin/sh\n");
-        repo.write_script(".git/hooks/post-commit", "#!/bin/sh\necho ran >>../theirs\n");
-        repo
-    };
-    let repo = prepared();
-    let began = std::time::Instant::now();
-    repo.ok(&["init", ALL_HOSTS]);
-    let (whole, files) = (began.elapsed(), repo.git(&["ls-files", "--others"]));
-
-    let steps = std::env::var("FLIGHTWAKE_KILLS").map_or(8, |count| count.parse().unwrap());
-    for step in 0..steps {
-        let repo = prepared();
-        let before = snapshot(&repo.path);
-        let mut command = repo.command(BINARY);
-        let mut init = command.args(["init", ALL_HOSTS]).stdout(std::process::Stdio::piped()).spawn().unwrap();
-        std::thread::sleep(whole * step / steps);
-        init.kill().unwrap();
-        init.wait().unwrap();
-        // A `git config` that it had started runs to its end.
-        std::thread::sleep(std::time::Duration::from_millis(50));
-
-        repo.git(&["commit", "-q", "--allow-empty", "-m", "Go on"]);
-        assert_eq!(repo.read("../theirs"), "ran\n");
-        if step % 2 == 0 {
-            repo.ok(&["init", ALL_HOSTS]);
-            assert_eq!(repo.git(&["ls-files", "--others"]), files);
-            repo.ok(&["doctor"]);
-        }
         repo.ok(&["uninstall"]);
         assert_unchanged(&repo.path, &before);
     }

@@ -249,6 +249,24 @@ impl Repo {
         self.try_git(&["notes", "--ref=flightwake", "show", revision]).stdout
     }
 
+    /// Adds files to the log, as another program might.
+    pub fn plant(&self, files: &[(String, Vec<u8>)]) {
+        let mut stream =
+            b"commit refs/flightwake/log\ncommitter A <a@example.com> 0 +0000\ndata 0\nfrom refs/flightwake/log^0\n"
+                .to_vec();
+        for (path, bytes) in files {
+            stream.extend([format!("M 644 inline {path}\ndata {}\n", bytes.len()).as_bytes(), bytes, b"\n"].concat());
+        }
+        self.run("git", &["fast-import", "--quiet"], &stream).ok();
+    }
+
+    /// Whether a ref or a reflog reaches the text, or a file of ours holds it.
+    pub fn holds(&self, text: &str) -> bool {
+        let objects = self.git(&["rev-list", "--all", "--reflog", "--objects", "--no-object-names"]) + "\n";
+        let in_files = self.run("grep", &["-rq", text, ".git/flightwake"], b"").code == 0;
+        in_files || self.run("git", &["cat-file", "--batch"], objects.as_bytes()).ok().contains(text)
+    }
+
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         let path = self.path.join(path);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();

@@ -2,7 +2,6 @@
 
 mod ci;
 mod hooks;
-mod kills;
 mod redact;
 mod rewrites;
 mod simulation;

@@ -1,12 +1,5 @@
-use crate::support::{Repo, assert_has};
+use crate::support::assert_has;
 use crate::team::{Team, push};
-
-/// Whether a ref or a reflog reaches the text, or a file of ours holds it.
-pub fn has(repo: &Repo, text: &str) -> bool {
-    let objects = repo.git(&["rev-list", "--all", "--reflog", "--objects", "--no-object-names"]) + "\n";
-    let in_files = repo.run("grep", &["-rq", text, ".git/flightwake"], b"").code == 0;
-    in_files || repo.run("git", &["cat-file", "--batch"], objects.as_bytes()).ok().contains(text)
-}
 
 #[test]
 fn redacted_text_is_unreachable_everywhere_and_an_old_clone_cannot_bring_it_back() {
@@ -26,13 +19,13 @@ fn redacted_text_is_unreachable_everywhere_and_an_old_clone_cannot_bring_it_back
 
         assert_has(&a.fw(&["redact", &id]).fails(1), "--yes");
         assert_has(&a.ok(&["redact", &id, "--yes"]), "rotate");
-        assert!(!has(&a, "OOPS") && !has(&team.remote, "OOPS"), "{transport}");
+        assert!(!a.holds("OOPS") && !team.remote.holds("OOPS"), "{transport}");
 
         old.work("more");
         old.record("From the old clone");
         push(&old);
         old.ok(&["sync", "--all"]);
-        assert!(!has(&old, "OOPS") && !has(&team.remote, "OOPS"), "{transport}");
+        assert!(!old.holds("OOPS") && !team.remote.holds("OOPS"), "{transport}");
         let fresh = team.member("fresh");
         assert_eq!(fresh.titles(&["--kind", "decision,record"]), ["From the old clone", "Innocent"]);
         assert_eq!(
@@ -52,7 +45,7 @@ fn redacting_a_record_clears_what_later_states_carried_and_keeps_the_rest() {
     a.work("two");
     a.ok(&["record", "-m", "Third", "--doing", "newer work", "--done", "call"]);
     assert_has(&a.ok(&["redact", &id, "--yes"]), "never published");
-    assert!(!has(&a, "OOPS"));
+    assert!(!a.holds("OOPS"));
     assert_eq!((&a.json(&["state"])["doing"], a.lag()), (&serde_json::json!(["older work", "newer work"]), Some(0)));
     assert_eq!(a.titles(&["--kind", "record"]), ["Third", "[redacted]", "First"]);
     a.ok(&["revise", &id, "Said safely"]);
@@ -68,9 +61,9 @@ fn with_the_remote_away_it_is_erased_here_and_sync_finishes_the_job() {
     a.ok(&["sync"]);
     a.git(&["remote", "set-url", "origin", "/nonexistent"]);
     assert_has(&a.fw(&["redact", &id, "--yes"]).fails(1), "the remote still has it");
-    assert!(!has(&a, "OOPS"));
+    assert!(!a.holds("OOPS"));
     a.git(&["remote", "set-url", "origin", &team.remote.url()]);
     a.ok(&["sync"]);
-    assert!(!has(&a, "OOPS") && !has(&team.remote, "OOPS"));
+    assert!(!a.holds("OOPS") && !team.remote.holds("OOPS"));
     assert_eq!(team.member("fresh").titles(&[]), ["Innocent"]);
 }
