@@ -22,7 +22,10 @@ pub fn notice(moment: &mut Moment<'_>) -> Result<()> {
     if before == head && !opens_with_commit || head.is_none() || between_turns {
         return Ok(());
     }
-    let mut made = made_since(&moment.repo, before.filter(|_| !opens_with_commit))?;
+    let mut made = match made_since(&moment.repo, before.filter(|_| !opens_with_commit))? {
+        None if by_this_call => committed_by_me(&moment.repo, before.filter(|_| !opens_with_commit))?,
+        made => made.unwrap_or_default(),
+    };
     made.retain(|commit| !opens_with_commit || commit.id == head);
     if made.is_empty() {
         return Ok(());
@@ -39,7 +42,7 @@ pub fn notice(moment: &mut Moment<'_>) -> Result<()> {
 pub fn log_own(repo: &Repo, flight: &mut Flight, head: Option<Oid>) -> Result<()> {
     let before = std::mem::replace(&mut flight.state.head, head);
     if before != head {
-        log(flight, made_since(repo, before)?);
+        log(flight, made_since(repo, before)?.unwrap_or_default());
     }
     Ok(())
 }
@@ -53,8 +56,8 @@ pub fn may_commit(action: &Action) -> bool {
     matches!(action, Action::Shell { command } if ["commit", "cherry-pick", "revert"].iter().any(|verb| command.contains(verb)))
 }
 
-/// Oldest first. This starts `git`, but only after HEAD has moved.
-fn made_since(repo: &Repo, before: Option<Oid>) -> Result<Vec<Commit>> {
+/// Oldest first, or none where there is no reflog. This starts `git`, but only after HEAD has moved.
+fn made_since(repo: &Repo, before: Option<Oid>) -> Result<Option<Vec<Commit>>> {
     let format = "--format=%H%x00%gs%x00%s";
     let reflog = repo.git().args(["log", "-g", "-n200", "--no-show-signature", format, "HEAD", "--"]).text()?;
     let moves = reflog.lines().filter_map(|line| {
@@ -71,5 +74,18 @@ fn made_since(repo: &Repo, before: Option<Oid>) -> Result<Vec<Commit>> {
         })
         .collect();
     made.reverse();
-    Ok(made)
+    Ok((!reflog.is_empty()).then_some(made))
+}
+
+/// With no reflog, a command that commits is taken to have made the new commits that bear the user's name.
+fn committed_by_me(repo: &Repo, before: Option<Oid>) -> Result<Vec<Commit>> {
+    let range = before.map_or("HEAD".into(), |before| format!("{before}..HEAD"));
+    let listed =
+        repo.git().args(["rev-list", "-n200", "--first-parent", "--no-merges", "--reverse", &range, "--"]).text()?;
+    let me = repo.author()?.email;
+    let commits = listed.lines().filter_map(|id| repo.commit(id.parse().ok()?).ok());
+    Ok(commits
+        .filter(|commit| commit.author.email == me)
+        .map(|commit| Commit { id: Some(commit.id), subject: excerpt(commit.subject(), 160), amends: false })
+        .collect())
 }

@@ -73,3 +73,34 @@ fn entries_left_unpublished_block_only_on_a_pushed_branch_and_only_their_writer(
     assert_eq!(session.stop("Pushed, I said."), None);
     assert_eq!(Session::working(&repo, "later", "Explain").stop("Explained."), None);
 }
+
+#[test]
+fn a_first_session_is_asked_for_the_first_record_once_it_has_made_three_commits() {
+    let repo = World::new().repo("a");
+    commit_thrice(&repo, "old");
+    let session = Session::working(&repo, "s", "Add things");
+    repo.work("first");
+    assert_eq!(session.stop("One."), None);
+    session.prompt("More");
+    commit_thrice(&repo, "a");
+    assert_has(&session.stop("Four.").unwrap(), "4 commits are not recorded, and there is no STATE");
+    assert_eq!(session.stop("Still four."), None);
+}
+
+#[test]
+fn with_no_reflog_the_commits_of_a_command_that_commits_are_the_flights() {
+    let repo = World::new().repo("a");
+    repo.record("Begun");
+    repo.git(&["config", "core.logAllRefUpdates", "false"]);
+    std::fs::remove_dir_all(repo.path.join(".git/logs")).ok();
+    let session = Session::working(&repo, "s", "Add things");
+    commit_thrice(&repo, "pulled");
+    session.ran("git pull", 0, "");
+    assert_eq!(session.stop("Pulled."), None);
+    session.prompt("Go on");
+    let call = json!({"tool_name": "Bash", "tool_input": {"command": "git commit -am own"}, "tool_use_id": "own"});
+    session.send("PreToolUse", call.clone());
+    repo.work("own");
+    session.send("PostToolUse", call);
+    assert_has(&session.stop("Added.").unwrap(), "4 commits are not recorded");
+}

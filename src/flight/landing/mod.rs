@@ -124,13 +124,22 @@ pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
         return Ok(());
     }
     let (state, lang) = (&moment.flight.state, moment.lang);
-    let has_unrecorded_commits = !state.work.commits.is_empty();
+    let unrecorded = state.work.commits.len();
     if state.commits == 0 && state.first_log == moment.repo.resolve(LOG_REF)? {
         return Ok(());
     }
     let recorder = moment.recorder()?;
     let standing = recorder.standing()?;
-    let reason = if has_unrecorded_commits && standing.is_stale() {
+    let reason = if standing.state().is_none() && unrecorded >= standing.threshold.max(1) {
+        // With no STATE there is no lag, and a first session would never be asked for the first record.
+        say!(
+            lang,
+            "flightwake: {unrecorded} commits are not recorded, and there is no STATE yet. Record this work with the flightwake `record` tool or `git flightwake record -m TEXT`, then finish.",
+            "flightwake:有 {unrecorded} 個 commit 尚未記錄,也還沒有 STATE。請用 flightwake 的 `record` 工具或 `git flightwake record -m TEXT` 記錄這段工作,再結束。",
+            "flightwake:有 {unrecorded} 个 commit 尚未记录,也还没有 STATE。请用 flightwake 的 `record` 工具或 `git flightwake record -m TEXT` 记录这段工作,再结束。",
+            "flightwake:未記録のコミットが {unrecorded} 件あり、STATE もまだありません。flightwake の `record` ツールか `git flightwake record -m TEXT` でこの作業を記録してから終了してください。"
+        )
+    } else if unrecorded > 0 && standing.is_stale() {
         let lag = standing.lag_count().unwrap_or_default();
         say!(
             lang,
