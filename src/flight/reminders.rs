@@ -26,6 +26,10 @@ pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
             _ => return Ok(()),
         },
         EventKind::AfterTool(call, outcome) => {
+            for id in written_in(&outcome.output) {
+                let mark = own_mark(moment, id);
+                moment.flight.first_time(mark);
+            }
             // Where the host does not give the exit code, as under Codex's sandbox, the output has to speak for itself.
             let may_have_failed =
                 |ran: &super::facts::Ran| ran.failed || ran.exit.is_none() && !ran.script.only_reads();
@@ -40,6 +44,17 @@ pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
         _ => return Ok(()),
     };
     if paths.is_empty() { Ok(()) } else { on_files(moment, &paths) }
+}
+
+/// The short ids of the decisions and traps that a tool's reply says were written.
+fn written_in(reply: &str) -> impl Iterator<Item = &str> {
+    let after = |words: &'static str| reply.split(words).skip(1).take(MOST_AT_ONCE);
+    ["Wrote decision ", "Wrote trap "].into_iter().flat_map(after).filter_map(|rest| rest.get(..8))
+}
+
+/// What an agent wrote is in its context until the next compaction, and needs no telling.
+fn own_mark(moment: &Moment<'_>, short_id: &str) -> u64 {
+    digest((short_id, &moment.event.subagent, moment.flight.state.compactions))
 }
 
 /// Whether anything was said.
@@ -61,7 +76,8 @@ fn on_failure(moment: &mut Moment<'_>, failure: &Failure) -> Result<bool> {
 }
 
 fn on_files(moment: &mut Moment<'_>, paths: &[String]) -> Result<()> {
-    let view = digest((Store::version_of(&moment.repo)?, &moment.head.branch, &moment.event.subagent));
+    let context = (&moment.event.subagent, moment.flight.state.compactions);
+    let view = digest((Store::version_of(&moment.repo)?, &moment.head.branch, context));
     let is_new = |path: &&String| moment.flight.first_look((path, view));
     let new: Vec<_> = paths.iter().take(12).filter(is_new).collect();
     if new.is_empty() {
@@ -76,6 +92,7 @@ fn tell_about(moment: &mut Moment<'_>, recorder: &Recorder, new: &[&String], pat
     for path in new {
         let mut found = about_path(recorder, path)?;
         found.retain(|item| items.iter().all(|known| known.id != item.id));
+        found.retain(|item| !moment.flight.has_said(own_mark(moment, &item.id.short())));
         about.extend((!found.is_empty()).then_some(path.as_str()));
         items.extend(found);
     }

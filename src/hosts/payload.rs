@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::json::{self, string};
-use super::{Host, tools, transcript};
+use super::{Host, MCP_SERVER, tools, transcript};
 use crate::error::{Context, Error, Result};
 use crate::flight::digest;
 use crate::flight::event::{Action, Call, Event, EventKind, Outcome, Source};
@@ -122,7 +122,12 @@ fn outcome(host: Host, call: &Call, payload: &Value, transcript: Option<&Path>) 
         return Outcome::failure(string(&response["error"], &["message"]).unwrap_or_default());
     }
     if !matches!(call.action, Action::Shell { .. }) {
-        return Outcome::default();
+        let is_our_writer =
+            call.tool.contains(MCP_SERVER) && ["decide", "trap"].iter().any(|it| call.tool.ends_with(it));
+        return Outcome {
+            output: if is_our_writer { response.to_string() } else { String::new() },
+            ..Outcome::default()
+        };
     }
     let streams = |result: &Value| {
         ["stdout", "output", "stderr"].iter().filter_map(|key| string(result, &[key])).collect::<Vec<_>>().join("\n")

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::session::{Session, context, faults};
+use crate::session::{Session, context, faults, use_tool};
 use crate::support::{Repo, World, assert_has, assert_lacks};
 
 fn trap(repo: &Repo, name: &str, flags: &[&str]) {
@@ -99,4 +99,20 @@ fn a_project_known_by_a_link_is_the_same_project() {
     trap(&repo, "t", &["--symptom", "s", "--path", "new/a.rs"]);
     std::os::unix::fs::symlink(&repo.path, world.path().join("link")).unwrap();
     assert_has(&Session::working(&repo, "s", "Fix a").edit("../link/new/a.rs"), "mend t");
+}
+
+#[test]
+fn an_agent_is_not_told_what_it_wrote_itself_until_a_compaction_takes_that_away() {
+    let repo = World::new().repo("a");
+    let session = Session::working(&repo, "s", "Fix carts");
+    let decision = json!({"what": "Keep prices whole", "why": "no rounding", "paths": ["cart.py"]});
+    let reply = use_tool(&session.repo, "decide", decision.clone()).unwrap();
+    session.tool("mcp__flightwake__decide", decision, "PostToolUse", json!([{"type": "text", "text": reply}]));
+    let printed = session.repo.ok(&["trap", "cents", "--symptom", "s", "--cause", "c", "--path", "cart.py"]);
+    session.ran("git flightwake trap cents", 0, &printed);
+    assert_eq!(session.edit("cart.py"), "");
+    assert_has(&Session::working(&repo, "other", "Fix carts").edit("cart.py"), "Keep prices whole");
+    session.send("PreCompact", json!({"trigger": "auto"}));
+    session.start("compact");
+    assert_has(&session.edit("cart.py"), "Keep prices whole");
 }

@@ -244,6 +244,11 @@ impl Flight {
         first
     }
 
+    /// Whether [`Self::first_time`] has been given this key.
+    pub fn has_said(&self, key: impl std::hash::Hash) -> bool {
+        self.state.said.contains(&digest(key))
+    }
+
     /// As [`Self::first_time`], for sparing a look-up. These keys are many, so they are forgotten sooner and apart.
     pub fn first_look(&mut self, key: impl std::hash::Hash) -> bool {
         let (key, looked_up) = (digest(key), &mut self.state.looked_up);
