@@ -19,8 +19,15 @@ fn action(tool: &str, input: &Value, cwd: &Path) -> Option<Action> {
         string(input, &keys).map(|path| absolute(cwd, path))
     };
     Some(match tool {
-        "Bash" | "PowerShell" | "Shell" | "run_shell_command" => {
-            Action::Shell { command: string(input, &["command"])?.to_owned() }
+        "Bash" | "PowerShell" | "Shell" | "run_shell_command" | "shell" | "shell_command" | "local_shell"
+        | "exec_command" => {
+            let command = match string(input, &["command", "cmd"]) {
+                Some(line) => line.to_owned(),
+                None => {
+                    command_line(&input["command"].as_array()?.iter().filter_map(Value::as_str).collect::<Vec<_>>())
+                }
+            };
+            Action::Shell { command }
         }
         "Write" | "Edit" | "MultiEdit" | "NotebookEdit" | "StrReplace" | "Delete" | "write_file" | "replace" => {
             let edits = input["edits"].as_array().map_or(std::slice::from_ref(input), Vec::as_slice);
@@ -45,6 +52,15 @@ fn action(tool: &str, input: &Value, cwd: &Path) -> Option<Action> {
         }),
         _ => return None,
     })
+}
+
+/// Codex gives a command as a program and its arguments, which are usually a shell and its script.
+pub fn command_line(words: &[impl AsRef<str>]) -> String {
+    let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
+    match words[..] {
+        [shell, flag, script] if shell.ends_with("sh") && flag.starts_with('-') && flag.ends_with('c') => script.into(),
+        _ => shlex::try_join(words.iter().copied()).unwrap_or_else(|_| words.join(" ")),
+    }
 }
 
 fn status(task: &Value) -> Option<TaskStatus> {

@@ -98,3 +98,23 @@ fn half_of_a_character_does_not_void_an_event() {
         "tool_input":{"command":"make"},"error":"Exit code 1\ndb is locked \ud83d"}"#;
     assert_has(&repo.fw_stdin(&["hook", "agent"], payload).ok(), "delete the lock");
 }
+
+#[test]
+fn a_command_is_priced_under_each_name_that_codex_has_had_for_its_shell() {
+    let repo = prepared().with_env("FLIGHTWAKE_AUTONOMY", "nightly");
+    let is_denied = |tool: &str, input: &Value| {
+        let common =
+            json!({"session_id": "s", "turn_id": "t", "cwd": repo.path, "tool_name": tool, "tool_input": input});
+        hook(&repo, &[], &merged(common, "PreToolUse", json!({})))["hookSpecificOutput"]["permissionDecision"] == "deny"
+    };
+    for (tool, input, is_costly) in [
+        ("exec_command", json!({"cmd": "npm publish"}), true),
+        ("shell_command", json!({"command": "npm publish"}), true),
+        ("shell", json!({"command": ["bash", "-lc", "cd web && npm publish"]}), true),
+        ("local_shell", json!({"command": ["npm", "publish"]}), true),
+        ("shell", json!({"command": ["grep", "-c", "npm publish"]}), false),
+        ("shell", json!({"command": ["echo", "a; npm publish"]}), false),
+    ] {
+        assert_eq!(is_denied(tool, &input), is_costly, "{tool} {input}");
+    }
+}

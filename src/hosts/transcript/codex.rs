@@ -127,10 +127,7 @@ fn completed(reading: &mut Reading<'_>, mark: Mark<'_>, payload: &Payload<'_>) {
         _ if !reading.wants_everything() => {}
         "AgentMessage" => reading.reply(mark, item.content.text()),
         "CommandExecution" => {
-            let command = match item.command.as_slice() {
-                [_shell, flag, script] if flag.starts_with('-') && flag.ends_with('c') => script.clone(),
-                words => words.join(" "),
-            };
+            let command = tools::command_line(&item.command);
             let outcome = Outcome::of_command(item.exit_code, item.aggregated_output.text());
             reading.give(mark, Item::Tool(call("Bash", json!({ "command": command })), outcome));
         }
