@@ -58,7 +58,7 @@ fn impact_lists_the_tests_nearest_first_and_the_traps() {
 #[test]
 fn what_cannot_be_answered_is_not_reported_as_unused() {
     let repo = shop();
-    assert_eq!(repo.ok(&["deps", "map", "totals"]), "No definition found. Similar names: total.\n");
+    assert_has(&repo.ok(&["deps", "map", "totals"]), "TypeScript or Go. Similar names: total.\n");
     assert_eq!(each(&repo.json(&["deps", "map", "till.py"])["imports"], "path"), ["cart.py"]);
     assert_has(&repo.fw(&["deps", "impact", "gone.py"]).fails(1), "not in the work tree");
     assert_has(&repo.fw(&["deps", "impact", "README.md"]).fails(1), "cannot tell");
@@ -126,4 +126,11 @@ fn the_edit_hook_gives_the_notice_only_where_recall_is_on() {
     assert_eq!(edit("first"), "");
     repo.git(&["config", "flightwake.with", "recall"]);
     assert_has(&edit("second"), "till.py imports totals, which cart.py does not define. It has total.");
+}
+
+#[test]
+fn a_line_that_both_imports_and_uses_a_name_is_listed_once() {
+    let repo = shop();
+    repo.write("till.py", "from cart import total; total()\ntotal()\n");
+    assert_has(&repo.ok(&["deps", "map", "total"]), "till.py:1, 2\n");
 }

@@ -15,6 +15,7 @@ use super::resolve::Layout;
 use super::snapshot::{Disk, Listing};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
+use crate::store::Progress;
 
 /// The number under which a worktree's graph is stored, if it is there and no watched path has changed.
 pub fn current(db: &Connection, root: &Path) -> Result<Option<i64>> {
@@ -55,7 +56,7 @@ pub fn refresh(db: &Connection, repo: &Repo, root: &Path) -> Result<i64> {
         })?
         .collect::<Result<_, _>>()?;
 
-    let mut files = Vec::new();
+    let (mut files, mut progress) = (Vec::new(), Progress::new("Reading source files"));
     for (path, &stamp) in watched.iter().zip(&stamps).filter(|(path, _)| listing.files.contains(*path)) {
         let Some(language) = Language::of(path) else { continue };
         let old = before.remove(path);
@@ -64,7 +65,9 @@ pub fn refresh(db: &Connection, repo: &Repo, root: &Path) -> Result<i64> {
             _ => blob_id(repo, &disk.read(path).unwrap_or_default())?,
         };
         files.push(File { path, language, old, blob, stamp: stamp as i64 });
+        progress.step();
     }
+    drop(progress);
     before.keys().try_for_each(|gone| forget(db, tree, gone))?;
     parse_new(db, repo, &disk, &mut files)?;
     let mut sources: Vec<_> = files.iter().map(|file| file.source(db)).collect::<Result<_>>()?;
@@ -73,6 +76,7 @@ pub fn refresh(db: &Connection, repo: &Repo, root: &Path) -> Result<i64> {
     let layout_json = serde_json::to_string(&layout)?;
     let shape = shape(&listing, &layout_json, &sources);
     let is_stale = |file: &File| shape != old_shape || file.old.is_none_or(|old| old.blob != file.blob);
+    let mut progress = Progress::new("Following imports");
     for (file, source) in files.iter().zip(&mut sources).filter(|(file, _)| is_stale(file)) {
         source.outline.mentions = file.stored(db, "SELECT mentions FROM outlines WHERE blob = ? AND language = ?")?;
     }
@@ -83,6 +87,7 @@ pub fn refresh(db: &Connection, repo: &Repo, root: &Path) -> Result<i64> {
                 if is_stale(file) { file.link(db, tree, &names, index)? } else { file.old.map_or(0, |old| old.linked) };
             db.prepare_cached("REPLACE INTO files VALUES (?, ?, ?, ?, ?)")?
                 .execute(params![tree, file.path, file.blob, file.stamp, linked])?;
+            progress.step();
         }
     }
     let stamps: Vec<_> = stamps.iter().flat_map(|stamp| stamp.to_le_bytes()).collect();
@@ -154,6 +159,7 @@ fn parse_new(db: &Connection, repo: &Repo, disk: &Disk, files: &mut [File]) -> R
     }
     let workers = std::thread::available_parallelism().map_or(1, NonZero::get).min(new.len());
     let queue = std::sync::Mutex::new(new.into_iter());
+    let mut progress = Progress::new("Parsing source files");
     std::thread::scope(|scope| {
         let (sender, parsed) = std::sync::mpsc::sync_channel(workers);
         for sender in vec![sender; workers] {
@@ -171,6 +177,7 @@ fn parse_new(db: &Connection, repo: &Repo, disk: &Disk, files: &mut [File]) -> R
             file.blob = blob_id(repo, &bytes)?;
             let mentions = serde_json::to_string(&std::mem::take(&mut outline.mentions))?;
             insert.execute(params![file.blob, file.key().1, serde_json::to_string(&outline)?, mentions])?;
+            progress.step();
             Ok(())
         })
     })

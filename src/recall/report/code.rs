@@ -1,5 +1,7 @@
 //! What `deps` found.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::entries::headline;
@@ -43,11 +45,9 @@ impl Report for Map {
                 } else {
                     String::new()
                 };
-                format!(
-                    "{}:{}{of}",
-                    short(&same[0].path, 200),
-                    some_of(same.iter().map(|found| found.line.to_string()), 8)
-                )
+                // One line may both import a name and use it.
+                let lines: BTreeSet<_> = same.iter().map(|found| found.line).collect();
+                format!("{}:{}{of}", short(&same[0].path, 200), some_of(lines.iter().map(u32::to_string), 8))
             };
             references
                 .chunk_by(|a, b| (&a.path, &a.defined_in) == (&b.path, &b.defined_in))
@@ -62,7 +62,7 @@ impl Report for Map {
         ];
         let near =
             if self.near.is_empty() { String::new() } else { format!(" Similar names: {}.", some_of(&self.near, 3)) };
-        or_else(text.concat(), &format!("No definition found.{near}"))
+        or_else(text.concat(), &format!("No definition in Rust, Python, JavaScript, TypeScript or Go.{near}"))
     }
 }
 
