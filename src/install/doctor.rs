@@ -105,7 +105,7 @@ fn set_up(repo: &Repo) -> Result<Vec<Finding>> {
         plan.notes
             .into_iter()
             .chain(old_checks)
-            .chain(super::manual::advice())
+            .chain(super::manual::advice(repo))
             .map(|note| finding(Level::Warning, note)),
     );
     Ok(found)

@@ -1,16 +1,48 @@
-//! The man pages, without which git fails `git flightwake --help` before it starts us.
+//! Making `git flightwake --help` work. git answers it with a man page, which `cargo install` cannot install, and fails
+//! before it starts us. So a clone gets a man viewer of its own that prints our help in place of that page.
 
 use std::path::PathBuf;
 
+use super::config::LocalConfig;
+use super::plan::{Plan, Step, Verb};
+use crate::git::Repo;
+
 const PAGES: [&str; 2] = ["man1/git-flightwake.1", "man1/git-flightwake.1.gz"];
 
-/// What to tell a user who has none where man looks: on MANPATH, or beside a folder on PATH.
-pub fn advice() -> Option<String> {
+const VIEWER: (&str, &str) = ("man.viewer", "flightwake");
+
+/// git adds the page's name. Any other page, and ours once it is installed, goes to man as it would with no viewer.
+const COMMAND: (&str, &str) = (
+    "man.flightwake.cmd",
+    r#"view() { if [ "$1" = git-flightwake ] && ! man -w "$1" >/dev/null 2>&1; then git flightwake help; else man "$1"; fi; }; view"#,
+);
+
+/// A user who has chosen a viewer keeps it.
+pub fn install(plan: &mut Plan) {
+    if lacks_pages() && plan.repo.config(VIEWER.0).is_none() && std::env::var_os("GIT_MAN_VIEWER").is_none() {
+        for (key, value) in [COMMAND, VIEWER] {
+            plan.step(Step::Config(vec![key.to_owned(), value.to_owned()]));
+        }
+        plan.tell(Verb::Added, VIEWER.0, "`git flightwake --help` works");
+    }
+}
+
+pub fn uninstall(plan: &mut Plan, config: &LocalConfig) {
+    config.remove(plan, "help viewer", |key, value| (key, value) == VIEWER);
+    config.remove(plan, "help viewer", |key, _| key == COMMAND.0);
+}
+
+/// What to tell a user who has neither the pages nor our viewer.
+pub fn advice(repo: &Repo) -> Option<String> {
+    (lacks_pages() && repo.config_all(VIEWER.0).first().is_none_or(|viewer| viewer != VIEWER.1))
+        .then(|| "`git flightwake --help` needs the man pages: run `git flightwake manual`, or use -h".to_owned())
+}
+
+/// man looks on MANPATH, and beside each folder on PATH.
+fn lacks_pages() -> bool {
     let listed = |name| std::env::split_paths(&std::env::var_os(name).unwrap_or_default()).collect::<Vec<_>>();
     let beside = |bin: PathBuf| ["../share/man", "../man"].map(|man| bin.join(man));
     let own = std::env::home_dir().map(|home| home.join(".local/share/man"));
     let mut folders = listed("PATH").into_iter().flat_map(beside).chain(listed("MANPATH")).chain(own);
-    let is_installed = folders.any(|folder| PAGES.iter().any(|page| folder.join(page).exists()));
-    (cfg!(unix) && !is_installed)
-        .then(|| "`git flightwake --help` needs the man pages: run `git flightwake manual`, or use -h".to_owned())
+    cfg!(unix) && !folders.any(|folder| PAGES.iter().any(|page| folder.join(page).exists()))
 }

@@ -69,10 +69,10 @@ impl Report {
 /// Sets the clone up, and brings in the records that the remote and `.flightwake/` have.
 pub fn init(repo: &Repo, request: &Request) -> Result<Report> {
     let mut report = set_up(repo, request, true)?;
-    if !report.changes.is_empty() {
-        report.notes.extend(manual::advice());
-    }
     let repo = Rc::new(reopened(repo)?);
+    if !report.changes.is_empty() {
+        report.notes.extend(manual::advice(&repo));
+    }
     let recorder = Recorder::of(Rc::clone(&repo))?;
     if recorder.store().remote().is_some() {
         match recorder.fetch() {
@@ -106,6 +106,7 @@ fn set_up(repo: &Repo, request: &Request, detect: bool) -> Result<Report> {
     if let Some(error) = together(std::mem::take(&mut plan.refusals)) {
         return Err(error.hint("nothing was changed; mend that and run this again, or leave that host out of --agents"));
     }
+    manual::install(&mut plan);
     advise(&mut plan, &options, request);
     let mut report = Report { to_commit: plan.shares_files, ..Report::of(plan)? };
     report.notes.extend(advice_on_hooks(&reopened(repo)?));
@@ -148,6 +149,7 @@ pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
     let mut plan = Plan::new(repo);
     worktree::uninstall(&mut plan, private, force)?;
     hooks::uninstall(&mut plan, &config)?;
+    manual::uninstall(&mut plan, &config);
     sweep(&mut plan);
     if purge {
         // The records go before the setting that keeps them private.
@@ -198,6 +200,10 @@ fn advise(plan: &mut Plan, options: &Options, request: &Request) {
     }
     let Some(root) = plan.repo.root() else { return };
     plan.notes.extend(npm::old_checks(root));
+    if request.hosts.is_none() && plan.repo.config(config::AGENTS).is_none() && options.hosts == [Host::Codex] {
+        let others = "for another agent: git flightwake init --agents claude (or gemini, cursor)";
+        plan.notes.extend(plan.shares_files.then(|| format!("only Codex was set up; {others}")));
+    }
     if request.statusline && !options.hosts.contains(&Host::Claude) {
         plan.notes.push("only Claude Code has a status line; to set it up: git flightwake init --agents claude".into());
     } else if let Some(path) = owned::other_status_line(root).filter(|_| request.statusline) {

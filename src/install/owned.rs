@@ -5,7 +5,7 @@ use std::path::Path;
 use super::files;
 use super::options::Options;
 use super::part::Part;
-use super::part::json::Setting;
+use super::part::json::{self, Setting};
 use super::{settings, templates};
 use crate::hosts::Host::{self, Claude, Codex, Cursor, Gemini};
 
@@ -36,7 +36,10 @@ pub fn pieces(root: &Path, options: &Options) -> Vec<Piece> {
     let asked = |hosts: &[Host]| hosts.iter().any(|host| options.hosts.contains(host));
     let mut pieces = Vec::new();
     let mut own = |path: &str, what, part, wanted: bool| {
-        let left_from_private = !options.private && path.contains(".local.") && asked(&[Claude]);
+        // Claude Code itself notes in the local settings that our server, or one of its tools, was approved.
+        let is_installed_there = || path != CLAUDE_LOCAL || json::runs(&files::peek(&root.join(path)), "hook agent");
+        let left_from_private =
+            !options.private && path.contains(".local.") && asked(&[Claude]) && is_installed_there();
         let want = match (wanted, left_from_private) {
             (true, _) => Want::Present,
             (false, true) => Want::Absent,
@@ -136,8 +139,8 @@ pub fn other_status_line(root: &Path) -> Option<std::path::PathBuf> {
         std::env::var_os("CLAUDE_CONFIG_DIR").map(Into::into).or_else(|| Some(std::env::home_dir()?.join(".claude")));
     let places = [root.join(CLAUDE_LOCAL), root.join(CLAUDE_SHARED)].into_iter();
     let (path, command) = places.chain(home.map(|home| home.join("settings.json"))).find_map(|path| {
-        let command = super::part::json::status_line(&files::Style::split(&files::peek(&path)).1)?;
+        let command = json::status_line(&files::Style::split(&files::peek(&path)).1)?;
         Some((path, command))
     })?;
-    (!super::part::json::runs(&command, "statusline") && !super::npm::is_command(&command)).then_some(path)
+    (!json::runs(&command, "statusline") && !super::npm::is_command(&command)).then_some(path)
 }

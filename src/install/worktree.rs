@@ -61,6 +61,7 @@ pub fn uninstall(plan: &mut Plan, private: bool, force: bool) -> Result<()> {
     for placed in &placed {
         planner.attempt(placed, |planner, old| planner.take_out(placed, old, true));
     }
+    planner.note_shared_edits();
     let made: Vec<_> = planner.originals.made_folders.iter().rev().map(|dir| planner.root.join(dir)).collect();
     planner.write();
     made.into_iter().for_each(|dir| plan.step(Step::RemoveIfEmpty(dir)));
@@ -95,11 +96,9 @@ impl<'p, 'r> Planner<'p, 'r> {
             }
         }
         if private && !placed.is_empty() {
-            let paths = placed.iter().map(|placed| self.plan.shown(&placed.file));
-            let list = ["--literal-pathspecs", "ls-files", "-z", "--"];
-            let tracked = self.plan.repo.git().args(list).args(paths).text()?;
+            let tracked = self.tracked(placed.iter().map(|placed| &placed.file))?;
             placed.retain(|placed| {
-                let is_tracked = tracked.split('\0').any(|path| path == self.plan.shown(&placed.file));
+                let is_tracked = tracked.contains(&self.plan.shown(&placed.file));
                 if is_tracked
                     && placed.piece.want == Want::Present
                     && !placed.piece.part.is_in(&files::peek(&placed.file))
@@ -110,6 +109,23 @@ impl<'p, 'r> Planner<'p, 'r> {
             });
         }
         Ok(placed)
+    }
+
+    /// Those of one or more files that git tracks.
+    fn tracked<'f>(&self, files: impl Iterator<Item = &'f PathBuf>) -> Result<Vec<String>> {
+        let list = ["--literal-pathspecs", "ls-files", "-z", "--"];
+        let listed = self.plan.repo.git().args(list).args(files.map(|file| self.plan.shown(file))).text()?;
+        Ok(listed.split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    /// Someone who only wants it out of their own clone is otherwise one `git commit -a` from taking it from the team.
+    fn note_shared_edits(&mut self) {
+        let is_shareable = |file: &&PathBuf| !file.ends_with("info/exclude");
+        let mut edited = self.edits.iter().map(|edit| &edit.file).filter(is_shareable).peekable();
+        if edited.peek().is_some() && self.tracked(edited).is_ok_and(|tracked| !tracked.is_empty()) {
+            let note = "tracked files changed. Commit them to uninstall for the whole team, or `git restore` them";
+            self.plan.notes.push(note.to_owned());
+        }
     }
 
     fn inside(&self, path: &str) -> Result<PathBuf> {

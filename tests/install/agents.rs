@@ -95,13 +95,12 @@ fn a_teammate_s_init_finds_the_options_and_changes_no_file() {
     a.git(&["push", "-q"]);
     let b = a.world.clone_of(&remote, "b", &["-c", "core.autocrlf=true"]);
     assert_has(&session_brief(&b), "git flightwake init");
-    b.ok(&["manual", "../home/.local/share/man/man1"]);
     assert_lacks(&b.ok(&["init"]), "note:");
     assert_eq!(b.git(&["status", "--porcelain"]), "");
     let options = |repo: &Repo| repo.git(&["config", "--get-regexp", "^flightwake"]);
     assert_eq!(options(&b), options(&a));
 
-    b.ok(&["uninstall"]);
+    assert_has(&b.ok(&["uninstall"]), "uninstall for the whole team");
     assert_eq!(b.git(&["ls-files"]).lines().filter(|path| exists(&b, path)).collect::<Vec<_>>(), ["README.md"]);
 }
 
@@ -187,4 +186,12 @@ fn every_command_in_a_skill_parses() {
             flightwake::commands::cli().try_get_matches_from(shlex::split(line).unwrap()).unwrap();
         }
     }
+}
+
+#[test]
+fn an_init_that_finds_no_agent_says_how_to_set_up_another() {
+    let repo = alone();
+    assert_has(&repo.ok(&["init"]), "only Codex was set up");
+    assert_lacks(&repo.ok(&["init"]), "only Codex");
+    assert_lacks(&alone().ok(&["init", "--agents", "codex"]), "only Codex");
 }

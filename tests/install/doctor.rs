@@ -80,3 +80,14 @@ fn fixing_a_fresh_clone_sets_up_git_alone_and_leaves_the_hosts_to_init() {
     repo.ok(&["init"]);
     assert!(exists(&repo, ".claude/settings.json"));
 }
+
+#[test]
+fn what_claude_code_saves_in_its_local_settings_is_neither_reported_nor_removed() {
+    let repo = alone();
+    repo.ok(&["init", "--agents", "claude"]);
+    let saved = r#"{"enabledMcpjsonServers": ["flightwake"], "permissions": {"allow": ["mcp__flightwake__why"]}}"#;
+    repo.write(".claude/settings.local.json", saved);
+    assert_lacks(&repo.ok(&["doctor"]), "settings.local.json");
+    repo.ok(&["update"]);
+    assert_eq!(repo.read(".claude/settings.local.json"), saved);
+}

@@ -328,15 +328,3 @@ fn a_remote_added_or_renamed_after_init_is_connected_by_a_push_or_a_sync() {
     plain.ok(&["sync"]);
     assert_eq!(plain.git(&["config", "--get-all", "remote.origin.fetch"]).lines().count(), 1);
 }
-
-#[test]
-fn init_and_doctor_name_the_man_pages_until_they_are_installed() {
-    let repo = alone().with_env("PATH", "/usr/bin:/bin");
-    let said = |args: &[&str]| {
-        let output = repo.run(BINARY, args, b"");
-        (output.stdout + &output.stderr).contains("git flightwake manual")
-    };
-    assert!(said(&["init", "--agents", "none"]) && said(&["doctor"]));
-    repo.run(BINARY, &["manual", "../home/.local/share/man/man1"], b"").ok();
-    assert!(!said(&["doctor"]));
-}

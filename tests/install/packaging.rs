@@ -1,4 +1,4 @@
-use super::support::{BINARY, assert_has};
+use super::support::{BINARY, assert_has, assert_lacks};
 use super::*;
 
 #[test]
@@ -34,4 +34,38 @@ fn bash_completes_through_git_and_by_the_binary_s_name() {
     for shell in ["zsh", "fish", "powershell", "elvish"] {
         assert_has(&dir.ok(&["completions", shell]), "coldstart");
     }
+}
+
+/// A clone with no man pages in sight, whose `man` has none of ours and names any other that it is asked for.
+fn without_pages() -> Repo {
+    let repo = alone().without_env("MANPATH");
+    repo.write_script("../tools/bin/man", "#!/bin/sh\ncase $* in *git-flightwake) exit 16 ;; esac\necho \"page $*\"\n");
+    link(&repo, "../tools/bin/git-flightwake", BINARY);
+    let git = repo.run("sh", &["-c", "command -v git"], b"").ok();
+    link(&repo, "../tools/bin/git", git.trim());
+    repo.with_env("PATH", format!("{}/tools/bin:/usr/bin:/bin", repo.world.path().display()))
+}
+
+#[test]
+fn after_init_git_s_help_option_works_with_no_man_page_and_other_pages_are_as_before() {
+    let repo = without_pages();
+    let before = snapshot(&repo.path);
+    assert_ne!(repo.try_git(&["flightwake", "--help"]).code, 0);
+    assert_lacks(&repo.ok(&["init", "--agents", "none"]), "note:");
+    assert_has(&repo.git(&["flightwake", "--help"]), "Usage: git flightwake");
+    assert_has(&repo.git(&["help", "commit"]), "page git-commit");
+    assert_lacks(&repo.ok(&["doctor"]), "warning");
+    repo.ok(&["uninstall"]);
+    assert_unchanged(&repo.path, &before);
+}
+
+#[test]
+fn someone_with_a_man_viewer_of_their_own_keeps_it_and_is_told_of_the_pages() {
+    let repo = without_pages();
+    repo.git(&["config", "--global", "man.viewer", "woman"]);
+    assert_has(&repo.ok(&["init", "--agents", "none"]), "git flightwake manual");
+    assert_eq!(repo.git(&["config", "--get-all", "man.viewer"]), "woman");
+    assert_has(&repo.ok(&["doctor"]), "git flightwake manual");
+    repo.ok(&["manual", "../home/.local/share/man/man1"]);
+    assert_lacks(&repo.ok(&["doctor"]), "git flightwake manual");
 }
