@@ -1,4 +1,8 @@
-//! The top-level help, with the commands in groups.
+//! The top-level help, with the commands in groups, and what is said of a wrong command line.
+
+use std::ffi::OsString;
+
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 /// In the order shown.
 pub const GROUPS: [(&str, &[&str]); 6] = [
@@ -50,4 +54,22 @@ pub fn grouped(command: clap::Command) -> clap::Command {
         "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{listing}{header}Options:{header:#}\n{{options}}\n\n\
          Start with `git flightwake tour`. For one command's flags: `git flightwake COMMAND -h`.\n"
     ))
+}
+
+pub fn of_mistake(mut error: clap::Error, args: &[OsString]) -> String {
+    if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        return format!("name a command\n\n{}", error.render().to_string().trim_end());
+    }
+    // Of a word such as `-O2`, clap names only the first letter, and its tip would then lose the rest.
+    let named = error.get(ContextKind::InvalidArg).map(ToString::to_string).filter(|name| name.starts_with('-'));
+    let typed = named.and_then(|name| args.iter().map(|arg| arg.to_string_lossy()).find(|arg| arg.starts_with(&name)));
+    if let Some(word) = typed.filter(|_| error.kind() == ErrorKind::UnknownArgument) {
+        error.insert(ContextKind::InvalidArg, ContextValue::String(word.into_owned()));
+        if error.get(ContextKind::Suggested).is_some_and(|tip| tip.to_string().contains("as a value")) {
+            let tip = "if it is text and no option, put `--` before it, and any options before that";
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+    }
+    // git takes `--help` for itself, and may have no man page to show.
+    error.render().to_string().trim_start_matches("error: ").trim_end().replace("try '--help'", "try '-h'")
 }

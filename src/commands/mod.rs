@@ -97,9 +97,7 @@ fn parse(args: &[OsString]) -> Result<Option<Cli>> {
     // Laying out the help is left until it is needed.
     match attempt(Cli::command()).or_else(|_| attempt(cli())) {
         Ok(cli) => Ok(Some(cli)),
-        Err(error) if error.use_stderr() => {
-            Err(Error::usage(error.render().to_string().trim_start_matches("error: ").trim_end()))
-        }
+        Err(error) if error.use_stderr() => Err(Error::usage(help::of_mistake(error, args))),
         Err(help) => {
             let _ = help.print();
             Ok(None)
@@ -127,13 +125,7 @@ fn report(error: &Error) -> ExitCode {
             error = error.hint("if a sandbox keeps .git read-only, use the flightwake MCP tools, which run outside it");
         }
         // A message may repeat an argument or stored text.
-        let message = error.to_string();
-        let is_help = message.starts_with(&Cli::command().get_about().map(ToString::to_string).unwrap_or_default());
-        output::to_stderr(&format!(
-            "{}{}",
-            if is_help { "" } else { "error: " },
-            text::inert(&secrets::mask(&message))
-        ));
+        output::to_stderr(&format!("error: {}", text::inert(&secrets::mask(&error.to_string()))));
     }
     ExitCode::from(error.exit_code())
 }

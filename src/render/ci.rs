@@ -37,7 +37,7 @@ impl Verdict {
 
     fn warning(&self) -> Option<String> {
         let is_doubtful = self.standing.health() == Some(Health::Green) && self.standing.evidence_is_outdated();
-        is_doubtful.then(|| format!("health is green, and its evidence is {}", self.standing.evidence_text(Lang::En)))
+        is_doubtful.then(|| format!("health may no longer be green ({})", self.standing.evidence_text(Lang::En)))
     }
 
     fn commit_lines(&self, line: impl Fn(String, String) -> String) -> Vec<String> {

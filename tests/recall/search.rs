@@ -156,3 +156,14 @@ fn redacted_words_leave_the_index() {
         "zanzibar",
     );
 }
+
+#[test]
+fn a_word_that_looks_like_an_option_is_named_whole_with_the_way_to_search_for_it() {
+    let repo = World::new().repo("a");
+    repo.ok(&["remember", "gcc -O2 miscompiles the hash"]);
+    let said = repo.fw(&["search", "gcc", "-O2"]).fails(2);
+    assert_has(&said, "unexpected argument '-O2'");
+    assert_has(&said, "put `--` before it");
+    assert_has(&repo.ok(&["search", "gcc", "--", "-O2"]), "miscompiles");
+    assert_has(&repo.fw(&["mine"]).fails(2), "error: name a command");
+}

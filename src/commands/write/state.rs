@@ -18,6 +18,8 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
+    /// Show the STATE, as `state` alone does
+    Show,
     /// Write a new STATE, with no record
     Set(Box<SetArgs>),
     /// Change the STATE in git's editor
@@ -112,7 +114,7 @@ impl Changes {
 
 pub fn run(args: Args, context: &Context) -> Outcome {
     match args.action {
-        None => show(context),
+        None | Some(Action::Show) => show(context),
         Some(Action::Set(args)) => set(*args, context),
         Some(Action::Edit) => {
             set(SetArgs { common: Common { edit: true, ..Common::default() }, ..SetArgs::default() }, context)
