@@ -21,9 +21,18 @@ struct Pattern {
     what: &'static str,
     /// In lower case. One must be in the text.
     cues: &'static [&'static str],
-    /// Its last group that matched, or else the whole match, is the secret.
+    /// Its last group that matched, or else the whole match, is the secret. A quote may have backslashes before it,
+    /// as it does in JSON inside a string.
     regex: &'static str,
     plausible: fn(&str) -> bool,
+}
+
+impl Pattern {
+    /// In a quoted string a line's end is written `\n`, and a word begins after that too.
+    fn compile(&self) -> Regex {
+        let regex = self.regex.replace(r"\b", r"(?:\b|\\[nrt])");
+        RegexBuilder::new(&regex).unicode(false).build().expect("the patterns are tested")
+    }
 }
 
 const fn token(what: &'static str, cues: &'static [&'static str], regex: &'static str) -> Pattern {
@@ -80,25 +89,25 @@ const PATTERNS: [Pattern; 21] = [
     Pattern {
         what: "a credential in a header",
         cues: &["bearer ", "authorization"],
-        regex: r#"(?i:\bbearer|authorization["']?: *["']?(?:basic|token)) +([\w.~+/-]{16,}=*)"#,
+        regex: r#"(?i:\bbearer|authorization\\*["']?: *\\*["']?(?:basic|token)) +([\w.~+/-]{16,}=*)"#,
         plausible: looks_random,
     },
     Pattern {
         what: "a password",
         cues: &["passw", "_pwd="],
-        regex: r#"(?:(?i:passw(?:or)?d|_pwd)=|(?:PASSWORD|_(?i:password))["']?: ?)["']?([^\s"'`&;,)]{6,})"#,
+        regex: r#"(?:(?i:passw(?:or)?d|_pwd)=|(?:PASSWORD|_(?i:password))\\*["']?: ?)\\*["']?([^\s"'`&;,)]{6,})"#,
         plausible: |value| is_no_placeholder(value) && has_letters_and_digits(value),
     },
     Pattern {
         what: "a secret key",
         cues: &["secret", "token", "key"],
-        regex: r#"(?:SECRET|TOKEN|API_KEY|ACCESS_KEY|PRIVATE_KEY)\w*=["']?([\w+/=-]{20,})"#,
+        regex: r#"(?:SECRET|TOKEN|API_KEY|ACCESS_KEY|PRIVATE_KEY)\w*=\\*["']?([\w+/=-]{20,})"#,
         plausible: has_letters_and_digits,
     },
     Pattern {
         what: "a secret key",
         cues: &["secret", "token", "key", "passw"],
-        regex: r#"(?i:secret|token|passw(?:or)?d|(?:api|access|private|secret)[_ -]?key)["']? *(?:[:=]|is) *["'`]?([\w+/=-]{20,})"#,
+        regex: r#"(?i:secret|token|passw(?:or)?d|(?:api|access|private|secret)[_ -]?key)\\*["']? *(?:[:=]|is) *\\*["'`]?([\w+/=-]{20,})"#,
         plausible: looks_random,
     },
 ];
@@ -150,8 +159,7 @@ pub fn find(text: &str) -> Vec<Secret> {
     let lower = text.to_ascii_lowercase();
     let mut found = Vec::new();
     for (pattern, compiled) in PATTERNS.iter().zip(&COMPILED).filter(|(p, _)| is_worth_compiling(p, &lower)) {
-        let regex = compiled
-            .get_or_init(|| RegexBuilder::new(pattern.regex).unicode(false).build().expect("the patterns are tested"));
+        let regex = compiled.get_or_init(|| pattern.compile());
         for at in
             regex.captures_iter(text.as_bytes()).filter_map(|groups| Some(groups.iter().flatten().last()?.range()))
         {
@@ -195,4 +203,20 @@ pub fn refuse(content: &Content, allowed: &[String]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Whether a file's path says that it holds secrets, which may be of no known shape. It goes by the ends of words, so
+/// that `clientSecret.json` does and `tokenizer.js` does not.
+pub fn is_credential_file(path: &str) -> bool {
+    const WORDS: &str = "secret secrets credential credentials creds password passwords passwd token tokens \
+        apikey keystore keyring kubeconfig netrc npmrc pypirc pgpass envrc rsa dsa ed25519";
+    const EXTENSIONS: &str = "env pem key p8 p12 pfx jks ppk gpg kdbx tfvars tfstate";
+    const FOLDERS: &str = ".git .ssh .aws .gnupg .kube .docker";
+    let among = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
+    path.to_lowercase().split('/').any(|name| {
+        let mut words = name.split(|c: char| !c.is_alphanumeric());
+        among(FOLDERS, name)
+            || name.split('.').skip(1).any(|extension| among(EXTENSIONS, extension))
+            || words.any(|word| WORDS.split(' ').any(|listed| word.ends_with(listed)))
+    })
 }

@@ -32,8 +32,8 @@ use crate::entry::{secrets, text};
 pub fn excerpt(captured: &str, limit: usize) -> String {
     // Masking comes before cutting, and looks well past the cut, so that no secret is kept for having lost its end.
     let captured = captured.trim_start();
-    let masked = secrets::mask(&captured[..captured.floor_char_boundary(limit * 4 + 4096)]);
-    text::clip(&text::one_line(&masked), limit).into_owned()
+    let plain = text::uncoloured(captured[..captured.floor_char_boundary(limit * 4 + 4096)].to_owned());
+    text::short(&secrets::mask(&plain), limit)
 }
 
 /// Appends, and lets the oldest go once there are more than `limit`.

@@ -1,4 +1,4 @@
-use flightwake::entry::secrets::{find, mask};
+use flightwake::entry::secrets::{find, is_credential_file, mask};
 
 use crate::support::{World, assert_has, assert_lacks};
 
@@ -47,6 +47,27 @@ fn each_sort_of_secret_is_found_and_masked() {
             assert_lacks(&mask(&text), &secret);
         }
     }
+}
+
+#[test]
+fn a_secret_is_still_found_inside_a_quoted_string() {
+    let random = "q7Zk2Lm9Xv4Rt8Bn1Cw6Hy3D";
+    let quoted = [format!(r#"{{"api_key": "{random}"}}"#), format!(r#"PGPASSWORD="{random}""#)];
+    for secret in secrets().into_iter().chain(quoted) {
+        let once = format!("{:?}", format!("first line\n{secret}"));
+        for text in [format!("{once:?}"), once] {
+            assert_eq!(find(&text).len(), 1, "{text}");
+            assert_lacks(&mask(&text), random);
+        }
+    }
+}
+
+#[test]
+fn a_file_of_credentials_is_known_by_the_words_of_its_path() {
+    for path in ["secrets.yml", "clientSecret.json", ".env.local", "a/id_rsa", "tls.key", ".aws/config", ".pgpass"] {
+        assert!(is_credential_file(path), "{path}");
+    }
+    assert_eq!(["tokenizer.js", "keyboard.md", "env.rs"].map(is_credential_file), [false; 3]);
 }
 
 #[test]

@@ -129,3 +129,15 @@ fn the_hook_files_a_handed_over_result_once_and_only_from_our_own_command() {
     }
     assert_eq!(agent.guards()["melee"], json!(null));
 }
+
+#[test]
+fn a_probes_reading_is_masked_even_when_it_is_quoted_or_coloured() {
+    let repo = World::new().repo("a");
+    repo.write("lines", ["id\nAKIA", "QWERTYUIOP123456"].concat());
+    repo.write("colours", ["\x1b[1mAKIA\x1b[m", "QWERTYUIOP123456"].concat());
+    for args in [["cat lines", "--count=1"], ["cat colours", "--contains=x"]] {
+        let printed = repo.fw(&["claim", "act", "--probe", args[0], args[1]]).stdout;
+        assert_has(&printed, "[masked]");
+        assert_lacks(&printed, "QWERTY");
+    }
+}

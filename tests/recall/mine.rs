@@ -128,6 +128,8 @@ fn no_secret_reaches_the_index() {
         .reply(&format!("It refused {token}"))
         .run("cat .env", 0, "DB_PASS=zq7")
         .edit(".env", "DB_PASS=zq7")
+        .edit(".pgpass", "db:5432:app:zq7")
+        .edit("config/Secrets.yml", "db: zq7")
         .edit("deploy.sh", &format!("{}{token}", " x".repeat(95)))
         .edit("/elsewhere/notes.txt", "zq7")
         .run("deploy", 0, "done");

@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::cues::{self, Kind};
 use super::input::{Event, What};
+use crate::entry::secrets::is_credential_file;
 
 const PROSE_BYTES: usize = 6000;
 /// Paragraphs are joined until a passage is this long, so that each passage is about one thing.
@@ -105,9 +106,7 @@ fn edit(path: &Path, written: &str, roots: &[PathBuf]) -> Option<(String, String
     };
     // The session may have been started through a link.
     let path = relative(path).or_else(|| relative(&path.canonicalize().ok()?))?;
-    // These hold secrets of no known shape.
-    let is_private = [".env", "secret", "credential", ".npmrc", ".netrc"].iter().any(|word| path.contains(word));
-    let preview = if is_private { String::new() } else { cues::head(written.trim(), PREVIEW_BYTES) };
+    let preview = if is_credential_file(&path) { String::new() } else { cues::head(written.trim(), PREVIEW_BYTES) };
     let text = format!("{path}\n{preview}").trim_end().into();
     Some((path, text))
 }
