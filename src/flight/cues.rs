@@ -1,7 +1,6 @@
 //! Whether a failed command's output is a trap's: by its `--error` pattern, or by what its symptom quotes.
 
-use regex::RegexBuilder;
-
+use crate::entry::pattern;
 use crate::guard::prefilter::{self, fold};
 use crate::store::Cue;
 
@@ -47,11 +46,7 @@ impl Failure {
     fn matches(&self, pattern: &str) -> bool {
         self.has(&fold(plain_opening(pattern)))
             && prefilter::of_regex(pattern).iter().all(|clause| clause.iter().any(|literal| self.has(literal)))
-            && RegexBuilder::new(pattern)
-                .multi_line(true)
-                .size_limit(1 << 20)
-                .build()
-                .is_ok_and(|regex| regex.is_match(&self.output))
+            && pattern::regex(pattern, false).is_ok_and(|regex| regex.is_match(&self.output))
     }
 
     /// A quotation counts if it looks like a message, and is not merely the command that was run.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::entry::pattern;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,7 +23,7 @@ impl Expectation {
             Self::Contains(text) | Self::Matches(text) if text.trim().is_empty() => {
                 Err(Error::usage("an empty expectation is met by anything").hint("give some text, or use --nonempty"))
             }
-            Self::Matches(pattern) => super::rules::compile(pattern, false).map(drop),
+            Self::Matches(pattern) => pattern::regex(pattern, false).map(drop),
             _ => Ok(()),
         }
     }
@@ -37,7 +38,7 @@ impl Expectation {
             Self::AtLeast(least) => number.is_some_and(|number| number >= *least),
             Self::Contains(text) => reading.contains(text),
             Self::Equals(text) => reading == text.trim(),
-            Self::Matches(pattern) => super::rules::compile(pattern, false).is_ok_and(|regex| regex.is_match(&reading)),
+            Self::Matches(pattern) => pattern::regex(pattern, false).is_ok_and(|regex| regex.is_match(&reading)),
         }
     }
 

@@ -4,14 +4,14 @@
 
 use std::cell::LazyCell;
 
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::shell::{self, Command};
 use super::tariff::wildcard;
 use super::{Act, Attempt, prefilter};
-use crate::entry::{Content, Field, glob};
+use crate::entry::{Content, Field, glob, pattern};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -58,8 +58,11 @@ impl Detector {
                 Error::usage("a rule cannot deny without a detector").hint("add --command, --path, --tool or --input")
             );
         }
-        self.command.iter().chain(&self.input).try_for_each(|pattern| compile(pattern, true).map(drop))?;
-        self.paths.iter().try_for_each(|glob| Ok(globset::Glob::new(glob).map(drop)?))
+        self.command.iter().chain(&self.input).try_for_each(|pattern| pattern::regex(pattern, true).map(drop))?;
+        match self.paths.iter().find(|glob| !pattern::is_glob(glob)) {
+            Some(glob) => Err(Error::new(format!("{glob:?} is not a glob")).hint("close each [ and {")),
+            None => Ok(()),
+        }
     }
 
     /// What in the call it matches, if anything. A broken pattern matches nothing.
@@ -72,7 +75,7 @@ impl Detector {
             self.paths.iter().any(|pattern| glob::matches(pattern, path)).then(|| path.to_string())
         };
         let subject = if let Some(pattern) = &self.command {
-            let regex = compile(pattern, true).ok()?;
+            let regex = pattern::regex(pattern, true).ok()?;
             let names_a_path = |command: &Command| named_paths(attempt, command).any(|path| covered(&path).is_some());
             let hit =
                 |command: &&Command| runs(&regex, attempt, command) && (self.paths.is_empty() || names_a_path(command));
@@ -87,21 +90,9 @@ impl Detector {
             }
         };
         let in_input =
-            |pattern: &String| compile(pattern, true).is_ok_and(|regex| regex.is_match(&input_text(attempt)));
+            |pattern: &String| pattern::regex(pattern, true).is_ok_and(|regex| regex.is_match(&input_text(attempt)));
         self.input.as_ref().is_none_or(in_input).then_some(subject)
     }
-}
-
-/// Compiles a user's pattern, within a size that keeps a hook quick.
-pub fn compile(pattern: &str, caseless: bool) -> Result<Regex> {
-    RegexBuilder::new(pattern).case_insensitive(caseless).multi_line(true).size_limit(1 << 21).build().map_err(
-        |error| {
-            let cause = error.to_string();
-            let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            Error::usage(format!("{pattern:?} is not a usable regular expression: {cause}"))
-                .hint("put a backslash before any of ( ) [ ] { } * + ? | that is meant literally")
-        },
-    )
 }
 
 /// Hosts name their tools differently, so the usual names stand for a kind of tool on all of them.

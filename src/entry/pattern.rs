@@ -1,0 +1,33 @@
+//! The regular expressions and globs that people write. Writers and hooks both come here, so what is accepted works.
+
+use regex::{Regex, RegexBuilder};
+
+use crate::error::{Error, Result};
+
+/// Compiles a pattern, within a size that keeps a hook quick.
+pub fn regex(pattern: &str, caseless: bool) -> Result<Regex> {
+    let built = RegexBuilder::new(pattern).case_insensitive(caseless).multi_line(true).size_limit(1 << 21).build();
+    built.map_err(|error| {
+        let cause = error.to_string();
+        let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        Error::usage(format!("{pattern:?} is not a usable regular expression: {cause}")).hint(match error {
+            regex::Error::CompiledTooBig(_) => r"repeat with + in place of a count, or write [a-z0-9_] for \w",
+            _ => "put a backslash before any of ( ) [ ] { } * + ? | that is meant literally",
+        })
+    })
+}
+
+/// Whether each `[` and `{` is closed. What is in brackets is not judged, since `app/[post-id]/page.tsx` is a path.
+pub fn is_glob(glob: &str) -> bool {
+    let (mut chars, mut open) = (glob.chars(), 0_usize);
+    while let Some(c) = chars.next() {
+        match c {
+            '\\' => _ = chars.next(),
+            '[' if !chars.any(|c| c == ']') => return false,
+            '{' => open += 1,
+            '}' => open = open.saturating_sub(1),
+            _ => {}
+        }
+    }
+    open == 0
+}
