@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use similar::TextDiff;
 
 use super::brief::remedy_label;
-use crate::entry::text::{clip, inert, one_line};
+use crate::entry::text::{inert, one_line, short};
 use crate::entry::{Content, Field, Health, Item, Kind, Status};
 
 pub const ID: Style = AnsiColor::Yellow.on_default();
@@ -41,8 +41,13 @@ pub fn status(item: &Item) -> String {
 
 /// One line, as in `log`.
 pub fn line(item: &Item) -> String {
-    let (id, date, title) = (paint(ID, item.id.short()), item.header.time.date_naive(), one_line(item.title()));
-    format!("{id} {date} {:<8} {}{}", item.kind().name(), clip(&title, 200), paint(HUNK, status(item)))
+    line_with(item, |title| title)
+}
+
+/// [`line`], with its title marked up.
+pub fn line_with(item: &Item, mark: impl FnOnce(String) -> String) -> String {
+    let (id, date, title) = (paint(ID, item.id.short()), item.header.time.date_naive(), short(item.title(), 200));
+    format!("{id} {date} {:<8} {}{}", item.kind().name(), mark(title), paint(HUNK, status(item)))
 }
 
 /// All of it, as in `show`. Stored text is indented, so that it cannot pass for a line of ours.

@@ -120,3 +120,11 @@ fn an_old_export_does_not_bring_back_what_was_redacted() {
     assert_lacks(&repo.git(&["ls-files", "--others"]), "initech");
     repo.assert_import_adds_nothing(".flightwake");
 }
+
+#[test]
+fn a_check_fails_even_if_nobody_reads_its_diff() {
+    let repo = World::new().repo("a");
+    repo.fw_stdin(&["remember", "-F", "-"], "word ".repeat(30_000)).ok();
+    let piped = repo.run("sh", &["-c", "(git flightwake export --check; echo $? >../code) | true"], b"");
+    assert_eq!(repo.read("../code"), "1\n", "{piped:?}");
+}

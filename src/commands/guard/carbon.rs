@@ -53,8 +53,10 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             }
             // Past the usual sink, which would strip what looks like a colour.
             let mut out = std::io::stdout();
-            out.write_all(&bytes).and_then(|()| out.flush())?;
-            DONE
+            match out.write_all(&bytes).and_then(|()| out.flush()) {
+                Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+                _ => DONE,
+            }
         }
         Action::Restore { id } => {
             let copy = carbons.find(&id)?;

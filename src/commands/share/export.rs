@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -7,10 +6,10 @@ use serde_json::json;
 use crate::commands::recall::page;
 use crate::commands::{Context, DONE, Outcome};
 use crate::entry::secrets;
-use crate::entry::text::one_line;
+use crate::entry::text::{count, one_line};
 use crate::error::Error;
 use crate::import::lines::MARK_OPENS;
-use crate::recorder::exchange::Exported;
+use crate::recorder::exchange::{Exported, FileChange};
 use crate::render::{Lang, terminal};
 
 /// Write the entries as a folder of Markdown
@@ -55,7 +54,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         || summary(&exported),
         || match exported.changes.len() {
             0 => format!("{} is up to date\n", dir.display()),
-            count => format!("Updated {count} file{} in {}\n", if count == 1 { "" } else { "s" }, dir.display()),
+            files => format!("Updated {} in {}\n", count(files, "file"), dir.display()),
         },
     )
 }
@@ -66,17 +65,12 @@ fn summary(exported: &Exported) -> serde_json::Value {
 }
 
 fn check(exported: &Exported, context: &Context) -> Outcome {
-    if context.json {
-        context.show(|| summary(exported), String::new)?;
-    } else {
-        let mut sink = context.sink(true);
-        for change in &exported.changes {
-            let (before, after) = (exported.text_before(&change.path), change.text.as_deref());
-            let diff =
-                terminal::diff(&secrets::mask(before.unwrap_or_default()), &secrets::mask(after.unwrap_or_default()));
-            write!(sink, "--- folder/{0}\n+++ log/{0}\n{diff}", one_line(&change.path))?;
-        }
-    }
+    let patch = |change: &FileChange| {
+        let [before, after] = [exported.text_before(&change.path), change.text.as_deref()]
+            .map(|text| secrets::mask(text.unwrap_or_default()));
+        format!("--- folder/{0}\n+++ log/{0}\n{1}", one_line(&change.path), terminal::diff(&before, &after))
+    };
+    context.page(|| summary(exported), || exported.changes.iter().map(patch).collect())?;
     match exported.refusal() {
         Some(refusal) => Err(refusal),
         None if exported.changes.is_empty() => DONE,

@@ -16,7 +16,11 @@ const COMMITS_WITHOUT_ENTRIES: usize = 5;
 
 /// An item's line, with its author.
 pub(super) fn headline(item: &Item) -> String {
-    format!("{} {}", terminal::line(item), paint(DIM, format!("[{}]", short(item.author(), 40))))
+    signed(&terminal::line(item), item.author())
+}
+
+fn signed(line: &str, author: &str) -> String {
+    format!("{line} {}", paint(DIM, format!("[{}]", short(author, 40))))
 }
 
 fn label(item: &Item, field: Field) -> String {
@@ -57,24 +61,29 @@ impl Report for Vec<Hit> {
     /// The best hit comes with its reasons, which often saves asking again.
     fn text(&self) -> String {
         let hit = |(rank, Hit { item, field, excerpt, .. }): (usize, &Hit)| {
-            let headline = match headline(item) {
-                line if line.contains(&excerpt.text) => line.replacen(&excerpt.text, &highlighted(excerpt), 1),
-                line => format!("{line}\n    {} {}", label(item, *field), highlighted(excerpt)),
+            let mut is_shown = false;
+            let line = terminal::line_with(item, |title| {
+                is_shown = title.contains(&excerpt.text);
+                title.replacen(&excerpt.text, &highlighted(excerpt), 1)
+            });
+            let below = if is_shown {
+                String::new()
+            } else {
+                format!("    {} {}\n", label(item, *field), highlighted(excerpt))
             };
-            format!("{headline}\n{}", if rank == 0 { explanation(item, Some(*field)) } else { String::new() })
+            format!(
+                "{}\n{below}{}",
+                signed(&line, item.author()),
+                if rank == 0 { explanation(item, Some(*field)) } else { String::new() }
+            )
         };
         or_else(self.iter().enumerate().map(hit).collect(), "No entry matches.")
     }
 }
 
 pub(super) fn commit_line(commit: &Commit) -> String {
-    let (id, author) = (paint(ID, commit.id.short()), short(&commit.author.name, 40));
-    format!(
-        "{id} {} {} {}",
-        commit.authored.date_naive(),
-        short(commit.subject(), 120),
-        paint(DIM, format!("[{author}]"))
-    )
+    let (id, date) = (paint(ID, commit.id.short()), commit.authored.date_naive());
+    signed(&format!("{id} {date} {}", short(commit.subject(), 120)), &commit.author.name)
 }
 
 fn origin_line(Origin { commit, lines }: &Origin) -> String {
