@@ -51,7 +51,7 @@ impl Context {
     pub fn warn_of_unreadable(&self, recorder: &Recorder) -> Result<()> {
         let problems = recorder.store().problems()?;
         for problem in problems.iter().take(PROBLEMS_NAMED) {
-            self.notice(format!("warning: skipped and kept: {}", text::clip(&text::one_line(&problem.text), 300)));
+            self.notice(format!("warning: skipped and kept: {}", text::short(&problem.text, 300)));
         }
         if problems.len() > PROBLEMS_NAMED {
             self.notice(format!(

@@ -32,9 +32,7 @@ impl Sink {
         };
         Self { out: Some(BufWriter::new(out)), pager }
     }
-}
 
-impl Sink {
     /// Prints all of the text. A reader that has gone is no failure, so that the command's own exit code stands.
     pub fn finish(mut self, text: &str) -> Result<()> {
         match self.write_all(text.as_bytes()).and_then(|()| self.flush()).map_err(Error::from) {

@@ -78,7 +78,7 @@ pub fn handle(repo: Rc<Repo>, event: &Event, outside: Outside) -> Result<(Reply,
         return Ok(Default::default());
     }
     let (facts, is_known_trap, reply) = Default::default();
-    let lang = Lang::named(repo.config(Lang::SETTING).as_deref());
+    let lang = Lang::of(&repo);
     let mut moment =
         Moment { repo, head, lang, flights, flight, event, facts, is_known_trap, reply, outside, recorder: None };
     let all = [

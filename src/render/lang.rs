@@ -2,6 +2,8 @@
 
 use strum::{Display, EnumString, IntoStaticStr};
 
+use crate::git::Repo;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr, clap::ValueEnum)]
 #[strum(ascii_case_insensitive)]
 pub enum Lang {
@@ -25,6 +27,10 @@ impl Lang {
     /// From the setting's value; English if there is none that we know.
     pub fn named(setting: Option<&str>) -> Self {
         setting.and_then(|name| name.parse().ok()).unwrap_or_default()
+    }
+
+    pub fn of(repo: &Repo) -> Self {
+        Self::named(repo.config(Self::SETTING).as_deref())
     }
 
     pub fn code(self) -> &'static str {

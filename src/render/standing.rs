@@ -1,7 +1,7 @@
 //! Where a history stands: its STATE, that STATE's health and evidence, and its lag.
 
 use super::Lang;
-use crate::entry::text::{clip, one_line};
+use crate::entry::text::short;
 use crate::entry::{Field, Health, Item, Run};
 use crate::history::Lag;
 use crate::say;
@@ -69,8 +69,7 @@ impl Standing {
     pub fn evidence_text(&self, lang: Lang) -> String {
         let text = match self.evidence() {
             Evidence::Measured { command, run } => {
-                let (command, seconds, exit) =
-                    (clip(&one_line(command), 160).into_owned(), run.millis as f64 / 1000.0, run.exit);
+                let (command, seconds, exit) = (short(command, 160), run.millis as f64 / 1000.0, run.exit);
                 if exit == 0 {
                     say!(
                         lang,
@@ -90,7 +89,7 @@ impl Standing {
                 }
             }
             Evidence::Stated(tests) => {
-                let tests = clip(&one_line(tests), 240).into_owned();
+                let tests = short(tests, 240);
                 say!(lang, "stated: {tests}", "自述:{tests}", "自述:{tests}", "申告:{tests}")
             }
             Evidence::None => say!(lang, "no evidence", "沒有證據", "没有证据", "証拠なし"),

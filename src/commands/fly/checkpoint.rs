@@ -85,7 +85,7 @@ struct Save {
 
 pub fn run(args: Args, context: &Context) -> Outcome {
     let repo = context.repo()?;
-    let lang = Lang::named(repo.config(Lang::SETTING).as_deref());
+    let lang = Lang::of(&repo);
     let checkpoints = Checkpoints::open(&repo, args.flight.as_deref(), OUTSIDE)?;
     match args.action {
         None => save(args.save, checkpoints, lang, context),

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use crate::commands::write::input::{Common, given, one};
 use crate::commands::{Context, Outcome};
-use crate::entry::text::{clip, one_line};
+use crate::entry::text::{clip, count, one_line, short};
 use crate::entry::{Content, Field, Item, Kind, secrets};
 use crate::error::Error;
 use crate::flight::event::{self, Call};
@@ -138,7 +138,7 @@ fn list(all: bool, context: &Context) -> Outcome {
     let text = |rule: &Item| {
         let shown = [Field::Why, Field::Tool, Field::Command, Field::Path, Field::Input, Field::Deny];
         let fields = rule.content.values().filter(|(field, _)| shown.contains(field));
-        let fields = fields.map(|(field, value)| format!("    {field}: {}\n", clip(&one_line(value), 200)));
+        let fields = fields.map(|(field, value)| format!("    {field}: {}\n", short(value, 200)));
         let broken = fault(rule).map(|cause| format!("    broken, so skipped: {}\n", clip(&cause, 300)));
         format!("{}\n{}", terminal::line(rule), fields.chain(broken).collect::<String>())
     };
@@ -171,7 +171,7 @@ fn test(path: Option<std::path::PathBuf>, words: &[String], context: &Context) -
         return Err(Error::new("the command is too long or too deeply nested to read").hint("try its parts one by one"));
     }
     let (rules, points) = (rules?, price.points());
-    let shown = |text: &str| clip(&one_line(&secrets::mask(text)), 200).into_owned();
+    let shown = |text: &str| short(&secrets::mask(text), 200);
     let data = || {
         let charges = price
             .charges
@@ -188,7 +188,7 @@ fn test(path: Option<std::path::PathBuf>, words: &[String], context: &Context) -
             let effect = if rule.detector.deny { "denies, if unattended," } else { "warns of" };
             format!("rule {} {effect} `{}`: {}\n", rule.id, shown(subject), rule.text)
         });
-        let total = format!("{points} point{}\n", if points == 1 { "" } else { "s" });
+        let total = count(points as usize, "point") + "\n";
         std::iter::once(total).chain(charges).chain(allowed).chain(rules).collect()
     };
     context.show(data, text)

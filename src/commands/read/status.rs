@@ -1,5 +1,5 @@
 use crate::commands::{Context, Outcome};
-use crate::entry::text::{clip, one_line};
+use crate::entry::text::short;
 use crate::flight::Flights;
 use crate::flight::guards::Summary;
 use crate::flight::view::overview::{self, Overview};
@@ -76,7 +76,7 @@ fn state_rows(standing: &Standing) -> Vec<(&'static str, String)> {
             format!(
                 "{} by {} on {}{merged}",
                 state.id.short(),
-                clip(&one_line(state.author()), 40),
+                short(state.author(), 40),
                 state.header.time.date_naive()
             ),
         ),
@@ -85,7 +85,7 @@ fn state_rows(standing: &Standing) -> Vec<(&'static str, String)> {
         standing
             .record
             .iter()
-            .map(|record| ("record", format!("{} {}", record.id.short(), clip(&one_line(record.title()), 100)))),
+            .map(|record| ("record", format!("{} {}", record.id.short(), short(record.title(), 100)))),
     );
     rows
 }

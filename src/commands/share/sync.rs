@@ -2,7 +2,7 @@ use serde_json::json;
 
 use crate::commands::{Context, Outcome};
 use crate::entry::Stored;
-use crate::entry::text::{clip, one_line};
+use crate::entry::text::short;
 use crate::error::Result;
 use crate::recorder::{Choice, Recorder};
 use crate::store::remote::is_private;
@@ -69,7 +69,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         };
         let listed = published.iter().zip(&titles).filter(|_| args.dry_run);
         let lines = listed.map(|(entry, title)| {
-            format!("  {} {:<8} {}\n", entry.id().short(), entry.header.kind.name(), clip(&one_line(title), 100))
+            format!("  {} {:<8} {}\n", entry.id().short(), entry.header.kind.name(), short(title, 100))
         });
         format!("{}{summary}{held}\n{}", from_fork.unwrap_or_default(), lines.collect::<String>())
     })

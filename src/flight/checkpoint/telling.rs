@@ -3,7 +3,7 @@
 use chrono::Utc;
 
 use super::ring::Checkpoint;
-use crate::entry::text::{clip, one_line};
+use crate::entry::text::{clip, one_line, short};
 use crate::flight::journal::work::{Draft, TestRun};
 use crate::git::Repo;
 use crate::render::Lang;
@@ -25,9 +25,7 @@ pub fn draft(draft: &Draft, lang: Lang) -> Vec<String> {
         (["Tests", "測試", "测试", "テスト"], draft.tests.iter().map(|run| test_run(run, lang)).collect()),
     ];
     let filled = fields.into_iter().filter(|(_, values)| !values.is_empty());
-    filled
-        .map(|(label, values)| format!("- {}: {}", lang.pick(label), clip(&one_line(&values.join("; ")), 1500)))
-        .collect()
+    filled.map(|(label, values)| format!("- {}: {}", lang.pick(label), short(&values.join("; "), 1500))).collect()
 }
 
 pub fn test_run(run: &TestRun, lang: Lang) -> String {

@@ -49,7 +49,7 @@ fn glance(repo: &Rc<Repo>, flights: &Flights) -> Result<Glance> {
 }
 
 pub fn line(repo: &Rc<Repo>, reading: &Reading<'_>) -> Result<String> {
-    let (lang, flights) = (Lang::named(repo.config(Lang::SETTING).as_deref()), Flights::of(repo));
+    let (lang, flights) = (Lang::of(repo), Flights::of(repo));
     let flight = reading.session.and_then(|id| flights.get(id));
     let (standing, (gauge, host)) = (glance(repo, &flights)?, gauge(&flights, flight.as_ref(), reading));
     let health = standing.health.and_then(|health| health.parse().ok());

@@ -10,7 +10,7 @@ mod entries;
 use serde_json::Value;
 
 use super::text::Excerpt;
-use crate::entry::text::{clip, one_line};
+use crate::entry::text::{count, short};
 use crate::render::terminal::{BAD, BOLD, DIM, paint};
 
 pub trait Report {
@@ -30,16 +30,8 @@ pub trait Report {
     }
 }
 
-fn short(text: &str, limit: usize) -> String {
-    clip(&one_line(text), limit).into_owned()
-}
-
 fn highlighted(excerpt: &Excerpt) -> String {
     excerpt.marked(&BAD.bold().render().to_string(), &BAD.render_reset().to_string())
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// A heading and up to `limit` indented lines; nothing if there are none.
