@@ -9,10 +9,11 @@ use crate::error::{Context, Error, Result};
 use crate::git::{Oid, Repo};
 use crate::history::History;
 use crate::store::sync::fetch_visitor;
-use crate::store::{Scope, Store};
+use crate::store::{Progress, Scope, Store};
 
-/// How far a shallow clone is deepened at each step; the last takes all.
-const DEPTHS: [Option<u32>; 3] = [Some(100), Some(2000), None];
+/// How far a shallow clone is deepened at each step; the last takes all. The first are small because history fans
+/// out: where branches are merged, a depth of 100 can be tens of thousands of commits.
+const DEPTHS: [Option<u32>; 5] = [Some(6), Some(20), Some(100), Some(2000), None];
 
 impl Recorder {
     /// Fetches what is needed to judge HEAD, against `base` if given, and with the log at `fork` besides the
@@ -73,7 +74,8 @@ impl Recorder {
 
     fn deepen(&self, depth: Option<u32>) -> Result<()> {
         let boundary: Vec<_> = self.repo().shallow_boundary()?.iter().map(Oid::to_string).collect();
-        self.line(None)?.fetch_code(&boundary, depth).context(|| "cannot deepen this shallow clone")
+        Progress::announcing("Fetching more history", || self.line(None)?.fetch_code(&boundary, depth))
+            .context(|| "cannot deepen this shallow clone")
     }
 
     /// A bare branch name means the remote's.
