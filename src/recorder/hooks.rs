@@ -4,7 +4,7 @@ use super::Recorder;
 use super::share::HOOK_PATIENCE;
 use crate::entry::text::one_line;
 use crate::entry::{Content, Kind, secrets};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::{Head, Oid};
 use crate::history::Subject;
 use crate::render::standing::Standing;
@@ -54,7 +54,6 @@ impl Recorder {
         let Some(state) = self.history.states()?.into_iter().next() else { return Ok(None) };
         let (db, key) = (self.store().db(), format!("reminded {}", self.head().branch.unwrap_or_default()));
         // post-rewrite has yet to say what an amended commit was.
-
         if db.meta(&key)? == Some(state.id) || self.was_amended() {
             return Ok(None);
         }
@@ -179,14 +178,18 @@ impl Recorder {
             pushed.object.is_some() && (pushed.local.starts_with("refs/flightwake/") || tips.contains(&pushed.object))
         };
         let Some(pushed) = refs.iter().find(is_ours) else { return Ok(None) };
-        Ok((is_private(self.repo())? || self.unpublished()? > 0 || !self.store().held()?.is_empty())
-            .then_some(&pushed.local))
+        let holds_back =
+            || Ok::<_, Error>(is_private(self.repo())? || self.unpublished()? > 0 || !self.store().held()?.is_empty());
+        // An error would let the push through.
+        Ok(holds_back().unwrap_or(true).then_some(&pushed.local))
     }
 
     /// The commits being pushed, each with its local branch if it has one.
     fn pushed_tips(&self, refs: &[PushedRef]) -> Result<Vec<Head>> {
         let is_code = |name: &str| {
-            !name.starts_with("refs/flightwake/") && !name.starts_with("refs/notes/") && !name.ends_with(LOG_BRANCH)
+            !name.starts_with("refs/flightwake/")
+                && !name.starts_with("refs/notes/")
+                && name.strip_prefix("refs/heads/") != Some(LOG_BRANCH)
         };
         let mut tips = Vec::new();
         for pushed in refs.iter().filter(|pushed| is_code(&pushed.local)) {
