@@ -22,6 +22,8 @@ pub const FORMAT: u64 = 1;
 /// The limit on an encoded entry. A long record is about 7 KB.
 pub const MAX_BYTES: usize = 1 << 20;
 
+/// How we begin an entry. It spares reading the header once for its version and again for the rest.
+const USUAL_START: &[u8] = br#"{"format":1,"#;
 const HEADING: &str = "## ";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,8 +68,13 @@ impl Entry {
         }
         // The parser's own message would quote the blob's text.
         let bad_header = |_| Unreadable::Malformed("its first line is not an entry's header".into());
-        let version = serde_json::Deserializer::from_slice(bytes).into_iter::<Version>().next();
-        match version.transpose().map_err(bad_header)?.map_or(0, |version| version.format) {
+        let read_version = || serde_json::Deserializer::from_slice(bytes).into_iter::<Version>().next().transpose();
+        let version = if bytes.starts_with(USUAL_START) {
+            Some(Version { format: 1 })
+        } else {
+            read_version().map_err(bad_header)?
+        };
+        match version.map_or(0, |version| version.format) {
             FORMAT => {}
             0 => return Err(Unreadable::Malformed("it has no format version".into())),
             newer => return Err(Unreadable::Newer(newer)),

@@ -18,8 +18,6 @@ pub struct FileChange {
 
 /// Folders nested deeper than this are passed over; git's own limit is of the same order.
 const MAX_DEPTH: usize = 512;
-/// Sorting opens every pack's index.
-const WORTH_SORTING: usize = 200;
 
 impl Repo {
     /// In path order. A missing side is the empty tree, and a file whose mode alone changed is left out.
@@ -43,12 +41,11 @@ impl Repo {
     ) -> Result<()> {
         Walk { repo: self, visit, seen: Some(HashSet::new()) }.compare(&BString::default(), 0, [old, new])
     }
+
     /// Sorts many changes by where their new blobs are stored. A pack has each delta near its base, so reading in
     /// that order unpacks a base once, where any other order unpacks a whole chain for each blob.
+    /// It opens every pack's index, so it is not worth it for a few.
     pub fn sort_for_reading(&self, changes: &mut [FileChange]) {
-        if changes.len() < WORTH_SORTING {
-            return;
-        }
         let files = std::fs::read_dir(self.gix.objects.store_ref().path().join("pack")).into_iter().flatten().flatten();
         let indexes = files.map(|file| file.path()).filter(|path| path.extension().is_some_and(|end| end == "idx"));
         let packs: Vec<_> = indexes.filter_map(|path| index::File::at(path, self.gix.object_hash()).ok()).collect();

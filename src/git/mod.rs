@@ -5,9 +5,11 @@ mod change;
 pub mod child;
 mod commit;
 mod identity;
+mod loose;
 mod objects;
 mod oid;
 mod pack;
+mod packed_refs;
 mod reflog;
 mod refs;
 pub mod reftable;
@@ -19,7 +21,7 @@ use std::path::{Path, PathBuf};
 pub use change::FileChange;
 pub use commit::Commit;
 pub use identity::{Identity, Time};
-pub use objects::Batch;
+pub use objects::{Batch, Syncing};
 pub use oid::Oid;
 pub use refs::{Head, WriteLock};
 
@@ -31,6 +33,7 @@ pub struct Repo {
     gix: gix::Repository,
     reftable: bool,
     common_dir: PathBuf,
+    packed_refs: packed_refs::PackedRefs,
 }
 
 impl Repo {
@@ -43,13 +46,15 @@ impl Repo {
         );
         let mut gix = found.map_err(|error| explain_discovery(dir, error.into()))?.to_thread_local();
         gix.make_paths_absolute()?;
+        // Whatever is written through gix stays in memory. A `Batch` puts it on disk.
+        gix.objects.enable_object_memory();
         // Without its `max-performance` feature gix sets no cache, and unpacks a whole chain of deltas for each object.
         gix.objects
             .set_pack_cache(|| Box::new(gix::odb::pack::cache::lru::StaticLinkedList::<64>::new(PACK_CACHE_BYTES)));
         let reftable = gix.config_snapshot().string("extensions.refStorage").is_some_and(|name| name == "reftable");
         let common_dir = gix::path::normalize(gix.common_dir().into(), gix.current_dir())
-            .map_or_else(|| gix.common_dir().to_owned(), |path| path.into_owned());
-        Ok(Self { gix, reftable, common_dir })
+            .map_or_else(|| gix.common_dir().to_owned(), |path| path.components().collect());
+        Ok(Self { gix, reftable, common_dir, packed_refs: Default::default() })
     }
 
     /// For reading objects. Refs must go through this type's own methods, which also know reftable.

@@ -1,32 +1,40 @@
-//! Writing objects, and making them durable, which gix never does.
+//! Putting objects together. They can be read at once, from memory, and reach the disk when their batch is saved.
 
-use std::cell::RefCell;
-use std::fs::File;
+use std::cell::{Cell, RefCell};
 use std::io::Read;
-use std::path::Path;
+use std::thread::JoinHandle;
 
-use gix::objs::{Kind, Write, tree::EntryKind};
+use gix::objs::{Find, Kind, Write, tree::EntryKind};
 
+use super::loose::{Folder, Object};
 use super::pack::Pack;
 use super::{Oid, Repo};
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 
-/// `git gc` removes empty object folders, which can fail a write that has just made one.
-const WRITE_TRIES: usize = 5;
+/// Past this many, a batch's objects go in a pack, as those of a fetch do.
+const MAX_LOOSE: usize = 100;
+const CANNOT_WRITE: &str = "cannot write to the object store";
 
-/// Past this many, a batch's objects go in a pack.
-const MAX_LOOSE: usize = 200;
-
-/// Objects written together, and synced together before any ref names them.
+/// Objects that are saved together, before any ref or any other process is told of them.
 pub struct Batch<'r> {
     repo: &'r Repo,
-    written: RefCell<Vec<Oid>>,
+    loose: RefCell<Vec<Object>>,
     pack: RefCell<Pack>,
+    is_large: Cell<bool>,
+}
+
+/// A batch on its way to the disk.
+pub struct Syncing(JoinHandle<std::io::Result<()>>);
+
+impl Syncing {
+    pub fn wait(self) -> Result<()> {
+        self.0.join().map_err(|_| Error::new(CANNOT_WRITE))?.context(|| CANNOT_WRITE)
+    }
 }
 
 impl Repo {
     pub fn batch(&self) -> Batch<'_> {
-        Batch { repo: self, written: RefCell::default(), pack: RefCell::default() }
+        Batch { repo: self, loose: RefCell::default(), pack: RefCell::default(), is_large: Cell::new(false) }
     }
 
     /// The id that a blob with these bytes has, or would have.
@@ -37,26 +45,23 @@ impl Repo {
 
 impl Batch<'_> {
     pub fn blob(&self, bytes: &[u8]) -> Result<Oid> {
-        Ok(self.write_buf(Kind::Blob, bytes).context(|| "cannot write to the object store")?.into())
+        Ok(self.write_buf(Kind::Blob, bytes).context(|| CANNOT_WRITE)?.into())
     }
 
     /// The tree `base` with each path set to a blob, or removed.
     pub fn tree(&self, base: Option<Oid>, edits: impl IntoIterator<Item = (String, Option<Oid>)>) -> Result<Oid> {
-        let gix = &self.repo.gix;
         let root = match base {
-            Some(base) => gix.find_tree(base.0)?.decode()?.into(),
+            Some(base) => gix::objs::FindExt::find_tree(self, &base.0, &mut Vec::new())?.into(),
             None => gix::objs::Tree::empty(),
         };
-        let mut editor = gix::objs::tree::Editor::new(root, &gix.objects, gix.object_hash());
+        let mut editor = gix::objs::tree::Editor::new(root, self, self.repo.gix.object_hash());
         for (path, blob) in edits {
             match blob {
                 Some(blob) => editor.upsert(path.split('/'), EntryKind::Blob, blob.0)?,
                 None => editor.remove(path.split('/'))?,
             };
         }
-        let tree = editor.write(|tree| self.write(tree)).context(|| "cannot write to the object store")?;
-        self.write_pack()?;
-        Ok(tree.into())
+        Ok(editor.write(|tree| self.write(tree)).context(|| CANNOT_WRITE)?.into())
     }
 
     /// A commit by the user. With `sign`, it is signed if `commit.gpgSign` asks.
@@ -74,59 +79,51 @@ impl Batch<'_> {
         if sign && let Some(options) = self.repo.gix.commit_signing_options_if_enabled()? {
             commit = commit.sign(options).context(|| "cannot sign, as commit.gpgSign asks")?;
         }
-        // A ref may name the commit at once.
+        Ok(self.write(&commit).context(|| CANNOT_WRITE)?.into())
+    }
+
+    /// Lets other processes read the batch. A power cut may still lose it.
+    pub fn save(&self) -> Result<()> {
         self.write_pack()?;
-        let id = self.write_loose(|| self.repo.gix.objects.write(&commit));
-        Ok(id.context(|| "cannot write to the object store")?.into())
-    }
-
-    fn write_loose(&self, write: impl Fn() -> gix::Result<gix::ObjectId>) -> gix::Result<gix::ObjectId> {
-        let id = (1..WRITE_TRIES).fold(write(), |result, _| result.or_else(|_| write()))?;
-        self.written.borrow_mut().push(id.into());
-        Ok(id)
-    }
-
-    fn write_pack(&self) -> Result<()> {
-        self.pack.take().write(self.repo.gix.objects.store_ref().path()).context(|| "cannot write a pack")
+        self.folder().write(&self.loose.take(), false).context(|| CANNOT_WRITE)
     }
 
     /// Returns once every object of the batch is on disk.
     pub fn sync(&self) -> Result<()> {
-        let store = self.repo.gix.objects.store_ref().path();
+        self.start_sync()?.wait()
+    }
+
+    /// As [`Self::sync`], leaving the caller free to work while the disk does.
+    pub fn start_sync(&self) -> Result<Syncing> {
         self.write_pack()?;
-        let written = self.written.take();
-        let mut paths = Vec::new();
-        for hex in written.iter().map(Oid::to_string) {
-            paths.extend([store.join(&hex[..2]).join(&hex[2..]), store.join(&hex[..2])]);
-        }
-        paths.push(store.to_owned());
-        paths.iter().try_for_each(|path| sync_path(path)).context(|| "cannot sync the new objects to disk")
+        let (folder, objects) = (self.folder(), self.loose.take());
+        Ok(Syncing(std::thread::Builder::new().spawn(move || folder.write(&objects, true))?))
+    }
+
+    fn folder(&self) -> Folder {
+        let gix = &self.repo.gix;
+        Folder { path: gix.objects.store_ref().path().into(), permissions: gix.refs.shared_repository_permissions }
+    }
+
+    fn write_pack(&self) -> Result<()> {
+        self.pack.take().write(&self.folder()).context(|| "cannot write a pack")
     }
 }
 
-/// Syncs a file or a folder. One that is gone was packed by `git gc`, which syncs its packs.
-pub(super) fn sync_path(path: &Path) -> std::io::Result<()> {
-    // Windows can flush neither a folder nor a read-only file.
-    if cfg!(windows) {
-        return Ok(());
-    }
-    match File::open(path) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
-        file => file?.sync_all(),
-    }
-}
-
-fn for_gix(error: crate::error::Error) -> gix::Error {
+fn for_gix(error: Error) -> gix::Error {
     gix::Error::from_error(std::io::Error::other(error.message))
 }
 
 impl Write for Batch<'_> {
     fn write_buf_with_known_id(&self, kind: Kind, from: &[u8], id: gix::ObjectId) -> gix::Result<gix::ObjectId> {
-        // An object that exists is written again, so that it is too young for `git gc` to prune.
-        if self.written.borrow().len() < MAX_LOOSE {
-            return self.write_loose(|| self.repo.gix.objects.write_buf_with_known_id(kind, from, id));
+        self.loose.borrow_mut().push(Object { id, kind, bytes: from.to_owned() });
+        if !self.is_large.get() && self.loose.borrow().len() <= MAX_LOOSE {
+            return self.repo.gix.objects.write_buf_with_known_id(kind, from, id);
         }
-        self.pack.borrow_mut().add(kind, from, id).map_err(gix::Error::from_error)?;
+        self.is_large.set(true);
+        for object in self.loose.take() {
+            self.pack.borrow_mut().add(&object).map_err(gix::Error::from_error)?;
+        }
         if self.pack.borrow().is_full() {
             self.write_pack().map_err(for_gix)?;
         }
@@ -150,7 +147,7 @@ impl Write for Batch<'_> {
     }
 }
 
-impl gix::objs::Find for Batch<'_> {
+impl Find for Batch<'_> {
     fn try_find<'a>(&self, id: &gix::oid, buffer: &'a mut Vec<u8>) -> gix::Result<Option<gix::objs::Data<'a>>> {
         if id.is_empty_tree() {
             return Ok(Some(gix::objs::Data { kind: Kind::Tree, object_hash: id.kind(), data: &[] }));
@@ -158,6 +155,12 @@ impl gix::objs::Find for Batch<'_> {
         if self.pack.borrow().has(id) {
             self.write_pack().map_err(for_gix)?;
         }
-        self.repo.gix.objects.try_find(id, buffer)
+        let objects = &self.repo.gix.objects;
+        let found = objects.try_find(id, buffer)?;
+        // The index is about to compare the edited trees with these.
+        if let Some(tree) = found.as_ref().filter(|_| objects.num_objects_in_memory() < MAX_LOOSE) {
+            objects.write_buf_with_known_id(tree.kind, tree.data, id.to_owned())?;
+        }
+        Ok(found)
     }
 }

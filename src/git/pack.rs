@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, btree_map};
 use std::io::Write;
-use std::path::Path;
 
 use gix::ObjectId;
 use gix::objs::Kind;
 use gix::odb::pack::data::{Version, entry::Header, header};
 use gix::zlib::{Compression, stream::deflate};
 
-use super::objects::sync_path;
+use super::loose::{Folder, Object, sync_folder};
 use crate::error::Result;
 
 /// A pack is put together in memory. Far below 2 GiB, its index needs no table of long offsets.
@@ -29,8 +28,8 @@ pub struct Pack {
 }
 
 impl Pack {
-    pub fn add(&mut self, kind: Kind, bytes: &[u8], id: ObjectId) -> std::io::Result<()> {
-        let btree_map::Entry::Vacant(place) = self.places.entry(id) else { return Ok(()) };
+    pub fn add(&mut self, Object { id, kind, bytes }: &Object) -> std::io::Result<()> {
+        let btree_map::Entry::Vacant(place) = self.places.entry(*id) else { return Ok(()) };
         let mut body = self.body.0.borrow_mut();
         let start = body.len();
         let header = match kind {
@@ -58,8 +57,8 @@ impl Pack {
         self.body.0.borrow().len() > MAX_BYTES
     }
 
-    /// Returns once it is on disk, in the object store at `store`.
-    pub fn write(self, store: &Path) -> Result<()> {
+    /// Returns once it is on disk.
+    pub fn write(self, store: &Folder) -> Result<()> {
         let Some(hash) = self.places.keys().next().map(|id| id.kind()) else { return Ok(()) };
         let (header, body) = (header::encode(Version::V2, self.places.len() as u32), self.body.0.take());
         let name = checksum(hash, &[&header, &body])?;
@@ -75,11 +74,12 @@ impl Pack {
         index.extend(name.as_bytes());
 
         // Readers look for the index, so it comes last.
-        let folder = store.join("pack");
-        std::fs::create_dir_all(&folder)?;
-        put(&folder, &format!("pack-{name}.pack"), &[&header, &body, name.as_bytes()])?;
-        put(&folder, &format!("pack-{name}.idx"), &[&index, checksum(hash, &[&index])?.as_bytes()])?;
-        Ok(sync_path(&folder)?)
+        let folder = store.path.join("pack");
+        let put =
+            |end: &str, parts: &[&[u8]]| store.put(&folder, &format!("pack-{name}.{end}"), "tmp_pack_", parts, true);
+        put("pack", &[&header, &body, name.as_bytes()])?;
+        put("idx", &[&index, checksum(hash, &[&index])?.as_bytes()])?;
+        Ok(sync_folder(&folder)?)
     }
 }
 
@@ -101,17 +101,4 @@ fn checksum(hash: gix::hash::Kind, parts: &[&[u8]]) -> Result<ObjectId> {
     let mut hasher = gix::hash::hasher(hash);
     parts.iter().for_each(|part| hasher.update(part));
     Ok(hasher.try_finalize()?)
-}
-
-fn put(folder: &Path, name: &str, parts: &[&[u8]]) -> Result<()> {
-    let mut builder = tempfile::Builder::new();
-    // `git gc` clears away what a killed writer leaves under this prefix.
-    builder.prefix("tmp_pack_");
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o444));
-    let mut file = builder.tempfile_in(folder)?;
-    parts.iter().try_for_each(|part| file.write_all(part))?;
-    file.as_file().sync_all()?;
-    file.persist(folder.join(name))?;
-    Ok(())
 }

@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 
 use gix::refs::Target;
 
-use super::objects::sync_path;
 use super::{Oid, Repo, reftable};
 use crate::error::{Context, Error, Result};
 
@@ -101,8 +100,7 @@ impl Repo {
                 Ok(Some(found.map_err(|_| broken())?.target))
             }
             Err(e) if matches!(e.kind(), ErrorKind::NotFound | ErrorKind::IsADirectory | ErrorKind::NotADirectory) => {
-                let Some(packed) = self.gix.refs.open_packed_buffer()? else { return Ok(None) };
-                Ok(packed.try_find(full_name.as_ref())?.map(|found| Target::Object(found.target())))
+                Ok(self.packed_refs.find(&self.gix.refs, full_name.as_ref())?.map(|id| Target::Object(id.0)))
             }
             Err(error) => Err(error).context(|| format!("cannot read {name}")),
         }
@@ -172,12 +170,16 @@ impl Repo {
             return Ok(false);
         }
         held.with_mut(|file| {
-            writeln!(file, "{new}")?;
+            file.write_all(format!("{new}\n").as_bytes())?;
             if durable { file.sync_all() } else { Ok(()) }
         })?;
         held.commit().map_err(|failure| failure.error)?;
-        if durable && let Some(folder) = path.parent() {
-            sync_path(folder)?;
+        // Windows cannot flush a folder. One that is gone was emptied by `pack-refs`, which syncs what it packs.
+        if durable
+            && cfg!(unix)
+            && let Some(folder) = path.parent().and_then(|folder| File::open(folder).ok())
+        {
+            folder.sync_all()?;
         }
         Ok(true)
     }

@@ -42,8 +42,8 @@ pub fn search(recorder: &Recorder, query: &str, filter: &Filter, limit: usize) -
         return Ok(Vec::new());
     }
     with_database(history.repo(), "search", SCHEMA, |db| {
-        catch_up(db, history.store())?;
-        db.read(|| history.store().db().read(|| best(db, recorder, query, filter, limit)))
+        recorder.reading(|| catch_up(db, history.store()))?;
+        db.read(|| recorder.reading(|| best(db, recorder, query, filter, limit)))
     })
 }
 

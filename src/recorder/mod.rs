@@ -74,6 +74,11 @@ impl Recorder {
         self.history.head()
     }
 
+    /// Runs many queries at the price of one lock. `queries` must wait for nothing: no child, pipe or person.
+    pub fn reading<T>(&self, queries: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.store().db().read(queries)
+    }
+
     pub fn lang(&self) -> Lang {
         Lang::named(self.repo().config(Lang::SETTING).as_deref())
     }
@@ -93,7 +98,7 @@ impl Recorder {
 
     /// The STATE here, its health and its lag. It never scans the work tree.
     pub fn standing(&self) -> Result<Standing> {
-        self.store().db().read(|| self.read_standing())
+        self.reading(|| self.read_standing())
     }
 
     fn read_standing(&self) -> Result<Standing> {

@@ -9,6 +9,8 @@ use crate::error::{Error, Result};
 use crate::git::Oid;
 use crate::store::Listed;
 
+const READ_AT_ONCE: usize = 100;
+
 /// Which items to list. The default is every live item.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -91,26 +93,27 @@ impl Recorder {
         Ok(items)
     }
 
-    /// Newest first, holding one item in memory at a time.
+    /// Newest first, holding few items in memory at a time. `visit` may wait, as on a pager.
     pub fn each_item(&self, filter: &Filter, visit: &mut dyn FnMut(Item) -> Result<()>) -> Result<()> {
         let kinds = if filter.kinds.is_empty() { &Kind::ITEMS[..] } else { &filter.kinds };
-        let limit = filter.limit.unwrap_or(usize::MAX);
+        let mut left = filter.limit.unwrap_or(usize::MAX);
+        let mut listed = self.reading(|| self.listed(filter, kinds))?.into_iter().rev();
         let mut changed_files = HashMap::new();
-        let mut count = 0;
-        for listed in self.listed(filter, kinds)?.into_iter().rev() {
-            if count == limit {
-                break;
-            }
-            let Some(item) = self.item(listed.id)? else { continue };
-            let has_tag = |tag: &String| item.content.all(Field::Tag).iter().any(|own| own.eq_ignore_ascii_case(tag));
-            if kinds.contains(&item.kind())
+        let mut passing = |id| {
+            let Some(item) = self.item(id)? else { return Ok(None) };
+            let has_tag =
+                |tag: &String| item.content.all(Field::Tag).iter().any(|own| own.to_lowercase() == tag.to_lowercase());
+            let passes = kinds.contains(&item.kind())
                 && (filter.all || item.status.is_live())
                 && filter.tag.as_ref().is_none_or(has_tag)
-                && filter.path.as_ref().map_or(Ok(true), |path| self.concerns(&item, path, &mut changed_files))?
-            {
-                count += 1;
-                visit(item)?;
-            }
+                && filter.path.as_ref().map_or(Ok(true), |path| self.concerns(&item, path, &mut changed_files))?;
+            Ok(passes.then_some(item))
+        };
+        while left > 0 && listed.len() > 0 {
+            let next = listed.by_ref().filter_map(|listed| passing(listed.id).transpose()).take(left.min(READ_AT_ONCE));
+            let items: Vec<Item> = self.reading(|| next.collect())?;
+            left -= items.len();
+            items.into_iter().try_for_each(&mut *visit)?;
         }
         Ok(())
     }
@@ -144,7 +147,8 @@ impl Recorder {
         let named = |name: &str| self.repo().commit_named(if name.is_empty() { "HEAD" } else { name });
         let between = |hidden: &[Oid], tip: Oid| {
             // Looking from there finds the copies there.
-            self.history.from(crate::git::Head { commit: Some(tip), branch: None })?.commits_between(hidden, &[tip])
+            let there = self.history.from(crate::git::Head { commit: Some(tip), branch: None })?;
+            self.reading(|| there.commits_between(hidden, &[tip]))
         };
         if let Some(commit) = range.strip_suffix("^!") {
             let commit = named(commit)?;

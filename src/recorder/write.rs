@@ -9,7 +9,6 @@ use crate::entry::text::{clip, one_line};
 use crate::entry::{Anchor, Confidence, Content, Entry, Field, Health, Id, Item, Kind, Stored, TrapType};
 use crate::error::{Error, Result};
 use crate::git::{Head, Time};
-use crate::store::faults;
 use crate::store::remote::is_private;
 
 /// A new item, as a door received it.
@@ -41,8 +40,8 @@ impl Recorder {
         }
         validate(kind, &draft.content)?;
         let _turn = self.turn()?;
-        let anchor = self.anchor_for(draft.at.as_deref(), false)?;
-        let mut entry = self.entry(kind, draft.content, anchor)?;
+        let mut entry =
+            self.reading(|| self.entry(kind, draft.content, self.anchor_for(draft.at.as_deref(), false)?))?;
         let superseded = self.supersede(&mut entry, &draft.supersedes)?;
         if kind == Kind::Trap {
             self.refuse_taken_name(&entry.content, &superseded)?;
@@ -71,16 +70,7 @@ impl Recorder {
     }
 
     pub(super) fn append_carrying(&self, entries: &[Entry], carried: &[String]) -> Result<Vec<Stored>> {
-        if entries.is_empty() {
-            return Ok(Vec::new());
-        }
-        let _turn = self.store().lock()?;
-        let stored = self.store().append(entries, carried)?;
-        // The entries are safe now, and what is derived from them can catch up later.
-        if let Err(error) = self.store().db().write(|| self.history.refresh().and_then(|()| self.update_notes())) {
-            faults::note(self.repo(), "notes", &error.message);
-        }
-        Ok(stored)
+        self.store().append(entries, carried, || self.history.refresh().and_then(|()| self.update_notes().map(drop)))
     }
 
     /// Waits for the turn to write, and catches up with the writers before.
@@ -136,7 +126,7 @@ impl Recorder {
                 may_go && !self.history.travelling(stored.clone(), &self.history.on_remote(&stored)?)?.is_empty(),
             )
         };
-        Written { id, kind, is_ready: is_ready().unwrap_or(false) }
+        Written { id, kind, is_ready: self.reading(is_ready).unwrap_or(false) }
     }
 
     fn complete_trap(&self, content: &mut Content) {
@@ -151,7 +141,8 @@ impl Recorder {
         }
     }
 
-    /// A word names a file if it is that file's path, or the end of just one file's path.
+    /// A word names a file if it is that file's path, or the end of just one file's path. It must look like a name, as
+    /// `Makefile` does and "file" does not.
     fn tracked_files_named_in(&self, content: &Content) -> BTreeSet<String> {
         let is_boundary = |c: char| !(c.is_ascii_alphanumeric() || "._-/@+".contains(c));
         let texts =
@@ -159,7 +150,9 @@ impl Recorder {
         let words = texts.iter().flatten().flat_map(|text| text.split(is_boundary).chain(text.split_whitespace()));
         let words: BTreeSet<_> = words
             .map(|word| word.trim_end_matches(['.', ',']).trim_start_matches("./"))
-            .filter(|word| word.contains(['.', '/']) || word.ends_with("file"))
+            .filter(|word| {
+                word.contains(['.', '/']) || (word.ends_with("file") && word.starts_with(char::is_uppercase))
+            })
             .take(200)
             .collect();
         let tracked = if words.is_empty() { Vec::new() } else { self.repo().tracked_files() };

@@ -19,6 +19,8 @@ use crate::git::Repo;
 const BRIEF_WAIT: Duration = Duration::from_millis(150);
 /// In the middle of a query there is no switching to a copy; another's commit is all that there is to wait for.
 const LONG_WAIT: Duration = Duration::from_secs(20);
+/// About ten milliseconds of reading.
+const STATEMENTS_PER_LOCK: u64 = 1000;
 const META: &str = "CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;";
 
 pub struct Database {
@@ -26,6 +28,7 @@ pub struct Database {
     schema: &'static str,
     connection: RefCell<Rc<Connection>>,
     activity: Cell<Activity>,
+    statements: Cell<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,35 +43,53 @@ impl Database {
     pub fn open(repo: &Repo, name: &str, schema: &'static str) -> Result<Self> {
         let path = repo.private_dir().join(format!("{name}.db"));
         let connection = open_or_recreate(&path, schema).or_else(|_| scratch(schema))?;
-        Ok(Self { path, schema, connection: RefCell::new(Rc::new(connection)), activity: Cell::new(Activity::Idle) })
+        let (activity, statements) = (Cell::new(Activity::Idle), Cell::new(0));
+        Ok(Self { path, schema, connection: RefCell::new(Rc::new(connection)), activity, statements })
     }
 
+    /// In the transaction of any read or write that is under way.
     pub fn connection(&self) -> Rc<Connection> {
+        let connection = self.bare_connection();
+        if self.activity.get() == Activity::Reading {
+            // If either fails, so does the statement that comes next.
+            if self.statements.replace(self.statements.get() + 1).is_multiple_of(STATEMENTS_PER_LOCK) {
+                self.let_writers_in().ok();
+            }
+            if connection.is_autocommit() {
+                connection.execute_batch("BEGIN").ok();
+            }
+        }
+        connection
+    }
+
+    fn bare_connection(&self) -> Rc<Connection> {
         Rc::clone(&self.connection.borrow())
     }
 
-    /// Runs `query` under one lock in place of one for each statement. That keeps writers waiting, so it must be brief.
+    /// Runs `query` under one lock in place of one for each statement, which would cost more than most statements do.
+    /// The lock keeps writers waiting, so it is given up now and then, and `query` must wait for nothing.
     pub fn read<T>(&self, query: impl FnOnce() -> Result<T>) -> Result<T> {
         if self.activity.get() != Activity::Idle {
             return query();
         }
-        self.connection().execute_batch("BEGIN")?;
         self.activity.set(Activity::Reading);
         let result = query();
-        self.stop_reading()?;
+        self.let_writers_in()?;
+        self.activity.set(Activity::Idle);
         result
     }
 
-    fn stop_reading(&self) -> Result<()> {
-        if self.activity.get() == Activity::Reading {
-            self.activity.set(Activity::Idle);
-            self.roll_back()?;
+    /// Gives up a read's lock, until its next statement.
+    pub fn let_writers_in(&self) -> Result<()> {
+        let connection = self.connection.borrow();
+        if self.activity.get() == Activity::Reading && !connection.is_autocommit() {
+            connection.execute_batch("COMMIT")?;
         }
         Ok(())
     }
 
     fn roll_back(&self) -> Result<()> {
-        let connection = self.connection();
+        let connection = self.bare_connection();
         if connection.is_autocommit() { Ok(()) } else { Ok(connection.execute_batch("ROLLBACK")?) }
     }
 
@@ -78,11 +99,11 @@ impl Database {
         if self.activity.get() == Activity::Writing {
             return change();
         }
-        self.stop_reading()?;
-        self.begin_here_or_on_a_copy()?;
-        self.activity.set(Activity::Writing);
-        let result = change().and_then(|value| Ok(self.connection().execute_batch("COMMIT").map(|()| value)?));
-        self.activity.set(Activity::Idle);
+        self.let_writers_in()?;
+        let before = self.activity.replace(Activity::Writing);
+        let changed = self.begin_here_or_on_a_copy().and_then(|()| change());
+        let result = changed.and_then(|value| Ok(self.bare_connection().execute_batch("COMMIT").map(|()| value)?));
+        self.activity.set(before);
         self.roll_back()?;
         result
     }
@@ -97,7 +118,7 @@ impl Database {
 
     /// Begins with a write, since only that shows whether the folder allows a journal and the disk has room for one.
     fn begin(&self) -> Result<()> {
-        let connection = self.connection();
+        let connection = self.bare_connection();
         connection.busy_timeout(BRIEF_WAIT)?;
         let begun = self
             .execute("BEGIN IMMEDIATE", [])
@@ -106,20 +127,25 @@ impl Database {
         begun.map(drop)
     }
 
+    /// Lets the cache grow past what suits a long read, for a write of many rows.
+    pub fn expect_many(&self) -> Result<()> {
+        Ok(self.bare_connection().execute_batch("PRAGMA cache_size = -64000")?)
+    }
+
     /// From here on, works on a private copy that vanishes with the process.
     pub fn detach(&self) -> Result<()> {
-        self.stop_reading()?;
+        self.let_writers_in()?;
         let mut copy = Connection::open("")?;
-        Backup::new(&self.connection(), &mut copy)?.run_to_completion(i32::MAX, Duration::from_millis(5), None)?;
+        Backup::new(&self.bare_connection(), &mut copy)?.run_to_completion(i32::MAX, Duration::from_millis(5), None)?;
         self.connection.replace(Rc::new(copy));
         Ok(())
     }
 
     /// Empties it, leaving none of its bytes on disk. A write under way goes on in the empty one.
     pub fn reset(&self) -> Result<()> {
-        self.stop_reading()?;
+        self.let_writers_in()?;
         self.roll_back()?;
-        let is_shared = self.connection().path().is_some_and(|path| !path.is_empty());
+        let is_shared = self.bare_connection().path().is_some_and(|path| !path.is_empty());
         self.connection.replace(Rc::new(scratch(self.schema)?));
         if is_shared && remove(&self.path).is_ok() {
             self.connection
@@ -168,15 +194,13 @@ impl Database {
     }
 }
 
-/// Deletes every disposable database of the repository.
+/// Deletes every disposable database of the repository. The index goes last, since it says that this is yet to do.
 pub fn discard_databases(repo: &Repo) -> Result<()> {
-    for file in std::fs::read_dir(repo.private_dir()).into_iter().flatten() {
-        let path = file?.path();
-        if path.extension().is_some_and(|extension| extension == "db") {
-            remove(&path)?;
-        }
-    }
-    Ok(())
+    let files = std::fs::read_dir(repo.private_dir()).into_iter().flatten().map(|file| Ok(file?.path()));
+    let mut paths = files.collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "db"));
+    paths.sort_by_key(|path| path.ends_with("index.db"));
+    paths.iter().try_for_each(|path| remove(path))
 }
 
 fn remove(path: &Path) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Bringing the index up to date with the logs' tips, by difference.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Progress, Source, Store, Tips, discard_databases, notes};
 use crate::entry::{Entry, Field, Id, Item, Kind, MAX_BYTES, Stored, Unreadable, glob};
@@ -13,6 +13,9 @@ pub const SCHEMA: &str = include_str!("schema.sql");
 pub(super) const ERASED: &str = "erased";
 const REDACTED: &str = "redacted";
 pub(super) const NOT_FETCHED: &str = "was left out of a partial fetch: run `git flightwake sync`";
+
+/// So many new entries that reading them is worth some preparing.
+const MANY: usize = 200;
 
 #[derive(PartialEq)]
 enum Update {
@@ -49,15 +52,18 @@ impl Store {
     fn update(&self) -> Result<Update> {
         // Read again under the index's lock: tips from before it may be older than what another process has indexed.
         self.tips.set(self.read_tips()?);
-        let Some(indexed) = self.indexed_tips()? else { return Ok(Update::Shrank) };
-        let mut moves = Vec::new();
+        // Whoever found that the index must go was killed before it went.
+        let Some(indexed) = self.indexed_tips()? else { return Ok(Update::Erased) };
+        // Logs often move together, and are then read once.
+        let mut moves = BTreeMap::<_, u8>::new();
         for source in Source::ALL.into_iter().filter(|&source| indexed[source as usize] != self.tip(source)) {
             let Ok(old) = self.tree_of(indexed[source as usize]) else { return Ok(Update::Shrank) };
-            moves.push((source, old, self.tree_of(self.tip(source))?));
+            *moves.entry((old, self.tree_of(self.tip(source))?)).or_default() |= source.bit();
         }
         let was_empty = self.last_seq()? == 0;
-        for &(_, old, new) in &moves {
+        for &(old, new) in moves.keys() {
             if self.read_tombstones(old, new)? && !was_empty {
+                self.db.set_meta("tips", "")?;
                 return Ok(Update::Erased);
             }
         }
@@ -66,16 +72,21 @@ impl Store {
             store: self,
             touched: BTreeSet::new(),
             lost: Vec::new(),
+            tallies: Tallies::new(),
+            has_erased: self.has_erased()? || !self.marked(REDACTED)?.is_empty(),
             progress: Progress::new("Indexing entries"),
         };
-        for &(source, old, new) in &moves {
+        for (&(old, new), &sources) in &moves {
             let mut changes = Vec::new();
             self.repo.each_changed_blob(old, new, &mut |change| {
                 changes.push(change);
                 Ok(())
             })?;
-            self.repo.sort_for_reading(&mut changes);
-            changes.into_iter().try_for_each(|change| ingest.take(source, change))?;
+            if changes.len() > MANY {
+                self.db.expect_many()?;
+                self.repo.sort_for_reading(&mut changes);
+            }
+            changes.into_iter().try_for_each(|change| ingest.take(sources, change))?;
         }
         for &blob in &ingest.lost {
             if self.sources_of(blob)? == 0 {
@@ -86,7 +97,11 @@ impl Store {
         let last = self.last_seq()?;
         for &id in &ingest.touched {
             ingest.progress.step();
-            self.list(id, last)?;
+            self.list(id, last, &mut ingest.tallies)?;
+        }
+        for (name, by) in ingest.tallies.into_iter().filter(|&(_, by)| by != 0) {
+            self.db
+                .execute("INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = value + ?2", (name, by))?;
         }
         self.db.execute("INSERT OR IGNORE INTO meta VALUES ('generation', random())", [])?;
         self.db.set_meta("tips", serde_json::to_string(&self.tips.get())?)?;
@@ -132,16 +147,16 @@ impl Store {
     }
 
     /// Folds an item again, and replaces its rows.
-    fn list(&self, id: Id, changed: i64) -> Result<()> {
+    fn list(&self, id: Id, changed: i64, tallies: &mut Tallies) -> Result<()> {
         let Some(item) = self.settled(id)? else { return Ok(()) };
         let (kind, live, anchor) = (item.kind().name(), item.status.is_live(), item.anchor().commit());
         let before = self.db.row("SELECT kind, live, anchor FROM items WHERE id = ?", [id], |row| {
             Ok((row.get::<_, String>(0)?, row.get::<_, bool>(1)?, row.get::<_, Option<Oid>>(2)?))
         })?;
         if let Some((kind, live, _)) = &before {
-            self.tally(&format!("live {kind}"), -i64::from(*live))?;
+            *tallies.entry(format!("live {kind}")).or_default() -= i64::from(*live);
         }
-        self.tally(&format!("live {kind}"), live.into())?;
+        *tallies.entry(format!("live {kind}")).or_default() += i64::from(live);
         let time = item.header.time.timestamp_micros();
         self.db.execute(
             "REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -154,10 +169,15 @@ impl Store {
         for glob in item.content.all(Field::Path) {
             let fixed = glob::fixed_part(glob);
             self.db.execute(
-                "DELETE FROM paths WHERE fixed = ? AND rank IN (0, 1, 2) AND time = ? AND item = ? AND glob = ?",
+                "DELETE FROM paths WHERE fixed = ? AND rank IN (0, 1, 2, 3) AND time = ? AND item = ? AND glob = ?",
                 (fixed, time, id, glob),
             )?;
-            let rank = u8::from(live) + u8::from(live && item.kind() == Kind::Trap);
+            let rank = match item.kind() {
+                _ if !live => 0,
+                Kind::Trap => 3,
+                Kind::Decision => 2,
+                _ => 1,
+            };
             self.db.execute("INSERT INTO paths VALUES (?, ?, ?, ?, ?)", (fixed, rank, time, id, glob))?;
         }
         for name in item.content.links() {
@@ -170,11 +190,6 @@ impl Store {
             self.db.execute("DELETE FROM cues WHERE item = ?", [id])?;
         }
         Ok(())
-    }
-
-    fn tally(&self, name: &str, by: i64) -> Result<()> {
-        let add = "INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = value + ?2";
-        if by == 0 { Ok(()) } else { self.db.execute(add, (name, by)).map(drop) }
     }
 }
 
@@ -200,69 +215,73 @@ pub(super) fn link_mark(name: &str) -> String {
     format!("link {}", plain_name(name))
 }
 
+/// What to add to each of the counts that the index keeps.
+type Tallies = BTreeMap<String, i64>;
+
 struct Ingest<'s> {
     store: &'s Store,
     touched: BTreeSet<Id>,
     /// Blobs that a log no longer has.
     lost: Vec<Oid>,
+    tallies: Tallies,
+    has_erased: bool,
     progress: Progress,
 }
 
 impl Ingest<'_> {
-    fn take(&mut self, source: Source, change: FileChange) -> Result<()> {
+    /// `logs` has the bits of the sources that made the change.
+    fn take(&mut self, logs: u8, change: FileChange) -> Result<()> {
         self.progress.step();
         if let Some(blob) = change.old {
-            self.set_sources(blob, |sources| sources & !source.bit())?;
+            self.set_sources(blob, |sources| sources & !logs)?;
             self.lost.push(blob);
         }
         match change.new {
-            Some(blob) if !self.set_sources(blob, |sources| sources | source.bit())? => {
-                self.add(source, blob, &change.path)
-            }
+            Some(blob) if !self.set_sources(blob, |sources| sources | logs)? => self.add(logs, blob, &change.path),
             _ => Ok(()),
         }
     }
 
     /// False if the index does not know the blob.
-    fn set_sources(&self, blob: Oid, change: impl Fn(u8) -> u8) -> Result<bool> {
+    fn set_sources(&mut self, blob: Oid, change: impl Fn(u8) -> u8) -> Result<bool> {
         let db = &self.store.db;
         let known = db.row("SELECT seq, sources, kind FROM entries WHERE blob = ?", [blob], |row| {
             Ok((row.get::<_, i64>(0)?, row.get::<_, u8>(1)?, row.get::<_, Option<String>>(2)?))
         })?;
         let Some((seq, old, kind)) = known else { return Ok(false) };
         db.execute("UPDATE entries SET sources = ? WHERE seq = ?", (change(old), seq))?;
-        self.count(kind.and_then(|kind| kind.parse().ok()), old, change(old))?;
+        self.count(kind.and_then(|kind| kind.parse().ok()), old, change(old));
         Ok(true)
     }
 
     /// Keeps the counts of entries, in which bookkeeping has no part.
-    fn count(&self, kind: Option<Kind>, old_sources: u8, new_sources: u8) -> Result<()> {
+    fn count(&mut self, kind: Option<Kind>, old_sources: u8, new_sources: u8) {
         if kind.is_none_or(Kind::is_bookkeeping) {
-            return Ok(());
+            return;
         }
         let held = |sources| i64::from(sources == Source::Local.bit());
-        self.store.tally("entries", i64::from(new_sources != 0) - i64::from(old_sources != 0))?;
-        self.store.tally("unpublished", held(new_sources) - held(old_sources))
+        *self.tallies.entry("entries".into()).or_default() += i64::from(new_sources != 0) - i64::from(old_sources != 0);
+        *self.tallies.entry("unpublished".into()).or_default() += held(new_sources) - held(old_sources);
     }
 
-    fn add(&mut self, source: Source, blob: Oid, path: &str) -> Result<()> {
+    fn add(&mut self, logs: u8, blob: Oid, path: &str) -> Result<()> {
         let db = &self.store.db;
         let insert = "INSERT INTO entries(blob, sources, kind, problem, bytes) VALUES (?, ?, ?, ?, ?)";
         let without_bytes =
-            |problem: Option<String>| db.execute(insert, (blob, source.bit(), None::<&str>, problem, None::<&[u8]>));
+            |problem: Option<String>| db.execute(insert, (blob, logs, None::<&str>, problem, None::<&[u8]>));
         let (bytes, entry) = match self.store.read_blob(blob)? {
             Ok((bytes, entry)) => (bytes, Stored { blob, entry }),
             Err(_) if self.store.has_mark(ERASED, blob)? => return without_bytes(None).map(drop),
             Err(reason) => return without_bytes(Some(format!("{path} {reason}"))).map(drop),
         };
-        if self.store.is_erased(&entry)? {
+        if self.has_erased && self.store.is_erased(&entry)? {
             self.store.mark(ERASED, blob)?;
             return without_bytes(None).map(drop);
         }
         let header = &entry.header;
-        db.execute(insert, (blob, source.bit(), header.kind.name(), None::<&str>, bytes))?;
+        db.execute(insert, (blob, logs, header.kind.name(), None::<&str>, bytes))?;
         let seq = db.connection().last_insert_rowid();
-        self.count(Some(header.kind), 0, source.bit())?;
+        self.count(Some(header.kind), 0, logs);
         // If a link has moved it, its line may still be on this commit.
         header.anchor.commit().map(|commit| self.store.mark(notes::DUE, commit)).transpose()?;
         let itself = header.kind.is_item().then(|| entry.id());

@@ -1,9 +1,22 @@
 //! Appending to the local log. Objects are written and synced first, and then the ref moves.
 
-use super::{LOG_REF, Progress, Store};
+use super::{LOG_REF, Progress, Store, faults};
 use crate::entry::{Entry, Id, MAX_BYTES, Stored, secrets};
 use crate::error::{Error, Result};
-use crate::git::{Batch, Oid};
+use crate::git::{Batch, Oid, Syncing};
+
+/// How far an append has come.
+#[derive(Default)]
+pub(super) enum Landing {
+    #[default]
+    None,
+    Begun {
+        old: Option<Oid>,
+        new: Oid,
+        objects: Syncing,
+    },
+    Over(Result<bool>),
+}
 
 impl Store {
     /// Refuses what may not be stored. `carried` are the fingerprints of secrets that the log already holds.
@@ -21,29 +34,65 @@ impl Store {
         entry.header.id.map_or_else(|| self.repo.hash_blob(entry.encode().as_bytes()), Ok)
     }
 
-    /// Adds all the entries or none. On return they are on disk; the index catches up at the next refresh.
-    pub fn append(&self, entries: &[Entry], carried: &[String]) -> Result<Vec<Stored>> {
+    /// Adds all the entries or none. On return they are on disk.
+    ///
+    /// `derive` runs while the disk is at work, in one transaction of the index, and already sees the entries. They are
+    /// safe without it, so its failure is only noted.
+    pub fn append(
+        &self,
+        entries: &[Entry],
+        carried: &[String],
+        derive: impl Fn() -> Result<()>,
+    ) -> Result<Vec<Stored>> {
         if entries.is_empty() {
             return Ok(Vec::new());
         }
         entries.iter().try_for_each(|entry| self.admit(entry, carried))?;
         self.repo.author()?;
-        let lock = self.lock()?;
+        let _turn = self.lock()?;
         let batch = self.repo.batch();
         let stored = write_blobs(&batch, entries)?;
         loop {
-            let tip = self.repo.resolve(LOG_REF)?;
-            let old_tree = self.tree_of(tip)?;
+            let old = self.repo.resolve(LOG_REF)?;
+            let old_tree = self.tree_of(old)?;
             let tree = batch.tree(old_tree, stored.iter().map(|entry| (entry.path(), Some(entry.blob))))?;
             if Some(tree) == old_tree {
                 return Ok(stored);
             }
-            let commit = local_commit(&batch, tree, tip, &subject("add", &stored))?;
-            batch.sync()?;
-            if self.repo.swap_ref(&lock, LOG_REF, tip, commit, true)? {
+            let new = local_commit(&batch, tree, old, &subject("add", &stored))?;
+            self.landing.replace(Landing::Begun { old, new, objects: batch.start_sync()? });
+            // The index must never be ahead of the log.
+            let derived = self.db.write(|| derive().and_then(|()| self.require_landed()));
+            let landed = self.land();
+            self.landing.take();
+            if landed? {
+                derived.unwrap_or_else(|error| faults::note(&self.repo, "notes", &error.message));
                 return Ok(stored);
             }
         }
+    }
+
+    /// The tip that the local log is about to have.
+    pub(super) fn landing_tip(&self) -> Option<Oid> {
+        if let Landing::Begun { new, .. } = *self.landing.borrow() { Some(new) } else { None }
+    }
+
+    /// For whatever is derived from an append that is under way, before others may see it.
+    pub(super) fn require_landed(&self) -> Result<()> {
+        if self.land()? { Ok(()) } else { Err(Error::new("the log moved during a write")) }
+    }
+
+    /// Moves the ref once the objects are on disk. False if someone without our lock, such as a push, moved it first.
+    fn land(&self) -> Result<bool> {
+        let outcome = match self.landing.take() {
+            Landing::None => return Ok(true),
+            Landing::Begun { old, new, objects } => {
+                objects.wait().and_then(|()| self.repo.swap_ref(&*self.lock()?, LOG_REF, old, new, true))
+            }
+            Landing::Over(outcome) => outcome,
+        };
+        self.landing.replace(Landing::Over(outcome.clone()));
+        outcome
     }
 }
 

@@ -67,6 +67,7 @@ pub struct Store {
     scope: Scope,
     tips: Cell<Tips>,
     lock: RefCell<Weak<WriteLock>>,
+    landing: RefCell<log::Landing>,
 }
 
 impl Store {
@@ -77,7 +78,8 @@ impl Store {
     pub fn open_in(repo: Rc<Repo>, scope: Scope) -> Result<Self> {
         let remote = Remote::of(&repo)?;
         let db = Database::open(&repo, "index", index::SCHEMA)?;
-        let store = Self { repo, db, remote, scope, tips: Cell::default(), lock: RefCell::default() };
+        let (tips, lock, landing) = Default::default();
+        let store = Self { repo, db, remote, scope, tips, lock, landing };
         let is_usual = scope.visitor.is_none() && !scope.published_only;
         if !is_usual && store.read_tips()? != read_tips(&store.repo, store.remote.as_ref())? {
             store.db.detach()?;
@@ -136,6 +138,7 @@ impl Store {
         if let Some(lock) = self.lock.borrow().upgrade() {
             return Ok(lock);
         }
+        self.db.let_writers_in()?;
         let lock = Rc::new(self.repo.write_lock()?);
         self.lock.replace(Rc::downgrade(&lock));
         self.refresh()?;
@@ -148,6 +151,7 @@ impl Store {
 
     fn read_tips(&self) -> Result<Tips> {
         let mut tips = read_tips(&self.repo, self.remote.as_ref())?;
+        tips[Source::Local as usize] = self.landing_tip().or(tips[Source::Local as usize]);
         tips[Source::Visitor as usize] = self.scope.visitor;
         if self.scope.published_only {
             (tips[Source::Local as usize], tips[Source::Published as usize]) = (None, None);

@@ -76,6 +76,8 @@ impl Store {
                 let parent = tip.filter(|_| !forget);
                 let commit =
                     batch.commit(notes.write(&batch)?.into(), parent, "chore(flightwake): update notes", false)?;
+                batch.save()?;
+                self.require_landed()?;
                 if !self.repo.swap_ref(&lock, NOTES_REF, tip, commit, false)? {
                     continue;
                 }

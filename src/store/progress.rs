@@ -1,9 +1,19 @@
-//! A spinner on the terminal, for work that turns out to take over a second.
+//! A sign of life on the terminal, for work that turns out to take over a second.
 
+use std::io::{IsTerminal, Write, stderr};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+const PATIENCE: Duration = Duration::from_secs(1);
+const TICK: Duration = Duration::from_millis(100);
+
+/// How many counts are on show. They say more than the spinner of the work around them, which makes way.
+static COUNTING: AtomicUsize = AtomicUsize::new(0);
+
+/// A count of steps.
 pub struct Progress {
     doing: &'static str,
     started: Instant,
@@ -18,13 +28,53 @@ impl Progress {
 
     pub fn step(&mut self) {
         self.done += 1;
-        if self.bar.is_none() && self.started.elapsed() > Duration::from_secs(1) {
-            let style = ProgressStyle::with_template("{spinner} {msg}: {human_pos}").expect("the template is fixed");
-            let bar = ProgressBar::new_spinner().with_style(style).with_message(self.doing);
-            self.bar = Some(bar.with_finish(ProgressFinish::AndClear));
+        if self.bar.is_none() && self.started.elapsed() > PATIENCE {
+            COUNTING.fetch_add(1, Relaxed);
+            self.bar = Some(spinner("{spinner} {msg}: {human_pos}", self.doing));
         }
         if let Some(bar) = &self.bar {
             bar.set_position(self.done);
         }
     }
+
+    /// For work that has no steps to count. It must not print.
+    pub fn during<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
+        if !stderr().is_terminal() {
+            return work();
+        }
+        let (working, end) = channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                let (mut bar, mut wait) = (None, PATIENCE);
+                while end.recv_timeout(std::mem::replace(&mut wait, TICK)) == Err(RecvTimeoutError::Timeout) {
+                    if COUNTING.load(Relaxed) == 0 {
+                        bar.get_or_insert_with(|| spinner("{spinner} {msg}", doing)).tick();
+                    }
+                }
+            });
+            let _working = working;
+            work()
+        })
+    }
+
+    /// For work that may ask for a password, which a spinner would draw over. It is announced at once instead.
+    pub fn announcing<T>(doing: &str, work: impl FnOnce() -> T) -> T {
+        let is_watched = stderr().is_terminal() && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
+        let show = |text: &str| is_watched.then(|| write!(stderr(), "{text}"));
+        show(&format!("{doing}… "));
+        let result = work();
+        show("\r\x1b[K");
+        result
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        COUNTING.fetch_sub(self.bar.is_some().into(), Relaxed);
+    }
+}
+
+fn spinner(template: &str, doing: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is fixed");
+    ProgressBar::new_spinner().with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
 }

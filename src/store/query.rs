@@ -132,8 +132,8 @@ impl Store {
         self.db.column("SELECT DISTINCT anchor FROM items WHERE anchor NOT NULL", [])
     }
 
-    /// The items that have, or once had, a glob that matches the path: live traps, then other live items, then the
-    /// rest; within each, those of the closest glob first, and among them the newest.
+    /// The items that have, or once had, a glob that matches the path: live traps, live decisions, other live items,
+    /// then the rest; within each, those of the closest glob first, and among them the newest.
     pub fn naming_path(&self, path: &str, limit: usize) -> Result<Vec<Id>> {
         let connection = self.db.connection();
         let mut statement = connection

@@ -10,7 +10,7 @@ CREATE INDEX by_kind ON items(kind, live, time);
 CREATE INDEX by_change ON items(changed);
 CREATE INDEX by_name ON items(name) WHERE name IS NOT NULL;
 CREATE INDEX by_anchor ON items(anchor, time, line);
--- Globs, by their fixed parts. `rank` is 2 for a live trap, 1 for another live item, and else 0.
+-- Globs, by their fixed parts. `rank` is 3 for a live trap, 2 for a live decision, 1 for another live item, and else 0.
 CREATE TABLE paths(fixed TEXT, rank INT, time INT, item BLOB, glob TEXT, PRIMARY KEY(fixed, rank, time, item, glob)) WITHOUT ROWID;
 CREATE TABLE cues(item BLOB PRIMARY KEY, error TEXT, symptom TEXT) WITHOUT ROWID;
 -- Sets of object ids: what tombstones erased, commits whose notes are due, blobs that a partial clone lacks.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::index::{ERASED, NOT_FETCHED};
 use super::log::{local_commit, subject};
 use super::remote::{LOG_BRANCH, Remote, Transport};
-use super::{LOG_REF, NOTES_REF, Source, Store};
+use super::{LOG_REF, NOTES_REF, Progress, Source, Store};
 use crate::entry::Stored;
 use crate::error::{Context, Error, Result};
 use crate::git::Oid;
@@ -68,7 +68,7 @@ impl Store {
         let remote = self.required_remote()?;
         let refspecs = log_refspecs(&remote.fetched_ref(), &remote.fetched_branch());
         // Another fetch in this clone may hold the ref's lock, or have just moved it.
-        let fetched = line.fetch_logs(&refspecs);
+        let fetched = Progress::announcing("Fetching entries", || line.fetch_logs(&refspecs));
         let is_contended = fetched.as_ref().is_err_and(|error| error.message.contains(&remote.fetched_ref()));
         if is_contended { line.fetch_logs(&refspecs) } else { fetched }
             .context(|| format!("cannot fetch from {}", remote.name))?;
@@ -139,12 +139,11 @@ impl Store {
             let commit = batch
                 .commit(batch.tree(self.tree_of(tip)?, edits)?, parent, &subject("publish", &going), true)
                 .map_err(|error| error.hint("once git can make that commit, run `git flightwake sync`"))?;
-            match line
-                .push(&transport.remote_ref(), tip, commit)
+            batch.sync()?;
+            match Progress::announcing("Publishing entries", || line.push(&transport.remote_ref(), tip, commit))
                 .context(|| format!("cannot push to {}", remote.name))?
             {
                 Pushed::Done => {
-                    batch.sync()?;
                     let name = if transport == Transport::Ref { remote.fetched_ref() } else { remote.fetched_branch() };
                     let lock = self.lock()?;
                     // If it has moved meanwhile, a fetch has brought this commit or a later one.

@@ -11,6 +11,7 @@ use crate::entry::{Field, Id, Item, Kind, Status, glob};
 use crate::error::{Error, Result};
 use crate::git::{Commit, Oid};
 use crate::history::History;
+use crate::store::Progress;
 
 /// How many of the records written after a commit are asked whether they are about it.
 const LATER_RECORDS: u32 = 24;
@@ -45,6 +46,10 @@ pub struct Reason {
 }
 
 pub fn why(history: &History, trace: Trace, limit: usize) -> Result<Answer> {
+    Progress::during("Tracing the code", || answer(history, trace, limit))
+}
+
+fn answer(history: &History, trace: Trace, limit: usize) -> Result<Answer> {
     let (repo, place) = (history.repo(), trace.place.clone());
     let names = renames::names_of(history, &place.path)?;
     let named = history.store().db().read(|| naming(history, &names, limit.saturating_add(1)))?;

@@ -11,6 +11,7 @@ use crate::entry::{Id, Item, Kind};
 use crate::error::{Context, Error, Result};
 use crate::recorder::Recorder;
 use crate::render::markdown;
+use crate::store::Progress;
 
 /// How many places a refusal names.
 const PLACES_NAMED: usize = 5;
@@ -47,6 +48,10 @@ impl Recorder {
     }
 
     pub fn export(&self, dir: &Path, lang: &str) -> Result<Exported> {
+        Progress::during("Exporting", || self.work_out_export(dir, lang))
+    }
+
+    fn work_out_export(&self, dir: &Path, lang: &str) -> Result<Exported> {
         let mut folder = Listing::of(dir)?.read()?;
         let plan = self.plan(&folder)?;
         let drafts = plan.steps.iter().map(|&(at, _)| plan.found[at].draft);
@@ -84,15 +89,17 @@ impl Recorder {
 
     /// What is proposed on another branch stays as private as that branch.
     fn items_to_export(&self) -> Result<Vec<Item>> {
-        let mut items = self.history().states()?;
-        for kind in Kind::ITEMS.into_iter().filter(|&kind| kind != Kind::State) {
-            for item in self.every_item(kind)? {
-                if self.holds_here(&item)? {
-                    items.push(item);
+        self.reading(|| {
+            let mut items = self.history().states()?;
+            for kind in Kind::ITEMS.into_iter().filter(|&kind| kind != Kind::State) {
+                for item in self.every_item(kind)? {
+                    if self.holds_here(&item)? {
+                        items.push(item);
+                    }
                 }
             }
-        }
-        Ok(items)
+            Ok(items)
+        })
     }
 }
 
@@ -123,7 +130,9 @@ impl Exported {
             return Err(refusal);
         }
         self.changes.iter().try_for_each(|change| self.folder.check_writable(&change.path))?;
+        let mut progress = Progress::new("Writing files");
         for FileChange { path, text } in &self.changes {
+            progress.step();
             match text {
                 Some(text) => self.folder.write(path, text)?,
                 None => std::fs::remove_file(self.folder.dir.join(path)).context(|| format!("cannot remove {path}"))?,

@@ -54,7 +54,7 @@ impl Recorder {
     pub fn import(&self, dir: &Path) -> Result<Imported> {
         let inner = dir.join(super::FOLDER);
         let dir = if inner.is_dir() && !inner.is_symlink() { &inner } else { dir };
-        let folder = Listing::of(dir)?.read()?;
+        let folder = Progress::during("Reading the folder", || Listing::of(dir)?.read())?;
         if folder.texts.is_empty() && !(dir.is_dir() && dir.ends_with(super::FOLDER)) {
             return Err(Error::new(format!(
                 "there is no STATE.md, DECISIONS.md, TRAPS.md or records/ in {}",
@@ -63,7 +63,8 @@ impl Recorder {
             .hint("name the folder that has them: git flightwake import DIR"));
         }
         self.follow_folder_commit()?;
-        let Plan { found, steps, deletions, outdated, notices, mut origins } = self.plan(&folder)?;
+        let Plan { found, steps, deletions, outdated, notices, mut origins } =
+            Progress::during("Comparing", || self.plan(&folder))?;
         let mut imported = Imported { outdated, notices, ..Imported::default() };
         if steps.is_empty() && deletions.is_empty() {
             imported.notices.extend(

@@ -10,6 +10,7 @@ use crate::git::{Oid, Repo};
 use crate::import::layout::{self, REGISTERS};
 use crate::import::{self, Draft};
 use crate::recorder::Recorder;
+use crate::store::Database;
 
 /// Oldest first, with the user's settings for `git log` undone.
 const LOG: [&str; 10] = [
@@ -27,6 +28,7 @@ const LOG: [&str; 10] = [
 
 pub struct Origins<'f> {
     repo: &'f Repo,
+    index: &'f Database,
     folder: &'f Folder,
     /// The folder's path from the root, with its `/`. None if no commit can have it.
     prefix: Option<String>,
@@ -45,6 +47,7 @@ impl<'f> Origins<'f> {
         });
         Ok(Self {
             repo,
+            index: recorder.store().db(),
             folder,
             prefix: inside,
             has_commits: recorder.head().commit.is_some(),
@@ -60,6 +63,8 @@ impl<'f> Origins<'f> {
     }
 
     fn git(&self) -> Git {
+        // git may take long, and a read of the index may be under way.
+        self.index.let_writers_in().ok();
         self.repo.git().env("GIT_LITERAL_PATHSPECS", "1").env("GIT_OPTIONAL_LOCKS", "0")
     }
 

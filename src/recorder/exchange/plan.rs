@@ -46,6 +46,10 @@ pub struct Change {
 
 impl Recorder {
     pub(super) fn plan<'f>(&'f self, folder: &'f Folder) -> Result<Plan<'f>> {
+        self.reading(|| self.compare_with(folder))
+    }
+
+    fn compare_with<'f>(&'f self, folder: &'f Folder) -> Result<Plan<'f>> {
         let (history, mut found) = (self.history(), identify(&folder.reading.drafts));
         let mut origins = Origins::new(self, folder)?;
         let (mut steps, mut notices, mut outdated) = (Vec::new(), Vec::new(), 0);

@@ -1,0 +1,55 @@
+//! `packed-refs`, read once for as long as it is the same file.
+//!
+//! git only ever replaces it. gix's own cache goes by the time of the last change, which two versions can share.
+
+use std::cell::RefCell;
+use std::fs::{File, Metadata};
+
+use gix::refs::{FullNameRef, file::Store, packed::Buffer};
+
+use super::Oid;
+use crate::error::Result;
+
+#[derive(Default)]
+pub struct PackedRefs(RefCell<Option<Reading>>);
+
+struct Reading {
+    /// While it is open, no other file can take its number.
+    _file: File,
+    metadata: Metadata,
+    refs: Option<Buffer>,
+}
+
+impl PackedRefs {
+    pub fn find(&self, store: &Store, name: &FullNameRef) -> Result<Option<Oid>> {
+        let path = store.packed_refs_path();
+        let now = match path.metadata() {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
+            now => now?,
+        };
+        let reading = match self.0.take().filter(|reading| is_same(&reading.metadata, &now)) {
+            Some(reading) => reading,
+            None => {
+                // In this order, what is read is never older than the file that it is kept under.
+                let file = File::open(path)?;
+                Reading { metadata: file.metadata()?, _file: file, refs: store.open_packed_buffer()? }
+            }
+        };
+        let found = reading.refs.as_ref().map(|refs| refs.try_find(name)).transpose()?.flatten();
+        let id = found.map(|found| found.target().into());
+        // On Windows, keeping it open would stop git from replacing it.
+        self.0.replace(cfg!(unix).then_some(reading));
+        Ok(id)
+    }
+}
+
+#[cfg(unix)]
+fn is_same(then: &Metadata, now: &Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    (then.ino(), then.len(), then.mtime(), then.mtime_nsec()) == (now.ino(), now.len(), now.mtime(), now.mtime_nsec())
+}
+
+#[cfg(not(unix))]
+fn is_same(_: &Metadata, _: &Metadata) -> bool {
+    false
+}
