@@ -23,11 +23,15 @@ impl Call<'_> {
 
     /// Agents give paths in full as often as from the root.
     pub(super) fn path_from_root(&self, path: &str) -> Result<String> {
-        if !Path::new(path).is_absolute() {
+        if !Path::new(path).is_absolute() && !path.contains("..") {
             return Ok(path.trim_start_matches("./").to_owned());
         }
-        let outside = || Error::new(format!("'{path}' is outside the repository")).hint("give a path from its root");
-        Flights::of(self.recorder.repo()).relative(Path::new(path)).ok_or_else(outside)
+        let flights = Flights::of(self.recorder.repo());
+        let full = gix::path::normalize(flights.worktree().join(path).into(), flights.worktree());
+        let inside = full
+            .and_then(|full| if full == flights.worktree() { Some(".".to_owned()) } else { flights.relative(&full) });
+        inside
+            .ok_or_else(|| Error::new(format!("'{path}' is outside the repository")).hint("give a path from its root"))
     }
 
     fn write(&self, kind: Kind, fields: &[(&str, Field)]) -> Result<String> {

@@ -121,3 +121,12 @@ fn with_recall_an_edit_that_imports_an_unknown_name_is_told_so_once() {
     assert_has(&write(), "totals");
     assert_eq!(write(), "");
 }
+
+#[test]
+fn a_path_that_leads_out_of_the_repository_is_refused_and_one_that_comes_back_is_tidied() {
+    let repo = World::new().repo("a");
+    repo.write("../other.txt", "one line\n");
+    assert_has(&use_tool(&repo, "why", json!({"path": "../other.txt:9"})).unwrap_err(), "outside the repository");
+    use_tool(&repo, "decide", json!({"what": "x", "why": "y", "paths": ["src/../README.md", repo.path]})).unwrap();
+    assert_eq!(repo.json(&["log"])[0]["path"], json!(["README.md", "."]));
+}

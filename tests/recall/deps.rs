@@ -134,3 +134,11 @@ fn a_line_that_both_imports_and_uses_a_name_is_listed_once() {
     repo.write("till.py", "from cart import total; total()\ntotal()\n");
     assert_has(&repo.ok(&["deps", "map", "total"]), "till.py:1, 2\n");
 }
+
+#[test]
+fn a_secret_in_a_definition_is_neither_kept_nor_shown() {
+    let repo = project(&[("settings.py", &format!("TOKEN = 'ghp_{}'\n", "zq7".repeat(12)))]);
+    assert_has(&repo.ok(&["deps", "map", "TOKEN"]), "TOKEN = '[masked]'");
+    let cache = std::fs::read(repo.path.join(".git/flightwake/deps.db")).unwrap();
+    assert!(!String::from_utf8_lossy(&cache).contains("zq7"));
+}

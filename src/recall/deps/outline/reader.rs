@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::{Definition, Import, Imported, Mention, Outline};
+use crate::entry::secrets;
 
 const MAX_DEPTH: usize = 300;
 const MAX_ALIASES: usize = 6;
@@ -273,7 +274,9 @@ impl<'s> Reader<'s> {
         let head = self.source.get(start..end).unwrap_or_default();
         let head = if end == declaration.end_byte() { head.lines().next().unwrap_or_default() } else { head };
         let words = head.split_whitespace().flat_map(|word| word.chars().chain([' ']));
-        let signature: String = words.take(MAX_SIGNATURE_CHARS).collect();
+        // A constant's value may be a secret, which is masked before the cut can take its end off.
+        let words: String = words.take(3 * MAX_SIGNATURE_CHARS).collect();
+        let signature: String = secrets::mask(&words).chars().take(MAX_SIGNATURE_CHARS).collect();
         let yields = ["return_type", "result", "type"].iter().find_map(|field| self.field(declaration, field));
         let yields = yields.map(|written| type_name(written.trim_start_matches('('))).filter(|_| kind != "type");
         let definition = Definition {
