@@ -196,3 +196,16 @@ fn the_tour_runs_whatever_the_users_settings() {
         .for_each(|part| assert_has(&tour, part));
     assert!(std::path::Path::new(tour.trim().rsplit(": ").next().unwrap()).join(".git").exists());
 }
+
+#[test]
+fn a_record_revised_from_a_file_keeps_its_health_commits_and_files() {
+    let repo = World::new().repo("r");
+    let id = repo.id(&["record", "-m", "Old", "--verify", "true"]);
+    let before = repo.json(&["show", &id]);
+    repo.fw_stdin(&["revise", &id, "-F", "-"], "New\n\nAnd why\n").ok();
+    let after = repo.json(&["show", &id]);
+    assert_eq!([&after["title"], &after["summary"]], ["New", "And why"]);
+    for field in ["health", "verify", "range", "file"] {
+        assert!(!before[field].is_null() && after[field] == before[field], "{field}: {after}");
+    }
+}

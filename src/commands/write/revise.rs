@@ -87,7 +87,14 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let common = &args.common;
     let says_nothing =
         flags.is_empty() && common.path.is_empty() && common.tag.is_empty() && common.file.is_none() && !common.edit;
-    let written = common.gather(context, item.kind(), item.content.clone(), flags, |draft| {
+    let written = common.gather(context, item.kind(), item.content.clone(), flags, |mut draft| {
+        // A file has what a person writes. What the writer measured or worked out stays.
+        let is_derived = |field: Field| !field.belongs_to(item.kind()) || matches!(field, Field::Range | Field::File);
+        for (field, values) in item.content.fields().filter(|&(field, _)| common.file.is_some() && is_derived(field)) {
+            if draft.content.get(field).is_none() {
+                draft.content.set(field, values);
+            }
+        }
         if item.kind() == Kind::Rule && !says_nothing {
             Detector::of(&draft.content).validate()?;
         }
