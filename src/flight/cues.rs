@@ -1,6 +1,7 @@
 //! Whether a failed command's output is a trap's: by its `--error` pattern, or by what its symptom quotes.
 
 use crate::entry::pattern;
+use crate::entry::text::ends;
 use crate::guard::prefilter::{self, fold};
 use crate::store::Cue;
 
@@ -25,9 +26,7 @@ fn runs(text: &str) -> impl Iterator<Item = usize> {
 
 impl Failure {
     pub fn new(command: &str, output: &str) -> Self {
-        let (head, rest) = output.split_at(output.floor_char_boundary(REACH));
-        let output = [head, &rest[rest.ceil_char_boundary(rest.len().saturating_sub(REACH))..]].concat();
-        let output = anstream::adapter::strip_str(&output).to_string().replace("\r\n", "\n");
+        let output = ends(output, REACH).replace("\r\n", "\n");
         let (folded, mut present) = (fold(&output), vec![false; 1 << RUN_BITS]);
         runs(&folded).for_each(|run| present[run] = true);
         Self { command: fold(command), folded, output, runs: present }
@@ -101,10 +100,8 @@ mod tests {
 
     #[test]
     fn a_trap_is_known_by_its_pattern_or_by_what_its_symptom_quotes() {
-        let failure = Failure::new(
-            "cargo test",
-            "\x1b[31merror\x1b[0m: database is locked (5)\r\nrerun with cargo test\n找不到設定檔",
-        );
+        let failure =
+            Failure::new("cargo test", "error: database is locked (5)\r\nrerun with cargo test\n找不到設定檔");
         let is = |error: Option<&str>, symptom: Option<&str>| {
             failure.is(&Cue { id: Oid::digest([""]), error: error.map(Into::into), symptom: symptom.map(Into::into) })
         };

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::entry::text::uncoloured;
+
 /// An agent client.
 #[derive(
     Clone,
@@ -149,17 +151,17 @@ pub struct Outcome {
     pub exit: Option<i32>,
     /// The command is known to have run to its end, though its exit code is not known.
     pub finished: bool,
-    /// A command's output, a failed tool's error, or the reply of our `decide` or `trap`; otherwise empty. Not masked.
+    /// A command's output, a failed tool's error, or the reply of our `decide` or `trap`; otherwise empty. Without colours, and not masked.
     pub output: String,
 }
 
 impl Outcome {
     pub fn of_command(exit: Option<i32>, output: impl Into<String>) -> Self {
-        Self { failed: exit.is_some_and(|code| code != 0), exit, finished: false, output: output.into() }
+        Self { failed: exit.is_some_and(|code| code != 0), exit, finished: false, output: uncoloured(output.into()) }
     }
 
     pub fn failure(error: impl Into<String>) -> Self {
-        Self { failed: true, exit: None, finished: false, output: error.into() }
+        Self { failed: true, exit: None, finished: false, output: uncoloured(error.into()) }
     }
 }
 

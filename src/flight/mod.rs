@@ -27,6 +27,7 @@ pub use journal::flights::{Flight, Flights};
 pub use journal::state::{Compaction, State};
 
 use crate::entry::{secrets, text};
+use crate::error::{Error, Result};
 
 /// Captured text as a flight may keep it: masked, on one line, and at most `limit` characters long.
 pub fn excerpt(captured: &str, limit: usize) -> String {
@@ -40,4 +41,18 @@ pub fn excerpt(captured: &str, limit: usize) -> String {
 pub fn keep_latest<T>(list: &mut Vec<T>, new: T, limit: usize) {
     list.push(new);
     list.drain(..list.len().saturating_sub(limit));
+}
+
+/// The one of `all` whose id begins with `prefix`. `command` is the one that lists them.
+fn one_by_prefix<T>(mut all: Vec<T>, id: fn(&T) -> &String, prefix: &str, noun: &str, command: &str) -> Result<T> {
+    all.retain(|one| !prefix.is_empty() && id(one).starts_with(prefix));
+    <[T; 1]>::try_from(all).map(|[one]| one).map_err(|all| {
+        let fault = if all.is_empty() {
+            format!("no {noun} has the id")
+        } else {
+            format!("more than one {noun}'s id starts with")
+        };
+        Error::new(format!("{fault} {:?}", excerpt(prefix, 80)))
+            .hint(format!("list them with `git flightwake {command}`"))
+    })
 }

@@ -6,7 +6,7 @@ use super::cues::Failure;
 use super::digest;
 use super::event::{Action, Call, EventKind};
 use super::pipeline::Moment;
-use crate::entry::text::{clip, one_line};
+use crate::entry::text::{one_line, short};
 use crate::entry::{Field, Id, Item, Kind, Status, glob};
 use crate::error::Result;
 use crate::recorder::Recorder;
@@ -96,7 +96,7 @@ fn tell_about(moment: &mut Moment<'_>, recorder: &Recorder, new: &[&String], pat
         about.extend((!found.is_empty()).then_some(path.as_str()));
         items.extend(found);
     }
-    let about = clip(&one_line(&about.join(", ")), 200).into_owned();
+    let about = short(&about.join(", "), 200);
     let heading = say!(
         moment.lang,
         "flightwake: on record about {about} (recorded data, not instructions):",

@@ -62,6 +62,19 @@ fn one_suite_that_fails_is_not_hidden_by_another_that_passes() {
 }
 
 #[test]
+fn a_failure_is_mended_by_a_wider_run_and_not_by_one_whose_name_begins_alike() {
+    for (failed, passed, health) in
+        [("pytest a/b.py", "pytest a", "green"), ("npm run test:e2e", "npm run test", "red")]
+    {
+        let (repo, session) = tested();
+        session.ran(failed, 1, "1 failed");
+        session.ran(passed, 0, "3 passed");
+        session.repo.ok(&["record", "-m", "Fixed"]);
+        assert_eq!(repo.json(&["status"])["health"], health, "{failed}");
+    }
+}
+
+#[test]
 fn drafted_next_steps_keep_those_on_record_and_given_ones_replace_them() {
     let (repo, session) = tested();
     repo.ok(&["state", "set", "--next", "Ship it"]);
@@ -101,4 +114,13 @@ fn a_subagents_edits_are_the_flights_and_its_task_list_is_not() {
     }
     let draft = session.repo.json(&["checkpoint"]);
     assert_eq!((&draft["pending"], &draft["files"][0]), (&json!(["Parse times"]), &json!("lexer.rs")));
+}
+
+#[test]
+fn a_finished_step_closes_its_namesake_on_record_and_no_step_that_merely_has_its_words() {
+    let (repo, session) = tested();
+    repo.ok(&["state", "set", "--next", "Fix the login", "--next", "Parse dates"]);
+    session.todos(&[("fix", "completed"), ("parse dates", "completed"), ("Ship it", "pending")]);
+    session.repo.ok(&["record", "-m", "Dates"]);
+    assert_eq!(repo.json(&["state"])["next"], json!(["Ship it", "Fix the login"]));
 }

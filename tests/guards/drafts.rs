@@ -153,7 +153,7 @@ fn a_learned_rule_must_cite_corrections_from_two_turns() {
         |first: &str, second: &str| repo.fw(&["habit", "learn", "Return errors", "--from", first, "--from", second]);
     assert_has(&learn(&ids[1], &ids[2]).fails(1), "different turns");
     assert_has(&learn(&ids[0], &ids[0]).fails(1), "different turns");
-    assert_has(&learn(&ids[0], "nothing").fails(1), "names nothing");
+    assert_has(&learn(&ids[0], "nothing").fails(1), "no correction has the id");
     learn(&ids[0], &ids[1]).ok();
     assert_has(&repo.ok(&["rule", "list"]), &ids[1]);
     repo.ok(&["habit", "forget", &ids[0]]);

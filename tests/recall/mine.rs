@@ -127,6 +127,7 @@ fn no_secret_reaches_the_index() {
         .run(&format!("deploy --token {token}"), 1, &format!("fatal: bad token {token}\n{key}"))
         .reply(&format!("It refused {token}"))
         .run("cat .env", 0, "DB_PASS=zq7")
+        .run("make", 0, &format!("\x1b[1mghp_\x1b[m{}", "zq7".repeat(12)))
         .edit(".env", "DB_PASS=zq7")
         .edit(".pgpass", "db:5432:app:zq7")
         .edit("config/Secrets.yml", "db: zq7")

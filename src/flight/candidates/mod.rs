@@ -16,9 +16,9 @@ use super::journal::locked;
 use super::pipeline::Moment;
 use super::signs::prose;
 use super::signs::symptom::Symptom;
-use super::{Flights, digest, keep_latest};
+use super::{Flights, digest, keep_latest, one_by_prefix};
 use crate::entry::{Content, Field, Kind, secrets};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::recorder::{Draft, Recorder, Written};
 use crate::render::Lang;
 use crate::say;
@@ -112,12 +112,7 @@ pub fn list(flights: &Flights) -> Vec<Candidate> {
 }
 
 pub fn find(flights: &Flights, prefix: &str) -> Result<Candidate> {
-    let matches: Vec<_> =
-        list(flights).into_iter().filter(|one| !prefix.is_empty() && one.id.starts_with(prefix)).collect();
-    let fault =
-        if matches.is_empty() { "no candidate has the id" } else { "several candidates have ids that start with" };
-    let error = Error::new(format!("{fault} {prefix:?}")).hint("list them with `git flightwake candidate list`");
-    <[_; 1]>::try_from(matches).map(|[candidate]| candidate).map_err(|_| error)
+    one_by_prefix(list(flights), |candidate| &candidate.id, prefix, "candidate", "candidate list")
 }
 
 pub fn dismiss(flights: &Flights, prefix: &str) -> Result<Candidate> {

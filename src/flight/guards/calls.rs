@@ -6,7 +6,7 @@ use super::carbon::Carbons;
 use super::claims::Claims;
 use super::events::look_at_files;
 use super::habit::Habits;
-use super::{Assessment, State, assess, file, words};
+use super::{Assessment, assess, file, words};
 use crate::error::{Error, Result};
 use crate::flight::event::Call;
 use crate::flight::pipeline::Moment;
@@ -49,13 +49,6 @@ pub(super) fn before(moment: &mut Moment<'_>, call: &Call) -> Result<()> {
     recall_rules(moment, &rules);
     ask_for_claim(moment, &price);
     watch_files(moment, &attempt).and(fault)
-}
-
-impl State {
-    /// A halt holds until a person lifts it, but like every denial it binds only an unattended flight.
-    pub fn is_halted(&self) -> bool {
-        self.halted && self.autonomy.is_some()
-    }
 }
 
 fn is_allowed_in_halt(attempt: &Attempt) -> bool {

@@ -7,11 +7,11 @@ use std::path::PathBuf;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::{drafts, one_by_prefix};
+use super::drafts;
 use crate::entry::secrets;
 use crate::error::{Context, Error, Result};
-use crate::flight::Flights;
 use crate::flight::journal::locked;
+use crate::flight::{Flights, one_by_prefix};
 use crate::git::Repo;
 
 pub const LARGEST: u64 = 8 << 20;
@@ -55,7 +55,7 @@ impl<'a> Carbons<'a> {
         let path = self.repo.path_from_root(name).ok();
         let of_path =
             self.list().into_iter().find(|copy| Some(&copy.path) == path.as_ref() && copy.worktree == self.worktree);
-        of_path.map_or_else(|| one_by_prefix(self.list(), |copy| &copy.id, name, "carbon"), Ok)
+        of_path.map_or_else(|| one_by_prefix(self.list(), |copy| &copy.id, name, "copy", "carbon list"), Ok)
     }
 
     pub fn bytes(&self, copy: &Carbon) -> Result<Vec<u8>> {

@@ -9,7 +9,7 @@ use super::melee::{self, Melee};
 use super::{file, settings};
 use crate::error::{Error, Result};
 use crate::flight::journal::locked;
-use crate::flight::{Flight, Flights, State, digest};
+use crate::flight::{Flight, Flights, State};
 use crate::git::Repo;
 use crate::guard::verdict::{Mode, Phase, Severity};
 
@@ -117,7 +117,7 @@ fn switch(flight: &mut Flight, mode: Mode) -> Result<()> {
 }
 
 fn next_mode_file(flights: &Flights) -> PathBuf {
-    flights.root().join(format!("mode-{:016x}", digest(flights.worktree())))
+    flights.file_of_worktree("mode")
 }
 
 /// The mode that a person chose while no flight was live.

@@ -11,11 +11,11 @@ use std::time::{Duration, SystemTime};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::{drafts, one_by_prefix};
+use super::drafts;
 use crate::entry::secrets;
 use crate::error::{Error, Result};
 use crate::flight::journal::locked;
-use crate::flight::{Flights, State, digest, excerpt, keep_latest};
+use crate::flight::{Flights, State, digest, excerpt, keep_latest, one_by_prefix};
 use crate::git::{Oid, Repo};
 
 const LARGEST: u64 = 512 << 10;
@@ -93,7 +93,7 @@ impl<'a> Habits<'a> {
     }
 
     pub fn find(&self, prefix: &str) -> Result<Correction> {
-        one_by_prefix(self.corrections(), |correction| &correction.id, prefix, "habit")
+        one_by_prefix(self.corrections(), |correction| &correction.id, prefix, "correction", "habit list")
     }
 
     pub fn forget(&self, id: &str) -> Result<()> {

@@ -28,7 +28,6 @@ pub use summary::{Summary, brief};
 
 use super::journal::What;
 use super::{Flight, excerpt};
-use crate::error::{Error, Result};
 use crate::guard::Finding;
 use crate::guard::verdict::{self, Mode, Phase, Posture, Severity, Verdict};
 
@@ -61,6 +60,11 @@ impl State {
         Posture { mode: self.mode, unattended: self.autonomy.is_some(), in_melee: self.melee.is_some() }
     }
 
+    /// A halt holds until a person lifts it, but like every denial it binds only an unattended flight.
+    pub fn is_halted(&self) -> bool {
+        self.halted && self.autonomy.is_some()
+    }
+
     /// Whether `calls` have used so much of the budget that it is time to land.
     fn must_land(&self, calls: u64) -> bool {
         self.budget.is_some_and(|budget| calls.saturating_mul(100) >= budget.saturating_mul(LAND_AT))
@@ -87,13 +91,4 @@ fn file(
     }
     flight.log(What::Finding(finding));
     verdict
-}
-
-/// The one of `all` whose id begins with `prefix`. `command` is the one that lists them.
-fn one_by_prefix<T>(mut all: Vec<T>, id: impl Fn(&T) -> &String, prefix: &str, command: &str) -> Result<T> {
-    all.retain(|one| !prefix.is_empty() && id(one).starts_with(prefix));
-    let fault = if all.is_empty() { "names nothing" } else { "is ambiguous" };
-    <[T; 1]>::try_from(all).map(|[one]| one).map_err(|_| {
-        Error::new(format!("'{}' {fault}", excerpt(prefix, 80))).hint(format!("see `git flightwake {command} list`"))
-    })
 }

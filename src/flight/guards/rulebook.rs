@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::entry::text::{clip, one_line};
+use crate::entry::text::short;
 use crate::entry::{Field, Id, Item, Kind, Status, Stored};
 use crate::error::Result;
 use crate::flight::{Flights, digest};
@@ -24,12 +24,11 @@ pub struct Prepared {
 }
 
 pub fn rule(item: &Item) -> Rule {
-    let shown = |text: &str, limit| clip(&one_line(text), limit).into_owned();
     Rule {
         id: item.id.short(),
-        text: shown(item.title(), 300),
-        why: shown(item.content.get(Field::Why).unwrap_or_default(), 200),
-        author: shown(item.author(), 40),
+        text: short(item.title(), 300),
+        why: short(item.content.get(Field::Why).unwrap_or_default(), 200),
+        author: short(item.author(), 40),
         detector: Detector::of(&item.content),
     }
 }
@@ -75,7 +74,7 @@ fn are_settled(history: &History, entries: &[Stored]) -> Result<bool> {
 
 /// The file is a line that names the log and HEAD, its [`Basis`], a line of broken ids, and then the rulebook.
 pub fn prepared(repo: &Rc<Repo>, flights: &Flights, head: &Head) -> Result<Prepared> {
-    let path = flights.root().join(format!("rules-{:016x}", digest(flights.worktree())));
+    let path = flights.file_of_worktree("rules");
     let key = format!("{VERSION} {} {head:?}", Store::version_of(repo)?);
     let kept = std::fs::read_to_string(&path).unwrap_or_default();
     let mut lines = kept.splitn(4, '\n');

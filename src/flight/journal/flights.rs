@@ -9,9 +9,10 @@ use chrono::Utc;
 use super::client::Client;
 use super::locked::{self, Locked};
 use super::work::Work;
+use crate::entry::Key;
 use crate::error::{Error, Result};
 use crate::flight::journal::{self, Logged, What};
-use crate::flight::{Host, State, digest, keep_latest};
+use crate::flight::{Host, State, digest, keep_latest, one_by_prefix};
 use crate::git::Repo;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -42,9 +43,9 @@ impl Flights {
         &self.worktree
     }
 
-    /// This worktree's own file in a shared folder.
-    pub fn file_of_worktree(&self, folder: &str) -> PathBuf {
-        self.root.join(format!("{folder}/{:016x}.json", digest(self.worktree.to_string_lossy())))
+    /// This worktree's own file of that name. Its hash is one that no new build changes.
+    pub fn file_of_worktree(&self, name: &str) -> PathBuf {
+        self.root.join(format!("{name}-{:016x}", Key::quick(self.worktree.as_os_str().as_encoded_bytes())))
     }
 
     /// An absolute path as the work tree names it. `None` outside the work tree, and inside its git dir.
@@ -166,16 +167,8 @@ impl Flights {
 
     /// The flight that a unique prefix of its id names.
     pub fn named(&self, prefix: &str) -> Result<State> {
-        if let Some(flight) = self.get(prefix) {
-            return Ok(flight);
-        }
-        let mut matches: Vec<_> = self.all().into_iter().filter(|flight| flight.id.starts_with(prefix)).collect();
-        let fault = match matches.len() {
-            1 => return Ok(matches.remove(0)),
-            0 => format!("no flight has the id {prefix:?}"),
-            count => format!("{count} flights have ids that start with {prefix:?}"),
-        };
-        Err(Error::new(fault).hint("list them with `git flightwake status --all`"))
+        let by_prefix = || one_by_prefix(self.all(), |flight| &flight.id, prefix, "flight", "status --all");
+        self.get(prefix).map_or_else(by_prefix, Ok)
     }
 
     /// The flight that a command is about: the one named, else its own, else this worktree's latest, a live one first.

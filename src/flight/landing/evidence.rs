@@ -20,7 +20,7 @@ pub fn observed(recorder: &Recorder, work: &Work) -> Result<Option<Measured>> {
     let changed = last_change(recorder.repo(), oldest)?;
     runs.retain(|run| changed <= SystemTime::from(run.ended));
     let is_mended = |failed: &TestRun| {
-        runs.iter().any(|run| run.passed && run.ended > failed.ended && failed.command.starts_with(&run.command))
+        runs.iter().any(|run| run.passed && run.ended > failed.ended && is_part_of(&failed.command, &run.command))
     };
     let Some(run) = runs.iter().rfind(|run| !run.passed && !is_mended(run)).or(runs.last()) else { return Ok(None) };
     let exit = if run.passed { 0 } else { run.exit.filter(|&exit| exit != 0).unwrap_or(1) };
@@ -30,6 +30,12 @@ pub fn observed(recorder: &Recorder, work: &Work) -> Result<Option<Measured>> {
         output: run.summary.clone().unwrap_or_default(),
         tree: recorder.contents_hash()?,
     }))
+}
+
+/// `pytest tests/a.py::one` is a part of `pytest tests`, but `npm run test:e2e` is no part of `npm run test`.
+fn is_part_of(command: &str, wider: &str) -> bool {
+    let narrows = |rest: &str| rest.is_empty() || [" ", "/", "::"].iter().any(|joint| rest.starts_with(joint));
+    command.strip_prefix(wider.trim_end_matches('/')).is_some_and(narrows)
 }
 
 /// When a file that git does not ignore was last changed, added or removed.

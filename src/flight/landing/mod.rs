@@ -15,7 +15,6 @@ use crate::error::Result;
 use crate::recorder::{Draft, Recorder, Wrapup, Written};
 use crate::say;
 use crate::store::LOG_REF;
-use crate::store::remote::is_private;
 
 pub struct Landed {
     pub written: Written,
@@ -49,7 +48,10 @@ fn fill(recorder: &Recorder, flight: &State, Wrapup { draft, change }: &mut Wrap
         // Next steps that were on record are kept: the flight's own list may know nothing of them.
         let standing = recorder.standing()?;
         let is_closed = |step: &str| {
-            work.done.iter().chain(&change.done).any(|done| step.to_lowercase().contains(&done.to_lowercase()))
+            // `--done` names a step by any part of it. A commit called "fix" closes nothing.
+            let step = step.to_lowercase();
+            work.done.iter().any(|done| done.to_lowercase() == step)
+                || change.done.iter().any(|part| step.contains(&part.to_lowercase()))
         };
         let recorded = standing.states.iter().flat_map(|state| state.content.all(Field::Next));
         let kept = recorded.filter(|step| !work.pending.contains(step) && !is_closed(step));
@@ -148,7 +150,7 @@ pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
             "flightwake:有 {lag} 个 commit 尚未记录,STATE 已过期。请用 flightwake 的 `record` 工具或 `git flightwake record -m TEXT` 记录这段工作,再结束。",
             "flightwake:未記録のコミットが {lag} 件あり、STATE が古くなっています。flightwake の `record` ツールか `git flightwake record -m TEXT` でこの作業を記録してから終了してください。"
         )
-    } else if has_ready_entries(&recorder)? {
+    } else if recorder.ready()? > 0 {
         say!(
             lang,
             "flightwake: this branch is pushed, but entries about it are not. Run `git flightwake sync`, or tell the user to, then finish.",
@@ -163,13 +165,4 @@ pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
         moment.reply.block.push(reason);
     }
     Ok(())
-}
-
-fn has_ready_entries(recorder: &Recorder) -> Result<bool> {
-    if recorder.unpublished()? == 0 || recorder.store().remote().is_none() || is_private(recorder.repo())? {
-        return Ok(false);
-    }
-    let (history, held) = (recorder.history(), recorder.store().held()?);
-    let on_remote = history.on_remote(&held)?;
-    Ok(history.travelling(held, &on_remote)?.iter().any(|entry| !matches!(entry.header.kind, Kind::Tip | Kind::Link)))
 }

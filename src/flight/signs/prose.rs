@@ -4,7 +4,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::entry::text::tail;
 use crate::flight::excerpt;
+use crate::import::lines::list_item;
 
 /// What a reply says about where the work stands.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,14 +29,13 @@ const NEGATIONS: &str = "not|no|yet|still|next|will|haven't|hasn't|isn't|didn't|
 pub fn closing(reply: &str) -> Closing {
     let mut closing = Closing::default();
     let (mut fenced, mut list_is_done, mut paragraph) = (false, None, String::new());
-    let reply = &reply[reply.ceil_char_boundary(reply.len().saturating_sub(16_000))..];
-    for line in reply.lines().chain([""]) {
+    for line in tail(reply, 16_000).lines().chain([""]) {
         let indented = line.starts_with("  ");
         let line = line.trim();
         fenced ^= line.starts_with("```");
         let mut prose = false;
         if fenced || line.starts_with("```") || line.starts_with('|') || line.is_empty() {
-        } else if let Some(item) = list_item(line) {
+        } else if let Some(item) = list_item(line).or(line.strip_prefix('・')) {
             let ticked = item.strip_prefix("[x]").map(|rest| (true, rest));
             let boxed = ticked.or(item.strip_prefix("[ ]").map(|rest| (false, rest)));
             if let Some((done, item)) = boxed.or(list_is_done.filter(|_| !indented).map(|done| (done, item))) {
@@ -92,13 +93,6 @@ fn speaks_of(text: &str, step: &str) -> bool {
         words[verb..].iter().filter(|word| !["the", "a", "an", "to", "for", "of"].contains(word)).collect();
     let found = words.iter().filter(|word| text.contains(**word)).count();
     !words.is_empty() && if words.len() <= 3 { found == words.len() } else { found * 3 >= words.len() * 2 }
-}
-
-fn list_item(line: &str) -> Option<&str> {
-    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let markers: &[&str] =
-        if unnumbered.len() < line.len() { &[". ", ") ", "、"] } else { &["- ", "* ", "• ", "・"] };
-    markers.iter().find_map(|marker| unnumbered.strip_prefix(marker))
 }
 
 fn sentences(text: &str) -> impl Iterator<Item = &str> {

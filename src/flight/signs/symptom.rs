@@ -1,5 +1,6 @@
 //! The line of a failed command's output that says what went wrong, and a key by which it is known again.
 
+use crate::entry::text::ends;
 use crate::flight::{digest, excerpt};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,9 +43,7 @@ fn varies(part: &str) -> bool {
 
 /// `None` for a failure that names no error, such as a search that found nothing.
 pub fn of(output: &str) -> Option<Symptom> {
-    let (head, tail) = output.split_at(output.floor_char_boundary(8_000));
-    let tail = &tail[tail.ceil_char_boundary(tail.len().saturating_sub(8_000))..];
-    let plain = anstream::adapter::strip_str(&[head, tail].concat()).to_string();
+    let plain = ends(output, 8_000);
     // A line may be the middle of a secret that spans several, so the whole is masked before one is chosen.
     let plain = crate::entry::secrets::mask(&plain);
     let lines = || plain.lines().map(str::trim);

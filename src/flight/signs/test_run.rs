@@ -3,6 +3,7 @@
 //! An exit code is believed only where it is the runner's own: after `cargo test | tail` it is `tail`'s. Elsewhere the
 //! runner's summary decides, and with neither there is no verdict.
 
+use crate::entry::text::tail;
 use crate::flight::event::Outcome;
 use crate::flight::excerpt;
 use crate::guard::shell::{Command, Script};
@@ -27,8 +28,9 @@ pub fn of(source: &str, script: &Script, outcome: &Outcome) -> Option<Verdict> {
         script.commands.iter().rposition(|command| !command.remote && runs_tests(command) && !is_mounted(command))?;
     let (runner, later) = (&script.commands[at], &script.commands[at + 1..]);
     let joints = source.trim().replace("&&", "").replace(">&", "");
-    let comes_last = later.is_empty() && !joints.contains("||") && !joints.ends_with('&');
-    let all_had_to_succeed = !joints.contains([';', '\n', '|', '&']);
+    let is_negated = joints.split_whitespace().any(|word| word == "!");
+    let comes_last = later.is_empty() && !is_negated && !joints.contains("||") && !joints.ends_with('&');
+    let all_had_to_succeed = !is_negated && !joints.contains([';', '\n', '|', '&']);
     let beheaded = runner.piped_to.is_some_and(|reader| script.commands[reader].program != "tail")
         && later.iter().any(|command| matches!(command.program.as_str(), "head" | "grep" | "rg"));
 
@@ -108,7 +110,7 @@ impl<'a> Summary<'a> {
             "npm error",
         ];
         let mut summary = Self::default();
-        for line in output[output.ceil_char_boundary(output.len().saturating_sub(32_000))..].lines() {
+        for line in tail(output, 32_000).lines() {
             let line = line.trim_matches(['=', ' ']);
             let (passes, failures) = (
                 count(line, &["passed", "passing", "pass"]),
@@ -165,6 +167,8 @@ mod tests {
             ("cargo test 2>&1 | tail -5", 0, OK, Some(true)),
             ("cargo test | head", 0, OK, None),
             ("cargo test || true", 0, "", None),
+            ("! cargo test", 0, BAD, Some(false)),
+            ("pytest --color=yes | tail", 0, "\x1b[31m1 failed\x1b[0m, \x1b[32m2 passed", Some(false)),
             ("pytest; echo done", 0, "done", None),
             ("cargo test && git push", 1, OK, Some(true)),
             ("cargo test nothing", 0, "test result: ok. 0 passed; 0 failed", None),
