@@ -28,6 +28,11 @@ use crate::store::{discard_databases, faults};
 pub type Outcome = Result<ExitCode>;
 pub const DONE: Outcome = Ok(ExitCode::SUCCESS);
 
+/// For a command that has said all there is to say, whether or not it passed.
+fn exit(passed: bool) -> Outcome {
+    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
 /// Commands that a tool calls. They exit 0 whatever happens, since any other code can block a commit or a tool call.
 const NEVER_FAILING: [&str; 2] = ["hook", "statusline"];
 

@@ -69,7 +69,7 @@ pub fn events(host: Host) -> &'static [&'static str] {
 }
 
 /// Where a host keeps the user's own settings and transcripts.
-fn folder(host: Host) -> PathBuf {
+pub fn folder(host: Host) -> PathBuf {
     let set = |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let home = env::home_dir().unwrap_or_default();
     match host {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-use super::config::{AGENTS, DISPLAY_REF, LANG, PRIVATE, STATUSLINE, WITH};
+use super::config::{AGENTS, DISPLAY_REF, LANG, PRIVATE, STATUSLINE};
 use super::owned::{self, CLAUDE_LOCAL, CLAUDE_SHARED, INSTRUCTION_FILES};
 use super::part::block::INSTRUCTIONS;
 use super::part::{json, stamp};
@@ -12,6 +12,7 @@ use super::{files, npm, settings};
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::hosts::{Host, MCP_RECALL_TOOLS};
+use crate::recall;
 use crate::render::Lang;
 
 /// What the command line asks for.
@@ -61,7 +62,7 @@ impl Options {
             private_like_npm,
             statusline: request.statusline || repo.config_bool(STATUSLINE)?.unwrap_or(has_status_line),
             recall: request.recall
-                || repo.config_all(WITH).iter().any(|part| part == "recall")
+                || recall::is_enabled(repo)
                 || MCP_RECALL_TOOLS.iter().any(|tool| claude.contains(&settings::allow_rule(tool))),
         })
     }

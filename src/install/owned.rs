@@ -7,6 +7,7 @@ use super::options::Options;
 use super::part::Part;
 use super::part::json::{self, Setting};
 use super::{settings, templates};
+use crate::hosts;
 use crate::hosts::Host::{self, Claude, Codex, Cursor, Gemini};
 
 pub const INSTRUCTION_FILES: [&str; 5] =
@@ -135,10 +136,8 @@ fn stands_for_agents_md(text: &str) -> bool {
 
 /// The settings file, the user's own included, whose status line ours would replace or hide.
 pub fn other_status_line(root: &Path) -> Option<std::path::PathBuf> {
-    let home =
-        std::env::var_os("CLAUDE_CONFIG_DIR").map(Into::into).or_else(|| Some(std::env::home_dir()?.join(".claude")));
-    let places = [root.join(CLAUDE_LOCAL), root.join(CLAUDE_SHARED)].into_iter();
-    let (path, command) = places.chain(home.map(|home| home.join("settings.json"))).find_map(|path| {
+    let places = [root.join(CLAUDE_LOCAL), root.join(CLAUDE_SHARED), hosts::folder(Claude).join("settings.json")];
+    let (path, command) = places.into_iter().find_map(|path| {
         let command = json::status_line(&files::Style::split(&files::peek(&path)).1)?;
         Some((path, command))
     })?;

@@ -167,3 +167,11 @@ fn a_word_that_looks_like_an_option_is_named_whole_with_the_way_to_search_for_it
     assert_has(&repo.ok(&["search", "gcc", "--", "-O2"]), "miscompiles");
     assert_has(&repo.fw(&["mine"]).fails(2), "error: name a command");
 }
+
+#[test]
+fn a_match_is_marked_in_the_title_and_never_in_the_id_the_date_or_a_colour() {
+    let repo = World::new().repo("a");
+    let id = repo.id(&["remember", "33", "--tag", "2026"]);
+    assert_eq!(repo.ok(&["search", "33"]), format!("{id:.8} 2026-01-01 fact     33 [Test User]\n"));
+    assert_has(&repo.ok(&["search", "2026"]), "tag: 2026");
+}

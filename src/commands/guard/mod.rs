@@ -10,9 +10,7 @@ mod release;
 mod rule;
 mod verify;
 
-use std::process::ExitCode;
-
-use super::{Context, Outcome};
+use super::{Context, Outcome, exit};
 use crate::error::Result;
 use crate::flight::guards::filing::Filing;
 use crate::flight::guards::handover::Parcel;
@@ -79,10 +77,6 @@ fn submit(filing: Filing, flight: Option<&State>, context: &Context) -> Result<(
         context.notice(Parcel::Filing(filing).instead_of(error, &repo)?);
     }
     Ok(())
-}
-
-fn exit(passed: bool) -> Outcome {
-    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 #[derive(clap::Args)]

@@ -2,7 +2,6 @@
 
 mod deps;
 mod mine;
-pub mod page;
 mod search;
 mod why;
 

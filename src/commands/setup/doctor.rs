@@ -1,8 +1,7 @@
-use std::process::ExitCode;
 use std::rc::Rc;
 
 use super::report;
-use crate::commands::{Context, Outcome};
+use crate::commands::{Context, Outcome, exit};
 use crate::entry::text::inert;
 use crate::install::doctor::{self, Finding, Level};
 use crate::install::{self, Report};
@@ -27,7 +26,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         || serde_json::json!({"ok": is_well, "findings": findings, "fixed": fixed}),
         || report::text(&fixed) + &findings.iter().map(lines).collect::<String>(),
     )?;
-    Ok(if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    exit(is_well)
 }
 
 fn lines(finding: &Finding) -> String {

@@ -1,7 +1,6 @@
 use std::io::Write;
-use std::process::ExitCode;
 
-use crate::commands::{Context, Outcome};
+use crate::commands::{Context, Outcome, exit};
 use crate::entry::{Kind, secrets};
 use crate::error::{Context as _, Error, ErrorKind, Result};
 use crate::git::Oid;
@@ -60,7 +59,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
             context.notice(error.message);
         }
     }
-    Ok(ExitCode::from(u8::from(verdict.standing.is_stale())))
+    exit(!verdict.standing.is_stale())
 }
 
 fn judge(args: &Args, context: &Context) -> Result<(Recorder, Option<Oid>, Verdict)> {

@@ -1,10 +1,9 @@
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use serde_json::json;
 
-use crate::commands::recall::page;
-use crate::commands::{Context, DONE, Outcome};
+use super::page;
+use crate::commands::{Context, DONE, Outcome, exit};
 use crate::entry::secrets;
 use crate::entry::text::{count, one_line};
 use crate::error::Error;
@@ -76,7 +75,7 @@ fn check(exported: &Exported, context: &Context) -> Outcome {
         None if exported.changes.is_empty() => DONE,
         None => {
             context.notice("The folder is out of date and has no edits of its own: run `git flightwake export`.");
-            Ok(ExitCode::FAILURE)
+            exit(false)
         }
     }
 }

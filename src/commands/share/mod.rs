@@ -3,6 +3,7 @@
 mod check;
 mod export;
 mod import;
+mod page;
 mod sync;
 
 use super::{Context, Outcome};

@@ -128,7 +128,7 @@ fn edit(context: &Context, kind: Kind, content: &Content) -> Result<tempfile::Te
     let repo = context.repo()?;
     let file =
         tempfile::Builder::new().prefix(&format!("flightwake-{kind}-")).suffix(".md").tempfile()?.into_temp_path();
-    std::fs::write(&file, markdown::form(kind, content, Lang::named(repo.config(Lang::SETTING).as_deref()).code()))?;
+    std::fs::write(&file, markdown::form(kind, content, Lang::of(&repo).code()))?;
     let no_editor =
         || Error::new("git has no editor here").hint("set one with `git config core.editor`, or use -F FILE");
     let mut command = std::process::Command::try_from(repo.gix().editor_command()?.ok_or_else(no_editor)?.arg(&*file))?;

@@ -62,7 +62,7 @@ pub fn refresh(db: &Connection, repo: &Repo, root: &Path) -> Result<i64> {
         let old = before.remove(path);
         let blob = match old {
             Some(old) if old.stamp == stamp as i64 && stamp != 0 => old.blob,
-            _ => blob_id(repo, &disk.read(path).unwrap_or_default())?,
+            _ => repo.hash_blob(&disk.read(path).unwrap_or_default())?,
         };
         files.push(File { path, language, old, blob, stamp: stamp as i64 });
         progress.step();
@@ -143,10 +143,6 @@ impl File<'_> {
     }
 }
 
-fn blob_id(repo: &Repo, bytes: &[u8]) -> Result<Oid> {
-    Ok(gix::objs::compute_hash(repo.gix().object_hash(), gix::objs::Kind::Blob, bytes)?.into())
-}
-
 /// Parses, on every core, the blobs that have no outline yet.
 fn parse_new(db: &Connection, repo: &Repo, disk: &Disk, files: &mut [File]) -> Result<()> {
     let mut exists = db.prepare("SELECT 1 FROM outlines WHERE blob = ? AND language = ?")?;
@@ -174,7 +170,7 @@ fn parse_new(db: &Connection, repo: &Repo, disk: &Disk, files: &mut [File]) -> R
         }
         parsed.into_iter().try_for_each(|(file, bytes, mut outline): (&mut File, Vec<u8>, Outline)| {
             // The file may have changed again since it was hashed.
-            file.blob = blob_id(repo, &bytes)?;
+            file.blob = repo.hash_blob(&bytes)?;
             let mentions = serde_json::to_string(&std::mem::take(&mut outline.mentions))?;
             insert.execute(params![file.blob, file.key().1, serde_json::to_string(&outline)?, mentions])?;
             progress.step();
