@@ -8,12 +8,14 @@ use super::{Draft, Recorder, Written};
 use crate::entry::text::{clip, one_line};
 use crate::entry::{Content, Entry, Field, Health, Item, Kind, Run, Status, secrets};
 use crate::error::{Error, Result};
-use crate::git::Oid;
+use crate::git::{Commit, Oid};
 use crate::render::standing::Standing;
 
 /// A record names the files of this many of its commits, and this many files.
 const MAX_COMMITS: usize = 250;
 const MAX_FILES: usize = 200;
+/// How many uncovered commits are searched for its own, which a large pull may have buried.
+const MAX_SEARCHED: usize = 2000;
 const OUTPUT_LINES: usize = 15;
 
 /// A command that was run, or seen to run, on known contents.
@@ -136,7 +138,7 @@ impl Recorder {
         view.attach_evidence(&mut state, &change, !uncommitted.is_empty())?;
         refuse_unproven_production(content, change.measured.is_some() || state.content.get(Field::Tests).is_some())?;
 
-        view.describe_work(content, uncommitted)?;
+        view.describe_work(content, uncommitted, standing.state().is_none())?;
         for field in [Field::Health, Field::Done, Field::Tests, Field::Verify] {
             content.set(field, state.content.all(field));
         }
@@ -297,9 +299,34 @@ impl Recorder {
         Ok(())
     }
 
-    /// Fills in a record's commit range and files: all that no STATE has covered yet.
-    fn describe_work(&self, content: &mut Content, uncommitted: &[String]) -> Result<()> {
-        let (commits, count) = self.history.uncovered(MAX_COMMITS)?;
+    /// The commits that a record tells of, newest first, and their number. They are those that no STATE has covered,
+    /// less what is only in this history because it was pulled, or is older than the recorder.
+    fn commits_to_record(&self, is_first: bool) -> Result<(Vec<Oid>, usize)> {
+        let (repo, (uncovered, count)) = (self.repo(), self.history.uncovered(MAX_SEARCHED)?);
+        let off_trunk: Option<BTreeSet<_>> = match self.history.trunk_on_remote()? {
+            Some(trunk) => {
+                Some(self.history.commits_between(&[trunk], self.head().commit.as_slice())?.into_iter().collect())
+            }
+            None => None,
+        };
+        let (me, yesterday) = (repo.author()?.email, repo.now() - chrono::Duration::days(1));
+        let is_own = |commit: &Commit| {
+            off_trunk.as_ref().map_or(!is_first, |off_trunk| off_trunk.contains(&commit.id))
+                || commit.author.email.eq_ignore_ascii_case(&me) && (!is_first || commit.committed > yesterday)
+        };
+        let read = uncovered.iter().map(|&commit| repo.commit(commit)).collect::<Result<Vec<_>>>()?;
+        let own: Vec<_> = read.iter().filter(|it| it.parents.len() < 2 && is_own(it)).map(|it| it.id).collect();
+        // With no work of its own, a record catches up on what others left unrecorded.
+        let is_catching_up = own.is_empty() && !is_first && count <= MAX_COMMITS;
+        let (mut commits, count) =
+            if is_catching_up || read.iter().all(is_own) { (uncovered, count) } else { (own.clone(), own.len()) };
+        commits.truncate(MAX_COMMITS);
+        Ok((commits, count))
+    }
+
+    /// Fills in a record's commit range and files.
+    fn describe_work(&self, content: &mut Content, uncommitted: &[String], is_first: bool) -> Result<()> {
+        let (commits, count) = self.commits_to_record(is_first)?;
         let mut files: BTreeSet<_> = uncommitted.iter().cloned().collect();
         for &commit in &commits {
             if files.len() < MAX_FILES {

@@ -142,3 +142,31 @@ fn merged_states_give_the_worst_health_and_all_open_items_until_a_record_joins_t
         [&json!("green"), &json!([]), &json!(["shared", "main work", "side work"])]
     );
 }
+
+#[test]
+fn a_record_leaves_out_pulled_commits_and_the_history_from_before_the_first() {
+    let world = World::new();
+    let remote = world.remote();
+    let mine = world.clone_of(&remote, "mine", &[]);
+    let theirs = world.clone_of(&remote, "theirs", &[]).with_env("GIT_AUTHOR_EMAIL", "other@example.com");
+    let pull = |name: &str| {
+        let pushed = theirs.work(name);
+        theirs.git(&["push", "-q"]);
+        mine.git(&["pull", "-q", "--rebase", "origin", "main"]);
+        pushed
+    };
+    let recorded = || mine.json(&["show", &mine.id(&["record", "-m", "Work"])]);
+    world.advance(3 * 86_400);
+    pull("old");
+    mine.git(&["switch", "-qc", "topic"]);
+    mine.work("first");
+    assert_eq!(recorded()["file"], json!(["first.txt"]));
+
+    pull("upstream");
+    let (before, own) = (mine.head(), mine.work("second"));
+    let record = recorded();
+    assert_eq!((&record["file"], &record["range"]), (&json!(["second.txt"]), &json!(format!("{before}..{own}"))));
+
+    pull("unrecorded");
+    assert_eq!(recorded()["file"], json!(["unrecorded.txt"]));
+}
