@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Filter, Recorder};
+use crate::entry::text::{clip, one_line};
 use crate::entry::{Field, Id, Item, Kind, Status};
 use crate::error::Result;
 use crate::render::brief::{Brief, Selection};
@@ -42,6 +43,9 @@ impl Recorder {
             Vec::new()
         });
         notices.extend(self.stranded_notice()?);
+        if standing.state().is_none() {
+            notices.extend(self.elsewhere_notice()?);
+        }
         let lagging = standing.lag.iter().flat_map(|lag| &lag.commits).take(UNRECORDED_SHOWN);
         let unrecorded = lagging.map(|&commit| repo.commit(commit)).collect::<Result<Vec<_>>>()?;
 
@@ -97,6 +101,25 @@ impl Recorder {
             "以下紀錄的 commit 已不在此分支,因此不生效:{ids}。要保留:`git flightwake revise ID --at HEAD`。",
             "以下记录的 commit 已不在此分支,因此不生效:{ids}。要保留:`git flightwake revise ID --at HEAD`。",
             "コミットがこのブランチから外れたため無効です:{ids}。残すには `git flightwake revise ID --at HEAD`。")))
+    }
+
+    /// Until a team's first recorded branch is merged, the main line would look as if nobody had recorded anything.
+    fn elsewhere_notice(&self) -> Result<Option<String>> {
+        let mut branches = BTreeSet::new();
+        for listed in self.store().newest(Kind::State, true, 5)? {
+            branches.extend(self.item(listed.id)?.and_then(|state| state.anchor().branch.clone()));
+        }
+        branches.retain(|branch| Some(branch) != self.head().branch.as_ref());
+        let names = branches.iter().map(|name| clip(&one_line(name), 60).into_owned()).collect::<Vec<_>>().join(", ");
+        Ok((!branches.is_empty()).then(|| {
+            say!(
+                self.lang(),
+                "Work is recorded on other branches: {names}",
+                "其他分支上有工作紀錄:{names}",
+                "其他分支上有工作记录:{names}",
+                "他のブランチに作業の記録があります:{names}"
+            )
+        }))
     }
 
     /// What to say in a clone that has a remote but no log at all, where silence would look like an empty memory.

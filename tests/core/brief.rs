@@ -125,3 +125,15 @@ fn the_brief_speaks_the_chosen_language() {
         assert_has(&repo.ok(&["coldstart"]), heading);
     }
 }
+
+#[test]
+fn where_no_state_holds_the_brief_names_the_branches_that_have_one() {
+    let repo = World::new().repo("r");
+    repo.git(&["switch", "-qc", "coupons"]);
+    repo.work("coupon");
+    repo.record("Coupons begun");
+    repo.git(&["switch", "-q", "main"]);
+    assert_has(&repo.ok(&["coldstart"]), "Work is recorded on other branches: coupons\n");
+    repo.record("Main begun");
+    assert_lacks(&repo.ok(&["coldstart"]), "coupons");
+}
