@@ -4,6 +4,7 @@ mod brief;
 mod faults;
 mod fold;
 mod layouts;
+mod objects;
 mod reading;
 mod secrets;
 #[path = "../support/mod.rs"]

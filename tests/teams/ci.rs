@@ -20,6 +20,19 @@ fn checkout(team: &Team, name: &str, reference: &str) -> Repo {
 }
 
 #[test]
+fn a_shallow_checkout_fetches_little_when_its_state_is_near() {
+    let team = Team::new();
+    let a = team.member("a");
+    (0..20).for_each(|n| drop(a.git(&["commit", "-q", "--allow-empty", "-m", &format!("Old {n}")])));
+    a.record("Near");
+    a.work("one");
+    push(&a);
+    let repo = checkout(&team, "action", "main");
+    assert_eq!(verdict(&repo, &[]), (0, 1.into()));
+    assert!(repo.git(&["rev-list", "HEAD"]).lines().count() < 10);
+}
+
+#[test]
 fn every_sort_of_checkout_gives_a_full_clones_answer_and_writes_nothing() {
     let team = Team::new();
     team.remote.git(&["config", "uploadpack.allowFilter", "true"]);

@@ -158,7 +158,20 @@ fn a_private_clone_publishes_nothing() {
     a.ok(&["sync"]);
     assert_has(&a.fw(&["sync", "--all"]).fails(1), "private");
     a.try_git(&["push", "--mirror"]).fails(1);
+    a.git(&["config", "flightwake.private", "ture"]);
+    a.try_git(&["push", "--mirror"]).fails(1);
     assert!(!team.remote_has("Mine alone"));
+}
+
+#[test]
+fn a_branch_named_like_the_logs_own_takes_its_entries_along() {
+    let team = Team::new();
+    let a = team.member("a");
+    branch(&a, "mend-flightwake-log");
+    a.work("one");
+    a.record("Travels");
+    push(&a);
+    assert!(team.remote_has("Travels"));
 }
 
 #[test]
