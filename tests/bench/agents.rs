@@ -12,7 +12,8 @@ use flightwake::flight::pipeline;
 use serde_json::{Value, json};
 
 use crate::fixture::file;
-use crate::harness::{Bench, Case, Target, Timing, report, skipped, time};
+use crate::harness::{Bench, Case, Target, Timing, report, time};
+use crate::npm::Npm;
 use crate::support::Repo;
 
 const ROUNDS: usize = 40;
@@ -74,7 +75,7 @@ fn exchange(transcript: &mut impl Write, n: usize) {
     }
 }
 
-fn transcript(bench: &Bench, name: &str, exchanges: usize) -> PathBuf {
+pub fn transcript(bench: &Bench, name: &str, exchanges: usize) -> PathBuf {
     let path = bench.world.path().join(name);
     let mut file = std::fs::File::create(&path).unwrap();
     (0..exchanges).for_each(|n| exchange(&mut file, n));
@@ -100,28 +101,18 @@ fn failure(n: usize) -> Value {
 }
 
 pub fn run(bench: &Bench) {
-    let Some(script) = std::env::var_os("FLIGHTWAKE_NPM").map(|folder| Path::new(&folder).join("hooks/statusline.mjs"))
-    else {
-        return skipped("`statusline` and `hook agent`", "FLIGHTWAKE_NPM is not set");
-    };
+    let Some(npm) = Npm::beside(bench, "the agent hooks") else { return };
     let repo = bench.store(10_000, 1000, &[]);
     let (long, short) = (transcript(bench, "long.jsonl", 10_000), transcript(bench, "short.jsonl", 1));
     let session = Session { repo: &repo, id: "timed", transcript: &long };
     repo.fw_stdin(&["hook", "agent"], session.payload("SessionStart", json!({}))).ok();
 
-    let theirs = bench.world.repo("npm-statusline").with_env("FLIGHTWAKE_NO_UPDATE_CHECK", "1");
-    theirs.commit(".flightwake/STATE.md", "---\nhealth: green\n---\n", "Add STATE");
-    let args = [script.to_str().unwrap()];
-    let npm = |label: &str, transcript| {
-        let session = Session { repo: &theirs, id: "npm", transcript };
-        Case::program(label, &theirs, "node", &args).stdin(move |round| session.status_input(round))
-    };
     let statusline = || Case::fw("`statusline`", &repo, &["statusline"]).stdin(|round| session.status_input(round));
 
     let [reference, start, stop, cases @ ..] = time(
         ROUNDS,
         [
-            npm("statusline.mjs, best case", &short),
+            npm.statusline("statusline.mjs, best case", &short),
             session.case("Session start", "SessionStart", |_| json!({"source": "resume"})),
             session.case("Stop", "Stop", |_| json!({"last_assistant_message": "Done. Next: more."})),
             statusline(),
@@ -134,7 +125,7 @@ pub fn run(bench: &Bench) {
         ],
     );
     // It takes most of a second, so it has fewer rounds of its own.
-    let [alike] = time(5, [npm("statusline.mjs, same transcript", &long)]);
+    let [alike] = time(5, [npm.statusline("statusline.mjs, same transcript", &long)]);
     let compare =
         |case: &Timing, best: &Timing| [&alike, best].map(|theirs| report(case, theirs, Target::FasterBy(30.0)));
     cases.iter().for_each(|case| _ = compare(case, &reference));
@@ -165,7 +156,7 @@ pub fn run(bench: &Bench) {
             });
         }
         let cases = [
-            npm("statusline.mjs, best case", &short),
+            npm.statusline("statusline.mjs, best case", &short),
             flights[0].case("Before a command, past event 5,000 with 8 flights", "PreToolUse", shell),
             flights[0].case("After a command, past event 5,000 with 8 flights", "PostToolUse", shell),
         ];

@@ -1,14 +1,19 @@
-//! The pre-tool hook with the limiter and 200 rules.
+//! The pre-tool hook with the limiter, 200 rules and a 100 MB transcript.
+
+use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Bench, Case, Target, report, skipped, time};
+use crate::agents::transcript;
+use crate::harness::{Bench, Case, Target, report, time};
+use crate::npm::Npm;
 use crate::support::Repo;
 
 const RULES: usize = 200;
-const ROUNDS: usize = 200;
+const ROUNDS: usize = 40;
 
 pub fn run(bench: &Bench) {
+    let Some(npm) = Npm::beside(bench, "the guards") else { return };
     // A repository of its own, since rules would change what the other areas measure.
     let repo = bench.store(10_000, 1_000, &["--no-tags"]);
     add_rules(&repo);
@@ -23,35 +28,25 @@ pub fn run(bench: &Bench) {
         ("a forced push", shell("git push --force origin main")),
         ("a command that a rule matches", shell("tool4 deploy --now")),
     ];
-    let peer = std::env::var("FLIGHTWAKE_NPM").map(|folder| format!("{folder}/hooks/statusline.mjs"));
-    let peers_repo = bench.world.repo("npm-beside-guards").with_env("FLIGHTWAKE_NO_UPDATE_CHECK", "1");
-    peers_repo.commit(".flightwake/STATE.md", "---\nhealth: green\n---\n", "Add STATE");
+    let (long, short) = (transcript(bench, "guarded.jsonl", 10_000), transcript(bench, "brief.jsonl", 1));
+    let [alike] = time(5, [npm.statusline("statusline.mjs, same transcript", &long)]);
     for (label, (tool, input)) in &calls {
-        let label = format!("pre-tool hook, {RULES} rules, {label}");
-        let [ours, git] = time(ROUNDS, [hook(&label, &repo, tool, input), Case::rev_parse(&repo)]);
-        report(&ours, &git, Target::None);
-        let Ok(script) = &peer else { continue };
-        let args = [script.as_str()];
-        let theirs = Case::program("statusline.mjs", &peers_repo, "node", &args)
-            .stdin(|_| json!({"workspace": {"project_dir": peers_repo.path}}).to_string());
-        let [ours, theirs] = time(ROUNDS / 5, [hook(&label, &repo, tool, input), theirs]);
-        report(&ours, &theirs, Target::FasterBy(30.0));
-    }
-    if peer.is_err() {
-        skipped("against npm flightwake", "FLIGHTWAKE_NPM is not set");
+        let ours = hook(&format!("pre-tool hook, {RULES} rules, {label}"), &repo, &long, tool, input);
+        let [ours, best] = time(ROUNDS, [ours, npm.statusline("statusline.mjs, best case", &short)]);
+        [&alike, &best].into_iter().for_each(|theirs| report(&ours, theirs, Target::FasterBy(30.0)));
     }
     let (tool, input) = &calls[0].1;
     let after_commit =
-        hook("the first after a commit", &repo, tool, input).after(|round| _ = repo.work(&format!("w{round}")));
+        hook("the first after a commit", &repo, &long, tool, input).after(|round| _ = repo.work(&format!("w{round}")));
     let [ours, git] = time(20, [after_commit, Case::rev_parse(&repo)]);
     report(&ours, &git, Target::None);
 }
 
-fn hook<'a>(label: &str, repo: &'a Repo, tool: &'a str, input: &'a Value) -> Case<'a> {
+fn hook<'a>(label: &str, repo: &'a Repo, transcript: &'a Path, tool: &'a str, input: &'a Value) -> Case<'a> {
     let session = label.replace(|mark: char| !mark.is_alphanumeric(), "");
     Case::fw(label, repo, &["hook", "agent", "--host", "claude"]).stdin(move |round| {
         let call = json!({
-            "hook_event_name": "PreToolUse", "session_id": session, "cwd": repo.path,
+            "hook_event_name": "PreToolUse", "session_id": session, "cwd": repo.path, "transcript_path": transcript,
             "tool_name": tool, "tool_input": input, "tool_use_id": format!("call{round}"),
         });
         call.to_string()

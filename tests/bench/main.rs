@@ -1,10 +1,13 @@
 //! The benchmark: whole processes, timed side by side. `cargo bench --test bench [AREA…]` prints Markdown tables.
 
 mod agents;
+mod doors;
 mod fixture;
 mod guards;
 mod harness;
 mod markdown;
+mod npm;
+mod project;
 mod recall;
 mod recorder;
 mod squashes;
@@ -24,6 +27,8 @@ const AREAS: &[Area] = &[
     ("squashes", squashes::run),
     ("agents", agents::run),
     ("guards", guards::run),
+    ("doors", doors::run),
+    ("project", project::run),
 ];
 
 fn main() {

@@ -1,9 +1,10 @@
 //! Reading and writing from the command line.
 
 use crate::harness::{Bench, Case, Target, report, report_memory, skipped, time};
+use crate::npm::Npm;
 use crate::support::Repo;
 
-const DECIDE: &[&str] = &["decide", "Keep choice {} simple", "--why", "It is the least that works"];
+pub const DECIDE: &[&str] = &["decide", "Keep choice {} simple", "--why", "It is the least that works"];
 const NOTES_ADD: &[&str] = &["notes", "add", "-f", "-m", "Keep choice {} simple"];
 
 pub fn run(bench: &Bench) {
@@ -24,6 +25,10 @@ pub fn run(bench: &Bench) {
         report(&few, &git, most.map_or(Target::None, Target::AtMost));
         report(&many, &few, most.map_or(Target::None, |_| Target::AtMost(1.5)));
         report_memory(&many.label, &large, args, Some(30.0));
+    }
+    if let Some(npm) = Npm::beside(bench, "`check`") {
+        let [ours, theirs] = time(40, [Case::fw("`check`", &small, &["check"]), npm.check()]);
+        report(&ours, &theirs, Target::None);
     }
     coldstart("`coldstart`", &small);
     coldstart("`coldstart`, 100,000 entries", &large);
@@ -48,7 +53,7 @@ pub fn run(bench: &Bench) {
 }
 
 /// The target leaves out the work tree's status, which it asks git for.
-fn coldstart(label: &str, repo: &Repo) {
+pub fn coldstart(label: &str, repo: &Repo) {
     let status = Case::program("", repo, "git", &["--no-optional-locks", "status", "--porcelain"]);
     let [git, status, mut brief] = time(
         200,

@@ -1,6 +1,10 @@
 //! Git hooks, long histories, the first run and sync.
 
+use serde_json::json;
+
+use crate::fixture::file;
 use crate::harness::{Bench, Case, Target, Timing, report, report_memory, time};
+use crate::recorder::DECIDE;
 use crate::support::Repo;
 
 pub fn run(bench: &Bench) {
@@ -34,18 +38,17 @@ pub fn run(bench: &Bench) {
             time(300, [Case::fw("`check`", &short, &["check"]), Case::fw("`check`, reftable", &reftable, &["check"])]);
         report(&table, &files, Target::AtMost(2.0));
         report(&post_commit("post-commit, reftable", &reftable), &on_files, Target::AtMost(2.0));
+        let [files, table] =
+            time(200, [before_edit("on files", &short), before_edit("Before an edit, reftable", &reftable)]);
+        report(&table, &files, Target::AtMost(2.0));
+        let [files, table] =
+            time(50, [Case::fw("on files", &short, DECIDE), Case::fw("`decide`, reftable", &reftable, DECIDE)]);
+        report(&table, &files, Target::None);
     }
 
-    for (label, repo) in [("100 entries and commits", &short), ("200,000 commits", &long), ("100,000 entries", &large)]
-    {
-        let forget = |_| std::fs::remove_file(repo.path.join(".git/flightwake/index.db")).unwrap();
-        let walk = Case::program("`git rev-list --all --objects`", repo, "git", &["rev-list", "--all", "--objects"]);
-        let [git, first] =
-            time(3, [walk, Case::fw(format!("`check` with no index, {label}"), repo, &["check"]).after(forget)]);
-        report(&first, &git, Target::None);
-        forget(0);
-        report_memory(&first.label, repo, &["check"], None);
-    }
+    without_index("100 entries and commits", &short);
+    without_index("200,000 commits", &long);
+    without_index("100,000 entries", &large);
 
     let sync = |label: &str, repo| {
         Case::fw(label, repo, &["sync"]).after(move |round| drop(Repo::decide(repo, &format!("Sync choice {round}"))))
@@ -56,7 +59,7 @@ pub fn run(bench: &Bench) {
 }
 
 /// What the hook adds to `git commit`, shell and all. The commits are dropped again, and the branch with them.
-fn post_commit(label: &str, repo: &Repo) -> Timing {
+pub fn post_commit(label: &str, repo: &Repo) -> Timing {
     let flags: &[&str] = if repo.path.join(".git/reftable").exists() { &["--ref-format=reftable"] } else { &[] };
     let hookless = repo.world.clone_of(repo, &format!("hookless {label}"), flags);
     repo.git(&["checkout", "-q", "-b", "timed"]);
@@ -72,4 +75,22 @@ fn post_commit(label: &str, repo: &Repo) -> Timing {
     let added = Timing { label: label.to_owned(), millis: with.millis - without.millis };
     report(&added, &git, Target::AtMost(3.0));
     added
+}
+
+pub fn without_index(label: &str, repo: &Repo) {
+    let forget = |_| std::fs::remove_file(repo.path.join(".git/flightwake/index.db")).unwrap();
+    let walk = Case::program("`git rev-list --all --objects`", repo, "git", &["rev-list", "--all", "--objects"]);
+    let [git, first] =
+        time(3, [walk, Case::fw(format!("`check` with no index, {label}"), repo, &["check"]).after(forget)]);
+    report(&first, &git, Target::None);
+    forget(0);
+    report_memory(&first.label, repo, &["check"], None);
+}
+
+fn before_edit<'a>(label: &str, repo: &'a Repo) -> Case<'a> {
+    Case::fw(label, repo, &["hook", "agent", "--host", "claude"]).stdin(|round| {
+        let input = json!({"file_path": repo.path.join(file(round)), "new_string": "1"});
+        json!({"hook_event_name": "PreToolUse", "session_id": "s", "cwd": repo.path, "tool_name": "Edit", "tool_input": input})
+            .to_string()
+    })
 }
