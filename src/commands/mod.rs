@@ -16,7 +16,7 @@ mod write;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches};
+use clap::{Args, CommandFactory, FromArgMatches, Subcommand};
 
 pub use self::context::Context;
 pub use self::help::GROUPS;
@@ -42,6 +42,12 @@ const NEVER_FAILING: [&str; 2] = ["hook", "statusline"];
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(clap::Args)]
+struct Shared {
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
@@ -85,7 +91,7 @@ pub fn main(args: &[OsString]) -> ExitCode {
 
 fn run(args: &[OsString]) -> Outcome {
     let Some(cli) = parse(args)? else { return DONE };
-    let context = Context::new(cli.json, cli.color);
+    let context = Context::new(cli.shared.json, cli.shared.color);
     match dispatch(cli.command, &context) {
         // SQLite finds some damage only when it reads the page. No command has written an entry by then.
         Err(error) if error.kind == ErrorKind::Damaged => {
@@ -99,8 +105,7 @@ fn run(args: &[OsString]) -> Outcome {
 /// None if the arguments asked for help, which has been printed.
 fn parse(args: &[OsString]) -> Result<Option<Cli>> {
     let attempt = |command: clap::Command| Cli::from_arg_matches_mut(&mut command.try_get_matches_from(args)?);
-    // Laying out the help is left until it is needed.
-    match attempt(Cli::command()).or_else(|_| attempt(cli())) {
+    match attempt(group_of(args)).or_else(|_| attempt(cli())) {
         Ok(cli) => Ok(Some(cli)),
         Err(error) if error.use_stderr() => Err(Error::usage(help::of_mistake(error, args))),
         Err(help) => {
@@ -108,6 +113,26 @@ fn parse(args: &[OsString]) -> Result<Option<Cli>> {
             Ok(None)
         }
     }
+}
+
+/// As much of the command line's definition as a correct call needs. Building all of it takes a sixth of a hook's time.
+fn group_of(args: &[OsString]) -> clap::Command {
+    fn add<Group: Subcommand>(command: clap::Command, name: &str) -> clap::Command {
+        if Group::has_subcommand(name) { Group::augment_subcommands(command) } else { command }
+    }
+    let groups = [
+        add::<write::Command>,
+        add::<read::Command>,
+        add::<recall::Command>,
+        add::<share::Command>,
+        add::<fly::Command>,
+        add::<guard::Command>,
+        add::<setup::Command>,
+        add::<tools::Command>,
+    ];
+    let name = args.get(1).and_then(|name| name.to_str()).unwrap_or_default();
+    let bare = Shared::augment_args(clap::Command::new("")).disable_help_subcommand(true);
+    groups.iter().fold(bare, |command, add| add(command, name))
 }
 
 fn dispatch(command: Command, context: &Context) -> Outcome {
