@@ -1,9 +1,9 @@
 //! A few objects as a file each. gix's writer never syncs, and sets up a compressor for each object that costs more
 //! than the rest of the write.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 
 use gix::ObjectId;
@@ -13,6 +13,8 @@ use tempfile::NamedTempFile;
 
 /// `git gc` removes empty object folders, which can fail a write that has just made one.
 const TRIES: usize = 5;
+/// As many as an entry has objects.
+const THREADS: usize = 5;
 
 pub struct Object {
     pub id: ObjectId,
@@ -28,19 +30,32 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// With `durable`, returns once the objects are on disk. One that exists is written again, so that it is too
-    /// young for `git gc` to prune.
-    pub fn write(&self, objects: &[Object], durable: bool) -> io::Result<()> {
-        let mut folders = BTreeSet::new();
-        for object in objects {
-            let hex = object.id.to_string();
-            let (folder, content) = (self.path.join(&hex[..2]), encode(object));
-            let put = || self.put(&folder, &hex[2..], "tmp_obj_", &[&content], durable);
-            (1..TRIES).fold(put(), |result, _| result.or_else(|_| put()))?;
-            folders.insert(folder);
-        }
-        folders.insert(self.path.clone());
-        folders.iter().filter(|_| durable).try_for_each(|folder| sync_folder(folder))
+    /// A power cut may still lose them.
+    pub fn write(&self, objects: &[Object]) -> io::Result<()> {
+        objects.iter().try_for_each(|object| self.write_one(object, false))
+    }
+
+    /// Returns once the objects are on disk. A disk takes several syncs at once in about the time of one.
+    pub fn write_durably(&self, objects: &[Object]) -> io::Result<()> {
+        let write = |share: &[Object]| share.iter().try_for_each(|object| self.write_one(object, true));
+        let mut shares = objects.chunks(objects.len().div_ceil(THREADS).max(1));
+        std::thread::scope(|scope| {
+            let own = shares.next().unwrap_or_default();
+            let others = shares.map(|share| std::thread::Builder::new().spawn_scoped(scope, move || write(share)));
+            let others = others.collect::<io::Result<Vec<_>>>()?;
+            write(own)?;
+            others.into_iter().try_for_each(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        })?;
+        sync_folder(&self.path)
+    }
+
+    /// One that exists is written again, so that it is too young for `git gc` to prune.
+    fn write_one(&self, object: &Object, durable: bool) -> io::Result<()> {
+        let hex = object.id.to_string();
+        let (folder, content) = (self.path.join(&hex[..2]), encode(object));
+        let put = || self.put(&folder, &hex[2..], "tmp_obj_", &[&content], durable);
+        (1..TRIES).fold(put(), |result, _| result.or_else(|_| put()))?;
+        if durable { sync_folder(&folder) } else { Ok(()) }
     }
 
     /// Makes a read-only file in one step. `git gc` knows what a killed writer leaves by `prefix`.

@@ -85,7 +85,7 @@ impl Batch<'_> {
     /// Lets other processes read the batch. A power cut may still lose it.
     pub fn save(&self) -> Result<()> {
         self.write_pack()?;
-        self.folder().write(&self.loose.take(), false).context(|| CANNOT_WRITE)
+        self.folder().write(&self.loose.take()).context(|| CANNOT_WRITE)
     }
 
     /// Returns once every object of the batch is on disk.
@@ -97,7 +97,7 @@ impl Batch<'_> {
     pub fn start_sync(&self) -> Result<Syncing> {
         self.write_pack()?;
         let (folder, objects) = (self.folder(), self.loose.take());
-        Ok(Syncing(std::thread::Builder::new().spawn(move || folder.write(&objects, true))?))
+        Ok(Syncing(std::thread::Builder::new().spawn(move || folder.write_durably(&objects))?))
     }
 
     fn folder(&self) -> Folder {
