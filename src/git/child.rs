@@ -73,19 +73,32 @@ impl Git {
         Ok(Output { status, stdout: contents(out)?, stderr: contents(err)? })
     }
 
-    /// What it printed, or its complaint as an error.
-    pub fn bytes(&mut self) -> Result<Vec<u8>> {
-        let output = self.output()?;
-        if output.status.success() {
-            return Ok(output.stdout);
-        }
-        Err(Error::new(format!("git failed: {}", String::from_utf8_lossy(&output.stderr).trim())))
+    /// What it printed, without the last line's end, or its complaint as an error.
+    pub fn text(&mut self) -> Result<String> {
+        text_of(self.output()?)
     }
 
-    /// [`Self::bytes`] as text, without the last line's end.
-    pub fn text(&mut self) -> Result<String> {
-        Ok(String::from_utf8_lossy(&self.bytes()?).trim_end_matches(['\r', '\n']).to_owned())
+    /// Lets it run beside the caller, with no input or deadline.
+    pub fn start(&mut self) -> Result<Running> {
+        let command = self.command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.spawn().map(Running).map_err(cannot_start)
     }
+}
+
+pub struct Running(std::process::Child);
+
+impl Running {
+    /// As [`Git::text`].
+    pub fn text(self) -> Result<String> {
+        text_of(self.0.wait_with_output()?)
+    }
+}
+
+fn text_of(output: Output) -> Result<String> {
+    if !output.status.success() {
+        return Err(Error::new(format!("git failed: {}", String::from_utf8_lossy(&output.stderr).trim())));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches(['\r', '\n']).to_owned())
 }
 
 /// Lets [`kill_process_group`] reach whatever the command starts.

@@ -137,7 +137,7 @@ impl Step {
             #[cfg(not(unix))]
             Self::Link(target, link) => fs::hard_link(link.with_file_name(target), link).or(Ok(())),
             Self::Config(args) => {
-                let written = repo.git().args(["config", "--local"]).args(args).bytes();
+                let written = repo.git().args(["config", "--local"]).args(args).text();
                 written.map(drop).map_err(|error| {
                     let lock = repo.common_dir().join("config.lock");
                     if lock.exists() {

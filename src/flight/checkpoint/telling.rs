@@ -82,7 +82,7 @@ impl Since {
             let log = repo.git().args(["log", "-n10", "--no-show-signature", "--format=%h %s", &range, "--"]).text();
             since.commits = log.unwrap_or_default().lines().map(|line| crate::flight::excerpt(line, 100)).collect();
             let descends =
-                |then: String| repo.git().args(["merge-base", "--is-ancestor", &then, "HEAD"]).bytes().is_ok();
+                |then: String| repo.git().args(["merge-base", "--is-ancestor", &then, "HEAD"]).text().is_ok();
             since.diverged = checkpoint.head.is_some_and(|then| !descends(then.to_string()));
         }
         since

@@ -1,9 +1,9 @@
 //! The code that `why` is asked about, and the commits that made it.
 
 use std::fmt::{self, Display};
-use std::thread::JoinHandle;
 
 use crate::error::{Error, Result};
+use crate::git::child::Running;
 use crate::git::{Oid, Repo};
 
 /// How many commits are followed for a folder, a deleted file, or a place's whole history.
@@ -48,7 +48,7 @@ impl Place {
                 .args(is_file.then_some("--follow"))
                 .args(["--", if self.path.is_empty() { "." } else { &self.path }]),
         };
-        Trace { place: self, git: std::thread::spawn(move || git.text()) }
+        Trace { place: self, git: git.start() }
     }
 }
 
@@ -74,7 +74,7 @@ fn split(typed: &str) -> (&str, Option<(u32, u32)>) {
 
 pub struct Trace {
     pub place: Place,
-    git: JoinHandle<Result<String>>,
+    git: Result<Running>,
 }
 
 /// A commit with the runs of lines that it last changed, if those are known. No commit stands for uncommitted lines.
@@ -83,7 +83,7 @@ pub type Blamed = (Option<Oid>, Vec<(u32, u32)>);
 impl Trace {
     pub(super) fn finish(self, repo: &Repo, head: Option<Oid>) -> Result<Vec<Blamed>> {
         let Self { place, git } = self;
-        let printed = git.join().map_err(|_| Error::new("cannot wait for git"))?;
+        let printed = git.and_then(Running::text);
         let on_disk = || repo.root().map(|root| root.join(&place.path));
         let is_committed = || head.map_or(Ok(None), |head| repo.tree_entry(repo.commit(head)?.tree, &place.path));
         let error = match printed.map(|printed| commits_in(&printed)) {
