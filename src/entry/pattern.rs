@@ -2,6 +2,8 @@
 
 use regex::{Regex, RegexBuilder};
 
+use super::secrets::mask;
+use super::text::clip;
 use crate::error::{Error, Result};
 
 /// Compiles a pattern, within a size that keeps a hook quick.
@@ -10,10 +12,12 @@ pub fn regex(pattern: &str, caseless: bool) -> Result<Regex> {
     built.map_err(|error| {
         let cause = error.to_string();
         let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        Error::usage(format!("{pattern:?} is not a usable regular expression: {cause}")).hint(match error {
-            regex::Error::CompiledTooBig(_) => r"repeat with + in place of a count, or write [a-z0-9_] for \w",
-            _ => "put a backslash before any of ( ) [ ] { } * + ? | that is meant literally",
-        })
+        Error::usage(format!("{:?} is not a usable regular expression: {cause}", clip(&mask(pattern), 200))).hint(
+            match error {
+                regex::Error::CompiledTooBig(_) => r"repeat with + in place of a count, or write [a-z0-9_] for \w",
+                _ => "put a backslash before any of ( ) [ ] { } * + ? | that is meant literally",
+            },
+        )
     })
 }
 

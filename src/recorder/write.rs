@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use chrono::Timelike;
 
 use super::Recorder;
-use crate::entry::text::{clip, one_line};
-use crate::entry::{Anchor, Confidence, Content, Entry, Field, Health, Id, Item, Kind, Stored, TrapType};
-use crate::error::{Error, Result};
+use crate::entry::text::short;
+use crate::entry::{Anchor, Confidence, Content, Entry, Field, Health, Id, Item, Kind, Stored, TrapType, pattern};
+use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Head, Time};
 use crate::store::remote::is_private;
 
@@ -170,7 +170,7 @@ impl Recorder {
         let name = content.get(Field::Title).unwrap_or_default();
         for id in self.store().named(name)?.into_iter().filter(|&id| except.iter().all(|item| item.id != id)) {
             if self.item(id)?.is_some_and(|item| item.kind() == Kind::Trap && item.status.is_live()) {
-                return Err(Error::new(format!("there is already a trap called '{}'", clip(&one_line(name), 80)))
+                return Err(Error::new(format!("there is already a trap called '{}'", short(name, 80)))
                     .hint(format!("change it with `git flightwake revise {}`", id.short()))
                     .hint(format!("or replace it, by adding `--supersedes {}`", id.short())));
             }
@@ -221,10 +221,11 @@ pub(super) fn validate_values(content: &Content) -> Result<()> {
             Field::Health if value.parse::<Health>().is_err() => "green, yellow or red",
             Field::Confidence if value.parse::<Confidence>().is_err() => "suspected, probable or confirmed",
             Field::Type if value.parse::<TrapType>().is_err() => "trap, gotcha or constraint",
-            Field::Error if regex::Regex::new(value).is_err() => {
-                "a regular expression; put a backslash before each of ( [ { * + ? that stands for itself"
-            }
-            Field::Path if globset::Glob::new(value).is_err() => "a glob, with each [ and { closed",
+            Field::Error => match pattern::regex(value, false) {
+                Err(error) => return Err(error.of_kind(ErrorKind::Failed)),
+                Ok(_) => continue,
+            },
+            Field::Path if !pattern::is_glob(value) => "a glob, with each [ and { closed",
             _ => continue,
         };
         return Err(Error::new(format!("the {field} field must be {expected}")).hint(format!("give another --{field}")));

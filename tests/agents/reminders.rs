@@ -116,3 +116,12 @@ fn an_agent_is_not_told_what_it_wrote_itself_until_a_compaction_takes_that_away(
     session.start("compact");
     assert_has(&session.edit("cart.py"), "Keep prices whole");
 }
+
+#[test]
+fn a_pattern_that_a_trap_is_given_is_one_that_the_hook_can_match() {
+    let repo = World::new().repo("a");
+    trap(&repo, "lease", &["--symptom", "s", "--error", r"lease \w{32} lost"]);
+    let said = Session::working(&repo, "s", "Fix carts").ran("make", 1, &format!("lease {} lost", "a".repeat(32)));
+    assert_has(&said, "mend lease");
+    assert_has(&repo.fw(&["revise", "lease", "--error", r"\w{100}"]).fails(1), "in place of a count");
+}

@@ -177,3 +177,13 @@ fn prepared_rules_follow_commits_merges_and_resets() {
     repo.git(&["reset", "-q", "--hard", "HEAD^"]);
     assert!(matches("make") && !matches("ninja"));
 }
+
+#[test]
+fn a_path_with_brackets_names_itself_and_an_unclosed_glob_is_refused() {
+    let repo = World::new().repo("a");
+    add(&repo, "Keep it static", &["--path", "app/[post-id]/page.tsx"]);
+    assert_has(&repo.ok(&["rule", "test", "--path", "app/[post-id]/page.tsx"]), "Keep it static");
+    for glob in ["a[bc", "{a,b"] {
+        assert_has(&repo.fw(&["rule", "add", "x", "--why", "y", "--path", glob]).fails(1), "not a glob");
+    }
+}

@@ -203,7 +203,7 @@ fn patterns_that_do_not_parse_are_kept_and_reported_with_their_lines() {
     let repo = World::new().repo("a");
     repo.write(TRAPS, TRAP.replace("status:", "error: 'failed (code'\npaths: ['src/{a']\nstatus:"));
     let said = repo.fw(&["import"]).stderr;
-    assert_has(&said, "TRAPS.md:3: the error field must be a regular expression");
+    assert_has(&said, "TRAPS.md:3: \"failed (code\" is not a usable regular expression");
     assert_has(&said, "TRAPS.md:4: the path field must be a glob");
     assert_eq!(repo.field("cold-cache", "error"), "failed (code");
 }
