@@ -4,9 +4,11 @@ use super::event::{Action, EventKind};
 use super::journal::What;
 use super::journal::work::Commit;
 use super::pipeline::Moment;
-use super::{Flight, excerpt};
+use super::{Flight, digest, excerpt};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
+
+const MOST_MOVES: usize = 200;
 
 /// Logs the commits made since HEAD was last looked at, unless someone else made them.
 pub fn notice(moment: &mut Moment<'_>) -> Result<()> {
@@ -14,16 +16,20 @@ pub fn notice(moment: &mut Moment<'_>) -> Result<()> {
     let state = &mut moment.flight.state;
     let before = std::mem::replace(&mut state.head, head);
     let by_this_call = matches!(&moment.event.kind, EventKind::AfterTool(call, _) if may_commit(&call.action));
+    let is_about_to = matches!(&moment.event.kind, EventKind::BeforeTool(call) if may_come_back(&call.action));
     let between_turns = matches!(moment.event.kind, EventKind::Start(_) | EventKind::Prompt(_)) && state.waiting;
     // Where the hooks were installed in mid-session, the first that is heard of a flight may be its commit.
     let opens_with_commit = moment.flight.is_new
         && by_this_call
         && matches!(&moment.event.kind, EventKind::AfterTool(_, outcome) if !outcome.failed);
-    if before == head && !opens_with_commit || head.is_none() || between_turns {
+    state.last_move.take_if(|_| between_turns);
+    let may_hide_one = is_about_to || by_this_call && state.last_move.is_some() || opens_with_commit;
+    if before == head && !may_hide_one || head.is_none() || between_turns {
         return Ok(());
     }
-    let mut made = match made_since(&moment.repo, before.filter(|_| !opens_with_commit))? {
-        None if by_this_call => committed_by_me(&moment.repo, before.filter(|_| !opens_with_commit))?,
+    let before = before.filter(|_| !opens_with_commit);
+    let mut made = match made_since(&moment.repo, before, &mut state.last_move) {
+        None if by_this_call && before != head => committed_by_me(&moment.repo, before)?,
         made => made.unwrap_or_default(),
     };
     made.retain(|commit| !opens_with_commit || commit.id == head);
@@ -39,12 +45,12 @@ pub fn notice(moment: &mut Moment<'_>) -> Result<()> {
 }
 
 /// Logs the commits made up to `head`, from inside the command that may have made them.
-pub fn log_own(repo: &Repo, flight: &mut Flight, head: Option<Oid>) -> Result<()> {
+pub fn log_own(repo: &Repo, flight: &mut Flight, head: Option<Oid>) {
     let before = std::mem::replace(&mut flight.state.head, head);
-    if before != head {
-        log(flight, made_since(repo, before)?.unwrap_or_default());
+    if before != head || flight.state.last_move.is_some() {
+        let made = made_since(repo, before, &mut flight.state.last_move);
+        log(flight, made.unwrap_or_default());
     }
-    Ok(())
 }
 
 fn log(flight: &mut Flight, commits: Vec<Commit>) {
@@ -53,28 +59,31 @@ fn log(flight: &mut Flight, commits: Vec<Commit>) {
 }
 
 pub fn may_commit(action: &Action) -> bool {
-    matches!(action, Action::Shell { command } if ["commit", "cherry-pick", "revert"].iter().any(|verb| command.contains(verb)))
+    has_any(action, &["commit", "cherry-pick", "revert"])
 }
 
-/// Oldest first, or none where there is no reflog. This starts `git`, but only after HEAD has moved.
-fn made_since(repo: &Repo, before: Option<Oid>) -> Result<Option<Vec<Commit>>> {
-    let format = "--format=%H%x00%gs%x00%s";
-    let reflog = repo.git().args(["log", "-g", "-n200", "--no-show-signature", format, "HEAD", "--"]).text()?;
-    let moves = reflog.lines().filter_map(|line| {
-        let mut fields = line.split('\0');
-        Some((fields.next()?.parse::<Oid>().ok()?, fields.next()?, fields.next()?))
-    });
-    let mut made: Vec<_> = moves
-        .take_while(|(id, ..)| Some(*id) != before)
-        .filter(|(_, how, _)| ["commit", "cherry-pick", "revert", "am:"].iter().any(|verb| how.starts_with(verb)))
-        .map(|(id, how, subject)| Commit {
-            id: Some(id),
-            subject: excerpt(subject, 160),
-            amends: how.starts_with("commit (amend)"),
-        })
-        .collect();
-    made.reverse();
-    Ok((!reflog.is_empty()).then_some(made))
+/// A command that commits and then passes through the old HEAD hides its commit, unless the reflog was read before it.
+fn may_come_back(action: &Action) -> bool {
+    may_commit(action) && has_any(action, &["checkout", "switch"])
+}
+
+fn has_any(action: &Action, verbs: &[&str]) -> bool {
+    matches!(action, Action::Shell { command } if verbs.iter().any(|verb| command.contains(verb)))
+}
+
+/// Those after `last_move`, which is brought up to date, or else since HEAD was last at `before`. Oldest first, or none
+/// where there is no reflog.
+fn made_since(repo: &Repo, before: Option<Oid>, last_move: &mut Option<u64>) -> Option<Vec<Commit>> {
+    let moves = repo.recent_moves("HEAD", MOST_MOVES);
+    let known = last_move.replace(digest(moves.first()?));
+    let end = known.and_then(|known| moves.iter().position(|step| digest(step) == known));
+    let end = end.or_else(|| moves.iter().position(|step| Some(step.to) == before)).unwrap_or(moves.len());
+    let made = moves[..end].iter().rev().filter(|step| step.is_commit());
+    Some(made.filter_map(|step| described(repo, step.to, step.is_amend())).collect())
+}
+
+fn described(repo: &Repo, id: Oid, amends: bool) -> Option<Commit> {
+    Some(Commit { id: Some(id), subject: excerpt(repo.commit(id).ok()?.subject(), 160), amends })
 }
 
 /// With no reflog, a command that commits is taken to have made the new commits that bear the user's name.
@@ -83,9 +92,7 @@ fn committed_by_me(repo: &Repo, before: Option<Oid>) -> Result<Vec<Commit>> {
     let listed =
         repo.git().args(["rev-list", "-n200", "--first-parent", "--no-merges", "--reverse", &range, "--"]).text()?;
     let me = repo.author()?.email;
-    let commits = listed.lines().filter_map(|id| repo.commit(id.parse().ok()?).ok());
-    Ok(commits
-        .filter(|commit| commit.author.email == me)
-        .map(|commit| Commit { id: Some(commit.id), subject: excerpt(commit.subject(), 160), amends: false })
-        .collect())
+    let is_mine = |&id: &Oid| repo.commit(id).is_ok_and(|commit| commit.author.email == me);
+    let mine = listed.lines().filter_map(|id| id.parse().ok()).filter(is_mine);
+    Ok(mine.filter_map(|id| described(repo, id, false)).collect())
 }

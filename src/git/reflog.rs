@@ -3,7 +3,11 @@
 use super::{Oid, Repo};
 use crate::error::Result;
 
+/// Reading from the end stops at a longer line.
+const LONGEST_LINE: usize = 16 << 10;
+
 /// One change to a ref.
+#[derive(Hash)]
 pub struct Move {
     pub to: Oid,
     /// When, and by whom.
@@ -11,28 +15,49 @@ pub struct Move {
     pub message: String,
 }
 
-impl Repo {
-    /// The message of the last change to a ref.
-    pub fn last_reflog_message(&self, name: &str) -> Option<String> {
-        if self.reftable {
-            return self.git().args(["reflog", "show", "-1", "--format=%gs", name, "--"]).text().ok();
-        }
-        let mut buffer = [0; 4096];
-        let mut lines = self.gix.refs.reflog_iter_rev(name, &mut buffer).ok()??;
-        Some(lines.next()?.ok()?.message.to_string())
+impl Move {
+    /// Whether it made a commit, as against going to one that was there.
+    pub fn is_commit(&self) -> bool {
+        ["commit", "cherry-pick", "revert", "am:"].iter().any(|verb| self.message.starts_with(verb))
     }
 
-    /// Oldest first.
+    pub fn is_amend(&self) -> bool {
+        self.message.starts_with("commit (amend)")
+    }
+}
+
+impl Repo {
+    /// Newest first. Only the end of the file is read.
+    pub fn recent_moves(&self, name: &str, limit: usize) -> Vec<Move> {
+        if self.reftable {
+            return self.moves_through_git(name, Some(limit));
+        }
+        let mut buffer = [0; LONGEST_LINE];
+        let lines = self.gix.refs.reflog_iter_rev(name, &mut buffer).ok().flatten().into_iter().flatten();
+        let read = |line: gix::refs::log::Line| Move {
+            to: line.new_oid.into(),
+            stamp: format!("{} {}", line.signature.time, line.signature.email),
+            message: line.message.to_string(),
+        };
+        lines.map_while(Result::ok).take(limit).map(read).collect()
+    }
+
+    /// Newest first.
+    fn moves_through_git(&self, name: &str, limit: Option<usize>) -> Vec<Move> {
+        let show = ["reflog", "show", "--no-show-signature", "--date=unix", "--format=%H%x00%gd %ge%x00%gs"];
+        let listed = self.git().args(show).args(limit.map(|limit| format!("-n{limit}"))).args([name, "--"]).text();
+        let parse = |line: &str| {
+            let mut parts = line.split('\0');
+            let (to, stamp) = (parts.next()?.parse().ok()?, parts.next()?.split_once("@{")?.1.to_owned());
+            Some(Move { to, stamp, message: parts.next()?.to_owned() })
+        };
+        listed.unwrap_or_default().lines().filter_map(parse).collect()
+    }
+
+    /// All of it, oldest first.
     pub fn reflog(&self, name: &str) -> Vec<Move> {
         if self.reftable {
-            let listed =
-                self.git().args(["reflog", "show", "--date=unix", "--format=%H%x00%gd %ge%x00%gs", name, "--"]).text();
-            let parse = |line: &str| {
-                let mut parts = line.split('\0');
-                let (to, stamp) = (parts.next()?.parse().ok()?, parts.next()?.split_once("@{")?.1.to_owned());
-                Some(Move { to, stamp, message: parts.next()?.to_owned() })
-            };
-            return listed.unwrap_or_default().lines().rev().filter_map(parse).collect();
+            return self.moves_through_git(name, None).into_iter().rev().collect();
         }
         let mut buffer = Vec::new();
         let lines = self.gix.refs.reflog_iter(name, &mut buffer).ok().flatten().into_iter().flatten().flatten();

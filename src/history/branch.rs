@@ -107,11 +107,7 @@ impl History {
     pub(super) fn was_made_on(&self, branch: Option<&str>, commit: Oid) -> bool {
         let moves = branch.map(|branch| self.repo().reflog(&format!("refs/heads/{branch}"))).unwrap_or_default();
         let last = moves.into_iter().rfind(|step| !step.message.starts_with("Branch: renamed"));
-        let message = last.filter(|step| step.to == commit).map(|step| step.message);
-        message.is_some_and(|message| {
-            ["commit", "cherry-pick", "revert", "am:"].iter().any(|verb| message.starts_with(verb))
-                || message.contains("Merge made")
-        })
+        last.is_some_and(|step| step.to == commit && (step.is_commit() || step.message.contains("Merge made")))
     }
 }
 

@@ -62,7 +62,7 @@ impl Recorder {
     }
 
     fn was_amended(&self) -> bool {
-        self.repo().last_reflog_message("HEAD").is_some_and(|message| message.starts_with("commit (amend)"))
+        self.repo().recent_moves("HEAD", 1).iter().any(|last| last.is_amend())
     }
 
     fn stale_line(&self, lag: usize, branch: Option<&str>) -> String {

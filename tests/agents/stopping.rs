@@ -104,3 +104,23 @@ fn with_no_reflog_the_commits_of_a_command_that_commits_are_the_flights() {
     session.send("PostToolUse", call);
     assert_has(&session.stop("Added.").unwrap(), "4 commits are not recorded");
 }
+
+#[test]
+fn a_commit_is_the_flights_once_though_its_command_passes_through_the_old_head() {
+    let world = World::new();
+    let formats = if world.git_version() >= (2, 45) { &[&[][..], &["--ref-format=reftable"]][..] } else { &[&[][..]] };
+    for (at, flags) in formats.iter().enumerate() {
+        let repo = world.init(&format!("r{at}"), flags);
+        repo.work("first");
+        let session = Session::working(&repo, &format!("s{at}"), "Fix carts");
+        let command =
+            "git checkout -qb f && git commit -qm Carts --allow-empty && git checkout -q main && git merge -q f";
+        let call = serde_json::json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": "c"});
+        session.send("PreToolUse", call.clone());
+        repo.run("sh", &["-c", command], b"").ok();
+        session.send("PostToolUse", call);
+        session.ran("git commit", 1, "nothing to commit");
+        let commits = repo.json(&["report"])["commits"].take();
+        assert_eq!((&commits[0]["subject"], commits.get(1)), (&"Carts".into(), None), "{flags:?}");
+    }
+}

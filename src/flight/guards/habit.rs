@@ -168,7 +168,7 @@ impl<'a> Habits<'a> {
             return Ok(());
         }
         let switched = head != flight.guards.watch.head
-            && !self.repo.last_reflog_message("HEAD").is_some_and(|message| message.starts_with("commit"));
+            && !self.repo.recent_moves("HEAD", 1).iter().any(|last| last.message.starts_with("commit"));
         for file in changed {
             let Some((old, new)) = self.refresh(&file.path)? else { continue };
             let checked_out =

@@ -62,6 +62,8 @@ pub struct State {
     /// HEAD when the flight began, and when it was last looked at.
     pub first_head: Option<Oid>,
     pub head: Option<Oid>,
+    /// A digest of the last line of HEAD's reflog, if that has been read in this turn.
+    pub last_move: Option<u64>,
     /// Whether a command that may commit is running now.
     pub committing: bool,
     pub work: Work,

@@ -111,7 +111,7 @@ fn landed(recorder: &Recorder, flight: &State, written: Written) -> Landed {
     let offer = flights.lock(&flight.id).ok().and_then(|mut flight| {
         if written.kind == Kind::Record {
             // `git commit && git flightwake record` is one call, and its hook must not find that commit unrecorded.
-            commits::log_own(recorder.repo(), &mut flight, recorder.head().commit).ok()?;
+            commits::log_own(recorder.repo(), &mut flight, recorder.head().commit);
             flight.log(What::Recorded { id: written.id });
         }
         let offer = candidates::offer(&flights, &mut flight, recorder.lang());
