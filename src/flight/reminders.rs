@@ -7,7 +7,7 @@ use super::digest;
 use super::event::{Action, Call, EventKind};
 use super::pipeline::Moment;
 use crate::entry::text::{one_line, short};
-use crate::entry::{Field, Id, Item, Kind, Status, glob};
+use crate::entry::{Field, Item, Kind, Status, glob};
 use crate::error::Result;
 use crate::recorder::Recorder;
 use crate::render::brief::item_line;
@@ -108,25 +108,16 @@ fn tell_about(moment: &mut Moment<'_>, recorder: &Recorder, new: &[&String], pat
     Ok(())
 }
 
-/// The newest traps and decisions in force on a path. No number of other entries there crowds a trap out.
+/// The closest and newest traps and decisions in force on a path. No number of other entries there crowds a trap out.
 fn about_path(recorder: &Recorder, path: &str) -> Result<Vec<Item>> {
-    const SQL: &str = "SELECT NOT live, kind <> 'trap', -items.time, item, glob FROM paths JOIN items ON id = item \
-        WHERE fixed = ? AND kind IN ('trap', 'decision')";
-    let mut named: Vec<(bool, bool, i64, Id)> = Vec::new();
-    for fixed in glob::folders_of(path).chain([""]) {
-        let rows = recorder.store().db().rows(SQL, [fixed], |row| {
-            let rank = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?);
-            Ok(glob::matches(row.get_ref(4)?.as_str()?, path).then_some(rank))
-        })?;
-        named.extend(rows.into_iter().flatten());
-    }
-    named.sort();
-    named.dedup();
     // The index knows neither this branch nor a revision's paths, so each is checked.
     let holds = |item: &Item| {
-        item.status == Status::Active && item.content.all(Field::Path).iter().any(|own| glob::matches(own, path))
+        matches!(item.kind(), Kind::Trap | Kind::Decision)
+            && item.status == Status::Active
+            && item.content.all(Field::Path).iter().any(|own| glob::matches(own, path))
     };
-    let items = named.iter().take(WEIGHED).filter_map(|&(.., id)| recorder.item(id).transpose());
+    let named = recorder.store().naming_path(path, WEIGHED)?;
+    let items = named.into_iter().filter_map(|id| recorder.item(id).transpose());
     items.filter(|item| item.as_ref().map_or(true, holds)).take(2 * MOST_AT_ONCE).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Ranked search over entries.
 
-use std::collections::{HashMap, HashSet, hash_map};
+use std::collections::{HashMap, HashSet};
 
 use super::text::index::{Search, Writer};
 use super::text::{Excerpt, Query};
@@ -58,7 +58,7 @@ fn best(db: &Database, recorder: &Recorder, query: &Query, filter: &Filter, limi
         search.leave_out("kind", Kind::State.name(), &current)?;
     }
     filter.narrow(&mut search)?;
-    let (mut hits, mut touching) = (Vec::<Hit>::new(), HashMap::new());
+    let (mut hits, mut changed_files) = (Vec::<Hit>::new(), HashMap::new());
     // An item's standing only lowers its score, so none that ranks below the last hit can overtake it.
     for (number, score) in search.rank(query)? {
         if hits.len() == limit && hits.last().is_some_and(|last| last.score >= score) {
@@ -66,7 +66,7 @@ fn best(db: &Database, recorder: &Recorder, query: &Query, filter: &Filter, limi
         }
         let id: Option<Id> = db.value("SELECT item FROM documents WHERE number = ?", [number])?;
         if let Some(item) = id.map(|id| history.item(id)).transpose()?.flatten()
-            && filter.admits(recorder, &item, &mut touching)?
+            && filter.admits(recorder, &item, &mut changed_files)?
             && let Some(hit) = hit(item, score, query)
         {
             hits.insert(hits.partition_point(|better| better.score >= hit.score), hit);
@@ -108,21 +108,17 @@ impl Filter {
         self.period.narrow(search)
     }
 
-    /// The index has the tags and paths of every revision. An item that names no path is about what its commit changed.
-    fn admits(&self, recorder: &Recorder, item: &Item, touching: &mut HashMap<Oid, bool>) -> Result<bool> {
+    /// The index has the tags and paths of every revision.
+    fn admits(&self, recorder: &Recorder, item: &Item, changed_files: &mut HashMap<Oid, Vec<String>>) -> Result<bool> {
         if !self.tags.is_empty() && !item.content.all(Field::Tag).iter().any(|tag| self.has_tag(tag)) {
             return Ok(false);
         }
-        let mut named = item.content.values().filter(|(field, _)| is_path(*field)).peekable();
-        let commit = item.anchor().commit().filter(|_| !self.paths.is_empty() && named.peek().is_none());
-        let Some(commit) = commit else {
-            return Ok(self.paths.is_empty() || named.any(|(_, path)| self.has_path(path)));
-        };
-        if let hash_map::Entry::Vacant(unknown) = touching.entry(commit) {
-            let files = recorder.files_of(recorder.history().locate(commit)?.unwrap_or(commit))?;
-            unknown.insert(files.iter().any(|file| self.has_path(file)));
+        for path in &self.paths {
+            if recorder.concerns(item, path, changed_files)? {
+                return Ok(true);
+            }
         }
-        Ok(touching[&commit])
+        Ok(self.paths.is_empty())
     }
 
     fn has_tag(&self, tag: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::Recorder;
-use crate::entry::text::{clip, one_line};
+use crate::entry::text::short;
 use crate::entry::{Content, Field, Id, Item, Kind, Status, Stored, glob, in_causal_order};
 use crate::error::{Error, Result};
 use crate::git::Oid;
@@ -40,7 +40,7 @@ impl Recorder {
 
     /// The item that a trap's name, or any unique prefix of an id, names.
     pub fn find(&self, name: &str) -> Result<Item> {
-        let shown = clip(&one_line(name), 80).into_owned();
+        let shown = short(name, 80);
         let ids = self.ids_named(name)?;
         let items = ids.iter().filter_map(|&id| self.item(id).transpose()).collect::<Result<Vec<_>>>()?;
         match <[Item; 1]>::try_from(items) {
@@ -52,12 +52,7 @@ impl Recorder {
             Err(items) => {
                 let ambiguous = Error::new(format!("'{shown}' is ambiguous; give more of the id"));
                 Err(items.iter().fold(ambiguous, |error, item| {
-                    error.hint(format!(
-                        "{:.14} {} {}",
-                        item.id.to_string(),
-                        item.kind(),
-                        clip(&one_line(item.title()), 60)
-                    ))
+                    error.hint(format!("{:.14} {} {}", item.id.to_string(), item.kind(), short(item.title(), 60)))
                 }))
             }
         }
@@ -173,10 +168,10 @@ impl Recorder {
     }
 
     /// Whether an item is about a path: by its globs or files, or, having neither, by what its commit changed.
-    fn concerns(&self, item: &Item, path: &str, changed_files: &mut HashMap<Oid, Vec<String>>) -> Result<bool> {
+    pub fn concerns(&self, item: &Item, path: &str, changed_files: &mut HashMap<Oid, Vec<String>>) -> Result<bool> {
         let mut named = item.content.all(Field::Path).iter().chain(item.content.all(Field::File)).peekable();
         if named.peek().is_some() || item.kind() == Kind::State {
-            return Ok(named.any(|own| glob::matches(own, path) || glob::matches(path, glob::fixed_part(own))));
+            return Ok(named.any(|own| glob::matches(own, path) || glob::matches(path, own)));
         }
         let Some(commit) = item.anchor().commit() else { return Ok(false) };
         let files = match changed_files.entry(self.history.locate(commit)?.unwrap_or(commit)) {

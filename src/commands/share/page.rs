@@ -47,12 +47,10 @@ pub fn run(to: Option<PathBuf>, check: bool, context: &Context) -> Outcome {
     )
 }
 
-/// What is proposed on another branch stays as private as that branch.
 fn page(recorder: &Recorder) -> Result<String> {
     let mut items = Vec::new();
     recorder.each_item(&Filter { all: true, ..Filter::default() }, &mut |item| {
-        let holds = !item.kind().follows_history() || recorder.history().holds(item.anchor(), item.kind())?;
-        items.extend(holds.then_some(item));
+        items.extend(recorder.holds_here(&item)?.then_some(item));
         Ok(())
     })?;
     let linked = |item: &_| recorder.links(item).into_iter().filter_map(|(_, to)| Some(to?.id)).collect();

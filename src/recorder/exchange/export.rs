@@ -87,7 +87,6 @@ impl Recorder {
         Ok(Exported { folder, changes, unimported })
     }
 
-    /// What is proposed on another branch stays as private as that branch.
     fn items_to_export(&self) -> Result<Vec<Item>> {
         self.reading(|| {
             let mut items = self.history().states()?;

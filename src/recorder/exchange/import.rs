@@ -10,7 +10,7 @@ use super::deletions::Deletion;
 use super::folder::{Folder, Listing};
 use super::identity::Found;
 use super::plan::{Change, Plan, Step};
-use crate::entry::text::{clip, one_line};
+use crate::entry::text::{count, one_line, short};
 use crate::entry::{Anchor, Content, Entry, Field, Id, Item, Kind, Status, secrets};
 use crate::error::{Context, Error, Result};
 use crate::git::{Oid, Time};
@@ -40,8 +40,8 @@ impl Imported {
 impl std::fmt::Display for Imported {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let counts = self.added.iter().map(|(kind, &count)| (kind.name(), count)).chain([("edit", self.revised)]);
-        let phrase = |(noun, count): (&str, usize)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        match &counts.filter(|&(_, count)| count > 0).map(phrase).collect::<Vec<_>>()[..] {
+        match &counts.filter(|&(_, number)| number > 0).map(|(noun, number)| count(number, noun)).collect::<Vec<_>>()[..]
+        {
             [] => f.write_str("nothing new to import"),
             [only] => write!(f, "imported {only}"),
             [most @ .., last] => write!(f, "imported {} and {last}", most.join(", ")),
@@ -222,7 +222,7 @@ impl Batch<'_> {
         header.time = time_of(found, header.time);
         header.run = mark.filter(|_| found.is_untouched()).and_then(|mark| mark.run);
         if let Some(name) = draft.author.as_deref().filter(|_| found.mark.is_none() || mark.is_some()) {
-            header.author = clip(&one_line(&secrets::mask(name)), 200).into_owned();
+            header.author = short(&secrets::mask(name), 200);
         }
         if draft.kind == Kind::State {
             self.place_state(found, &mut entry)?;
@@ -266,7 +266,7 @@ impl Batch<'_> {
         self.entries.push(entry);
         let message = format!(
             "'{}' was deleted, and is now retired; to undo that: git flightwake restore {}",
-            clip(&one_line(item.title()), 60),
+            short(item.title(), 60),
             item.id.short()
         );
         self.notices.push(Notice { file: file.clone(), line: 1, message });

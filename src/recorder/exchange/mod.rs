@@ -69,7 +69,8 @@ impl Recorder {
         listed.into_iter().filter_map(|listed| self.history().item(listed.id).transpose()).collect()
     }
 
-    fn holds_here(&self, item: &Item) -> Result<bool> {
+    /// What is proposed on another branch stays as private as that branch, and is in no export.
+    pub fn holds_here(&self, item: &Item) -> Result<bool> {
         Ok(!item.kind().follows_history() || self.history().holds(item.anchor(), item.kind())?)
     }
 }

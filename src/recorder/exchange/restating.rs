@@ -53,10 +53,7 @@ impl Recorder {
     }
 
     fn changes_only_markdown(&self, commit: Option<Oid>) -> Result<bool> {
-        let Some(commit) = commit.map(|id| self.repo().commit(id)).transpose()? else { return Ok(false) };
-        let old = commit.parents.first().map(|&parent| self.repo().commit(parent)).transpose()?;
-        let changes = self.repo().changes(old.map(|parent| parent.tree), Some(commit.tree))?;
-        Ok(changes.iter().all(|change| change.path.ends_with(".md")))
+        commit.map_or(Ok(false), |commit| Ok(self.files_of(commit)?.iter().all(|path| path.ends_with(".md"))))
     }
 
     /// An earlier anchor, for an entry that is as private as this branch.
