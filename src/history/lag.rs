@@ -81,6 +81,13 @@ impl History {
         Ok((commits, count))
     }
 
+    /// Those of these commits of this history that the main line does not have, on any remote.
+    pub fn off_trunk(&self, commits: &[Oid]) -> Result<std::collections::BTreeSet<Oid>> {
+        let off = self.walked()?.minus(&self.trunk_reach()?);
+        let keep = |&commit: &Oid| Ok(self.graph().find(commit)?.filter(|&n| off.contains(n)).map(|_| commit));
+        commits.iter().map(keep).filter_map(Result::transpose).collect()
+    }
+
     /// How many commits are newer than these STATEs, yet no lag, because the STATE of another branch covers them.
     pub fn recorded_elsewhere(&self, states: &[crate::entry::Item]) -> Result<usize> {
         let mut places = Vec::new();

@@ -303,15 +303,10 @@ impl Recorder {
     /// less what is only in this history because it was pulled, or is older than the recorder.
     fn commits_to_record(&self, is_first: bool) -> Result<(Vec<Oid>, usize)> {
         let (repo, (uncovered, count)) = (self.repo(), self.history.uncovered(MAX_SEARCHED)?);
-        let off_trunk: Option<BTreeSet<_>> = match self.history.trunk_on_remote()? {
-            Some(trunk) => {
-                Some(self.history.commits_between(&[trunk], self.head().commit.as_slice())?.into_iter().collect())
-            }
-            None => None,
-        };
+        let off_trunk = self.history.off_trunk(&uncovered)?;
         let (me, yesterday) = (repo.author()?.email, repo.now() - chrono::Duration::days(1));
         let is_own = |commit: &Commit| {
-            off_trunk.as_ref().map_or(!is_first, |off_trunk| off_trunk.contains(&commit.id))
+            off_trunk.contains(&commit.id)
                 || commit.author.email.eq_ignore_ascii_case(&me) && (!is_first || commit.committed > yesterday)
         };
         let read = uncovered.iter().map(|&commit| repo.commit(commit)).collect::<Result<Vec<_>>>()?;

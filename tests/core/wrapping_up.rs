@@ -170,3 +170,16 @@ fn a_record_leaves_out_pulled_commits_and_the_history_from_before_the_first() {
     pull("unrecorded");
     assert_eq!(recorded()["file"], json!(["unrecorded.txt"]));
 }
+
+#[test]
+fn in_a_fork_a_record_leaves_out_what_was_pulled_from_upstream() {
+    let world = World::new();
+    let upstream = world.repo("upstream").with_env("GIT_AUTHOR_EMAIL", "other@example.com");
+    let mine = world.clone_of(&world.clone_of(&upstream, "fork.git", &["--bare"]), "mine", &[]);
+    mine.git(&["remote", "add", "upstream", &upstream.url()]);
+    mine.record("Begun");
+    upstream.work("theirs");
+    mine.git(&["pull", "-q", "--ff-only", "upstream", "main"]);
+    mine.work("own");
+    assert_eq!(mine.json(&["show", &mine.id(&["record", "-m", "Work"])])["file"], json!(["own.txt"]));
+}
