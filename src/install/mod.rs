@@ -81,6 +81,8 @@ pub fn init(repo: &Repo, request: &Request) -> Result<Report> {
             Err(error) => report.notes.push(format!("{}; run `git flightwake sync` later", error.message)),
         }
     }
+    // In a long history this takes seconds, which are better spent here than in an agent's first write.
+    report.notes.extend(recorder.history().uncovered(0).err().map(|error| error.message));
     if request.recall && repo.root().is_some() {
         // The hook that warns of dependents never parses the tree itself.
         report.notes.extend(deps::refresh(&repo).err().map(|error| error.message));
