@@ -23,6 +23,12 @@ impl Commit {
     pub fn subject(&self) -> &str {
         self.message.lines().next().unwrap_or_default()
     }
+
+    /// The commits that `git merge --squash` listed in its message, if that list was kept.
+    pub fn squashed(&self) -> impl Iterator<Item = Oid> {
+        let list = self.message.lines().skip_while(|line| *line != "Squashed commit of the following:");
+        list.filter_map(|line| line.strip_prefix("commit ")?.parse().ok())
+    }
 }
 
 impl Repo {

@@ -83,7 +83,11 @@ impl<'s> Copies<'s> {
             .commits
             .iter()
             .flat_map(|print| [Some(print.who), print.change_id, print.change.as_ref().map(|c| c.paths)]);
-        let whole = anchor.spans.iter().map(|span| span.change.paths).chain(anchor.tree.map(tree_key));
+        let whole = anchor
+            .spans
+            .iter()
+            .map(|span| span.change.paths)
+            .chain(anchor.tree.into_iter().chain([commit]).map(id_key));
         for key in own.flatten().chain(whole) {
             pairs.extend(self.file(key, true, no)?.into_iter().map(|n| (n as u32, no)));
         }
@@ -122,9 +126,10 @@ impl<'s> Copies<'s> {
             progress.step();
             let Some(candidate) = Candidate::read(self, n)? else { continue };
             let print = &candidate.print;
-            for key in [print.who, candidate.change.cheap.paths, tree_key(candidate.commit.tree)]
+            for key in [print.who, candidate.change.cheap.paths, id_key(candidate.commit.tree)]
                 .into_iter()
                 .chain(print.change_id)
+                .chain(candidate.commit.squashed().map(id_key))
             {
                 pairs.extend(self.file(key, false, n.into())?.into_iter().map(|no| (n, no)));
             }
@@ -191,8 +196,8 @@ fn grade_of(stored: u8) -> Grade {
     [Grade::Lone, Grade::Replayed].get(usize::from(stored)).copied().unwrap_or(Grade::Whole)
 }
 
-fn tree_key(tree: Oid) -> Key {
-    Key::of([tree.as_bytes()])
+fn id_key(id: Oid) -> Key {
+    Key::of([id.as_bytes()])
 }
 
 /// A commit that may be a copy. A merge never is, nor a commit that changes nothing.
@@ -240,6 +245,9 @@ impl<'s> Candidate<'s> {
                 self.absorb(anchor, span.commits.iter().map(|&at| &anchor.commits[at]))?;
             }
         }
+        // git's own list holds whatever conflicts did to the change.
+        let squashed: BTreeSet<_> = self.commit.squashed().collect();
+        self.absorb(anchor, anchor.commits.iter().filter(|print| squashed.contains(&print.id)))?;
         if anchor.tree == Some(self.commit.tree) && !self.comes_after(anchor.commits[0].id)? {
             let is_alone = anchor.commits.len() == 1 && is_replay;
             self.absorb(anchor, anchor.commits.iter().filter(|_| !is_alone))?;

@@ -1,4 +1,4 @@
-//! Squashes of a branch that is built on another and has merged the main line.
+//! Squashes whose change is not simply their branch's.
 
 use crate::support::Repo;
 use crate::team::{Team, branch, lines, push};
@@ -52,4 +52,23 @@ fn two_branches_squashed_as_one_are_both_linked_to_it() {
     team.on_forge(|forge| drop(forge.work("theirs")));
 
     assert_eq!(records_on(&after_upper_branch(&team, &a), "HEAD"), ["Upper", "Lower"]);
+}
+
+#[test]
+fn a_squash_with_conflicts_is_known_by_the_list_that_git_puts_in_its_message() {
+    let team = Team::new();
+    let a = with_lower_branch(&team);
+    a.work("after-the-record");
+    push(&a);
+    team.on_forge(|forge| {
+        forge.commit("shared.txt", &lines(&[(2, "theirs")]), "Edit the same line");
+        forge.try_git(&["merge", "-q", "--squash", "origin/lower"]).fails(1);
+        forge.write("shared.txt", lines(&[(2, "neither")]));
+        forge.git(&["commit", "-qa", "--no-edit"]);
+    });
+    team.remote.git(&["branch", "-qD", "lower"]);
+
+    let fresh = team.member("fresh");
+    assert_eq!(records_on(&fresh, "HEAD"), ["Lower"]);
+    assert_eq!((fresh.state().unwrap(), fresh.lag()), ("After: Lower".to_owned(), Some(1)));
 }
