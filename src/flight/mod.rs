@@ -7,7 +7,6 @@ pub mod candidates;
 pub mod checkpoint;
 mod commits;
 pub mod context;
-mod cues;
 mod digest;
 pub mod event;
 pub mod facts;

@@ -1,8 +1,10 @@
 //! Traps and decisions, said at the moment when they apply: as their file is touched, or as their error appears.
 
+mod cues;
+
 use std::collections::HashSet;
 
-use super::cues::Failure;
+use self::cues::Failure;
 use super::digest;
 use super::event::{Action, Call, EventKind};
 use super::pipeline::Moment;
