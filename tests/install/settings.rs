@@ -150,3 +150,15 @@ fn a_link_out_of_the_work_tree_is_refused() {
         assert_unchanged(repo.world.path(), &before);
     }
 }
+
+#[test]
+fn a_command_of_the_users_that_also_calls_us_outlives_uninstall() {
+    let repo = alone();
+    let stop = serde_json::json!([{"hooks": [{"command": "make lint && git flightwake hook agent"}]}]);
+    let own =
+        serde_json::json!({"statusLine": {"command": "mine; git flightwake statusline"}, "hooks": {"Stop": stop}});
+    repo.write(".claude/settings.json", own.to_string());
+    repo.ok(&["init", "--agents", "claude"]);
+    assert_has(&repo.ok(&["uninstall"]), "has edits of yours");
+    assert_eq!(json_in(&repo, ".claude/settings.json"), own);
+}

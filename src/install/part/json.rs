@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::Edited;
 use crate::error::{Error, Result};
+use crate::guard::shell;
 use crate::install::npm;
 
 const HOOKS: &str = "hooks";
@@ -82,9 +83,16 @@ pub fn add(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
     Ok(Edited { text: Some(edited + end), spared })
 }
 
-pub fn remove(text: &str, settings: &[Setting]) -> Result<Edited> {
-    shrink(text, |top| {
-        remove_commands(top, |command| runs(command, "hook agent") || runs(command, "statusline"));
+/// A command line that also runs something of the user's stays, unless by `force`.
+pub fn remove(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
+    let mut spared = false;
+    let edited = shrink(text, |top| {
+        remove_commands(top, |command| {
+            let is_ours = runs(command, "hook agent") || runs(command, "statusline");
+            let stays = is_ours && !force && does_more(command);
+            spared |= stays;
+            is_ours && !stays
+        });
         for setting in settings {
             match setting {
                 Setting::Server(name, _) => {
@@ -105,7 +113,12 @@ pub fn remove(text: &str, settings: &[Setting]) -> Result<Edited> {
                 Setting::Hooks(_) | Setting::StatusLine(_) | Setting::Version => {}
             }
         }
-    })
+    })?;
+    Ok(Edited { spared, ..edited })
+}
+
+fn does_more(command: &str) -> bool {
+    shell::commands(command).iter().any(|words| !matches!(words[0].as_str(), "git-flightwake" | "true"))
 }
 
 pub fn remove_npm(text: &str) -> Result<Edited> {
@@ -153,7 +166,7 @@ fn add_hook(list: &CstArray, item: &Value, force: bool) -> bool {
 }
 
 /// Removes the hook handlers and the status line whose command is `picked`, and what that leaves empty.
-fn remove_commands(top: &CstObject, picked: impl Fn(&str) -> bool) {
+fn remove_commands(top: &CstObject, mut picked: impl FnMut(&str) -> bool) {
     for event in top.object_value(HOOKS).map(|hooks| hooks.properties()).unwrap_or_default() {
         let (Some(name), Some(list)) = (event.decoded_name(), event.array_value()) else { continue };
         for item in list.elements() {

@@ -92,7 +92,7 @@ impl Part {
                 Self::Excludes(_) => {
                     EXCLUDES.find(text)?.map_or_else(|| Edited::to(text), |old| Edited::unless_blank(old.without()))
                 }
-                Self::Json(settings) => json::remove(text, settings)?,
+                Self::Json(settings) => json::remove(text, settings, force)?,
                 Self::CodexServer => toml::remove(text)?,
             })
         })
