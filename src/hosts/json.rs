@@ -34,14 +34,18 @@ fn count_values(json: &[u8]) -> usize {
 
 /// JavaScript cuts strings in the middle of a character and escapes the half that is left, which is no text.
 fn without_surrogates(json: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let mut mended = String::with_capacity(json.len());
     let mut rest = json;
-    while let Some(at) = rest.find("\\u") {
-        let unit = rest.get(at + 2..at + 6).and_then(|hex| u16::from_str_radix(hex, 16).ok());
-        let half = unit.is_some_and(|unit| (0xd800..0xe000).contains(&unit));
-        mended.push_str(&rest[..at + 2]);
-        mended.push_str(if half { "fffd" } else { "" });
-        rest = &rest[at + if half { 6 } else { 2 }..];
+    while let Some(at) = rest.find('\\') {
+        let (before, escape) = rest.split_at(at);
+        let (length, replacement) = match (unit(escape), escape.get(6..).and_then(unit)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => (12, None),
+            (Some(0xd800..0xe000), _) => (6, Some("\u{fffd}")),
+            _ => (if escape.starts_with(r"\\") { 2 } else { 1 }, None),
+        };
+        mended.extend([before, replacement.unwrap_or(&escape[..length])]);
+        rest = &escape[length..];
     }
     mended + rest
 }
@@ -80,5 +84,14 @@ impl<'a> Lazy<'a> {
             Value::String(text) => text,
             parts => text(&parts).into_owned(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn half_a_character_is_replaced_and_all_other_text_is_kept() {
+        let parsed = super::parse(br#""\ud83d\ude80 \\ud83d \n \ud83d \ude80""#).unwrap();
+        assert_eq!(parsed, "\u{1f680} \\ud83d \n \u{fffd} \u{fffd}");
     }
 }
