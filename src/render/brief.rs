@@ -7,10 +7,11 @@ use std::collections::HashSet;
 use super::Lang;
 use super::budget::{Section, fit};
 use super::standing::Standing;
-use crate::entry::text::{clip, one_line};
+use crate::entry::text::short;
 use crate::entry::{Confidence, Field, Item, Kind, Status};
 use crate::git::worktree::Uncommitted;
 use crate::git::{Commit, Time};
+use crate::import::words::first_clause;
 use crate::say;
 
 pub const DEFAULT_BUDGET: usize = 8000;
@@ -126,7 +127,7 @@ impl Brief {
         let lines = self
             .unrecorded
             .iter()
-            .map(|c| format!("- {} {} ({})", c.id.short(), value(c.subject(), 120), value(&c.author.name, 40)));
+            .map(|c| format!("- {} {} ({})", c.id.short(), short(c.subject(), 120), short(&c.author.name, 40)));
         Section::new("", "check", 8, lines.collect()).of(self.standing.lag_count().unwrap_or(0))
     }
 
@@ -155,7 +156,7 @@ impl Brief {
 
     fn uncommitted(&self) -> Section {
         let lines =
-            self.uncommitted.iter().take(12).map(|file| format!("- {} {}", file.status, value(&file.path, 160)));
+            self.uncommitted.iter().take(12).map(|file| format!("- {} {}", file.status, short(&file.path, 160)));
         let heading = self.lang.pick(["Uncommitted work", "未提交的變更", "未提交的变更", "未コミットの作業"]);
         Section::new(heading, "git status", 6, lines.collect()).of(self.uncommitted.len())
     }
@@ -166,7 +167,7 @@ impl Brief {
         let by = byline(newest);
         let text = [Field::State, Field::Body].into_iter().filter_map(|field| newest.content.get(field));
         let paragraphs = text.flat_map(str::lines).filter(|line| !line.trim().is_empty());
-        let mut lines: Vec<_> = paragraphs.take(100).map(|line| format!("> {}", value(line, budget / 4))).collect();
+        let mut lines: Vec<_> = paragraphs.take(100).map(|line| format!("> {}", short(line, budget / 4))).collect();
         if states.len() > 1 {
             let count = states.len();
             lines.insert(
@@ -208,9 +209,9 @@ impl Brief {
             let is_common = lists.iter().all(|list| list.contains(item));
             let from = state.anchor().branch.as_deref().unwrap_or(state.author());
             if is_common {
-                format!("- {}", value(item, VALUE_LIMIT))
+                format!("- {}", short(item, VALUE_LIMIT))
             } else {
-                format!("- [{}] {}", value(from, 60), value(item, VALUE_LIMIT))
+                format!("- [{}] {}", short(from, 60), short(item, VALUE_LIMIT))
             }
         });
         lines.collect()
@@ -272,10 +273,10 @@ impl Brief {
 /// An item as an agent is told it: one line, with its id and author.
 pub fn item_line(item: &Item, lang: Lang) -> String {
     let content = &item.content;
-    let mut line = format!("- {}", value(item.title(), VALUE_LIMIT));
+    let mut line = format!("- {}", short(item.title(), VALUE_LIMIT));
     let mut add = |label: [&str; 4], field: Field| {
         if !content.all(field).is_empty() && content.get(field) != Some(item.title()) {
-            line += &format!(" | {}: {}", lang.pick(label), value(&content.all(field).join("; "), VALUE_LIMIT));
+            line += &format!(" | {}: {}", lang.pick(label), short(&content.all(field).join("; "), VALUE_LIMIT));
         }
     };
     match item.kind() {
@@ -299,7 +300,8 @@ pub fn item_line(item: &Item, lang: Lang) -> String {
         }
         Kind::Record => {
             add(["summary", "摘要", "摘要", "要約"], Field::Summary);
-            let is_none = content.get(Field::Prod).is_some_and(|prod| prod.to_lowercase().starts_with("none"));
+            let is_none =
+                content.get(Field::Prod).is_some_and(|prod| first_clause(prod).trim().eq_ignore_ascii_case("none"));
             if !is_none {
                 add(["production", "正式環境", "生产环境", "本番"], Field::Prod);
             }
@@ -313,7 +315,7 @@ pub fn item_line(item: &Item, lang: Lang) -> String {
         line +=
             lang.pick([" | proposed, not in force", " | 提議中,尚未生效", " | 提议中,尚未生效", " | 提案中、未発効"]);
     }
-    format!("{line} [{}, {}]", item.id.short(), value(item.author(), 40))
+    format!("{line} [{}, {}]", item.id.short(), short(item.author(), 40))
 }
 
 /// Below confirmed, a trap's remedy is a workaround and never a rule.
@@ -326,9 +328,5 @@ pub fn remedy_label(confidence: Confidence) -> [&'static str; 4] {
 }
 
 fn byline(item: &Item) -> String {
-    format!("{}, {}", value(item.author(), 40), item.header.time.date_naive())
-}
-
-fn value(text: &str, limit: usize) -> String {
-    clip(&one_line(text), limit).into_owned()
+    format!("{}, {}", short(item.author(), 40), item.header.time.date_naive())
 }

@@ -150,3 +150,13 @@ fn help_lists_every_command_in_a_group() {
     }
     flightwake::commands::cli().debug_assert();
 }
+
+#[test]
+fn a_production_change_is_shown_unless_it_is_none() {
+    let repo = World::new().repo("r");
+    for (prod, is_shown) in [("none; config only", false), ("Nonessential indexes dropped", true), ("None of it", true)]
+    {
+        repo.ok(&["record", "-m", "Done", "--prod", prod, "--tests", "checked"]);
+        assert_eq!(repo.ok(&["coldstart"]).contains(prod), is_shown, "{prod}");
+    }
+}
