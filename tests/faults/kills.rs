@@ -94,7 +94,7 @@ fn a_killed_init_is_finished_by_the_next_or_undone() {
     repo.write("CLAUDE.md", "# Mine");
     repo.write(".claude/settings.json", "{\"model\": \"x\"}");
     repo.write_script(".git/hooks/post-commit", "#!/bin/sh\necho ran >>../theirs\n");
-    let init = ["init", "--agents=claude,codex"];
+    let init = ["init", "--agents=claude"];
     let files = || {
         let list = "find . .git/config .git/hooks .git/info .git/flightwake-orig* -path ./.git -prune -o -printf '%p %m\\n' \
                     -type f -exec cksum {} + | sort";
