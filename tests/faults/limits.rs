@@ -73,6 +73,7 @@ fn a_command_that_stands_for_too_much_is_denied_when_unattended() {
     for command in [
         "$(".repeat(100),
         "a ".repeat(MIB),
+        "| a".repeat(30_000),
         "cd abcdefgh;".repeat(10_000),
         format!("cd {}; tee {}", "a".repeat(100_000), numbered("f@ ", 20_000)),
         format!("{{ {} }} {}", "a;".repeat(10_000), ">f ".repeat(10_000)),

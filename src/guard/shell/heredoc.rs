@@ -6,6 +6,9 @@
 
 use super::{DEEPEST, LONGEST};
 
+/// The grammar needs memory in the square of a broken pipeline's length.
+const MOST_PIPES: usize = 4000;
+
 /// Opens the name of the file that stands for a here-document.
 pub const MARKER: &str = "flightwake-heredoc-";
 
@@ -34,9 +37,9 @@ pub fn lift(source: &str, lifted: &mut Vec<Heredoc>) -> Option<String> {
     let mut script = String::new();
     let mut within = Vec::new();
     let mut pending = Vec::new();
-    let mut rest = source;
+    let (mut rest, mut pipes) = (source, 0);
     while let Some(first) = rest.chars().next() {
-        if within.len() > DEEPEST || script.len() > LONGEST {
+        if within.len() > DEEPEST || script.len() > LONGEST || pipes > MOST_PIPES {
             return None;
         }
         let top = within.last().copied();
@@ -63,6 +66,7 @@ pub fn lift(source: &str, lifted: &mut Vec<Heredoc>) -> Option<String> {
                 within.push(if arithmetic { Within::Arithmetic } else { Within::Parentheses });
             }
             ')' if in_code => _ = within.pop(),
+            '|' if in_code => pipes += 1,
             '<' if rest.starts_with("<<<") => length = 3,
             '<' if in_code && top != Some(Within::Arithmetic) && rest.starts_with("<<") => {
                 let strips_tabs = rest[2..].starts_with('-');
