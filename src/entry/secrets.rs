@@ -181,16 +181,20 @@ pub fn find(text: &str) -> Vec<Secret> {
 
 /// The text with every secret replaced.
 pub fn mask(text: &str) -> Cow<'_, str> {
+    // What is left of a long value may look like a key once a secret inside it is gone.
+    let passes = std::iter::successors(mask_once(text), |masked| mask_once(masked));
+    passes.take(8).last().map_or(text.into(), Cow::Owned)
+}
+
+fn mask_once(text: &str) -> Option<String> {
     let found = find(text);
-    if found.is_empty() {
-        return text.into();
-    }
+    found.first()?;
     let (mut masked, mut done) = (String::new(), 0);
     for secret in found {
         masked.extend([&text[done..secret.at.start], MASK]);
         done = secret.at.end;
     }
-    (masked + &text[done..]).into()
+    Some(masked + &text[done..])
 }
 
 /// Refuses content that holds a secret whose fingerprint is not `allowed`. The error never repeats the value.

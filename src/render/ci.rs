@@ -91,7 +91,7 @@ impl Verdict {
         for (kind, heading) in headings {
             let shown = items.iter().take(MAX_SUMMARISED).filter(|item| item.kind() == kind);
             let lines: Vec<_> = shown
-                .map(|item| format!("- {}", literal(brief::item_line(item, Lang::En).trim_start_matches("- "))))
+                .map(|item| format!("- {}", literal(brief::item_line(item, Lang::En)["- ".len()..].trim_start())))
                 .collect();
             blocks.extend((!lines.is_empty()).then(|| format!("### {heading}\n\n{}", lines.join("\n"))));
         }
@@ -109,13 +109,14 @@ pub fn annotation(level: &str, message: &str) -> String {
     format!("::{level} title=flightwake::{escaped}\n")
 }
 
-/// Text that Markdown shows as it is: no tag, link, image or emphasis.
+/// Text that Markdown shows as it is: no tag, link, image, emphasis or list.
 fn literal(text: &str) -> String {
     text.chars().fold(String::new(), |mut escaped, c| {
         match c {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
+            '-' | '+' | '.' | ')' if escaped.bytes().all(|b| b.is_ascii_digit()) => escaped.extend(['\\', c]),
             '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '~' | '|' | '$' | '@' => escaped.extend(['\\', c]),
             _ => escaped.push(c),
         }

@@ -38,7 +38,9 @@ pub fn write(kind: Kind, content: &Content, frame: &Frame, lang: &str) -> String
         let repeats_title = lines::heading(first).is_some_and(|(_, text)| Some(text) == content.get(Field::Title));
         let is_headed = matches!(layout.opening(first, at, false), Some(Opening::Own(_)));
         page.push('\n');
-        if field == Field::Body && kind != Kind::Trap && is_headed && !may_be_title && !repeats_title {
+        // A fact may have no other label in bold, and import would then take `Why:` in its notes for one.
+        let needs_label = matches!(kind, Kind::Trap | Kind::Fact);
+        if field == Field::Body && !needs_label && is_headed && !may_be_title && !repeats_title {
             page += &block(layout, &text, &mut at, field);
             continue;
         }
