@@ -1,0 +1,86 @@
+//! What hosts write: hooks' payloads, and transcripts.
+
+use std::io::Write;
+
+use flightwake::flight::event::{Action, EventKind, Reply};
+use flightwake::flight::excerpt;
+use flightwake::flight::signs::{prose, symptom};
+use flightwake::hosts::transcript::{Cursor, Item, Line, Want};
+use flightwake::hosts::{self, Host};
+
+use crate::{files_in, project};
+
+/// The lines of the captured files with this ending, each after a byte for its host.
+fn captured(ending: &str, lines_each: usize) -> Vec<Vec<u8>> {
+    let of_host = |(nth, host): (usize, &Host)| {
+        let file = files_in(&project(&format!("tests/flights/captures/{host}{ending}"))).concat();
+        let lines: Vec<_> = file.split_inclusive(|&byte| byte == b'\n').collect();
+        lines.chunks(lines_each).map(|lines| [&[nth as u8][..], &lines.concat()].concat()).collect::<Vec<_>>()
+    };
+    Host::ALL.iter().enumerate().flat_map(of_host).collect()
+}
+
+pub fn payloads() -> Vec<Vec<u8>> {
+    captured("-hooks.jsonl", 1)
+}
+
+pub fn transcripts() -> Vec<Vec<u8>> {
+    captured(".jsonl", 3)
+}
+
+pub fn payload(input: &[u8]) {
+    let Some((host, json)) = input.split_first() else { return };
+    // No file of the machine that this runs on is to be read.
+    let json = String::from_utf8_lossy(json).replace("transcript_path", "elsewhere");
+    assert!(hosts::status::parse(json.as_bytes()).window != Some(0));
+    let Ok(Some(payload)) = hosts::parse(json.as_bytes(), Host::ALL.get(usize::from(host % 5)).copied()) else {
+        return;
+    };
+    let said = Reply { context: vec![json.clone()], deny: Some(json), ..Reply::default() };
+    if let Some(answer) = hosts::answer(&payload, &said) {
+        assert!(!answer.contains('\n') && serde_json::from_str::<serde_json::Value>(&answer).is_ok());
+    }
+    match payload.event.kind {
+        EventKind::Prompt(text) | EventKind::Replied(text) | EventKind::Stop { reply: Some(text), .. } => {
+            said_in(&text)
+        }
+        EventKind::AfterTool(call, outcome) => {
+            said_in(&outcome.output);
+            if let Action::Edit { written, .. } = call.action {
+                assert!(written.len() <= 3 * input.len());
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The readers of prompts, replies and commands' output.
+fn said_in(text: &str) {
+    let _ = (prose::closing(text).closes(text), prose::decision(text), prose::is_acknowledgement(text));
+    assert!(excerpt(text, 80).chars().count() <= 80);
+    if let Some(symptom) = symptom::of(text) {
+        assert!(regex::Regex::new(&symptom::pattern(&symptom.line)).unwrap().is_match(&symptom.line));
+    }
+}
+
+/// The conversation is the same whether the file is read whole or while it grows.
+pub fn transcript(input: &[u8]) {
+    let Some((&choice, bytes)) = input.split_first() else { return };
+    let read = |parts: &[&[u8]]| {
+        let (mut file, mut cursor, mut said) = (tempfile::NamedTempFile::new().unwrap(), Cursor::default(), Vec::new());
+        let mut keep = |line: Line| {
+            if matches!(line.item, Item::Prompt { .. } | Item::Reply(_) | Item::Rewound(_)) {
+                said.push(line.item);
+            }
+        };
+        for part in parts {
+            file.write_all(part).unwrap();
+            let host = Host::ALL[usize::from(choice % 3)];
+            hosts::transcript::read(host, file.path(), &mut cursor, Want::Everything, &mut keep).unwrap();
+        }
+        assert_eq!(cursor.offset as usize, bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1));
+        said
+    };
+    let (first, second) = bytes.split_at(bytes.len() * (usize::from(choice / 3 + 2) % 4) / 4);
+    assert_eq!(read(&[bytes]), read(&[first, second]));
+}

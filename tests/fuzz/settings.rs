@@ -1,0 +1,55 @@
+//! Editing the files that we share with their users.
+
+use std::sync::LazyLock;
+
+use flightwake::hosts::Host;
+use flightwake::install::part::{Edited, Part, json, stamp};
+use flightwake::install::settings;
+use flightwake::render::Lang;
+
+/// Stands for the user's own settings and comments, none of which may be lost.
+const WORD: &str = "zqx";
+
+static PARTS: LazyLock<[Part; 5]> = LazyLock::new(|| {
+    [
+        Part::Instructions(stamp::stamped("Ours\n", Lang::En)),
+        Part::Excludes("/a\n".to_owned()),
+        Part::Json(settings::claude(true, false)),
+        Part::Json(vec![json::Setting::Version, settings::hooks(Host::Cursor), settings::server(Host::Cursor)]),
+        Part::CodexServer,
+    ]
+});
+
+pub fn files() -> Vec<Vec<u8>> {
+    let json = r#"{"hooks": {"Stop": [{"hooks": [{"command": "zqx"}]}], "stop": null}, // zqx
+        "permissions": {"allow": ["zqx",]}, /* zqx */ "mcpServers": {}, "statusLine": {"command": "zqx"}}"#;
+    let toml = "model = 'zqx' # zqx\r\n\r\n[mcp_servers.zqx]\r\nargs = [\"a\"]\r\n[b]\r\n# zqx\r\n";
+    let inline = "mcp_servers = { zqx = { command = 'a' } } # zqx\n";
+    let files =
+        [(0, "# zqx\n"), (1, "zqx"), (2, json), (3, json), (4, toml), (4, inline), (4, "mcp_servers.zqx.a = 1")];
+    let with_ours = |(nth, text): (usize, &str)| {
+        [text.to_owned(), added(&PARTS[nth], text).unwrap()].map(|text| format!("{nth}{text}").into())
+    };
+    files.into_iter().flat_map(with_ours).collect()
+}
+
+fn added(part: &Part, text: &str) -> Option<String> {
+    part.add(text, true).ok()?.text
+}
+
+/// A file is refused, or takes our part once and gives it up, with all of the user's own still there.
+pub fn editing(input: &[u8]) {
+    let Some((choice, Ok(text))) = input.split_first().map(|(choice, text)| (choice, str::from_utf8(text))) else {
+        return;
+    };
+    let part = &PARTS[usize::from(choice % 16) % PARTS.len()];
+    let _ = (part.remove(text, false), part.remove_npm(text), part.add(text, false));
+    let Some(once) = added(part, text) else { return };
+    assert_eq!(added(part, &once).as_ref(), Some(&once));
+    let Edited { text: left, .. } = part.remove(&once, true).unwrap();
+    let left = left.unwrap_or_default();
+    assert!(left != once && part.remove(&left, true).is_ok() && !part.is_in(&left), "{left}");
+    if !text.contains("flightwake") {
+        assert_eq!([&once, &left].map(|text| text.matches(WORD).count()), [text.matches(WORD).count(); 2], "{left}");
+    }
+}
