@@ -3,7 +3,6 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 
 use gix::ObjectId;
@@ -13,8 +12,6 @@ use tempfile::NamedTempFile;
 
 /// `git gc` removes empty object folders, which can fail a write that has just made one.
 const TRIES: usize = 5;
-/// As many as an entry has objects.
-const THREADS: usize = 5;
 
 pub struct Object {
     pub id: ObjectId,
@@ -30,63 +27,59 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// A power cut may still lose them.
+    /// Others can read them on return, but a power cut may still lose them.
     pub fn write(&self, objects: &[Object]) -> io::Result<()> {
-        objects.iter().try_for_each(|object| self.write_one(object, false))
+        objects.iter().try_for_each(|object| self.write_one(object).map(drop))
     }
 
-    /// Returns once the objects are on disk. A disk takes several syncs at once in about the time of one.
+    /// Returns once the objects are on disk. All are sent on their way before any is waited for.
     pub fn write_durably(&self, objects: &[Object]) -> io::Result<()> {
-        let write = |share: &[Object]| share.iter().try_for_each(|object| self.write_one(object, true));
-        let mut shares = objects.chunks(objects.len().div_ceil(THREADS).max(1));
-        std::thread::scope(|scope| {
-            let own = shares.next().unwrap_or_default();
-            let others = shares.map(|share| std::thread::Builder::new().spawn_scoped(scope, move || write(share)));
-            let others = others.collect::<io::Result<Vec<_>>>()?;
-            write(own)?;
-            others.into_iter().try_for_each(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)))
-        })?;
-        sync_folder(&self.path)
+        let start = |object| self.write_one(object).inspect(|(file, _)| start_sync(file));
+        let written = objects.iter().map(start).collect::<io::Result<Vec<_>>>()?;
+        written.iter().try_for_each(|(file, _)| sync(file))?;
+        written.iter().map(|(_, folder)| folder).chain([&self.path]).try_for_each(|folder| sync_folder(folder))
     }
 
-    /// One that exists is written again, so that it is too young for `git gc` to prune.
-    fn write_one(&self, object: &Object, durable: bool) -> io::Result<()> {
+    /// Returns the object's file and its folder.
+    fn write_one(&self, object: &Object) -> io::Result<(File, PathBuf)> {
         let hex = object.id.to_string();
         let (folder, content) = (self.path.join(&hex[..2]), encode(object));
-        let put = || self.put(&folder, &hex[2..], "tmp_obj_", &[&content], durable);
-        (1..TRIES).fold(put(), |result, _| result.or_else(|_| put()))?;
-        if durable { sync_folder(&folder) } else { Ok(()) }
+        let put = || place(self.draft(&folder, "tmp_obj_", &[&content])?, &folder.join(&hex[2..]));
+        Ok(((1..TRIES).fold(put(), |result, _| result.or_else(|_| put()))?, folder))
     }
 
-    /// Makes a read-only file in one step. `git gc` knows what a killed writer leaves by `prefix`.
-    pub fn put(&self, folder: &Path, name: &str, prefix: &str, parts: &[&[u8]], durable: bool) -> io::Result<()> {
-        let mut file = self.temporary(folder, prefix)?;
-        parts.iter().try_for_each(|part| file.write_all(part))?;
-        set_shared_repository_permissions(file.path(), self.permissions)?;
-        if durable {
-            sync(file.as_file())?;
-        }
-        let target = folder.join(name);
-        match file.persist(&target) {
-            // Windows will not replace a file that git has made read-only or has open. It has the same content.
-            Err(_) if cfg!(windows) && target.exists() => Ok(()),
-            persisted => persisted.map(drop).map_err(|failure| failure.error),
-        }
-    }
-
-    fn temporary(&self, folder: &Path, prefix: &str) -> io::Result<NamedTempFile> {
+    /// A read-only file under a temporary name. `git gc` knows what a killed writer leaves by `prefix`.
+    pub fn draft(&self, folder: &Path, prefix: &str, parts: &[&[u8]]) -> io::Result<NamedTempFile> {
         let mut builder = tempfile::Builder::new();
         builder.prefix(prefix);
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o444));
-        match builder.tempfile_in(folder) {
+        let mut file = match builder.tempfile_in(folder) {
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 fs::create_dir_all(folder)?;
                 set_shared_repository_permissions(folder, self.permissions)?;
-                builder.tempfile_in(folder)
+                builder.tempfile_in(folder)?
             }
-            made => made,
-        }
+            made => made?,
+        };
+        parts.iter().try_for_each(|part| file.write_all(part))?;
+        set_shared_repository_permissions(file.path(), self.permissions)?;
+        Ok(file)
+    }
+}
+
+/// A file that is there already has the same content. It is replaced all the same, so that it is too young for
+/// `git gc` to prune, but only by one that is on disk.
+pub fn place(draft: NamedTempFile, target: &Path) -> io::Result<File> {
+    let draft = match draft.persist_noclobber(target) {
+        Err(failure) => failure.file,
+        Ok(file) => return Ok(file),
+    };
+    draft.as_file().sync_all()?;
+    match draft.persist(target) {
+        // Windows will not replace a file that git has made read-only or has open.
+        Err(failure) if cfg!(windows) && target.exists() => Ok(failure.file.into_file()),
+        persisted => persisted.map_err(|failure| failure.error),
     }
 }
 
@@ -103,6 +96,12 @@ fn encode(object: &Object) -> Vec<u8> {
     }
     stream.extend(adler2::adler32_slice(&plain).to_be_bytes());
     stream
+}
+
+/// Linux takes this advice as a reason to start writing the file out.
+fn start_sync(_file: &File) {
+    #[cfg(target_os = "linux")]
+    rustix::fs::fadvise(_file, 0, None, rustix::fs::Advice::DontNeed).ok();
 }
 
 /// On macOS this leaves out the slow flush of the drive's own cache, which the ref that follows does once for all.

@@ -8,7 +8,7 @@ use gix::objs::Kind;
 use gix::odb::pack::data::{Version, entry::Header, header};
 use gix::zlib::{Compression, stream::deflate};
 
-use super::loose::{Folder, Object, sync_folder};
+use super::loose::{Folder, Object, place, sync_folder};
 use crate::error::Result;
 
 /// A pack is put together in memory. Far below 2 GiB, its index needs no table of long offsets.
@@ -75,8 +75,11 @@ impl Pack {
 
         // Readers look for the index, so it comes last.
         let folder = store.path.join("pack");
-        let put =
-            |end: &str, parts: &[&[u8]]| store.put(&folder, &format!("pack-{name}.{end}"), "tmp_pack_", parts, true);
+        let put = |end: &str, parts: &[&[u8]]| {
+            let draft = store.draft(&folder, "tmp_pack_", parts)?;
+            draft.as_file().sync_all()?;
+            place(draft, &folder.join(format!("pack-{name}.{end}")))
+        };
         put("pack", &[&header, &body, name.as_bytes()])?;
         put("idx", &[&index, checksum(hash, &[&index])?.as_bytes()])?;
         Ok(sync_folder(&folder)?)
