@@ -1,40 +1,10 @@
 //! The `git push` above a pre-push hook. The hook is told nothing of a dry run, so only that command line shows one.
 
-/// Hook managers and their shells stand between git and us.
-const MAX_ANCESTORS: usize = 16;
+use super::Process;
 
 /// Whether the push that runs this hook is a dry run; none if no push can be seen above us.
 pub fn push_is_dry_run() -> Option<bool> {
-    let mut process = std::process::id();
-    for _ in 0..MAX_ANCESTORS {
-        let (parent, words) = describe(process)?;
-        if let Some(is_dry_run) = dry_run_in(&words) {
-            return Some(is_dry_run);
-        }
-        process = parent;
-    }
-    None
-}
-
-/// A process's parent and command line.
-#[cfg(target_os = "linux")]
-fn describe(process: u32) -> Option<(u32, Vec<String>)> {
-    let read = |file: &str| {
-        std::fs::read(format!("/proc/{process}/{file}")).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-    };
-    let parent = read("status")?.lines().find_map(|line| line.strip_prefix("PPid:"))?.trim().parse().ok()?;
-    Some((parent, read("cmdline")?.split_terminator('\0').map(str::to_owned).collect()))
-}
-
-#[cfg(not(target_os = "linux"))]
-fn describe(process: u32) -> Option<(u32, Vec<String>)> {
-    let listed = std::process::Command::new("ps")
-        .args(["-ww", "-o", "ppid=", "-o", "args=", "-p", &process.to_string()])
-        .output()
-        .ok()?;
-    let listed = String::from_utf8_lossy(&listed.stdout);
-    let mut words = listed.split_whitespace().map(str::to_owned);
-    Some((words.next()?.parse().ok()?, words.collect()))
+    Process::ancestors().map_while(|process| process.command_line()).find_map(|words| dry_run_in(&words))
 }
 
 /// None unless the words are a `git push`.

@@ -10,6 +10,7 @@ mod objects;
 mod oid;
 mod pack;
 mod packed_refs;
+mod process;
 mod reflog;
 mod refs;
 pub mod reftable;
@@ -23,6 +24,7 @@ pub use commit::Commit;
 pub use identity::{Identity, Time};
 pub use objects::{Batch, Syncing};
 pub use oid::Oid;
+pub use process::Process;
 pub use refs::{Head, WriteLock};
 
 use crate::error::{Context, Error, Result};
