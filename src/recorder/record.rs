@@ -66,7 +66,12 @@ pub struct Wrapup {
 
 impl Recorder {
     /// Runs a command as evidence. It is for the user's own shell only, never a hook or MCP.
-    pub fn measure(&self, command: &str) -> Result<Measured> {
+    /// `at` is the revision that the evidence is to be about, if not HEAD.
+    pub fn measure(&self, command: &str, at: Option<&str>) -> Result<Measured> {
+        if at.map(|at| self.repo().commit_named(at)).transpose()?.is_some_and(|at| Some(at) != self.head().commit) {
+            return Err(Error::usage("--verify runs on the work tree, which is not the commit that --at names")
+                .hint("check that commit out first, or state what passed there with --tests"));
+        }
         self.store().admit(
             &self.entry(Kind::Record, Content::default().with(Field::Verify, [command]), Default::default())?,
             &[],
@@ -104,7 +109,7 @@ impl Recorder {
         let uncommitted = if is_here { self.repo().uncommitted().unwrap_or_default() } else { Vec::new() };
         let uncommitted: Vec<_> = uncommitted.into_iter().map(|file| file.path).collect();
         let _turn = self.turn()?;
-        let (entries, carried) = self.wrap_up(wrapup, &uncommitted)?;
+        let (entries, carried) = self.reading(|| self.wrap_up(wrapup, &uncommitted))?;
         let stored = self.append_carrying(&entries, &carried)?;
         if is_here {
             if uncommitted.is_empty() {
@@ -293,7 +298,10 @@ impl Recorder {
         state.header.run = measured.map(|measured| measured.run);
         state.header.tested = match measured {
             Some(measured) => measured.tree,
-            None if is_stated && is_dirty => Some(self.repo().worktree_hash()?),
+            None if is_stated && is_dirty => {
+                self.store().db().let_writers_in()?;
+                Some(self.repo().worktree_hash()?)
+            }
             None => self.head_tree()?.filter(|_| is_stated),
         };
         Ok(())

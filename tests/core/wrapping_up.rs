@@ -183,3 +183,13 @@ fn in_a_fork_a_record_leaves_out_what_was_pulled_from_upstream() {
     mine.work("own");
     assert_eq!(mine.json(&["show", &mine.id(&["record", "-m", "Work"])])["file"], json!(["own.txt"]));
 }
+
+#[test]
+fn a_run_on_the_work_tree_is_no_evidence_about_another_commit() {
+    let repo = World::new().repo("r");
+    repo.work("mended");
+    for command in [&["record", "-m", "Earlier"][..], &["state", "set"]] {
+        assert_has(&repo.fw(&[command, &["--at", "HEAD~1", "--verify", "true"]].concat()).fails(2), "--tests");
+    }
+    assert!(repo.titles(&[]).is_empty());
+}

@@ -35,7 +35,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             let (recorder, mut rehearsal) = (context.recorder()?, wrapup.clone());
             landing::complete(&recorder, &mut rehearsal)?;
             recorder.rehearse(&rehearsal)?;
-            wrapup.change.measured = Some(Changes::measure(command, context)?);
+            wrapup.change.measured = Some(Changes::measure(command, &wrapup.draft, context)?);
         }
         let recorder = context.recorder()?;
         match landing::record(&recorder, None, wrapup.clone()) {

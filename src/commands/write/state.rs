@@ -6,7 +6,7 @@ use super::input::Common;
 use crate::commands::{Context, Outcome};
 use crate::entry::{Content, Field, Health, Item, Kind};
 use crate::error::{Error, Result};
-use crate::recorder::{Measured, Recorder, StateChange};
+use crate::recorder::{Draft, Measured, Recorder, StateChange};
 use crate::render::{json, terminal};
 
 /// Show, change or compare the STATE
@@ -99,8 +99,8 @@ impl Changes {
         })
     }
 
-    pub fn measure(command: &str, context: &Context) -> Result<Measured> {
-        let measured = context.recorder()?.measure(command)?;
+    pub fn measure(command: &str, draft: &Draft, context: &Context) -> Result<Measured> {
+        let measured = context.recorder()?.measure(command, draft.at.as_deref())?;
         if measured.run.exit != 0 {
             // A person at a terminal has seen the output as it came.
             if !std::io::stderr().is_terminal() && !measured.output.is_empty() {
@@ -163,7 +163,7 @@ fn set(mut args: SetArgs, context: &Context) -> Outcome {
             .for_each(|field| whole.set(field, None::<&str>));
         change.replacement = is_whole.then_some(whole);
         change.measured =
-            args.changes.verify.as_deref().map(|command| Changes::measure(command, context)).transpose()?;
+            args.changes.verify.as_deref().map(|command| Changes::measure(command, &draft, context)).transpose()?;
         if change.is_empty() && draft.content.is_empty() {
             return Err(Error::usage("nothing to set")
                 .hint("give a text or a flag such as --next, or use `git flightwake state edit`"));
