@@ -1,10 +1,12 @@
 //! Reading and replacing the files that we share with their users, so that all else in them stays as it was saved.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Error, Result};
+use crate::store::files::draft;
+pub use crate::store::files::{DRAFT, Mode};
 
 /// No settings or instruction file comes near this size.
 const LIMIT: u64 = 8 << 20;
@@ -50,36 +52,12 @@ pub fn literal_glob(path: &str) -> String {
     path.chars().flat_map(|c| "\\*?[".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
-/// Who may do what with a file that is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    /// As it was, or the default for a new file.
-    Same,
-    Executable,
-    /// For its owner alone.
-    Private,
-}
-
-/// How the name of a file starts while it is being written.
-pub const DRAFT: &str = "flightwake-draft";
-
 /// Replaces a file in one step, so that a process killed here leaves the old contents or the new. The draft is written
 /// in `scratch`, where one that is left behind is in nobody's way, unless that is on another file system.
 pub fn write(path: &Path, text: &str, mode: Mode, scratch: &Path) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     let attempt = |scratch: &Path| -> std::io::Result<()> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(match mode {
-            Mode::Same => 0o666,
-            Mode::Executable => 0o777,
-            Mode::Private => 0o600,
-        }));
-        let mut draft = builder.prefix(DRAFT).tempfile_in(scratch)?;
-        if let (Mode::Same, Ok(old)) = (mode, path.metadata()) {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.write_all(text.as_bytes())?;
+        let draft = draft(path, text, mode, scratch)?;
         draft.as_file().sync_data()?;
         fs::create_dir_all(folder)?;
         Ok(draft.persist(path).map(drop)?)

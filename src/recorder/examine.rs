@@ -5,7 +5,7 @@ use crate::entry::text::{clip, one_line};
 use crate::entry::{Kind, Status, secrets};
 use crate::error::Result;
 use crate::store::remote::is_private;
-use crate::store::{LOG_REF, NOTES_REF, discard_databases};
+use crate::store::{LOG_REF, NOTES_REF, Progress, discard_databases};
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Trouble {
@@ -18,6 +18,10 @@ const FIX: &str = "git flightwake doctor --fix";
 
 impl Recorder {
     pub fn examine(&self) -> Result<Vec<Trouble>> {
+        Progress::during("Examining the log", || self.reading(|| self.troubles()))
+    }
+
+    fn troubles(&self) -> Result<Vec<Trouble>> {
         let trouble =
             |what: String, mend: &str| Trouble { what: one_line(&secrets::mask(&what)), mend: mend.to_owned() };
         let mut found = Vec::new();

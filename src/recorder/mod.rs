@@ -80,7 +80,7 @@ impl Recorder {
     }
 
     pub fn lang(&self) -> Lang {
-        Lang::named(self.repo().config(Lang::SETTING).as_deref())
+        Lang::of(self.repo())
     }
 
     /// How many entries have not been published.

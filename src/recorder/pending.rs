@@ -3,14 +3,13 @@
 //! What waits is listed in a file in the worktree's own git dir, one entry a line, so that a commit with nothing to
 //! take costs one failed `open`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use super::Recorder;
 use crate::entry::{Content, Id, Item, Kind, Stored};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
-use crate::store::faults;
+use crate::store::{faults, files};
 
 /// Only the newest are taken, so that a worktree with no hooks does not gather them for ever.
 const MAX_BYTES: u64 = 256 << 10;
@@ -67,13 +66,7 @@ impl Recorder {
         if lines.is_empty() || self.repo().root().is_none() {
             return;
         }
-        let is_full = path.metadata().is_ok_and(|file| file.len() > MAX_BYTES);
-        let appended = std::fs::create_dir_all(path.parent().unwrap_or(&path))
-            .and_then(|()| {
-                std::fs::File::options().create(true).write(true).append(!is_full).truncate(is_full).open(&path)
-            })
-            .and_then(|mut file| file.write_all(lines.as_bytes()));
-        if let Err(error) = appended {
+        if let Err(error) = files::append(&path, &lines, MAX_BYTES) {
             faults::note(self.repo(), "work in progress", &error.to_string());
         }
     }

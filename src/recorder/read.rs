@@ -7,7 +7,7 @@ use crate::entry::text::short;
 use crate::entry::{Content, Field, Id, Item, Kind, Status, Stored, glob, in_causal_order};
 use crate::error::{Error, Result};
 use crate::git::Oid;
-use crate::store::Listed;
+use crate::store::{Listed, Progress};
 
 const READ_AT_ONCE: usize = 100;
 
@@ -24,6 +24,13 @@ pub struct Filter {
     pub path: Option<String>,
     pub tag: Option<String>,
     pub limit: Option<usize>,
+}
+
+impl Filter {
+    /// Whether items must be read to be ruled out.
+    fn is_narrowed(&self) -> bool {
+        self.path.is_some() || self.tag.is_some()
+    }
 }
 
 /// One step in an item's life.
@@ -106,7 +113,8 @@ impl Recorder {
         };
         while left > 0 && listed.len() > 0 {
             let next = listed.by_ref().filter_map(|listed| passing(listed.id).transpose()).take(left.min(READ_AT_ONCE));
-            let items: Vec<Item> = self.reading(|| next.collect())?;
+            let read = || self.reading(|| next.collect::<Result<Vec<_>>>());
+            let items = if filter.is_narrowed() { Progress::during("Reading entries", read) } else { read() }?;
             left -= items.len();
             items.into_iter().try_for_each(&mut *visit)?;
         }
@@ -124,8 +132,7 @@ impl Recorder {
             return Ok(listed);
         }
         // A few more than asked for, since a restore on another branch makes an item live there alone.
-        let is_narrowed = filter.path.is_some() || filter.tag.is_some();
-        let limit = filter.limit.filter(|_| !is_narrowed).map_or(usize::MAX, |limit| limit.saturating_add(50));
+        let limit = filter.limit.filter(|_| !filter.is_narrowed()).map_or(usize::MAX, |limit| limit.saturating_add(50));
         for &kind in kinds {
             listed.extend(store.newest(kind, true, limit)?);
             if filter.all {

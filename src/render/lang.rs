@@ -24,13 +24,9 @@ impl Lang {
     pub const SETTING: &str = "flightwake.lang";
     pub const ALL: [Lang; 4] = [Lang::En, Lang::ZhTw, Lang::ZhCn, Lang::Ja];
 
-    /// From the setting's value; English if there is none that we know.
-    pub fn named(setting: Option<&str>) -> Self {
-        setting.and_then(|name| name.parse().ok()).unwrap_or_default()
-    }
-
+    /// From the setting; English if it names none that we know.
     pub fn of(repo: &Repo) -> Self {
-        Self::named(repo.config(Self::SETTING).as_deref())
+        repo.config(Self::SETTING).and_then(|name| name.parse().ok()).unwrap_or_default()
     }
 
     pub fn code(self) -> &'static str {

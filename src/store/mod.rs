@@ -5,6 +5,7 @@
 
 mod database;
 pub mod faults;
+pub mod files;
 mod index;
 mod log;
 pub mod notes;

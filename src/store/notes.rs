@@ -22,12 +22,7 @@ pub(super) fn line(item: &Item) -> String {
         Kind::Trap => reason(Field::Symptom),
         _ => reason(Field::Why),
     };
-    format!(
-        "{} {}: {}",
-        item.kind(),
-        item.id.short(),
-        text::clip(&text::one_line(said.as_deref().unwrap_or(item.title())), 300)
-    )
+    format!("{} {}: {}", item.kind(), item.id.short(), text::short(said.as_deref().unwrap_or(item.title()), 300))
 }
 
 fn is_ours(line: &[u8]) -> bool {

@@ -1,6 +1,6 @@
 //! `export --html`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
@@ -8,11 +8,12 @@ use crate::commands::{Context, Outcome};
 use crate::error::{Context as _, Error, Result};
 use crate::recorder::{Filter, Recorder};
 use crate::render::html;
+use crate::store::{Progress, files};
 
 /// `to` is a folder, a file that ends in `.html`, or `-`. With `check`, nothing is written.
 pub fn run(to: Option<PathBuf>, check: bool, context: &Context) -> Outcome {
     let recorder = context.reader()?;
-    let page = page(&recorder)?;
+    let page = Progress::during("Exporting", || recorder.reading(|| page(&recorder)))?;
     let file = match to.map_or_else(|| recorder.markdown_folder(), Ok)? {
         to if to.as_os_str() == "-" && !check => return context.show(|| json!({"html": page}), || page.clone()),
         to if to.extension().is_some_and(|extension| extension == "html") => to,
@@ -31,9 +32,7 @@ pub fn run(to: Option<PathBuf>, check: bool, context: &Context) -> Outcome {
         );
     }
     if !is_current {
-        let written =
-            std::fs::create_dir_all(file.parent().unwrap_or(Path::new(""))).and_then(|()| std::fs::write(&file, &page));
-        written.context(|| format!("cannot write {}", file.display()))?;
+        files::replace(&file, &page).context(|| format!("cannot write {}", file.display()))?;
     }
     context.show(
         || json!({"changed": if is_current { vec![] } else { vec![&file] }}),

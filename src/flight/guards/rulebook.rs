@@ -1,6 +1,5 @@
 //! The rules in force, prepared for the pre-tool hook and kept in a file until one of them changes.
 
-use std::io::Write;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -13,7 +12,7 @@ use crate::git::{Head, Oid, Repo};
 use crate::guard::rules::{Detector, Rule, Rulebook};
 use crate::history::History;
 use crate::recorder::Recorder;
-use crate::store::Store;
+use crate::store::{Store, files};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -89,9 +88,7 @@ pub fn prepared(repo: &Rc<Repo>, flights: &Flights, head: &Head) -> Result<Prepa
     let text =
         [&key, &serde_json::to_string(&basis)?, &prepared.broken, &prepared.book.0].map(String::as_str).join("\n");
     // It is only a cache, so a git dir that cannot be written costs time and nothing else.
-    if let Ok(mut file) = tempfile::NamedTempFile::new_in(flights.root())
-        && file.write_all(text.as_bytes()).is_ok()
-    {
+    if let Ok(file) = files::draft(&path, &text, files::Mode::Private, flights.root()) {
         // Renaming over a file makes some file systems flush to disk.
         let _ = std::fs::remove_file(&path);
         let _ = file.persist(&path);

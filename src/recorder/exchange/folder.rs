@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, Metadata};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::entry::Kind;
@@ -11,6 +10,7 @@ use crate::error::{Context, Error, Result};
 use crate::git::Oid;
 use crate::import::layout::{self, RECORDS};
 use crate::import::{self, Reading};
+use crate::store::files;
 
 /// How far below the folder records are looked for.
 const MAX_DEPTH: usize = 16;
@@ -107,23 +107,8 @@ impl Folder {
         Ok(())
     }
 
-    /// Replaces a file in one step, so that it is never seen half written.
     pub fn write(&self, path: &str, text: &str) -> Result<()> {
         let target = self.dir.join(path);
-        let write = || -> Result<()> {
-            let parent = target.parent().unwrap_or(&self.dir);
-            fs::create_dir_all(parent)?;
-            let mut builder = tempfile::Builder::new();
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-            let mut file = builder.tempfile_in(parent)?;
-            file.write_all(text.as_bytes())?;
-            if let Ok(before) = target.metadata() {
-                file.as_file().set_permissions(before.permissions())?;
-            }
-            file.persist(&target)?;
-            Ok(())
-        };
-        write().context(|| format!("cannot write {}", target.display()))
+        files::replace(&target, text).context(|| format!("cannot write {}", target.display()))
     }
 }

@@ -1,0 +1,53 @@
+//! Writing ordinary files so that a process killed half way leaves nothing half written.
+
+use std::fs::{self, File};
+use std::io::{Result, Write};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+/// How the name of a file starts while it is being written.
+pub const DRAFT: &str = "flightwake-draft";
+
+/// Who may do what with a file that is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// As it was, or the default for a new file.
+    Same,
+    Executable,
+    /// For its owner alone.
+    Private,
+}
+
+/// The next contents of `path`, in a file of `folder` that is ready to take its place.
+pub fn draft(path: &Path, text: &str, mode: Mode, folder: &Path) -> Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(match mode {
+        Mode::Same => 0o666,
+        Mode::Executable => 0o777,
+        Mode::Private => 0o600,
+    }));
+    let mut draft = builder.prefix(DRAFT).tempfile_in(folder)?;
+    if let (Mode::Same, Ok(old)) = (mode, path.metadata()) {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.write_all(text.as_bytes())?;
+    Ok(draft)
+}
+
+/// Replaces a file in one step, making its folder if need be.
+pub fn replace(path: &Path, text: &str) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    Ok(draft(path, text, Mode::Same, folder)?.persist(path).map(drop)?)
+}
+
+/// Adds to a file whose old lines can be spared: once it has grown past `max_bytes`, it starts over.
+pub fn append(path: &Path, lines: &str, max_bytes: u64) -> Result<()> {
+    let is_full = match path.metadata() {
+        Ok(file) => file.len() > max_bytes,
+        Err(_) => fs::create_dir_all(path.parent().unwrap_or(path)).map(|()| false)?,
+    };
+    File::options().create(true).write(true).append(!is_full).truncate(is_full).open(path)?.write_all(lines.as_bytes())
+}
