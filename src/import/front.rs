@@ -107,13 +107,12 @@ impl Value<'_> {
         let hash =
             self.first.match_indices('#').find(|&(at, _)| at == 0 || self.first[..at].ends_with(char::is_whitespace));
         let (first, comment) = self.first.split_at(hash.filter(|_| !is_quoted).map_or(self.first.len(), |(at, _)| at));
-        let parts =
-            [comment].into_iter().chain(self.more.lines()).map(|line| line.trim().trim_start_matches('#').trim());
-        let comment = parts.collect::<Vec<_>>().join(" ");
-        (
-            Value { first: first.trim(), more: "" },
-            if words::begins(&comment, "legend") { String::new() } else { comment },
-        )
+        let mut parts: Vec<_> = [comment].into_iter().chain(self.more.lines()).map(str::trim).collect();
+        if words::begins(&parts.join(" "), "legend") {
+            parts.retain(|line| !line.starts_with('#'));
+        }
+        let comment = parts.iter().map(|line| line.trim_start_matches('#').trim()).collect::<Vec<_>>().join(" ");
+        (Value { first: first.trim(), more: "" }, comment)
     }
 }
 

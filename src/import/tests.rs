@@ -151,6 +151,13 @@ fn traps_keep_qualifiers_comments_and_extra_labels() {
 }
 
 #[test]
+fn a_trap_keeps_text_under_a_legend_and_keys_without_a_name() {
+    let trap = only("TRAPS.md", "---\nname: a\ntype: gotcha # trap | gotcha\n  # more\n  only on CI\n---\n");
+    assert_eq!(shown(&trap.content), ["title=a", "type=gotcha", "meta=type_note: only on CI"]);
+    assert_eq!(shown(&only("TRAPS.md", "---\nname:\nseen: on CI\n---\n").content)[1..], ["meta=seen: on CI"]);
+}
+
+#[test]
 fn a_trap_may_be_a_heading_with_plain_labels() {
     let drafts =
         read("TRAPS.md", "## one\nSymptom: a\nError: b\nCause: c\n\n## two\n- **Symptom:** d\n- **Fix:** e\n").drafts;

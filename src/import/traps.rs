@@ -29,7 +29,9 @@ pub fn read(file: &str, all: &[Line], reading: &mut Reading) {
         let mut draft = Draft::new(Kind::Trap, file, name);
         sheet::read(&all[start..end_of_text], &mut draft, reading);
         if draft.mark.is_none() && draft.content.get(Field::Title).is_none() {
-            if Layout::of(Kind::Trap).slots.iter().all(|&(field, _)| draft.content.get(field).is_none()) {
+            let is_template = all[start..end_of_text].iter().any(|line| line.text.contains("{{"));
+            let is_unfilled = Layout::of(Kind::Trap).slots.iter().all(|&(field, _)| draft.content.get(field).is_none());
+            if draft.content.is_empty() || (is_template && is_unfilled) {
                 continue;
             }
             let made = format!("unnamed-{:06x}", super::sum(&draft.content).0 >> 40);
