@@ -137,17 +137,36 @@ impl Repo {
     /// Moves `name` from `old` to `new`, or returns false if it is no longer at `old`.
     /// With `durable`, the move is on disk on return.
     pub fn swap_ref(&self, lock: &WriteLock, name: &str, old: Option<Oid>, new: Oid, durable: bool) -> Result<bool> {
+        self.swap_ref_after(lock, name, (old, new), durable, || Ok(()))
+    }
+
+    /// As [`Self::swap_ref`], doing all that it can before it waits for `ready`.
+    pub fn swap_ref_after(
+        &self,
+        lock: &WriteLock,
+        name: &str,
+        (old, new): (Option<Oid>, Oid),
+        durable: bool,
+        ready: impl FnOnce() -> Result<()>,
+    ) -> Result<bool> {
         if self.reftable {
-            return self.swap_through_git(name, old, new);
+            return ready().and_then(|()| self.swap_through_git(name, old, new));
         }
         lock.note(name)?;
-        let swapped = self.swap_loose(name, old, new, durable);
+        let swapped = self.swap_loose(name, old, new, durable, ready);
         // A note left standing only makes the next writer look for a lock.
         lock.note("").ok();
         swapped.context(|| format!("cannot update {name}"))
     }
 
-    fn swap_loose(&self, name: &str, old: Option<Oid>, new: Oid, durable: bool) -> Result<bool> {
+    fn swap_loose(
+        &self,
+        name: &str,
+        old: Option<Oid>,
+        new: Oid,
+        durable: bool,
+        ready: impl FnOnce() -> Result<()>,
+    ) -> Result<bool> {
         let path = self.common_dir.join(name);
         let started = Instant::now();
         let mut held = loop {
@@ -167,12 +186,13 @@ impl Repo {
             }
         };
         if self.resolve(name)? != old {
-            return Ok(false);
+            return ready().map(|()| false);
         }
         held.with_mut(|file| {
             file.write_all(format!("{new}\n").as_bytes())?;
             if durable { file.sync_all() } else { Ok(()) }
         })?;
+        ready()?;
         held.commit().map_err(|failure| failure.error)?;
         // Windows cannot flush a folder. One that is gone was emptied by `pack-refs`, which syncs what it packs.
         if durable

@@ -61,9 +61,9 @@ impl Recorder {
                 entries.push(self.change(Kind::Link, &moved, Content::default(), self.anchor_for(Some(at), false)?)?);
             }
         }
-        let stored = self.append(&entries)?;
+        let (stored, is_ready) = self.deliver(&entries, &[])?;
         self.await_commit(&stored, false);
-        Ok(self.written(item.id, item.kind(), stored))
+        Ok(Written { id: item.id, kind: item.kind(), is_ready })
     }
 
     fn refuse_revision(&self, item: &Item, content: &Content) -> Result<()> {
@@ -117,11 +117,11 @@ impl Recorder {
         refuse_state(&item)?;
         let is_so_already = if kind == Kind::Retire { item.status == Status::Retired } else { item.status.is_live() };
         if is_so_already {
-            return Ok(self.written(item.id, item.kind(), Vec::new()));
+            return Ok(Written { id: item.id, kind: item.kind(), is_ready: false });
         }
         let entry = self.change(kind, &item, Content::default().with(Field::Why, why), self.anchor_for(at, false)?)?;
-        let stored = self.append(&[entry])?;
+        let (stored, is_ready) = self.deliver(&[entry], &[])?;
         self.await_commit(&stored, false);
-        Ok(self.written(item.id, item.kind(), stored))
+        Ok(Written { id: item.id, kind: item.kind(), is_ready })
     }
 }

@@ -110,14 +110,14 @@ impl Recorder {
         let uncommitted: Vec<_> = uncommitted.into_iter().map(|file| file.path).collect();
         let _turn = self.turn()?;
         let (entries, carried) = self.reading(|| self.wrap_up(wrapup, &uncommitted))?;
-        let stored = self.append_carrying(&entries, &carried)?;
+        let (stored, is_ready) = self.deliver(&entries, &carried)?;
         if is_here {
             if uncommitted.is_empty() {
                 self.stop_awaiting_commit();
             }
             self.await_commit(&stored, !uncommitted.is_empty());
         }
-        Ok(self.written(stored[0].id(), Kind::Record, stored))
+        Ok(Written { id: stored[0].id(), kind: Kind::Record, is_ready })
     }
 
     /// The record, the STATE and the closings of handoffs; and the secrets that the STATE only carries forward.
@@ -202,9 +202,9 @@ impl Recorder {
         }
         validate_values(&state.content)?;
         let entries: Vec<_> = [state].into_iter().chain(closings).collect();
-        let stored = self.append_carrying(&entries, &carried_secrets(&standing))?;
+        let (stored, is_ready) = self.deliver(&entries, &carried_secrets(&standing))?;
         self.await_commit(&stored, false);
-        Ok(self.written(stored[0].id(), Kind::State, stored))
+        Ok(Written { id: stored[0].id(), kind: Kind::State, is_ready })
     }
 
     /// Fills a new STATE from the current ones and the change. Returns the entries that close handoffs.

@@ -91,7 +91,7 @@ impl Recorder {
         }
         // A stand-in keeps text that was in the log already.
         let kept = replaced.iter().flat_map(|(_, content)| content.values()).flat_map(|(_, text)| secrets::find(text));
-        self.store().append(&entries, &kept.map(|secret| secret.fingerprint).collect::<Vec<_>>(), || Ok(()))?;
+        self.store().append(&entries, &kept.map(|secret| secret.fingerprint).collect::<Vec<_>>(), |_| Ok(()))?;
         self.history.refresh()?;
         Ok((replaced.iter().map(|(item, _)| item.id).collect(), was_published))
     }

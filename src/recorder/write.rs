@@ -1,5 +1,6 @@
 //! Writing a new item: checking it, anchoring it, and appending it.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use chrono::Timelike;
@@ -46,11 +47,11 @@ impl Recorder {
         if kind == Kind::Trap {
             self.refuse_taken_name(&entry.content, &superseded)?;
         }
-        let stored = self.append(&[entry])?;
+        let (stored, is_ready) = self.deliver(&[entry], &[])?;
         if draft.at.is_none() {
             self.await_commit(&stored, matches!(kind, Kind::Decision | Kind::Discard | Kind::Trap));
         }
-        Ok(self.written(stored[0].id(), kind, stored))
+        Ok(Written { id: stored[0].id(), kind, is_ready })
     }
 
     /// An entry by the user, now. Entries of one second keep the order in which they were written.
@@ -66,11 +67,19 @@ impl Recorder {
 
     /// Appends all the entries or none, in one commit, refusing any that holds a secret. Then the notes follow.
     pub fn append(&self, entries: &[Entry]) -> Result<Vec<Stored>> {
-        self.append_carrying(entries, &[])
+        self.store().append(entries, &[], |_| self.history.refresh().and_then(|()| self.update_notes().map(drop)))
     }
 
-    pub(super) fn append_carrying(&self, entries: &[Entry], carried: &[String]) -> Result<Vec<Stored>> {
-        self.store().append(entries, carried, || self.history.refresh().and_then(|()| self.update_notes().map(drop)))
+    /// As [`Self::append`], for a writer that must say whether they are [ready](Written::is_ready). `carried` are the
+    /// fingerprints of secrets that the log already holds.
+    pub(super) fn deliver(&self, entries: &[Entry], carried: &[String]) -> Result<(Vec<Stored>, bool)> {
+        let is_ready = Cell::new(false);
+        let stored = self.store().append(entries, carried, |stored| {
+            self.history.refresh()?;
+            is_ready.set(self.may_leave(stored).unwrap_or(false));
+            self.update_notes().map(drop)
+        })?;
+        Ok((stored, is_ready.get()))
     }
 
     /// Waits for the turn to write, and catches up with the writers before.
@@ -119,14 +128,9 @@ impl Recorder {
         Ok(items)
     }
 
-    pub(super) fn written(&self, id: Id, kind: Kind, stored: Vec<Stored>) -> Written {
-        let is_ready = || {
-            let may_go = self.store().remote().is_some() && !is_private(self.repo())?;
-            Ok::<_, Error>(
-                may_go && !self.history.travelling(stored.clone(), &self.history.on_remote(&stored)?)?.is_empty(),
-            )
-        };
-        Written { id, kind, is_ready: self.reading(is_ready).unwrap_or(false) }
+    fn may_leave(&self, stored: &[Stored]) -> Result<bool> {
+        let is_shared = self.store().remote().is_some() && !is_private(self.repo())?;
+        Ok(is_shared && !self.history.travelling(stored.to_vec(), &self.history.on_remote(stored)?)?.is_empty())
     }
 
     fn complete_trap(&self, content: &mut Content) {

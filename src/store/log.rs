@@ -42,7 +42,7 @@ impl Store {
         &self,
         entries: &[Entry],
         carried: &[String],
-        derive: impl Fn() -> Result<()>,
+        derive: impl Fn(&[Stored]) -> Result<()>,
     ) -> Result<Vec<Stored>> {
         if entries.is_empty() {
             return Ok(Vec::new());
@@ -62,7 +62,7 @@ impl Store {
             let new = local_commit(&batch, tree, old, &subject("add", &stored))?;
             self.landing.replace(Landing::Begun { old, new, objects: batch.start_sync()? });
             // The index must never be ahead of the log.
-            let derived = self.db.write(|| derive().and_then(|()| self.require_landed()));
+            let derived = self.db.write(|| derive(&stored).and_then(|()| self.require_landed()));
             let landed = self.land();
             self.landing.take();
             if landed? {
@@ -86,9 +86,9 @@ impl Store {
     fn land(&self) -> Result<bool> {
         let outcome = match self.landing.take() {
             Landing::None => return Ok(true),
-            Landing::Begun { old, new, objects } => {
-                objects.wait().and_then(|()| self.repo.swap_ref(&*self.lock()?, LOG_REF, old, new, true))
-            }
+            Landing::Begun { old, new, objects } => self
+                .lock()
+                .and_then(|lock| self.repo.swap_ref_after(&lock, LOG_REF, (old, new), true, || objects.wait())),
             Landing::Over(outcome) => outcome,
         };
         self.landing.replace(Landing::Over(outcome.clone()));
