@@ -8,6 +8,7 @@ mod content;
 mod encoding;
 mod fold;
 pub mod glob;
+pub mod path;
 pub mod pattern;
 pub mod secrets;
 pub mod text;

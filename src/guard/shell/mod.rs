@@ -126,20 +126,12 @@ fn is_stream(file: &str) -> bool {
 
 /// `path` as seen from `directory`, with `.` and `..` worked out as text.
 pub fn join(directory: &str, path: &str) -> String {
-    if path.contains(':') {
-        return path.into();
+    match path.chars().next() {
+        _ if path.contains(':') => path.into(),
+        Some('/') => crate::entry::path::join("/", path),
+        Some('~' | '$') => crate::entry::path::join("", path),
+        _ => crate::entry::path::join(directory, path),
     }
-    let base = if path.starts_with(['/', '~', '$']) { "" } else { directory };
-    let absolute = if base.is_empty() { path } else { base }.starts_with('/');
-    let mut parts = Vec::new();
-    for part in base.split('/').chain(path.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." if absolute || parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    format!("{}{}", if absolute { "/" } else { "" }, parts.join("/"))
 }
 
 /// What surrounds a command.

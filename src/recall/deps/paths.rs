@@ -1,5 +1,7 @@
 //! Paths from the top of the work tree, as strings with `/` between their parts. The top itself is empty.
 
+pub use crate::entry::path::join;
+
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
@@ -11,19 +13,6 @@ pub fn file_name(path: &str) -> &str {
 /// The folders that hold `path`, nearest first, ending with the top.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder)))
-}
-
-/// Follows `relative` from `folder`. A result above the top keeps its `..`, and so names no file of the project.
-pub fn join(folder: &str, relative: &str) -> String {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(relative.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }
 
 /// Whether one of the five languages' usual test runners would take the file for a test.
