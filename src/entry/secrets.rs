@@ -39,7 +39,7 @@ const fn token(what: &'static str, cues: &'static [&'static str], regex: &'stati
     Pattern { what, cues, regex, plausible: |_| true }
 }
 
-const PATTERNS: [Pattern; 21] = [
+const PATTERNS: [Pattern; 24] = [
     token(
         "a private key",
         &["private key"],
@@ -99,6 +99,24 @@ const PATTERNS: [Pattern; 21] = [
         plausible: |value| is_no_placeholder(value) && has_letters_and_digits(value),
     },
     Pattern {
+        what: "a password on a command line",
+        cues: &["--passw", "sshpass", "mysql", "mariadb"],
+        regex: r#"(?:--passw(?:or)?d +|\bsshpass +-p *|\b(?:mysql|mariadb)\w* (?:[^\n|;&]* )?-p)\\*["']?([^\s"'`&;)\\]{6,})"#,
+        plausible: |value| is_no_placeholder(value) && has_letters_and_digits(value),
+    },
+    Pattern {
+        what: "a password on a command line",
+        cues: &["curl "],
+        regex: r#"\bcurl (?:(?:[^\n|;&]|\\\n)* )?(?:-[a-zA-Z]*u *|--user[ =])\\*["']?[^\s:"']*:([^\s"'`\\]{6,})"#,
+        plausible: |value| is_no_placeholder(value) && has_letters_and_digits(value),
+    },
+    Pattern {
+        what: "a secret key on a command line",
+        cues: &["-token ", "-secret ", "-key "],
+        regex: r#"-(?:token|secret|(?:api|access|secret)-key) +\\*["']?([\w+=-]{20,})(?:[^\w/.-]|\.?$|\.\s)"#,
+        plausible: looks_random,
+    },
+    Pattern {
         what: "a secret key",
         cues: &["secret", "token", "key"],
         regex: r#"(?:SECRET|TOKEN|API_KEY|ACCESS_KEY|PRIVATE_KEY)\w*=\\*["']?([\w+/=-]{20,})"#,
@@ -140,7 +158,9 @@ fn is_worth_compiling(pattern: &Pattern, lower: &str) -> bool {
     pattern.cues.iter().any(|cue| lower.contains(cue))
         && match pattern.cues[0] {
             "://" => lower.contains('@'),
-            "secret" | "sk-" | "bearer " => has_long_value(),
+            "--passw" => lower.contains("-p"),
+            "curl " => lower.contains("u ") || lower.contains("-u"),
+            "secret" | "sk-" | "bearer " | "-token " => has_long_value(),
             _ => true,
         }
 }

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use super::Lang;
 use super::budget::{Section, fit};
 use super::standing::Standing;
+use crate::entry::secrets::mask;
 use crate::entry::text::short;
 use crate::entry::{Confidence, Field, Item, Kind, Status};
 use crate::git::worktree::Uncommitted;
@@ -127,7 +128,7 @@ impl Brief {
         let lines = self
             .unrecorded
             .iter()
-            .map(|c| format!("- {} {} ({})", c.id.short(), short(c.subject(), 120), short(&c.author.name, 40)));
+            .map(|c| format!("- {} {} ({})", c.id.short(), short(&mask(c.subject()), 120), short(&c.author.name, 40)));
         Section::new("", "check", 8, lines.collect()).of(self.standing.lag_count().unwrap_or(0))
     }
 

@@ -3,6 +3,7 @@
 use super::standing::Standing;
 use super::terminal::{BAD, GOOD, ID, health, paint};
 use super::{Lang, brief};
+use crate::entry::secrets::mask;
 use crate::entry::text::short;
 use crate::entry::{Health, Item, Kind};
 use crate::git::Commit;
@@ -41,7 +42,8 @@ impl Verdict {
     }
 
     fn commit_lines(&self, line: impl Fn(String, String) -> String) -> Vec<String> {
-        let mut lines: Vec<_> = self.unrecorded.iter().map(|c| line(c.id.short(), short(c.subject(), 120))).collect();
+        let mut lines: Vec<_> =
+            self.unrecorded.iter().map(|c| line(c.id.short(), short(&mask(c.subject()), 120))).collect();
         let more = self.standing.lag_count().unwrap_or(0).saturating_sub(lines.len());
         lines.extend((more > 0).then(|| line("…".to_owned(), format!("and {more} more"))));
         lines

@@ -21,6 +21,11 @@ fn secrets() -> Vec<String> {
         ("aws_secret_access_key = ", 40),
         ("API_TOKEN=", 24),
         ("DB_PASSWORD=", 9),
+        ("docker login --password ", 9),
+        ("sshpass -p ", 9),
+        ("mysqldump -u app -p", 9),
+        ("curl -sS -u deploy:", 9),
+        ("vercel deploy --token ", 24),
         ("https://hooks.slack.com/services/T0/B0/", 24),
         ("SG.aaaaaaaaaaaaaaaaaaaaaa.", 43),
         ("eyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.", 43),
@@ -132,4 +137,24 @@ fn captured_output_is_masked() {
     );
     let id = repo.id(&["record", "-m", "x", "--verify", "cat .git/output"]);
     assert_eq!(repo.json(&["show", &id])["output"], "key [masked]\n[masked]");
+}
+
+#[test]
+fn a_command_that_only_says_where_its_password_is_holds_no_secret() {
+    let commands = [
+        r#"curl -u "deploy:$TOKEN_2" https://example.com:8443/v1"#,
+        "docker run -u 1000:group1 -p3306:3306 mysql -p 3306:3306",
+        "docker login --password-stdin registry2",
+        "the --password option is ignored",
+        "ssh-add --secret-key /home/deploy/keys/id_ed25519",
+    ];
+    commands.iter().for_each(|command| assert_eq!(find(command), [], "{command}"));
+}
+
+#[test]
+fn the_brief_masks_a_secret_in_a_commits_subject() {
+    let repo = World::new().repo("r");
+    repo.record("Start");
+    repo.commit("a.txt", "a", &format!("Use {}", secrets()[0]));
+    assert_has(&repo.ok(&["coldstart"]), "Use [masked]");
 }
