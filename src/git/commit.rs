@@ -24,10 +24,10 @@ impl Commit {
         self.message.lines().next().unwrap_or_default()
     }
 
-    /// The commits that `git merge --squash` listed in its message, if that list was kept.
-    pub fn squashed(&self) -> impl Iterator<Item = Oid> {
-        let list = self.message.lines().skip_while(|line| *line != "Squashed commit of the following:");
-        list.filter_map(|line| line.strip_prefix("commit ")?.parse().ok())
+    /// The newest of the commits that `git merge --squash` listed in its message, if that list was kept.
+    pub fn squashed_tip(&self) -> Option<Oid> {
+        let mut list = self.message.lines().skip_while(|line| *line != "Squashed commit of the following:");
+        list.find_map(|line| line.strip_prefix("commit ")?.parse().ok())
     }
 }
 

@@ -11,7 +11,7 @@ use super::fingerprint::{Change, identity_of};
 use super::graph::Graph;
 use super::ranges::Ranges;
 use super::watch::Role;
-use crate::entry::{Anchor, Key, Print};
+use crate::entry::{Anchor, ChangeKey, Key, Print};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Oid};
 use crate::store::{Progress, Store, notes};
@@ -83,11 +83,7 @@ impl<'s> Copies<'s> {
             .commits
             .iter()
             .flat_map(|print| [Some(print.who), print.change_id, print.change.as_ref().map(|c| c.paths)]);
-        let whole = anchor
-            .spans
-            .iter()
-            .map(|span| span.change.paths)
-            .chain(anchor.tree.into_iter().chain([commit]).map(id_key));
+        let whole = anchor.spans.iter().map(|span| span.change.paths).chain(anchor.tree.map(tree_key));
         for key in own.flatten().chain(whole) {
             pairs.extend(self.file(key, true, no)?.into_iter().map(|n| (n as u32, no)));
         }
@@ -126,10 +122,9 @@ impl<'s> Copies<'s> {
             progress.step();
             let Some(candidate) = Candidate::read(self, n)? else { continue };
             let print = &candidate.print;
-            for key in [print.who, candidate.change.cheap.paths, id_key(candidate.commit.tree)]
+            for key in [print.who, candidate.change.cheap.paths, tree_key(candidate.commit.tree)]
                 .into_iter()
                 .chain(print.change_id)
-                .chain(candidate.commit.squashed().map(id_key))
             {
                 pairs.extend(self.file(key, false, n.into())?.into_iter().map(|no| (n, no)));
             }
@@ -196,8 +191,8 @@ fn grade_of(stored: u8) -> Grade {
     [Grade::Lone, Grade::Replayed].get(usize::from(stored)).copied().unwrap_or(Grade::Whole)
 }
 
-fn id_key(id: Oid) -> Key {
-    Key::of([id.as_bytes()])
+fn tree_key(tree: Oid) -> Key {
+    Key::of([tree.as_bytes()])
 }
 
 /// A commit that may be a copy. A merge never is, nor a commit that changes nothing.
@@ -241,18 +236,27 @@ impl<'s> Candidate<'s> {
                 continue;
             }
             let ends_replay = || replayed.as_ref().map_or(Ok(false), |change| change.is(&span.change, store));
-            if self.change.is(&span.change, store)? || ends_replay()? {
+            let is_said_to = self.is_said_to_squash(anchor.commits[span.commits[0]].id, &span.change);
+            if is_said_to || self.change.is(&span.change, store)? || ends_replay()? {
                 self.absorb(anchor, span.commits.iter().map(|&at| &anchor.commits[at]))?;
             }
         }
-        // git's own list holds whatever conflicts did to the change.
-        let squashed: BTreeSet<_> = self.commit.squashed().collect();
-        self.absorb(anchor, anchor.commits.iter().filter(|print| squashed.contains(&print.id)))?;
+        if let [only] = &anchor.commits[..]
+            && only.change.as_ref().is_some_and(|change| self.is_said_to_squash(only.id, change))
+        {
+            self.absorb(anchor, anchor.commits.iter())?;
+        }
         if anchor.tree == Some(self.commit.tree) && !self.comes_after(anchor.commits[0].id)? {
             let is_alone = anchor.commits.len() == 1 && is_replay;
             self.absorb(anchor, anchor.commits.iter().filter(|_| !is_alone))?;
         }
         Ok(())
+    }
+
+    /// git's word holds whatever conflicts did to the lines. But its message outlives a change of mind, so a squash that
+    /// has dropped or gained a file is not taken for the branch.
+    fn is_said_to_squash(&self, tip: Oid, change: &ChangeKey) -> bool {
+        self.commit.squashed_tip() == Some(tip) && self.change.cheap.paths == change.paths
     }
 
     /// The same change, or the same author, time and subject on at least one of the same files.

@@ -72,3 +72,21 @@ fn a_squash_with_conflicts_is_known_by_the_list_that_git_puts_in_its_message() {
     assert_eq!(records_on(&fresh, "HEAD"), ["Lower"]);
     assert_eq!((fresh.state().unwrap(), fresh.lag()), ("After: Lower".to_owned(), Some(1)));
 }
+
+#[test]
+fn a_squash_that_leaves_out_a_file_publishes_nothing_of_its_branch() {
+    let team = Team::new();
+    let a = team.member("a");
+    branch(&a, "private");
+    a.work("plan");
+    a.decide("HUSH plan");
+    a.work("typo");
+    a.record("HUSH record");
+    a.git(&["checkout", "-q", "main"]);
+    a.git(&["merge", "-q", "--squash", "private"]);
+    a.git(&["restore", "-SW", "plan.txt"]);
+    a.git(&["commit", "-q", "--no-edit"]);
+    push(&a);
+    assert!(!team.remote_has("HUSH"));
+    assert_eq!(a.state(), None);
+}
