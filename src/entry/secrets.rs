@@ -39,7 +39,7 @@ const fn token(what: &'static str, cues: &'static [&'static str], regex: &'stati
     Pattern { what, cues, regex, plausible: |_| true }
 }
 
-const PATTERNS: [Pattern; 24] = [
+const PATTERNS: [Pattern; 25] = [
     token(
         "a private key",
         &["private key"],
@@ -96,19 +96,25 @@ const PATTERNS: [Pattern; 24] = [
         what: "a password",
         cues: &["passw", "_pwd="],
         regex: r#"(?:(?i:passw(?:or)?d|_pwd)=|(?:PASSWORD|_(?i:password))\\*["']?: ?)\\*["']?([^\s"'`&;,)]{6,})"#,
-        plausible: |value| is_no_placeholder(value) && has_letters_and_digits(value),
+        plausible: may_be_password,
     },
     Pattern {
         what: "a password on a command line",
-        cues: &["--passw", "sshpass", "mysql", "mariadb"],
-        regex: r#"(?:--passw(?:or)?d +|\bsshpass +-p *|\b(?:mysql|mariadb)\w* (?:[^\n|;&]* )?-p)\\*["']?([^\s"'`&;)\\]{6,})"#,
-        plausible: |value| is_no_placeholder(value) && has_letters_and_digits(value),
+        cues: &["--passw", "sshpass"],
+        regex: r#"(?:--passw(?:or)?d +|\bsshpass +-p *)\\*["']?([^\s"'`&;)\\]{6,})"#,
+        plausible: may_be_password,
+    },
+    Pattern {
+        what: "a password on a command line",
+        cues: &["mysql", "mariadb"],
+        regex: r#"\s-p\\*["']?([^\s"'`&;)\\]{6,})"#,
+        plausible: may_be_password,
     },
     Pattern {
         what: "a password on a command line",
         cues: &["curl "],
-        regex: r#"\bcurl (?:(?:[^\n|;&]|\\\n)* )?(?:-[a-zA-Z]*u *|--user[ =])\\*["']?[^\s:"']*:([^\s"'`\\]{6,})"#,
-        plausible: |value| is_no_placeholder(value) && has_letters_and_digits(value),
+        regex: r#"\s(?:-[a-zA-Z]*u *|--user[ =])\\*["']?[^\s:"']*:([^\s"'`\\]{6,})"#,
+        plausible: may_be_password,
     },
     Pattern {
         what: "a secret key on a command line",
@@ -134,6 +140,14 @@ fn is_no_placeholder(value: &str) -> bool {
     !value.starts_with(['$', '<', '{', '[', '%']) && !value.chars().all(|c| matches!(c, '*' | 'x' | 'X' | '.' | '…'))
 }
 
+/// A field called `password` is as often given a path, or a type such as `Vec<u8>` or `varchar(255)`.
+fn may_be_password(value: &str) -> bool {
+    let is_type = value.trim_end_matches('>').split_once(['<', '(']).is_some_and(|(name, size)| {
+        name.bytes().all(|b| b.is_ascii_alphabetic()) && size.trim_start_matches(['u', 'i']).parse::<u16>().is_ok()
+    });
+    is_no_placeholder(value) && has_letters_and_digits(value) && !is_type && !value.starts_with('/')
+}
+
 fn has_letters_and_digits(value: &str) -> bool {
     value.contains(|c: char| c.is_ascii_digit()) && value.contains(|c: char| c.is_ascii_alphabetic())
 }
@@ -149,6 +163,7 @@ fn looks_random(value: &str) -> bool {
 }
 
 /// Whether the text could hold `scheme://user:password@` or a long value. Cues such as "key" are too common alone.
+/// `-p` and `-u` give a password only beside the programs that take one so.
 fn is_worth_compiling(pattern: &Pattern, lower: &str) -> bool {
     let is_value = |b: &u8| b.is_ascii_alphanumeric() || b"_+/=-".contains(b);
     let has_long_value = || {
@@ -158,7 +173,7 @@ fn is_worth_compiling(pattern: &Pattern, lower: &str) -> bool {
     pattern.cues.iter().any(|cue| lower.contains(cue))
         && match pattern.cues[0] {
             "://" => lower.contains('@'),
-            "--passw" => lower.contains("-p"),
+            "mysql" => lower.contains(" -p") && [" -u", " --user", " -h"].iter().any(|flag| lower.contains(flag)),
             "curl " => lower.contains("u ") || lower.contains("-u"),
             "secret" | "sk-" | "bearer " | "-token " => has_long_value(),
             _ => true,

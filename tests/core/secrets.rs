@@ -146,9 +146,20 @@ fn a_command_that_only_says_where_its_password_is_holds_no_secret() {
         "docker run -u 1000:group1 -p3306:3306 mysql -p 3306:3306",
         "docker login --password-stdin registry2",
         "the --password option is ignored",
+        "go test ./store/mysql -parallel=4",
+        "docker run --name mysql -p127.0.0.1:3306:3306/tcp mysql:8",
+        "hashed_password: Vec<u8>, user_password: varchar(255), forgot_password: /api/v2/forgot",
         "ssh-add --secret-key /home/deploy/keys/id_ed25519",
     ];
     commands.iter().for_each(|command| assert_eq!(find(command), [], "{command}"));
+}
+
+#[test]
+fn every_password_of_a_line_is_found() {
+    for start in ["mysql -uroot -p", "curl -u admin:"] {
+        let masked = mask(&format!("was {start}hunter22x, then {start}hunter33y, now {start}$SECRET")).into_owned();
+        assert_lacks(&masked, "hunter");
+    }
 }
 
 #[test]
