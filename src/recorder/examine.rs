@@ -18,7 +18,7 @@ const FIX: &str = "git flightwake doctor --fix";
 
 impl Recorder {
     pub fn examine(&self) -> Result<Vec<Trouble>> {
-        Progress::during("Examining the log", || self.reading(|| self.troubles()))
+        Progress::during("Examining the log", || self.troubles())
     }
 
     fn troubles(&self) -> Result<Vec<Trouble>> {
@@ -29,7 +29,7 @@ impl Recorder {
             let look = format!("it is kept and passed over; see it with `git show {}`", problem.blob);
             found.push(trouble(format!("in the log, {}", problem.text), &look));
         }
-        match self.stale_notes() {
+        match self.reading(|| self.stale_notes()) {
             Ok(0) => {}
             Ok(stale) => found.push(trouble(format!("the notes on {stale} commits are out of date"), FIX)),
             Err(error) => found.push(trouble(format!("the notes cannot be read: {}", error.message), FIX)),
@@ -40,7 +40,7 @@ impl Recorder {
                 trouble(format!("the remote does not answer: {}", error.message), "see whether `git fetch` works")
             }));
         }
-        for orphan in self.orphans()? {
+        for orphan in self.reading(|| self.orphans())? {
             let (id, title) = (orphan.id.short(), clip(orphan.title(), 60));
             let branch = orphan.anchor().branch.as_deref().map_or_else(String::new, |name| format!(" on {name}"));
             let mend = format!(

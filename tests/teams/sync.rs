@@ -1,4 +1,4 @@
-use crate::support::{Repo, World, assert_has};
+use crate::support::{Repo, World, assert_has, assert_lacks};
 use crate::team::{Team, branch, push};
 
 fn unpublished(repo: &Repo) -> u64 {
@@ -294,4 +294,15 @@ fn our_commits_are_signed_when_git_asks_and_none_leaves_unsigned() {
     a.git(&["config", "gpg.program", a.path.join(".git/signer").to_str().unwrap()]);
     a.ok(&["sync"]);
     assert_has(&team.remote.git(&["cat-file", "commit", "refs/flightwake/log"]), "gpgsig");
+}
+
+#[test]
+fn a_doctor_that_waits_for_the_remote_keeps_no_writer_waiting() {
+    let team = Team::new();
+    let a = team.member("a");
+    a.decide("Before");
+    // A writer that was kept waiting would outlast the doctor's patience.
+    a.git(&["config", "remote.origin.uploadpack", "git flightwake remember Meanwhile >&2; git-upload-pack"]);
+    assert_lacks(&a.fw(&["doctor"]).stdout, "does not answer");
+    assert_has(&a.note("HEAD"), "Meanwhile");
 }

@@ -13,7 +13,7 @@ use crate::store::{Progress, files};
 /// `to` is a folder, a file that ends in `.html`, or `-`. With `check`, nothing is written.
 pub fn run(to: Option<PathBuf>, check: bool, context: &Context) -> Outcome {
     let recorder = context.reader()?;
-    let page = Progress::during("Exporting", || recorder.reading(|| page(&recorder)))?;
+    let page = Progress::during("Exporting", || page(&recorder))?;
     let file = match to.map_or_else(|| recorder.markdown_folder(), Ok)? {
         to if to.as_os_str() == "-" && !check => return context.show(|| json!({"html": page}), || page.clone()),
         to if to.extension().is_some_and(|extension| extension == "html") => to,
@@ -48,9 +48,11 @@ pub fn run(to: Option<PathBuf>, check: bool, context: &Context) -> Outcome {
 
 fn page(recorder: &Recorder) -> Result<String> {
     let mut items = Vec::new();
-    recorder.each_item(&Filter { all: true, ..Filter::default() }, &mut |item| {
-        items.extend(recorder.holds_here(&item)?.then_some(item));
-        Ok(())
+    recorder.reading(|| {
+        recorder.each_item(&Filter { all: true, ..Filter::default() }, &mut |item| {
+            items.extend(recorder.holds_here(&item)?.then_some(item));
+            Ok(())
+        })
     })?;
     let linked = |item: &_| recorder.links(item).into_iter().filter_map(|(_, to)| Some(to?.id)).collect();
     html::page(&name(recorder), &recorder.history().states()?, &items, &linked)
