@@ -21,6 +21,11 @@ impl Move {
         ["commit", "cherry-pick", "revert", "am:"].iter().any(|verb| self.message.starts_with(verb))
     }
 
+    /// Whether it is a rebase's copy of a commit.
+    pub fn is_replay(&self) -> bool {
+        self.message.split_once(": ").is_some_and(|(how, _)| how.ends_with("(pick)"))
+    }
+
     pub fn is_amend(&self) -> bool {
         self.message.starts_with("commit (amend)")
     }

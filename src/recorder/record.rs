@@ -1,5 +1,6 @@
 //! Wrapping up: a record and a STATE in one write, or a STATE alone.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::run::Job;
@@ -313,9 +314,14 @@ impl Recorder {
         let (repo, (uncovered, count)) = (self.repo(), self.history.uncovered(MAX_SEARCHED)?);
         let off_trunk = self.history.off_trunk(&uncovered)?;
         let (me, yesterday) = (repo.author()?.email, repo.now() - chrono::Duration::days(1));
+        // An agent may commit here under a name of its own.
+        let made_here = LazyCell::new(|| {
+            let moves = repo.recent_moves("HEAD", MAX_SEARCHED).into_iter();
+            moves.filter(|step| step.is_commit() || step.is_replay()).map(|step| step.to).collect::<BTreeSet<_>>()
+        });
         let is_own = |commit: &Commit| {
-            off_trunk.contains(&commit.id)
-                || commit.author.email.eq_ignore_ascii_case(&me) && (!is_first || commit.committed > yesterday)
+            let is_mine = || commit.author.email.eq_ignore_ascii_case(&me) || made_here.contains(&commit.id);
+            off_trunk.contains(&commit.id) || (!is_first || commit.committed > yesterday) && is_mine()
         };
         let read = uncovered.iter().map(|&commit| repo.commit(commit)).collect::<Result<Vec<_>>>()?;
         let own: Vec<_> = read.iter().filter(|it| it.parents.len() < 2 && is_own(it)).map(|it| it.id).collect();

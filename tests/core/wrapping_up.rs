@@ -169,6 +169,14 @@ fn a_record_leaves_out_pulled_commits_and_the_history_from_before_the_first() {
 
     pull("unrecorded");
     assert_eq!(recorded()["file"], json!(["unrecorded.txt"]));
+
+    mine.git(&["switch", "-q", "main"]);
+    mine.git(&["merge", "-q", "topic"]);
+    mine.work("by-hand");
+    mine.with_env("GIT_AUTHOR_EMAIL", "agent[bot]@example.com").work("by-agent");
+    pull("later");
+    mine.git(&["push", "-q"]);
+    assert_eq!(recorded()["file"], json!(["by-agent.txt", "by-hand.txt"]));
 }
 
 #[test]
