@@ -27,20 +27,18 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// Others can read them on return, but a power cut may still lose them.
-    pub fn write(&self, objects: &[Object]) -> io::Result<()> {
-        objects.iter().try_for_each(|object| self.write_one(object).map(drop))
+    /// Sends the objects on their way to the disk, and returns each one's file and folder. Others can read them now.
+    pub fn write(&self, objects: &[Object]) -> io::Result<Vec<(File, PathBuf)>> {
+        objects.iter().map(|object| self.write_one(object).inspect(|(file, _)| start_sync(file))).collect()
     }
 
-    /// Returns once the objects are on disk. All are sent on their way before any is waited for.
+    /// Returns once the objects are on disk.
     pub fn write_durably(&self, objects: &[Object]) -> io::Result<()> {
-        let start = |object| self.write_one(object).inspect(|(file, _)| start_sync(file));
-        let written = objects.iter().map(start).collect::<io::Result<Vec<_>>>()?;
+        let written = self.write(objects)?;
         written.iter().try_for_each(|(file, _)| sync(file))?;
         written.iter().map(|(_, folder)| folder).chain([&self.path]).try_for_each(|folder| sync_folder(folder))
     }
 
-    /// Returns the object's file and its folder.
     fn write_one(&self, object: &Object) -> io::Result<(File, PathBuf)> {
         let hex = object.id.to_string();
         let (folder, content) = (self.path.join(&hex[..2]), encode(object));

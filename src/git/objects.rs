@@ -82,10 +82,10 @@ impl Batch<'_> {
         Ok(self.write(&commit).context(|| CANNOT_WRITE)?.into())
     }
 
-    /// Lets other processes read the batch. A power cut may still lose it.
+    /// Lets other processes read the batch. The disk is not waited for, so a power cut may still lose it.
     pub fn save(&self) -> Result<()> {
         self.write_pack()?;
-        self.folder().write(&self.loose.take()).context(|| CANNOT_WRITE)
+        self.folder().write(&self.loose.take()).map(drop).context(|| CANNOT_WRITE)
     }
 
     /// Returns once every object of the batch is on disk.
