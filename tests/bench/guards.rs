@@ -10,10 +10,9 @@ use crate::npm::Npm;
 use crate::support::Repo;
 
 const RULES: usize = 200;
-const ROUNDS: usize = 40;
+const ROUNDS: usize = 200;
 
 pub fn run(bench: &Bench) {
-    let Some(npm) = Npm::beside(bench, "the guards") else { return };
     // A repository of its own, since rules would change what the other areas measure.
     let repo = bench.store(10_000, 1_000, &["--no-tags"]);
     add_rules(&repo);
@@ -29,11 +28,15 @@ pub fn run(bench: &Bench) {
         ("a command that a rule matches", shell("tool4 deploy --now")),
     ];
     let (long, short) = (transcript(bench, "guarded.jsonl", 10_000), transcript(bench, "brief.jsonl", 1));
-    let [alike] = time(5, [npm.statusline("statusline.mjs, same transcript", &long)]);
+    let npm = Npm::beside(bench, "the guards");
+    let alike = npm.as_ref().map(|npm| time(5, [npm.statusline("statusline.mjs, same transcript", &long)]));
     for (label, (tool, input)) in &calls {
-        let ours = hook(&format!("pre-tool hook, {RULES} rules, {label}"), &repo, &long, tool, input);
-        let [ours, best] = time(ROUNDS, [ours, npm.statusline("statusline.mjs, best case", &short)]);
-        [&alike, &best].into_iter().for_each(|theirs| report(&ours, theirs, Target::FasterBy(30.0)));
+        let ours = || hook(&format!("pre-tool hook, {RULES} rules, {label}"), &repo, &long, tool, input);
+        let [beside_git, git] = time(ROUNDS, [ours(), Case::rev_parse(&repo)]);
+        report(&beside_git, &git, Target::None);
+        let (Some(npm), Some([alike])) = (&npm, &alike) else { continue };
+        let [ours, best] = time(ROUNDS / 5, [ours(), npm.statusline("statusline.mjs, best case", &short)]);
+        [alike, &best].into_iter().for_each(|theirs| report(&ours, theirs, Target::FasterBy(30.0)));
     }
     let (tool, input) = &calls[0].1;
     let after_commit =
