@@ -15,15 +15,20 @@ pub struct Uncommitted {
 impl Repo {
     /// Changed and untracked files. A wholly untracked folder is one path, ending in a slash.
     pub fn uncommitted(&self) -> Result<Vec<Uncommitted>> {
-        if self.root().is_none() {
-            return Ok(Vec::new());
-        }
+        self.start_status()()
+    }
+
+    /// Starts git on [`Self::uncommitted`], and returns the call that waits for its answer.
+    pub fn start_status(&self) -> impl FnOnce() -> Result<Vec<Uncommitted>> {
         let args = ["--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal"];
-        let printed = self.git().args(args).text()?;
-        let lines = printed.split('\0').filter_map(|line| line.split_at_checked(3));
-        Ok(lines
-            .map(|(status, path)| Uncommitted { status: status.trim().to_owned(), path: path.to_owned() })
-            .collect())
+        let running = self.root().map(|_| self.git().args(args).start());
+        move || {
+            let printed = running.map(|running| running?.text()).transpose()?.unwrap_or_default();
+            let lines = printed.split('\0').filter_map(|line| line.split_at_checked(3));
+            Ok(lines
+                .map(|(status, path)| Uncommitted { status: status.trim().to_owned(), path: path.to_owned() })
+                .collect())
+        }
     }
 
     /// The files in the index, from the root; none if there is no index that gix can read.

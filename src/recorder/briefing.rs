@@ -30,9 +30,16 @@ enum Closeness {
 impl Recorder {
     /// It asks git for the work tree's status, and is otherwise flat in the size of the store and of history.
     pub fn brief(&self) -> Result<Brief> {
+        let status = self.repo().start_status();
         let (repo, lang, standing) = (self.repo(), self.lang(), self.standing()?);
         let mut notices: Vec<_> = self.unfetched_notice()?.into_iter().collect();
-        let uncommitted = repo.uncommitted().unwrap_or_else(|_| {
+        let stranded = self.reading(|| self.stranded_notice())?;
+        let newest = |kind, shown| self.reading(|| Newest::read(self, kind, shown));
+        let (handoffs, rules) = (newest(Kind::Handoff, 3)?, newest(Kind::Rule, MAX_CHOSEN)?);
+        let (facts, traps) = (newest(Kind::Fact, 20)?, newest(Kind::Trap, 20)?);
+        let (decisions, discards) = (newest(Kind::Decision, 8)?, newest(Kind::Discard, 5)?);
+
+        let uncommitted = status().unwrap_or_else(|_| {
             notices.push(say!(
                 lang,
                 "Uncommitted work is unknown: `git status` failed.",
@@ -42,7 +49,7 @@ impl Recorder {
             ));
             Vec::new()
         });
-        notices.extend(self.stranded_notice()?);
+        notices.extend(stranded);
         if standing.state().is_none() {
             notices.extend(self.elsewhere_notice()?);
         }
@@ -60,18 +67,18 @@ impl Recorder {
         let mut seen = BTreeSet::new();
         files.retain(|(file, _)| seen.len() < MAX_FILES_IN_PLAY && seen.insert(file.clone()));
 
-        self.store().db().read(|| {
+        self.reading(|| {
             let chooser = Chooser::new(self, &standing, files)?;
             Ok(Brief {
                 lang,
                 now: repo.now(),
                 recorded_elsewhere: self.history.recorded_elsewhere(&standing.states)?,
-                handoffs: chooser.choose(Kind::Handoff, 3)?,
-                rules: chooser.choose(Kind::Rule, MAX_CHOSEN)?,
-                facts: chooser.choose(Kind::Fact, 20)?,
-                traps: chooser.choose(Kind::Trap, 20)?,
-                decisions: chooser.choose(Kind::Decision, 8)?,
-                discards: chooser.choose(Kind::Discard, 5)?,
+                handoffs: chooser.choose(handoffs)?,
+                rules: chooser.choose(rules)?,
+                facts: chooser.choose(facts)?,
+                traps: chooser.choose(traps)?,
+                decisions: chooser.choose(decisions)?,
+                discards: chooser.choose(discards)?,
                 extra: Vec::new(),
                 notices,
                 unrecorded,
@@ -139,6 +146,20 @@ impl Recorder {
     }
 }
 
+/// The newest items of a kind, of which `recent` are shown merely for being new.
+struct Newest {
+    kind: Kind,
+    recent: usize,
+    items: Vec<Item>,
+}
+
+impl Newest {
+    fn read(recorder: &Recorder, kind: Kind, recent: usize) -> Result<Self> {
+        let filter = Filter { kinds: vec![kind], limit: Some(recent + READ_BESIDES), ..Filter::default() };
+        Ok(Self { kind, recent, items: recorder.items(&filter)? })
+    }
+}
+
 struct Chooser<'r> {
     recorder: &'r Recorder,
     files: Vec<(String, Closeness)>,
@@ -161,17 +182,9 @@ impl<'r> Chooser<'r> {
     }
 
     /// Those in force that concern the files in play, best first, then up to `recent` of the newest others.
-    fn choose(&self, kind: Kind, recent: usize) -> Result<Selection> {
+    fn choose(&self, Newest { kind, recent, items: newest }: Newest) -> Result<Selection> {
         let reopened = self.closed_elsewhere.iter().filter(|item| item.kind() == kind).count();
         let mut total = self.recorder.store().count_live(kind)? + reopened;
-        if total == 0 {
-            return Ok(Selection::default());
-        }
-        let newest = self.recorder.items(&Filter {
-            kinds: vec![kind],
-            limit: Some(recent + READ_BESIDES),
-            ..Filter::default()
-        })?;
         // What another branch proposes is not left out of this one's brief: it has no place in it.
         total = total.saturating_sub(newest.iter().filter(|item| item.status == Status::Proposed).count());
         let unscored = newest.into_iter().filter(|item| !self.scored.contains_key(&item.id)).map(|item| (0, item));
