@@ -48,6 +48,10 @@ impl History {
 
     /// What the remote had when last seen, as far as it concerns these entries.
     pub fn on_remote(&self, entries: &[Stored]) -> Result<Public> {
+        self.store.db().read(|| self.read_remote(entries))
+    }
+
+    fn read_remote(&self, entries: &[Stored]) -> Result<Public> {
         let (repo, Some(remote)) = (self.repo(), self.store.remote()) else { return Ok(Public::default()) };
         let written_on = entries.iter().filter_map(|entry| entry.header.anchor.branch.clone());
         let mut tips = Vec::new();
@@ -72,6 +76,10 @@ impl History {
 
     /// Those of `entries` whose work is public. A change waits for the item that it is about.
     pub fn travelling(&self, entries: Vec<Stored>, public: &Public) -> Result<Vec<Stored>> {
+        self.store.db().read(|| self.choose(entries, public))
+    }
+
+    fn choose(&self, entries: Vec<Stored>, public: &Public) -> Result<Vec<Stored>> {
         // What replaces published text goes at once, wherever it was written.
         let mut recalled = HashSet::new();
         for tombstone in entries.iter().filter(|entry| entry.header.kind == Kind::Redact) {

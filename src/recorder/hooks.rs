@@ -78,12 +78,7 @@ impl Recorder {
 
     /// Writes down which commits became which, if an entry is on any of them.
     pub fn after_rewrite(&self, pairs: &[(Oid, Oid)]) -> Result<()> {
-        let mut has_entries = !pairs.is_empty() && self.history.has_early_entries(self.head().branch.as_deref())?;
-        for &(old, _) in pairs {
-            for commit in self.history.incarnations(old)? {
-                has_entries |= self.history.is_anchor(commit)?;
-            }
-        }
+        let has_entries = !pairs.is_empty() && self.reading(|| self.has_entries_on(pairs))?;
         let head = self.head();
         if has_entries && head.commit.is_some() {
             let subject =
@@ -96,6 +91,18 @@ impl Recorder {
             self.attach_work_in_progress()?;
         }
         self.settle()
+    }
+
+    /// Whether the branch, or the old side of any pair, has an entry.
+    fn has_entries_on(&self, pairs: &[(Oid, Oid)]) -> Result<bool> {
+        for &(old, _) in pairs {
+            for commit in self.history.incarnations(old)? {
+                if self.history.is_anchor(commit)? {
+                    return Ok(true);
+                }
+            }
+        }
+        self.history.has_early_entries(self.head().branch.as_deref())
     }
 
     /// After `merge --squash` the commit is yet to come, and no push may ever have described the branch.

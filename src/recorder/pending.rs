@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 
 use super::Recorder;
-use crate::entry::{Content, Id, Item, Kind, Stored};
+use crate::entry::{Content, Entry, Id, Item, Kind, Stored};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 use crate::store::{faults, files};
@@ -85,10 +85,17 @@ impl Recorder {
     pub(super) fn attach_work_in_progress(&self) -> Result<()> {
         let Some(head) = self.head().commit else { return Ok(()) };
         let is_due = |waiting: &Waiting| self.fate(waiting, head).is_ok_and(|fate| !matches!(fate, Fate::Waits));
-        if !self.waiting().iter().any(is_due) {
+        if !self.reading(|| Ok(self.waiting().iter().any(is_due)))? {
             return Ok(());
         }
         let _turn = self.turn()?;
+        let (entries, rest) = self.reading(|| self.sort_out_waiting(head))?;
+        self.append(&entries)?;
+        self.keep_waiting(&rest)
+    }
+
+    /// The entries that move what is due to `head`, and what goes on waiting.
+    fn sort_out_waiting(&self, head: Oid) -> Result<(Vec<Entry>, Vec<Waiting>)> {
         let anchor = self.history.anchor_here(false)?;
         let (mut entries, mut rest, mut starts_branch) = (Vec::new(), Vec::new(), false);
         for waiting in self.waiting() {
@@ -104,8 +111,7 @@ impl Recorder {
         if entries.is_empty() && starts_branch && self.history.has_early_entries(anchor.branch.as_deref())? {
             entries.push(self.entry(Kind::Tip, Content::default(), anchor)?);
         }
-        self.append(&entries)?;
-        self.keep_waiting(&rest)
+        Ok((entries, rest))
     }
 
     fn fate(&self, waiting: &Waiting, head: Oid) -> Result<Fate> {

@@ -150,7 +150,7 @@ impl Recorder {
     pub(super) fn describe_tips(&self, tips: &[Head]) -> Result<()> {
         let mut entries = Vec::new();
         for tip in tips {
-            if let Some(anchor) = self.history.undescribed_tip(tip)? {
+            if let Some(anchor) = self.reading(|| self.history.undescribed_tip(tip))? {
                 entries.push(self.entry(Kind::Tip, Content::default(), anchor)?);
             }
         }

@@ -190,19 +190,21 @@ impl Store {
     fn beyond(&self, base: Source, other: Source, known: u8) -> Result<Vec<Edit>> {
         let mut edits = Vec::new();
         if self.tip(other).is_some() {
-            self.repo.each_changed_blob(
-                self.tree_of(self.tip(base))?,
-                self.tree_of(self.tip(other))?,
-                &mut |change| {
-                    if let Some(blob) = change.new
-                        && self.sources_of(blob)? & known == 0
-                        && !self.has_mark(ERASED, blob)?
-                    {
-                        edits.push((change.path, Some(blob)));
-                    }
-                    Ok(())
-                },
-            )?;
+            self.db.read(|| {
+                self.repo.each_changed_blob(
+                    self.tree_of(self.tip(base))?,
+                    self.tree_of(self.tip(other))?,
+                    &mut |change| {
+                        if let Some(blob) = change.new
+                            && self.sources_of(blob)? & known == 0
+                            && !self.has_mark(ERASED, blob)?
+                        {
+                            edits.push((change.path, Some(blob)));
+                        }
+                        Ok(())
+                    },
+                )
+            })?;
         }
         Ok(edits)
     }
