@@ -9,20 +9,20 @@ const ROUNDS: usize = 11;
 /// A server is started for this many calls, and the time of one that takes none is subtracted.
 const CALLS: usize = 10;
 
-const COMMANDS: &[&[&str]] = &[
-    &["show", "trap-8"],
-    &["state"],
-    &["log", "HEAD~5..HEAD"],
-    &["log", "--path", "src/m3/f3.rs", "-n", "20"],
-    &["rule", "test", "--", "rm -rf build"],
-    &["remember", "Fact {}"],
-    &["trap", "timed-{}", "--symptom", "f3.rs hangs", "--cause", "A lock"],
-    &["handoff", "--scope", "Part {}", "--done-when", "It works", "--next", "Go on"],
-    &["revise", "trap-8", "--fix", "Fix {}"],
-    &["state", "set", "--next", "Step {}"],
-    &["hook", "post-merge", "0"],
-    &["sync", "--dry-run"],
-    &["doctor"],
+const COMMANDS: &[(&str, &[&str])] = &[
+    ("show", &["show", "trap-8"]),
+    ("state", &["state"]),
+    ("log RANGE", &["log", "HEAD~5..HEAD"]),
+    ("log --path -n 20", &["log", "--path", "src/m3/f3.rs", "-n", "20"]),
+    ("rule test", &["rule", "test", "--", "rm -rf build"]),
+    ("remember", &["remember", "Fact {}"]),
+    ("trap", &["trap", "timed-{}", "--symptom", "f3.rs hangs", "--cause", "A lock"]),
+    ("handoff", &["handoff", "--scope", "Part {}", "--done-when", "It works", "--next", "Go on"]),
+    ("revise", &["revise", "trap-8", "--fix", "Fix {}"]),
+    ("state set", &["state", "set", "--next", "Step {}"]),
+    ("hook post-merge", &["hook", "post-merge", "0"]),
+    ("sync --dry-run", &["sync", "--dry-run"]),
+    ("doctor", &["doctor"]),
 ];
 
 type Call = fn(&str) -> Value;
@@ -38,9 +38,8 @@ const TOOLS: &[(&str, Call)] = &[
 pub fn run(bench: &Bench) {
     // Clones of their own, since so many writes would change what the other areas measure.
     let (small, large) = (bench.store(100, 100, &["--no-tags"]), bench.store(100_000, 10_000, &["--no-tags"]));
-    for args in COMMANDS {
-        let name = args.iter().take_while(|arg| !arg.contains([' ', '{']) && **arg != "--").take(2);
-        let label = format!("`{}`", name.copied().collect::<Vec<_>>().join(" "));
+    for (name, args) in COMMANDS {
+        let label = format!("`{name}`");
         let [few, many] = time(
             ROUNDS,
             [Case::fw("100 entries", &small, args), Case::fw(format!("{label}, 100,000 entries"), &large, args)],

@@ -28,7 +28,7 @@ pub fn run(bench: &Bench) {
     }
     if let Some(npm) = Npm::beside(bench, "`check`") {
         let [ours, theirs] = time(40, [Case::fw("`check`", &small, &["check"]), npm.check()]);
-        report(&ours, &theirs, Target::None);
+        report(&ours, &theirs, Target::FasterBy(30.0));
     }
     coldstart("`coldstart`", &small);
     coldstart("`coldstart`, 100,000 entries", &large);

@@ -8,8 +8,12 @@ use crate::recorder::DECIDE;
 use crate::support::Repo;
 
 pub fn run(bench: &Bench) {
-    let (short, long, large) =
-        (bench.store(100, 100, &[]), bench.store(100, 200_000, &[]), bench.store(100_000, 10_000, &[]));
+    // The small one is its own, free of what the other areas leave waiting for a commit.
+    let (short, long, large) = (
+        bench.store(100, 100, &["--single-branch"]),
+        bench.store(100, 200_000, &[]),
+        bench.store(100_000, 10_000, &[]),
+    );
     let [few, many] = time(
         300,
         [Case::fw("`check`, 100 commits", &short, &["check"]), Case::fw("`check`, 200,000 commits", &long, &["check"])],
@@ -30,8 +34,11 @@ pub fn run(bench: &Bench) {
     report(&pre_push, &git, Target::None);
     short.git(&["checkout", "-q", "main"]);
 
+    held_back(&bench.store(100, 100, &["--no-local"]));
+
     let on_files = post_commit("post-commit, nothing to attach", &short);
     post_commit("post-commit, 100,000 entries", &large);
+    post_commit("post-commit, with `core.hooksPath` set", &bench.store(100, 100, &["--config=core.hooksPath=.hooks"]));
     if bench.world.git_version() >= (2, 45) {
         let reftable = bench.store(100, 100, &["--ref-format=reftable"]);
         let [files, table] =
@@ -93,4 +100,17 @@ fn before_edit<'a>(label: &str, repo: &'a Repo) -> Case<'a> {
         json!({"hook_event_name": "PreToolUse", "session_id": "s", "cwd": repo.path, "tool_name": "Edit", "tool_input": input})
             .to_string()
     })
+}
+
+/// A private branch's entries are looked at again by every push.
+fn held_back(repo: &Repo) {
+    repo.git(&["checkout", "-q", "-b", "private"]);
+    repo.work("private");
+    (0..500).for_each(|n| drop(repo.decide(&format!("Private choice {n}"))));
+    repo.git(&["checkout", "-q", "main"]);
+    let pushed = |_| format!("refs/heads/main {0} refs/heads/main {0}\n", repo.head());
+    let pre_push =
+        Case::fw("pre-push, 500 entries held back", repo, &["hook", "pre-push", "origin", "url"]).stdin(pushed);
+    let [git, pre_push] = time(50, [Case::rev_parse(repo), pre_push]);
+    report(&pre_push, &git, Target::None);
 }
