@@ -1,8 +1,14 @@
-# The folder that git would use without us. It is looked up each time, so that a change to core.hooksPath holds.
-theirs=${0%/*}/../hooks
-while IFS= read -r dir; do
-	case $dir in '' | */flightwake-hooks) ;; *) theirs=$dir ;; esac
-done <<EOF
-$(git config --type=path --get-all core.hooksPath)
+# The folder that git would use without us. Asking git takes longer than all the rest, so an answer that came from the
+# repository's own config is kept until that file changes.
+config=${0%/*}/../config known=${0%/*}/theirs.path theirs=
+# shellcheck disable=SC3013
+{ [ "$known" -nt "$config" ] && IFS= read -r theirs <"$known"; } || {
+	theirs=${0%/*}/../hooks origin=
+	while IFS='	' read -r from dir; do
+		case $dir in '' | */flightwake-hooks) ;; *) theirs=$dir origin=${from#file:} ;; esac
+	done <<EOF
+$(git config --show-origin --type=path --get-all core.hooksPath)
 EOF
+	[ ! "$origin" -ef "$config" ] || printf '%s\n' "$theirs" 2>/dev/null >"$known"
+}
 theirs=$theirs/${0##*/}

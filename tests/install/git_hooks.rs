@@ -1,4 +1,4 @@
-use super::support::{BINARY, World, assert_has};
+use super::support::{BINARY, World, assert_has, assert_lacks};
 use super::*;
 
 /// A clone for each route that this git can take.
@@ -327,4 +327,19 @@ fn a_remote_added_or_renamed_after_init_is_connected_by_a_push_or_a_sync() {
     let plain = b.world.clone_of(&remote, "plain", &[]);
     plain.ok(&["sync"]);
     assert_eq!(plain.git(&["config", "--get-all", "remote.origin.fetch"]).lines().count(), 1);
+}
+
+#[test]
+fn git_is_asked_for_their_folder_only_after_the_config_has_changed() {
+    let repo = World::new().repo("r");
+    repo.git(&["config", "core.hooksPath", "first"]);
+    init(&repo);
+    repo.write_script("second/pre-commit", "#!/bin/sh\nexit 1\n");
+    let config = std::fs::File::options().write(true).open(repo.path.join(".git/config")).unwrap();
+    config.set_modified(std::time::SystemTime::now() - std::time::Duration::from_secs(5)).unwrap();
+    let commit = || repo.with_env("GIT_TRACE", "1").try_git(&["commit", "--allow-empty", "-m", "x"]);
+    commit().fails(0);
+    assert_lacks(&commit().fails(0), "git config");
+    repo.git(&["config", "core.hooksPath", "second"]);
+    commit().fails(1);
 }
