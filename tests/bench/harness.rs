@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::io::{Seek, Write};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -42,7 +43,7 @@ impl<'a> Case<'a> {
     /// In the arguments, `{}` stands for the round's number.
     pub fn program(label: impl Into<String>, repo: &'a Repo, program: &'a str, args: &'a [&str]) -> Self {
         Self::new(label, move |round| {
-            let mut command = repo.command(program);
+            let mut command = repo.command(on_path(program));
             command.args(args.iter().map(|arg| arg.replace("{}", &round.to_string())));
             command
         })
@@ -98,6 +99,12 @@ impl<'a> Case<'a> {
         assert_eq!(status.code(), Some(self.code), "{}: {command:?}", self.label);
         millis
     }
+}
+
+/// A program's full path. One that is given by name is started in a slower way, which would flatter ours.
+pub fn on_path(program: &str) -> PathBuf {
+    let folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
+    folders.iter().map(|folder| folder.join(program)).find(|path| path.is_file()).unwrap_or_else(|| program.into())
 }
 
 /// The median of each case over `rounds` turns, after a tenth as many to warm up.

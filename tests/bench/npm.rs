@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use crate::harness::{Bench, Case, skipped};
+use crate::harness::{Bench, Case, on_path, skipped};
 use crate::support::Repo;
 
 pub struct Npm {
@@ -37,7 +37,7 @@ impl Npm {
 
     fn script(&self, label: &str, name: &'static str, flag: Option<&'static str>) -> Case<'_> {
         Case::new(label, move |_| {
-            let mut command = self.repo.command("node");
+            let mut command = self.repo.command(on_path("node"));
             command.arg(self.hooks.join(name)).args(flag);
             command
         })

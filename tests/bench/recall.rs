@@ -116,7 +116,7 @@ fn mine(bench: &Bench) {
     }
     let files = transcripts(&bench.world.home(), &repo.path);
     let jq = Case::new("`jq -c .type`", |_| {
-        let mut command = repo.command("jq");
+        let mut command = repo.command(crate::harness::on_path("jq"));
         command.args(["-c", ".type"]).args(&files);
         command
     });

@@ -68,7 +68,7 @@ pub fn run(bench: &Bench) {
 /// What the hook adds to `git commit`, shell and all. The commits are dropped again, and the branch with them.
 pub fn post_commit(label: &str, repo: &Repo) -> Timing {
     let flags: &[&str] = if repo.path.join(".git/reftable").exists() { &["--ref-format=reftable"] } else { &[] };
-    let hookless = repo.world.clone_of(repo, &format!("hookless {label}"), flags);
+    let hookless = repo.world.clone_of(repo, &format!("hookless {}", repo.path.file_name().unwrap().display()), flags);
     repo.git(&["checkout", "-q", "-b", "timed"]);
     let commit = |repo| {
         Case::program("", repo, "git", &["commit", "-q", "-m", "Step {}"]).after(move |round| {
