@@ -129,6 +129,8 @@ fn no_secret_reaches_the_index() {
         .run("cat .env", 0, "DB_PASS=zq7")
         .run("make", 0, &format!("\x1b[1mghp_\x1b[m{}", "zq7".repeat(12)))
         .edit(".env", "DB_PASS=zq7")
+        .edit(".envs/.production/.django", "DB=zq7")
+        .edit("secretsconfig.json", "zq7")
         .edit(".pgpass", "db:5432:app:zq7")
         .edit("config/Secrets.yml", "db: zq7")
         .edit("deploy.sh", &format!("{}{token}", " x".repeat(95)))

@@ -106,7 +106,10 @@ fn edit(path: &Path, written: &str, roots: &[PathBuf]) -> Option<(String, String
     };
     // The session may have been started through a link.
     let path = relative(path).or_else(|| relative(&path.canonicalize().ok()?))?;
-    let preview = if is_credential_file(&path) { String::new() } else { cues::head(written.trim(), PREVIEW_BYTES) };
+    // An index can spare a preview, so a word anywhere in the path is doubt enough.
+    let is_private = is_credential_file(&path)
+        || [".env", "secret", "credential", ".npmrc", ".netrc"].iter().any(|word| path.contains(word));
+    let preview = if is_private { String::new() } else { cues::head(written.trim(), PREVIEW_BYTES) };
     let text = format!("{path}\n{preview}").trim_end().into();
     Some((path, text))
 }
