@@ -20,7 +20,6 @@ pub struct Object {
 }
 
 /// An object store's folder.
-#[derive(Clone)]
 pub struct Folder {
     pub path: PathBuf,
     pub permissions: SharedPermissions,
@@ -110,14 +109,18 @@ fn sync(file: &File) -> io::Result<()> {
     file.sync_all()
 }
 
-/// One that is gone was emptied by `git gc`, which syncs its packs.
 pub fn sync_folder(path: &Path) -> io::Result<()> {
+    folder_to_sync(path)?.map_or(Ok(()), |folder| sync(&folder))
+}
+
+/// `None` if it is gone: `git gc` or `git pack-refs` emptied it, and they sync what they pack.
+pub fn folder_to_sync(path: &Path) -> io::Result<Option<File>> {
     // Windows cannot flush a folder.
     if cfg!(windows) {
-        return Ok(());
+        return Ok(None);
     }
     match File::open(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        folder => sync(&folder?),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        folder => folder.map(Some),
     }
 }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use gix::refs::Target;
 
-use super::{Oid, Repo, reftable};
+use super::{Oid, Repo, loose, reftable};
 use crate::error::{Context, Error, Result};
 
 /// git holds a ref's lock for microseconds, but may lose the processor while it does.
@@ -194,10 +194,9 @@ impl Repo {
         })?;
         ready()?;
         held.commit().map_err(|failure| failure.error)?;
-        // Windows cannot flush a folder. One that is gone was emptied by `pack-refs`, which syncs what it packs.
         if durable
-            && cfg!(unix)
-            && let Some(folder) = path.parent().and_then(|folder| File::open(folder).ok())
+            && let Some(parent) = path.parent()
+            && let Some(folder) = loose::folder_to_sync(parent)?
         {
             folder.sync_all()?;
         }
