@@ -100,8 +100,8 @@ mod tests {
 
     #[test]
     fn a_trap_is_known_by_its_pattern_or_by_what_its_symptom_quotes() {
-        let failure =
-            Failure::new("cargo test", "error: database is locked (5)\r\nrerun with cargo test\n找不到設定檔");
+        let printed = "\x1b[31merror\x1b[0m: database is locked (5)\r\nrerun with cargo test\n找不到設定檔";
+        let failure = Failure::new("cargo test", &Outcome::of_command(Some(1), printed).output);
         let is = |error: Option<&str>, symptom: Option<&str>| {
             failure.is(&Cue { id: Oid::digest([""]), error: error.map(Into::into), symptom: symptom.map(Into::into) })
         };
