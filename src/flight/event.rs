@@ -151,7 +151,8 @@ pub struct Outcome {
     pub exit: Option<i32>,
     /// The command is known to have run to its end, though its exit code is not known.
     pub finished: bool,
-    /// A command's output, a failed tool's error, or the reply of our `decide` or `trap`; otherwise empty. Without colours, and not masked.
+    /// A command's output, a failed tool's error, or the reply of our `decide` or `trap`; otherwise empty.
+    /// Without colours, and not masked.
     pub output: String,
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Filter, Recorder};
-use crate::entry::text::{clip, one_line};
+use crate::entry::text::short;
 use crate::entry::{Field, Id, Item, Kind, Status};
 use crate::error::Result;
 use crate::render::brief::{Brief, Selection};
@@ -117,7 +117,7 @@ impl Recorder {
             branches.extend(self.item(listed.id)?.and_then(|state| state.anchor().branch.clone()));
         }
         branches.retain(|branch| Some(branch) != self.head().branch.as_ref());
-        let names = branches.iter().map(|name| clip(&one_line(name), 60).into_owned()).collect::<Vec<_>>().join(", ");
+        let names = branches.iter().map(|name| short(name, 60)).collect::<Vec<_>>().join(", ");
         Ok((!branches.is_empty()).then(|| {
             say!(
                 self.lang(),

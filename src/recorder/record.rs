@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::run::Job;
 use super::write::{validate, validate_values};
 use super::{Draft, Recorder, Written};
-use crate::entry::text::{clip, one_line};
+use crate::entry::text::{clip, one_line, short};
 use crate::entry::{Content, Entry, Field, Health, Item, Kind, Run, Status, secrets};
 use crate::error::{Error, Result};
 use crate::git::{Commit, Oid};
@@ -260,10 +260,8 @@ impl Recorder {
             let problem = if found.is_empty() { "no open item or handoff matches" } else { "several open items match" };
             let error = Error::new(format!("{problem} --done '{}'", clip(&secrets::mask(&one_line(name)), 80)));
             let choices = if found.is_empty() { open.iter().collect() } else { found };
-            let error = choices
-                .iter()
-                .take(10)
-                .fold(error, |error, item| error.hint(format!("open: {}", clip(&one_line(item), 100))));
+            let error =
+                choices.iter().take(10).fold(error, |error, item| error.hint(format!("open: {}", short(item, 100))));
             return Err(error.hint("see what is open with `git flightwake state`"));
         };
         for field in [Field::Doing, Field::Next] {
