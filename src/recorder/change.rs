@@ -83,7 +83,7 @@ impl Recorder {
         let mut wanted = item.content.clone();
         wanted.apply(content);
         let has_evidence = item.header.run.is_some() || wanted.get(Field::Tests).is_some();
-        super::record::refuse_unproven_production(content, has_evidence)
+        super::evidence::refuse_unproven_production(content, has_evidence)
     }
 
     /// The item, and the STATE or record that was written with it.

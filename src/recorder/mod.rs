@@ -3,6 +3,7 @@
 mod briefing;
 mod change;
 mod ci;
+mod evidence;
 mod examine;
 pub mod exchange;
 mod hooks;
@@ -14,17 +15,21 @@ mod record;
 mod redact;
 pub mod run;
 mod share;
+mod state;
+mod work;
 mod write;
 
 use std::path::Path;
 use std::rc::Rc;
 
 pub use change::Revision;
+pub use evidence::Measured;
 pub use examine::Trouble;
 pub use hooks::{Push, PushedRef};
 pub use read::{Filter, Version};
-pub use record::{Measured, StateChange, Wrapup};
+pub use record::Wrapup;
 pub use share::Choice;
+pub use state::StateChange;
 pub use write::{Draft, Written, required};
 
 use crate::error::{Error, Result};

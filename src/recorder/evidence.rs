@@ -1,0 +1,125 @@
+//! Evidence and health: what a STATE may claim about the code, and on what grounds.
+
+use super::run::Job;
+use super::{Recorder, StateChange};
+use crate::entry::{Content, Entry, Field, Health, Kind, Run};
+use crate::error::{Error, Result};
+use crate::git::Oid;
+use crate::render::standing::Standing;
+
+const OUTPUT_LINES: usize = 15;
+
+/// A command that was run, or seen to run, on known contents.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Measured {
+    pub command: String,
+    pub run: Run,
+    /// Its last lines, with secrets masked.
+    pub output: String,
+    pub tree: Option<Oid>,
+}
+
+impl Recorder {
+    /// Runs a command as evidence. It is for the user's own shell only, never a hook or MCP.
+    /// `at` is the revision that the evidence is to be about, if not HEAD.
+    pub fn measure(&self, command: &str, at: Option<&str>) -> Result<Measured> {
+        if at.map(|at| self.repo().commit_named(at)).transpose()?.is_some_and(|at| Some(at) != self.head().commit) {
+            return Err(Error::usage("--verify runs on the work tree, which is not the commit that --at names")
+                .hint("check that commit out first, or state what passed there with --tests"));
+        }
+        self.store().admit(
+            &self.entry(Kind::Record, Content::default().with(Field::Verify, [command]), Default::default())?,
+            &[],
+        )?;
+        if command.trim().is_empty() {
+            return Err(Error::usage("--verify needs a command").hint("for example: --verify 'cargo test'"));
+        }
+        let tree = self.contents_hash()?;
+        let ran = Job::shell(command).merged().run()?;
+        Ok(Measured { command: command.to_owned(), run: ran.run, output: ran.last_lines(OUTPUT_LINES), tree })
+    }
+
+    /// The tree that evidence gathered now is about.
+    pub fn contents_hash(&self) -> Result<Option<Oid>> {
+        if self.repo().uncommitted()?.is_empty() { self.head_tree() } else { self.repo().worktree_hash().map(Some) }
+    }
+
+    fn head_tree(&self) -> Result<Option<Oid>> {
+        self.head().commit.map(|commit| Ok(self.repo().commit(commit)?.tree)).transpose()
+    }
+
+    /// Health is a claim that needs evidence.
+    pub(super) fn attach_evidence(&self, state: &mut Entry, change: &StateChange, is_dirty: bool) -> Result<()> {
+        state.content.set(Field::Tests, &change.tests);
+        let (measured, is_stated) = (change.measured.as_ref(), state.content.get(Field::Tests).is_some());
+        let health = match (change.health, measured) {
+            (Some(Health::Green), Some(measured)) if measured.run.exit != 0 => {
+                return Err(Error::new(format!(
+                    "health cannot be green: the command failed with exit {}",
+                    measured.run.exit
+                ))
+                .hint("mend the failure, or leave --health out to record red"));
+            }
+            (Some(Health::Green), None) if !is_stated => {
+                return Err(Error::new("health green needs evidence")
+                    .hint("measure it with --verify 'COMMAND', or state it with --tests 'WHAT PASSED'"));
+            }
+            (Some(health), _) => health,
+            (None, Some(measured)) if measured.run.exit == 0 => Health::Green,
+            (None, Some(_)) => Health::Red,
+            (None, None) => Health::Yellow,
+        };
+        state.content.set(Field::Health, [health.to_string()]);
+        state.content.set(Field::Verify, measured.map(|measured| &measured.command));
+        state.header.run = measured.map(|measured| measured.run);
+        state.header.tested = match measured {
+            Some(measured) => measured.tree,
+            None if is_stated && is_dirty => {
+                self.store().db().let_writers_in()?;
+                Some(self.repo().worktree_hash()?)
+            }
+            None => self.head_tree()?.filter(|_| is_stated),
+        };
+        Ok(())
+    }
+
+    /// Gives its evidence to a STATE that has no record. Without new evidence, it keeps the current STATE's health and
+    /// evidence if no commit has outdated them.
+    pub(super) fn carry_evidence(
+        &self,
+        state: &mut Entry,
+        standing: &Standing,
+        change: &StateChange,
+        is_dirty: bool,
+    ) -> Result<()> {
+        let has_evidence = change.has_evidence();
+        let mut change = change.clone();
+        let unchanged = standing.state().filter(|_| standing.lag_count() == Some(0) && standing.states.len() == 1);
+        if let Some(current) = unchanged.filter(|_| !has_evidence) {
+            let stated = || standing.record.as_ref().filter(|_| current.header.id.is_some())?.content.get(Field::Tests);
+            change.tests = current.content.get(Field::Tests).or_else(stated).map(str::to_owned);
+            change.measured = current.header.run.zip(current.content.get(Field::Verify)).map(|(run, command)| {
+                Measured { command: command.to_owned(), run, output: String::new(), tree: current.header.tested }
+            });
+            let is_proven = change.tests.is_some() || change.measured.is_some();
+            change.health =
+                change.health.or(current.content.health().filter(|&health| health != Health::Green || is_proven));
+        } else if !has_evidence {
+            // New commits may have broken what was green, and nothing says that they mended what was red.
+            change.health = change.health.or(standing.health().filter(|&health| health == Health::Red));
+        }
+        self.attach_evidence(state, &change, is_dirty)?;
+        if let Some(current) = unchanged.filter(|_| !has_evidence) {
+            state.header.tested = current.header.tested;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn refuse_unproven_production(content: &Content, has_evidence: bool) -> Result<()> {
+    if content.get(Field::Prod).is_some_and(|prod| !prod.eq_ignore_ascii_case("none")) && !has_evidence {
+        return Err(Error::new("a production change (--prod) needs evidence")
+            .hint("measure it with --verify 'COMMAND', or state it with --tests 'WHAT YOU CHECKED'"));
+    }
+    Ok(())
+}

@@ -1,0 +1,173 @@
+//! Writing a STATE: what it carries forward from the current ones, and what it adds and closes.
+
+use std::collections::BTreeSet;
+
+use super::write::validate_values;
+use super::{Draft, Measured, Recorder, Written};
+use crate::entry::text::{clip, one_line, short};
+use crate::entry::{Content, Entry, Field, Health, Item, Kind, Status, secrets};
+use crate::error::{Error, Result};
+use crate::render::standing::Standing;
+
+/// How the next STATE differs from the current one. What it does not name is carried forward.
+#[derive(Clone, Debug, Default)]
+pub struct StateChange {
+    /// Where we are.
+    pub state: Option<String>,
+    /// Replaces the next steps, unless empty.
+    pub next: Vec<String>,
+    /// Opens items.
+    pub doing: Vec<String>,
+    /// Closes open items, each by a part of its text, or handoffs by id.
+    pub done: Vec<String>,
+    /// Adds standing facts.
+    pub facts: Vec<String>,
+    pub health: Option<Health>,
+    /// Stated evidence.
+    pub tests: Option<String>,
+    pub measured: Option<Measured>,
+    /// The whole STATE, in place of what would be carried forward.
+    pub replacement: Option<Content>,
+}
+
+impl StateChange {
+    pub fn is_empty(&self) -> bool {
+        [&self.next, &self.doing, &self.done, &self.facts].iter().all(|list| list.is_empty())
+            && (&self.state, self.health, &self.tests, &self.replacement) == (&None, None, &None, &None)
+            && self.measured.is_none()
+    }
+
+    pub(super) fn has_evidence(&self) -> bool {
+        self.measured.is_some() || self.tests.is_some()
+    }
+}
+
+impl Recorder {
+    /// The current STATEs as one, for an editor.
+    pub fn editable_state(&self) -> Result<Content> {
+        let standing = self.standing()?;
+        let tests = standing.state().and_then(|state| state.content.get(Field::Tests));
+        Ok(carried(&standing.states)
+            .with(Field::Health, standing.health().map(|health| health.to_string()))
+            .with(Field::Tests, tests))
+    }
+
+    /// Writes a STATE with no record. Health and evidence are carried forward only if no commit has outdated them.
+    pub fn set_state(&self, change: &StateChange, draft: &Draft) -> Result<Written> {
+        let is_dirty =
+            change.has_evidence() && draft.at.is_none() && !self.repo().uncommitted().unwrap_or_default().is_empty();
+        let _turn = self.turn()?;
+        let elsewhere = draft.at.as_deref().map(|revision| self.view_at(revision)).transpose()?;
+        let view = elsewhere.as_ref().unwrap_or(self);
+        let standing = view.standing()?;
+        let mut state = self.entry(Kind::State, Content::default(), self.anchor_for(draft.at.as_deref(), true)?)?;
+        let closings = view.carry_forward(&mut state, &standing, change)?;
+        state.content.apply(&draft.content);
+        self.supersede(&mut state, &draft.supersedes)?;
+        state.header.record = standing.state().and_then(|current| current.header.record);
+        view.carry_evidence(&mut state, &standing, change, is_dirty)?;
+        validate_values(&state.content)?;
+        let entries: Vec<_> = [state].into_iter().chain(closings).collect();
+        let (stored, is_ready) = self.deliver(&entries, &carried_secrets(&standing))?;
+        self.await_commit(&stored, false);
+        Ok(Written { id: stored[0].id(), kind: Kind::State, is_ready })
+    }
+
+    /// Fills a new STATE from the current ones and the change. Returns the entries that close handoffs.
+    pub(super) fn carry_forward(
+        &self,
+        state: &mut Entry,
+        standing: &Standing,
+        change: &StateChange,
+    ) -> Result<Vec<Entry>> {
+        state.header.follows = standing.states.iter().map(|current| current.id).collect();
+        let content = &mut state.content;
+        *content = change.replacement.clone().unwrap_or_else(|| carried(&standing.states));
+        if let Some(text) = &change.state {
+            content.set(Field::State, [text]);
+        }
+        let mut closings = Vec::new();
+        for name in &change.done {
+            match self.close(content, name)? {
+                Closed::Item(text) => content.push(Field::Done, text),
+                Closed::Handoff(handoff) => {
+                    closings.push(self.change(
+                        Kind::Retire,
+                        &handoff,
+                        Content::default(),
+                        state.header.anchor.clone(),
+                    )?);
+                }
+            }
+        }
+        if !change.next.is_empty() {
+            content.set(Field::Next, &change.next);
+        }
+        for (field, added) in [(Field::Doing, &change.doing), (Field::Fact, &change.facts)] {
+            let all =
+                distinct(content.all(field).iter().map(String::as_str).chain(added.iter().map(|text| text.trim())));
+            content.set(field, all);
+        }
+        Ok(closings)
+    }
+
+    /// Takes out of `content` the open item that `name` is, or else is a part of; or finds the handoff that it names.
+    fn close(&self, content: &mut Content, name: &str) -> Result<Closed> {
+        let open =
+            distinct([Field::Doing, Field::Next].into_iter().flat_map(|field| content.all(field)).map(String::as_str));
+        let wanted = name.trim().to_lowercase();
+        let like =
+            |test: &dyn Fn(&str) -> bool| open.iter().filter(|item| test(&item.to_lowercase())).collect::<Vec<_>>();
+        let mut found = like(&|item| item == wanted);
+        if found.is_empty() {
+            let is_open_handoff = |item: &Item| item.kind() == Kind::Handoff && item.status == Status::Active;
+            if let Some(handoff) = self.find(name).ok().filter(|item| wanted.len() >= 4 && is_open_handoff(item)) {
+                return Ok(Closed::Handoff(Box::new(handoff)));
+            }
+            found = like(&|item| !wanted.is_empty() && item.contains(&wanted));
+        }
+        let [item] = found[..] else {
+            let problem = if found.is_empty() { "no open item or handoff matches" } else { "several open items match" };
+            let error = Error::new(format!("{problem} --done '{}'", clip(&secrets::mask(&one_line(name)), 80)));
+            let choices = if found.is_empty() { open.iter().collect() } else { found };
+            let error =
+                choices.iter().take(10).fold(error, |error, item| error.hint(format!("open: {}", short(item, 100))));
+            return Err(error.hint("see what is open with `git flightwake state`"));
+        };
+        for field in [Field::Doing, Field::Next] {
+            let rest: Vec<_> = content.all(field).iter().filter(|other| *other != item).cloned().collect();
+            content.set(field, rest);
+        }
+        Ok(Closed::Item(item.clone()))
+    }
+}
+
+enum Closed {
+    Item(String),
+    Handoff(Box<Item>),
+}
+
+/// What a STATE hands on: the newest one's text, and the lists of all, less what any of them has just closed.
+fn carried(states: &[Item]) -> Content {
+    let all = |field| states.iter().flat_map(move |state| state.content.all(field)).map(String::as_str);
+    let closed: BTreeSet<_> = all(Field::Done).filter(|_| states.len() > 1).collect();
+    let mut content = Content::default();
+    for field in [Field::State, Field::Body] {
+        content.set(field, all(field).next());
+    }
+    for field in [Field::Doing, Field::Next, Field::Fact] {
+        content.set(field, distinct(all(field).filter(|item| !closed.contains(item))));
+    }
+    content
+}
+
+/// A teammate's allowed false alarm, carried forward, must not block everyone else's records.
+pub(super) fn carried_secrets(standing: &Standing) -> Vec<String> {
+    let texts = standing.states.iter().flat_map(|state| state.content.values());
+    texts.flat_map(|(_, text)| secrets::find(text)).map(|secret| secret.fingerprint).collect()
+}
+
+fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    texts.filter(|text| seen.insert(*text)).map(str::to_owned).collect()
+}
