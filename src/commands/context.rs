@@ -49,6 +49,9 @@ impl Context {
     }
 
     pub fn warn_of_unreadable(&self, recorder: &Recorder) -> Result<()> {
+        for fault in recorder.store().team().faults() {
+            self.notice(format!("warning: {}", text::short(&fault.message, 300)));
+        }
         let problems = recorder.store().problems()?;
         for problem in problems.iter().take(PROBLEMS_NAMED) {
             self.notice(format!("warning: skipped and kept: {}", text::short(&problem.text, 300)));

@@ -10,6 +10,7 @@ use super::watch::Role;
 use crate::entry::Anchor;
 use crate::error::Result;
 use crate::git::Oid;
+use crate::store::team;
 
 /// The mark of a commit that a STATE covers and the clone lacks.
 const COVERED: &str = "covered";
@@ -162,7 +163,7 @@ impl History {
 
     /// In lower case. The setting may be given many times, or as a list with commas.
     fn ignored_authors(&self) -> Vec<String> {
-        let given = self.repo().config_all("flightwake.ignoreAuthors");
+        let given = self.store.team().all(self.repo(), team::Key::IgnoreAuthors);
         if given.is_empty() {
             return DEFAULT_IGNORED.map(str::to_owned).into();
         }

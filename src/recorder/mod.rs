@@ -32,14 +32,12 @@ pub use share::Choice;
 pub use state::StateChange;
 pub use write::{Draft, Written, required};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::git::{Head, Repo};
 use crate::history::History;
 use crate::render::Lang;
 use crate::render::standing::Standing;
 use crate::store::Store;
-
-const DEFAULT_THRESHOLD: u64 = 3;
 
 /// A repository's memory, as seen from its HEAD. It is cheap to open, and is opened anew for each command or event.
 pub struct Recorder {
@@ -94,11 +92,7 @@ impl Recorder {
     }
 
     pub fn threshold(&self) -> Result<usize> {
-        match self.repo().config_number("flightwake.threshold")?.unwrap_or(DEFAULT_THRESHOLD) {
-            0 => Err(Error::new("the setting flightwake.threshold must be at least 1")
-                .hint("git config flightwake.threshold 3")),
-            threshold => Ok(usize::try_from(threshold).unwrap_or(usize::MAX)),
-        }
+        self.store().team().threshold(self.repo())
     }
 
     /// The STATE here, its health and its lag. It never scans the work tree.

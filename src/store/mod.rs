@@ -13,8 +13,9 @@ mod progress;
 mod query;
 pub mod remote;
 pub mod sync;
+pub mod team;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 pub use database::{Database, discard_databases};
@@ -22,6 +23,7 @@ pub use progress::Progress;
 pub use query::{Cue, Listed, Problem};
 
 use self::remote::Remote;
+use self::team::TeamSettings;
 use crate::error::{Context, Result};
 use crate::git::{Oid, Repo, WriteLock};
 
@@ -69,6 +71,7 @@ pub struct Store {
     tips: Cell<Tips>,
     lock: RefCell<Weak<WriteLock>>,
     landing: RefCell<log::Landing>,
+    team: OnceCell<TeamSettings>,
 }
 
 impl Store {
@@ -80,13 +83,23 @@ impl Store {
         let remote = Remote::of(&repo)?;
         let db = Database::open(&repo, "index", index::SCHEMA)?;
         let (tips, lock, landing) = Default::default();
-        let store = Self { repo, db, remote, scope, tips, lock, landing };
+        let store = Self { repo, db, remote, scope, tips, lock, landing, team: OnceCell::new() };
         let is_usual = scope.visitor.is_none() && !scope.published_only;
         if !is_usual && store.read_tips()? != read_tips(&store.repo, store.remote.as_ref())? {
             store.db.detach()?;
         }
         store.refresh()?;
         Ok(store)
+    }
+
+    /// Uses these team settings in place of the work tree's.
+    pub fn with_team(self, settings: TeamSettings) -> Self {
+        Self { team: settings.into(), ..self }
+    }
+
+    /// The team settings, read on first use.
+    pub fn team(&self) -> &TeamSettings {
+        self.team.get_or_init(|| TeamSettings::of(&self.repo))
     }
 
     pub fn repo(&self) -> &Repo {
@@ -118,6 +131,11 @@ impl Store {
     /// Whether the remote has been asked for its log, even if it had none.
     pub fn has_asked_remote(&self) -> bool {
         self.asked_marker().exists()
+    }
+
+    /// When `sync`, `init` or a push last fetched the remote's log.
+    pub fn last_asked_remote(&self) -> Option<std::time::SystemTime> {
+        self.asked_marker().metadata().ok()?.modified().ok()
     }
 
     fn asked_marker(&self) -> std::path::PathBuf {

@@ -1,4 +1,5 @@
-//! The guards' settings, from git config and two variables. A bad value leaves the default in force, and is reported.
+//! The guards' settings, from git config, the team's file and two variables.
+//! A bad value leaves the default in force, and is reported.
 
 use std::path::Path;
 
@@ -9,8 +10,7 @@ use crate::git::Repo;
 use crate::guard::Attempt;
 use crate::guard::limiter::Limiter;
 use crate::guard::tariff::{Kind, Tariff};
-
-const PRODUCTION: &str = "flightwake.production";
+use crate::store::team::TeamSettings;
 
 pub struct Settings {
     pub limiter: Limiter,
@@ -22,7 +22,8 @@ pub struct Settings {
 
 impl Settings {
     pub fn of(repo: &Repo) -> Self {
-        let mut faults = Vec::new();
+        let team = TeamSettings::of(repo);
+        let mut faults = team.faults().to_vec();
         let mut number = |name: &str, default: u32| match repo.config_number(&format!("flightwake.{name}")) {
             Ok(value) => value.map_or(default, |value| value.try_into().unwrap_or(u32::MAX)),
             Err(fault) => {
@@ -32,7 +33,7 @@ impl Settings {
         };
         let mut limiter = Limiter {
             tariff: Tariff::with_rows(repo.config_all("flightwake.tariff")),
-            production: repo.config_all(PRODUCTION),
+            production: team.production(repo),
             allow: repo.config_all("flightwake.allow"),
             ..Limiter::default()
         };
@@ -57,7 +58,7 @@ impl Settings {
         let mut roots: Vec<_> = roots.collect();
         roots.dedup();
         for repo in roots.into_iter().filter_map(|root| Repo::discover(root).ok()) {
-            self.limiter.production.extend(repo.config_all(PRODUCTION));
+            self.limiter.production.extend(TeamSettings::of(&repo).production(&repo));
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::recorder::Recorder;
 use crate::render::{Lang, terminal};
 use crate::say;
 use crate::store::Store;
+use crate::store::team::{Key, TeamSettings};
 
 /// What the host says of its context.
 pub struct Reading<'a> {
@@ -33,8 +34,8 @@ struct Glance {
 }
 
 fn glance(repo: &Rc<Repo>, flights: &Flights) -> Result<Glance> {
-    let (head, settings) =
-        (repo.head()?, ["flightwake.threshold", "flightwake.ignoreAuthors"].map(|key| repo.config_all(key)));
+    let (head, team) = (repo.head()?, TeamSettings::of(repo));
+    let settings = [Key::Threshold, Key::IgnoreAuthors].map(|key| team.all(repo, key));
     // A fetch can also change what is covered, so a glance lasts for a minute at most.
     let of = digest((Store::version_of(repo)?, head.commit, head.branch, settings, Utc::now().timestamp() / 60));
     let path = flights.file_of_worktree("glances");
