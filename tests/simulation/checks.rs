@@ -85,12 +85,16 @@ impl Checks {
             }
             if self.refs_changed(shell, name, "refs/heads") {
                 let remote = self.remotes.entry(name).or_default();
-                remote.commits = commits(shell, name, "--branches --remotes");
+                remote.commits = commits(shell, name, "--branches");
                 remote.sent.extend(remote.commits.clone());
                 let branches =
                     shell.read(name, "git for-each-ref --format='%(refname:lstrip=2) %(objectname)' refs/heads");
                 remote.branches = branches.lines().map(str::to_owned).collect();
                 remote.sent_branches.extend(branches.split_whitespace().step_by(2).map(str::to_owned));
+            }
+            // A mirror push also sends tracking refs.
+            if self.refs_changed(shell, name, "refs/remotes") {
+                self.remotes.entry(name).or_default().sent.extend(commits(shell, name, "--remotes"));
             }
             self.check_log(shell, name);
             let received = words(&shell.read(name, "git cat-file --batch-all-objects --unordered --batch"), "text-");

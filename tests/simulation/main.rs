@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Mutex;
 
-const MOVES_PER_SEED: usize = 24;
+const MOVES_PER_SEED: usize = 20;
 const THREADS: usize = 2;
 
 /// How often each thing happened.

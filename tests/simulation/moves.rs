@@ -12,7 +12,8 @@ const COMMON: &[(&str, usize, Move)] = &[
     ("decide", 6, |team| team.write(Kind::Decision, "decide TEXT --why reason")),
     ("trap", 3, |team| team.write(Kind::Trap, "trap TEXT --symptom seen --cause known")),
     ("record", 5, Team::record),
-    ("commit", 10, |team| team.commit("git add -A")),
+    ("edit", 4, Team::edit),
+    ("commit", 8, |team| team.commit("git add -A")),
     ("new branch", 6, |team| team.start_branch(None)),
     ("switch", 4, Team::switch),
     ("push", 8, |team| team.push("git push -qf")),
@@ -22,21 +23,20 @@ const COMMON: &[(&str, usize, Move)] = &[
 /// Each seed favours about a third of these and never makes the rest, so that rare moves meet each other.
 const RARE: &[(&str, usize, Move)] = &[
     ("revise", 4, Team::revise),
-    ("edit", 7, Team::edit),
-    ("discard edits", 3, Team::discard_edits),
+    ("discard edits", 6, Team::discard_edits),
     ("commit beside edits", 3, |team| team.commit("true")),
     ("amend", 4, Team::amend),
-    ("merge", 5, Team::merge),
-    ("rebase", 5, |team| team.rebase("git rebase -q main")),
-    ("rebase --onto", 5, |team| team.rebase("git rebase -q --onto main HEAD~")),
-    ("pull", 4, Team::pull),
+    ("merge", 10, Team::merge),
+    ("rebase", 10, |team| team.rebase("git rebase -q main")),
+    ("rebase --onto", 10, |team| team.rebase("git rebase -q --onto main HEAD~")),
+    ("pull", 8, Team::pull),
     ("partial cherry-pick", 12, Team::pick),
     ("revert", 3, Team::revert),
     ("forge squash", 10, Team::forge_squash),
     ("orphan branch", 2, Team::orphan),
-    ("checkout -B", 4, Team::reset_branch),
+    ("checkout -B", 8, Team::reset_branch),
     ("rename branch", 3, Team::rename_branch),
-    ("delete branch", 4, Team::delete_branch),
+    ("delete branch", 5, Team::delete_branch),
     ("expire reflogs", 2, |team| team.attempt("git reflog expire --expire=now --all")),
     ("repoint remote", 2, Team::repoint),
     ("rename remote", 2, Team::rename_remote),
@@ -94,7 +94,30 @@ impl Team {
         team.moves = RARE.iter().filter(|_| team.below(3) == 0).chain(COMMON).copied().collect();
         team.add_clone("");
         team.check();
+        if team.below(3) > 0 {
+            team.diverge();
+        }
         team
+    }
+
+    /// Gives main and a branch commits of their own, which merges, rebases and picks need and chance seldom makes.
+    fn diverge(&mut self) {
+        self.start_branch(None);
+        self.write(Kind::Trap, "trap TEXT --symptom seen --cause known");
+        self.commit("true");
+        self.commit("true");
+        self.record();
+        self.check();
+        if self.below(2) == 0 {
+            self.push("git push -qf");
+            self.check();
+        }
+        self.switch();
+        self.commit("true");
+        if self.below(2) == 0 {
+            self.switch();
+        }
+        self.check();
     }
 
     /// A random number below `limit`, by SplitMix64, so that a seed means the same with any version of any crate.

@@ -152,9 +152,9 @@ impl Oracle {
                 Work::EmptyBranch(_, base) => Some(base.clone()),
                 Work::Commit(_) => None,
             });
-            if entry.shared {
-                entry.doubtful = true;
-            } else if new_name.is_none() {
+            // Another clone cannot know that the branch ended. Nor is it said that a later commit must take the entry.
+            entry.doubtful |= entry.shared || new_name.is_none();
+            if !entry.shared && new_name.is_none() {
                 entry.candidates.retain(|work| matches!(work, Work::Commit(_)));
             }
             entry.candidates.extend(new_name.zip(base).map(|(name, base)| Work::EmptyBranch(name.into(), base)));
