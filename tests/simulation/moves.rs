@@ -189,8 +189,14 @@ impl Team {
         REMOTES[usize::from(self.me.url == REMOTES[0])]
     }
 
-    fn require_clean_branch_with_commits(&self) -> Option<()> {
-        (self.me.uncommitted.is_empty() && !self.me.empty_branches.contains(&self.me.branch)).then_some(())
+    /// Leaves a branch that has no commit of its own, because the rules do not say what rewriting one means.
+    fn enter_branch_with_commits(&mut self) -> Option<()> {
+        if self.me.empty_branches.contains(&self.me.branch) {
+            let name = self.choose(self.me.branches.difference(&self.me.empty_branches).cloned().collect())?;
+            self.attempt(&format!("git switch -q {name}"))?;
+            self.enter(name);
+        }
+        Some(())
     }
 
     // Writing entries
@@ -275,20 +281,20 @@ impl Team {
     }
 
     fn amend(&mut self) -> Option<()> {
-        self.require_clean_branch_with_commits()?;
+        self.enter_branch_with_commits()?;
         (!self.head().parent.is_empty()).then_some(())?;
         self.commit_new_work("true", "--amend --no-edit", false)
     }
 
     fn merge(&mut self) -> Option<()> {
-        self.require_clean_branch_with_commits()?;
-        let branch = self.other_branch()?;
-        self.commits(&format!("HEAD..{branch}")).first()?;
+        self.enter_branch_with_commits()?;
+        let unmerged = self.shell.read(&self.me.worktree, "git branch --no-merged HEAD --format='%(refname:short)'");
+        let branch = self.choose(unmerged.lines().collect())?;
         self.commit_new_work(&format!("git merge -q --no-ff --no-commit {branch}"), "-m WORK", false)
     }
 
     fn rebase(&mut self, command: &str) -> Option<()> {
-        self.require_clean_branch_with_commits()?;
+        self.enter_branch_with_commits()?;
         let before = self.head().id;
         self.attempt(&format!("{command} || {{ git rebase --abort; false; }}"))?;
         (self.head().id != before).then(|| self.head_moved(false))
@@ -311,7 +317,7 @@ impl Team {
 
     /// The revert names the work that it removes, so that a squash of both commits is still a copy of both.
     fn revert(&mut self) -> Option<()> {
-        self.require_clean_branch_with_commits()?;
+        self.enter_branch_with_commits()?;
         let head = self.head();
         (!head.parent.is_empty() && !head.is_pick).then_some(())?;
         let (file, work) = (self.new_name("reverted"), Vec::from_iter(head.work).join(" "));
