@@ -26,9 +26,9 @@ const RARE: &[(&str, usize, Move)] = &[
     ("discard edits", 6, Team::discard_edits),
     ("commit beside edits", 3, |team| team.commit("true")),
     ("amend", 4, Team::amend),
-    ("merge", 10, Team::merge),
-    ("rebase", 10, |team| team.rebase("git rebase -q main")),
-    ("rebase --onto", 10, |team| team.rebase("git rebase -q --onto main HEAD~")),
+    ("merge", 4, Team::merge),
+    ("rebase", 4, |team| team.rebase("git rebase -q main")),
+    ("rebase --onto", 4, |team| team.rebase("git rebase -q --onto main HEAD~")),
     ("pull", 8, Team::pull),
     ("partial cherry-pick", 12, Team::pick),
     ("revert", 3, Team::revert),
@@ -193,8 +193,7 @@ impl Team {
     fn enter_branch_with_commits(&mut self) -> Option<()> {
         if self.me.empty_branches.contains(&self.me.branch) {
             let name = self.choose(self.me.branches.difference(&self.me.empty_branches).cloned().collect())?;
-            self.attempt(&format!("git switch -q {name}"))?;
-            self.enter(name);
+            self.switch_to(name)?;
         }
         Some(())
     }
@@ -286,15 +285,31 @@ impl Team {
         self.commit_new_work("true", "--amend --no-edit", false)
     }
 
-    fn merge(&mut self) -> Option<()> {
+    /// Ends on a branch that lacks main's newest commit, so that there is something to merge or to rebase onto.
+    fn fall_behind_main(&mut self) -> Option<()> {
         self.enter_branch_with_commits()?;
+        if self.me.branch == "main" {
+            self.start_branch(None)?;
+            self.commit("true")?;
+        }
+        let branch = self.me.branch.clone();
+        self.switch_to("main".into())?;
+        self.commit("true")?;
+        self.switch_to(branch)
+    }
+
+    fn merge(&mut self) -> Option<()> {
+        self.fall_behind_main()?;
+        if self.below(2) == 0 {
+            self.switch_to("main".into())?;
+        }
         let unmerged = self.shell.read(&self.me.worktree, "git branch --no-merged HEAD --format='%(refname:short)'");
         let branch = self.choose(unmerged.lines().collect())?;
         self.commit_new_work(&format!("git merge -q --no-ff --no-commit {branch}"), "-m WORK", false)
     }
 
     fn rebase(&mut self, command: &str) -> Option<()> {
-        self.enter_branch_with_commits()?;
+        self.fall_behind_main()?;
         let before = self.head().id;
         self.attempt(&format!("{command} || {{ git rebase --abort; false; }}"))?;
         (self.head().id != before).then(|| self.head_moved(false))
@@ -363,6 +378,10 @@ impl Team {
 
     fn switch(&mut self) -> Option<()> {
         let name = self.other_branch()?;
+        self.switch_to(name)
+    }
+
+    fn switch_to(&mut self, name: String) -> Option<()> {
         self.attempt(&format!("git switch -q {name}")).map(|()| self.enter(name))
     }
 
