@@ -4,28 +4,35 @@ pub mod caller;
 mod change;
 pub mod child;
 mod commit;
+mod disk;
 mod identity;
-mod loose;
 mod objects;
 mod oid;
-mod pack;
 mod packed_refs;
+pub mod patience;
 mod process;
+mod ref_name;
 mod reflog;
 mod refs;
 pub mod reftable;
+mod salvage;
+pub mod sharing;
 pub mod transfer;
 pub mod worktree;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 pub use change::FileChange;
 pub use commit::Commit;
+pub use disk::sync_name;
 pub use identity::{Identity, Time};
 pub use objects::{Batch, Syncing};
 pub use oid::Oid;
 pub use process::Process;
+pub use ref_name::{ref_bytes, ref_text};
 pub use refs::{Head, WriteLock};
+pub use salvage::RefState;
 
 use crate::error::{Context, Error, Result};
 
@@ -36,16 +43,27 @@ pub struct Repo {
     reftable: bool,
     common_dir: PathBuf,
     packed_refs: packed_refs::PackedRefs,
+    /// The commits that [`Self::ref_state`] has found readable.
+    intact_tips: RefCell<Vec<Oid>>,
 }
 
 impl Repo {
     /// Finds the repository around `dir` as git would, honouring `GIT_DIR` and `safe.directory`.
     pub fn discover(dir: &Path) -> Result<Self> {
-        let found = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
-            dir,
-            Default::default(),
-            |options, _| options.bail_if_untrusted(true).cli_overrides(settings_from_command_line()),
-        );
+        let open = |trust: Option<gix::sec::Trust>| {
+            gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
+                dir,
+                Default::default(),
+                |options, _| {
+                    let options = options.bail_if_untrusted(true).cli_overrides(settings_from_command_line());
+                    if trust.is_some() { options.with_enforced_trust(trust) } else { options }
+                },
+            )
+        };
+        let found = match open(None) {
+            Err(_) if is_declared_safe_for_this_command(dir) => open(Some(gix::sec::Trust::Full)),
+            found => found,
+        };
         let mut gix = found.map_err(|error| explain_discovery(dir, error.into()))?.to_thread_local();
         gix.make_paths_absolute()?;
         // Whatever is written through gix stays in memory. A `Batch` puts it on disk.
@@ -56,7 +74,10 @@ impl Repo {
         let reftable = gix.config_snapshot().string("extensions.refStorage").is_some_and(|name| name == "reftable");
         let common_dir = gix::path::normalize(gix.common_dir().into(), gix.current_dir())
             .map_or_else(|| gix.common_dir().to_owned(), |path| path.components().collect());
-        Ok(Self { gix, reftable, common_dir, packed_refs: Default::default() })
+        for git_dir in [&common_dir, gix.git_dir()] {
+            sharing::register(git_dir, gix.refs.shared_repository_permissions);
+        }
+        Ok(Self { gix, reftable, common_dir, packed_refs: Default::default(), intact_tips: RefCell::default() })
     }
 
     /// For reading objects. Refs must go through this type's own methods, which also know reftable.
@@ -151,6 +172,15 @@ impl Repo {
 /// What `git -c key=value` hands on to the programs that it starts, which gix does not read.
 fn settings_from_command_line() -> Vec<String> {
     std::env::var("GIT_CONFIG_PARAMETERS").ok().and_then(|quoted| shlex::split(&quoted)).unwrap_or_default()
+}
+
+/// gix reads `safe.directory` from files only. Where it was given with `-c` or `GIT_CONFIG_KEY_<n>`, git decides.
+fn is_declared_safe_for_this_command(dir: &Path) -> bool {
+    let is_given = std::env::vars_os().any(|(name, value)| {
+        name.to_string_lossy().starts_with("GIT_CONFIG_")
+            && value.to_string_lossy().to_lowercase().contains("safe.directory")
+    });
+    is_given && child::Git::at(dir).args(["rev-parse", "--git-dir"]).text().is_ok()
 }
 
 fn bad_setting(key: &str, expected: &str, example: &str) -> Error {

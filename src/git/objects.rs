@@ -1,30 +1,39 @@
 //! Putting objects together. They can be read at once, from memory, and reach the disk when their batch is saved.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 use std::io::Read;
 use std::thread::JoinHandle;
 
 use gix::objs::{Find, Kind, Write, tree::EntryKind};
 
-use super::loose::{Folder, Object};
-use super::pack::Pack;
+use super::disk::{Object, ObjectFolder};
 use super::{Oid, Repo};
 use crate::error::{Context, Error, Result};
 
 /// Past this many, a batch's objects go in a pack, as those of a fetch do.
 const MAX_LOOSE: usize = 100;
+/// A pack is put together in memory, so a batch that outgrows this is written as several.
+const MAX_PACK_BYTES: usize = 64 << 20;
 const CANNOT_WRITE: &str = "cannot write to the object store";
 
 /// Objects that are saved together, before any ref or any other process is told of them.
 pub struct Batch<'r> {
     repo: &'r Repo,
-    loose: RefCell<Vec<Object>>,
-    pack: RefCell<Pack>,
+    unwritten: RefCell<Unwritten>,
+    /// It has had too many objects for a file each.
     is_large: Cell<bool>,
 }
 
+#[derive(Default)]
+struct Unwritten {
+    objects: Vec<Object>,
+    ids: HashSet<gix::ObjectId>,
+    bytes: usize,
+}
+
 /// A batch on its way to the disk.
-pub struct Syncing(JoinHandle<std::io::Result<()>>);
+pub struct Syncing(JoinHandle<Result<()>>);
 
 impl Syncing {
     pub fn wait(self) -> Result<()> {
@@ -34,7 +43,7 @@ impl Syncing {
 
 impl Repo {
     pub fn batch(&self) -> Batch<'_> {
-        Batch { repo: self, loose: RefCell::default(), pack: RefCell::default(), is_large: Cell::new(false) }
+        Batch { repo: self, unwritten: RefCell::default(), is_large: Cell::new(false) }
     }
 
     /// The id that a blob with these bytes has, or would have.
@@ -82,12 +91,6 @@ impl Batch<'_> {
         Ok(self.write(&commit).context(|| CANNOT_WRITE)?.into())
     }
 
-    /// Lets other processes read the batch. The disk is not waited for, so a power cut may still lose it.
-    pub fn save(&self) -> Result<()> {
-        self.write_pack()?;
-        self.folder().write(&self.loose.take()).map(drop).context(|| CANNOT_WRITE)
-    }
-
     /// Returns once every object of the batch is on disk.
     pub fn sync(&self) -> Result<()> {
         self.start_sync()?.wait()
@@ -95,18 +98,24 @@ impl Batch<'_> {
 
     /// As [`Self::sync`], leaving the caller free to work while the disk does.
     pub fn start_sync(&self) -> Result<Syncing> {
-        self.write_pack()?;
-        let (folder, objects) = (self.folder(), self.loose.take());
-        Ok(Syncing(std::thread::Builder::new().spawn(move || folder.write_durably(&objects))?))
+        if self.is_large.get() {
+            self.write_pack()?;
+        }
+        let (folder, objects) = (self.folder(), self.unwritten.take().objects);
+        Ok(Syncing(std::thread::Builder::new().spawn(move || folder.write_loose(&objects))?))
     }
 
-    fn folder(&self) -> Folder {
+    fn folder(&self) -> ObjectFolder {
         let gix = &self.repo.gix;
-        Folder { path: gix.objects.store_ref().path().into(), permissions: gix.refs.shared_repository_permissions }
+        ObjectFolder {
+            path: gix.objects.store_ref().path().into(),
+            hash: gix.object_hash(),
+            permissions: gix.refs.shared_repository_permissions,
+        }
     }
 
     fn write_pack(&self) -> Result<()> {
-        self.pack.take().write(&self.folder()).context(|| "cannot write a pack")
+        self.folder().write_pack(&self.unwritten.take().objects).context(|| "cannot write a pack")
     }
 }
 
@@ -116,15 +125,19 @@ fn for_gix(error: Error) -> gix::Error {
 
 impl Write for Batch<'_> {
     fn write_buf_with_known_id(&self, kind: Kind, from: &[u8], id: gix::ObjectId) -> gix::Result<gix::ObjectId> {
-        self.loose.borrow_mut().push(Object { id, kind, bytes: from.to_owned() });
-        if !self.is_large.get() && self.loose.borrow().len() <= MAX_LOOSE {
+        let (count, bytes) = {
+            let mut unwritten = self.unwritten.borrow_mut();
+            if unwritten.ids.insert(id) {
+                unwritten.objects.push(Object { id, kind, bytes: from.to_owned() });
+                unwritten.bytes += from.len();
+            }
+            (unwritten.objects.len(), unwritten.bytes)
+        };
+        if !self.is_large.get() && count <= MAX_LOOSE {
             return self.repo.gix.objects.write_buf_with_known_id(kind, from, id);
         }
         self.is_large.set(true);
-        for object in self.loose.take() {
-            self.pack.borrow_mut().add(&object).map_err(gix::Error::from_error)?;
-        }
-        if self.pack.borrow().is_full() {
+        if bytes > MAX_PACK_BYTES {
             self.write_pack().map_err(for_gix)?;
         }
         Ok(id)
@@ -152,7 +165,7 @@ impl Find for Batch<'_> {
         if id.is_empty_tree() {
             return Ok(Some(gix::objs::Data { kind: Kind::Tree, object_hash: id.kind(), data: &[] }));
         }
-        if self.pack.borrow().has(id) {
+        if self.is_large.get() && self.unwritten.borrow().ids.contains(id) {
             self.write_pack().map_err(for_gix)?;
         }
         let objects = &self.repo.gix.objects;

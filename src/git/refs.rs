@@ -9,16 +9,22 @@ use std::io::{ErrorKind, Read, Seek, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use gix::bstr::ByteSlice;
 use gix::refs::Target;
 
-use super::{Oid, Repo, loose, reftable};
+use super::{Oid, Repo, patience, ref_bytes, ref_text, reftable, sharing, sync_name};
 use crate::error::{Context, Error, Result};
 
 /// git holds a ref's lock for microseconds, but may lose the processor while it does.
 const LOCK_PATIENCE: Duration = Duration::from_secs(3);
 const DEAD_WRITER_PATIENCE: Duration = Duration::from_millis(300);
+/// How long a write waits for the lock of a ref that can as well be updated later.
+const DERIVED_REF_PATIENCE: Duration = Duration::from_millis(250);
+/// A lock this old on such a ref was left by a process that died.
+const ABANDONED_AFTER: Duration = Duration::from_secs(2);
 /// How long a writer waits for its turn among other writers.
 const QUEUE_PATIENCE: Duration = Duration::from_secs(120);
+const RETRY_AFTER: Duration = Duration::from_millis(2);
 const MAX_SYMBOLIC_DEPTH: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -47,7 +53,7 @@ impl Repo {
     pub fn head(&self) -> Result<Head> {
         Ok(match self.target("HEAD")? {
             Some(Target::Symbolic(name)) => {
-                let name = name.to_string();
+                let name = ref_text(name.as_bstr());
                 Head { commit: self.resolve(&name)?, branch: name.strip_prefix("refs/heads/").map(str::to_owned) }
             }
             Some(Target::Object(id)) => Head { commit: Some(id.into()), branch: None },
@@ -60,7 +66,7 @@ impl Repo {
         let mut name = name.to_owned();
         for _ in 0..MAX_SYMBOLIC_DEPTH {
             match self.target(&name)? {
-                Some(Target::Symbolic(next)) => name = next.to_string(),
+                Some(Target::Symbolic(next)) => name = ref_text(next.as_bstr()),
                 Some(Target::Object(id)) => return Ok(Some(id.into())),
                 None => break,
             }
@@ -70,7 +76,7 @@ impl Repo {
 
     /// The ref that a symbolic ref names.
     pub fn symbolic(&self, name: &str) -> Result<Option<String>> {
-        Ok(self.target(name)?.and_then(|target| target.try_name().map(|name| name.as_bstr().to_string())))
+        Ok(self.target(name)?.and_then(|target| target.try_name().map(|name| ref_text(name.as_bstr()))))
     }
 
     /// The direct refs under `prefix`, which ends in a slash.
@@ -82,25 +88,38 @@ impl Repo {
         }
         let platform = self.gix.references()?;
         let refs = platform.prefixed(prefix)?.flatten().map(gix::Reference::detach);
-        Ok(refs.filter_map(|found| direct(found.name.to_string(), found.target)).collect())
+        Ok(refs.filter_map(|found| direct(ref_text(found.name.as_bstr()), found.target)).collect())
     }
 
     fn target(&self, name: &str) -> Result<Option<Target>> {
+        self.read_ref(name)?.ok_or_else(|| Error::new(format!("the ref {name} is broken")).hint("run `git fsck`"))
+    }
+
+    /// As [`Self::resolve`], but with none in place of the error for a ref whose file makes no sense.
+    pub(super) fn target_unless_malformed(&self, name: &str) -> Result<Option<Option<Oid>>> {
+        match self.read_ref(name)? {
+            Some(Some(Target::Symbolic(_))) => self.resolve(name).map(Some),
+            read => Ok(read.map(|target| Some(target?.try_id()?.to_owned().into()))),
+        }
+    }
+
+    /// The outer option is none if the ref's file makes no sense, and the inner one if there is no such ref.
+    fn read_ref(&self, name: &str) -> Result<Option<Option<Target>>> {
         let dir = if name == "HEAD" { self.git_dir() } else { &self.common_dir };
         if self.reftable {
-            return Ok(reftable::read(dir, name)?.remove(name));
+            return Ok(Some(reftable::read(dir, name)?.remove(name)));
         }
         // A name that reaches us from an entry or a setting must not lead out of the git dir.
-        let Ok(full_name) = gix::refs::FullName::try_from(name) else { return Ok(None) };
+        let Ok(full_name) = gix::refs::FullName::try_from(ref_bytes(name)) else { return Ok(Some(None)) };
+        let Ok(path) = full_name.as_bstr().to_path() else { return Ok(Some(None)) };
         // The loose file comes first: `pack-refs` writes the packed value before it removes that file.
-        match fs::read(dir.join(name)) {
+        match fs::read(dir.join(path)) {
             Ok(bytes) => {
                 let found = gix::refs::file::loose::Reference::try_from_path(full_name, &bytes, self.gix.object_hash());
-                let broken = || Error::new(format!("the ref {name} is broken")).hint("run `git fsck`");
-                Ok(Some(found.map_err(|_| broken())?.target))
+                Ok(found.ok().map(|found| Some(found.target)))
             }
             Err(e) if matches!(e.kind(), ErrorKind::NotFound | ErrorKind::IsADirectory | ErrorKind::NotADirectory) => {
-                Ok(self.packed_refs.find(&self.gix.refs, full_name.as_ref())?.map(|id| Target::Object(id.0)))
+                Ok(Some(self.packed_refs.find(&self.gix.refs, full_name.as_ref())?.map(|id| Target::Object(id.0))))
             }
             Err(error) => Err(error).context(|| format!("cannot read {name}")),
         }
@@ -108,9 +127,7 @@ impl Repo {
 
     pub fn write_lock(&self) -> Result<WriteLock> {
         let path = self.private_dir().join("lock");
-        let open = || File::options().read(true).write(true).truncate(false).create(true).open(&path);
-        let file = open()
-            .or_else(|_| fs::create_dir_all(self.private_dir()).and_then(|()| open()))
+        let file = sharing::open(&path, File::options().read(true).write(true))
             .context(|| format!("cannot write in {}", self.common_dir.display()))?;
         let started = Instant::now();
         while let Err(error) = file.try_lock() {
@@ -118,11 +135,12 @@ impl Repo {
                 fs::TryLockError::Error(error) => {
                     return Err(error).context(|| format!("cannot lock {}", path.display()));
                 }
-                _ if started.elapsed() > QUEUE_PATIENCE => {
-                    return Err(Error::new("another git flightwake has been writing for two minutes")
+                _ if started.elapsed() < QUEUE_PATIENCE && patience::pause(RETRY_AFTER.max(started.elapsed() / 50)) => {
+                }
+                _ => {
+                    return Err(Error::new("another git flightwake is writing, and has not finished")
                         .hint("end that process, then run the command again"));
                 }
-                _ => std::thread::sleep(Duration::from_millis(2).max(started.elapsed() / 50)),
             }
         }
         let (mut lock, mut noted) = (WriteLock { file }, String::new());
@@ -135,7 +153,7 @@ impl Repo {
     }
 
     /// Moves `name` from `old` to `new`, or returns false if it is no longer at `old`.
-    /// With `durable`, the move is on disk on return.
+    /// With `durable`, the move is on disk on return. Without, a power cut may undo it, but leaves the ref readable.
     pub fn swap_ref(&self, lock: &WriteLock, name: &str, old: Option<Oid>, new: Oid, durable: bool) -> Result<bool> {
         self.swap_ref_after(lock, name, (old, new), durable, || Ok(()))
     }
@@ -179,7 +197,7 @@ impl Repo {
                 self.gix.refs.shared_repository_permissions,
             ) {
                 Ok(held) => break held,
-                Err(_) if started.elapsed() < LOCK_PATIENCE => std::thread::sleep(Duration::from_millis(2)),
+                Err(_) if started.elapsed() < LOCK_PATIENCE && patience::pause(RETRY_AFTER) => {}
                 Err(error) => {
                     return Err(Error::from(error).hint(format!("if no git is running: rm '{}.lock'", path.display())));
                 }
@@ -190,31 +208,49 @@ impl Repo {
         }
         held.with_mut(|file| {
             file.write_all(format!("{new}\n").as_bytes())?;
-            if durable { file.sync_all() } else { Ok(()) }
+            file.sync_all()
         })?;
         ready()?;
         held.commit().map_err(|failure| failure.error)?;
-        if durable
-            && let Some(parent) = path.parent()
-            && let Some(folder) = loose::folder_to_sync(parent)?
-        {
-            folder.sync_all()?;
+        if durable {
+            sync_name(&path)?;
         }
         Ok(true)
     }
 
     fn swap_through_git(&self, name: &str, old: Option<Oid>, new: Oid) -> Result<bool> {
         let expected = old.unwrap_or(self.gix.object_hash().null().into());
+        let timeout = patience::at_most(LOCK_PATIENCE);
+        let timeout_setting = format!("reftable.lockTimeout={}", timeout.as_millis());
         let updated = self
             .git()
-            .args(["-c", "core.fsync=reference", "-c", "reftable.lockTimeout=3000", "update-ref", name])
+            .args(["-c", "core.fsync=reference", "-c", &timeout_setting, "update-ref", name])
             .args([new.to_string(), expected.to_string()])
             .text();
         match (updated, self.resolve(name)?) {
             (Ok(_), _) => Ok(true),
             (Err(_), now) if now != old => Ok(now == Some(new)),
-            (Err(error), _) => Err(error),
+            (Err(error), _) => {
+                patience::waited_in_vain(timeout);
+                Err(error)
+            }
         }
+    }
+
+    /// For a ref that is derived from others: waits a moment for its lock to go, and says whether it has.
+    /// A lock that was abandoned is removed.
+    pub fn wait_for_derived_ref(&self, _turn: &WriteLock, name: &str) -> bool {
+        let (path, started) = (self.common_dir.join(format!("{name}.lock")), Instant::now());
+        while let Ok(taken) = path.metadata().and_then(|lock| lock.modified()) {
+            // A time in the future counts by its distance too, since a clock may have been set back.
+            if taken.elapsed().unwrap_or_else(|ahead| ahead.duration()) > ABANDONED_AFTER {
+                return fs::remove_file(&path).is_ok();
+            }
+            if started.elapsed() > DERIVED_REF_PATIENCE || !patience::pause(RETRY_AFTER) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Sets a ref whatever it held.
@@ -233,7 +269,7 @@ impl Repo {
 
     /// Deletes a ref even if git can make nothing of its file.
     pub fn remove_broken_ref(&self, name: &str) -> Result<()> {
-        if self.resolve(name).is_err() {
+        if self.read_ref(name)?.is_none() {
             fs::remove_file(self.common_dir.join(name))?;
         }
         self.delete_ref(name)
@@ -247,7 +283,9 @@ fn remove_if_abandoned(lock: &Path) -> Result<()> {
         if started.elapsed() > DEAD_WRITER_PATIENCE {
             return fs::remove_file(lock).context(|| format!("cannot remove {}", lock.display()));
         }
-        std::thread::sleep(Duration::from_millis(5));
+        if !patience::pause(RETRY_AFTER) {
+            return Err(Error::new(format!("{} is still there", lock.display())));
+        }
     }
     Ok(())
 }

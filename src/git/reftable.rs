@@ -10,6 +10,7 @@ use std::path::Path;
 
 use gix::refs::Target;
 
+use super::{ref_bytes, ref_text};
 use crate::error::{Context, Error, Result};
 
 /// A table vanishes when git compacts the stack between our reading the list and the table.
@@ -27,7 +28,7 @@ pub fn read(git_dir: &Path, prefix: &str) -> Result<BTreeMap<String, Target>> {
         };
         let mut refs = BTreeMap::new();
         for table in &tables {
-            apply_table(table, prefix.as_bytes(), &mut refs).ok_or_else(damaged)?;
+            apply_table(table, &ref_bytes(prefix), &mut refs).ok_or_else(damaged)?;
         }
         return Ok(refs);
     }
@@ -51,7 +52,7 @@ fn apply_table(table: &[u8], prefix: &[u8], refs: &mut BTreeMap<String, Target>)
         while !records.0.is_empty() {
             let value = records.record(&mut name, hash_len)?;
             if name.starts_with(prefix) {
-                let name = String::from_utf8_lossy(&name).into_owned();
+                let name = ref_text(&name);
                 match value {
                     Value::Deleted => refs.remove(&name),
                     Value::Object(id) => refs.insert(name, Target::Object(gix::oid::try_from_bytes(id).ok()?.into())),

@@ -4,29 +4,39 @@ use std::collections::BTreeSet;
 
 use super::Recorder;
 use crate::error::Result;
-use crate::git::Oid;
+use crate::git::{Oid, patience};
+use crate::store::NOTES_REF;
 use crate::store::notes::{DUE, MAX_LINES, MORE};
 
 impl Recorder {
-    /// Rewrites the notes that are due, and says how many changed.
+    /// Rewrites the notes that are due, and says how many changed. While git has them locked, they stay due.
     pub fn update_notes(&self) -> Result<usize> {
         let store = self.store();
         if !store.has_notes_due()? && !store.notes_were_touched()? {
             return Ok(0);
         }
-        let _turn = self.turn()?;
+        let turn = self.turn()?;
+        if !self.repo().wait_for_derived_ref(&turn, NOTES_REF) {
+            return Ok(0);
+        }
         // A tombstone that arrives starts the index afresh, so it comes this way too.
         if store.notes_were_touched()? {
             return self.rebuild_notes(store.has_erased()?);
         }
-        self.write_notes(&store.marked(DUE)?, false)
+        match self.write_notes(&store.marked(DUE)?, false) {
+            // Damage below the tip shows only when that part of the notes is read.
+            Err(_) if !patience::has_run_out() => self.rebuild_notes(false),
+            written => written,
+        }
     }
 
     /// Looks at every note. With `forget`, nothing that they said before stays reachable.
     pub(super) fn rebuild_notes(&self, forget: bool) -> Result<usize> {
-        let _turn = self.turn()?;
-        let changed =
-            self.write_notes(&[self.store().marked(DUE)?, self.store().anchored_commits()?].concat(), forget)?;
+        let (store, turn) = (self.store(), self.turn()?);
+        self.repo().wait_for_derived_ref(&turn, NOTES_REF);
+        // Notes that were fetched over ours may be on commits that have no entry here.
+        let commits = [store.repair_notes()?, store.marked(DUE)?, store.anchored_commits()?].concat();
+        let changed = self.write_notes(&commits, forget)?;
         if forget {
             self.store().forget_old_tips()?;
         }

@@ -2,6 +2,7 @@
 //!
 //! It never stands in a command's way. One that is corrupt or from another version is started afresh; where it cannot
 //! be written, because the git dir is read-only or a writer is slow, the command works on a scratch copy.
+//! Work with limited [patience] fails instead, and is done again later.
 
 use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
@@ -13,15 +14,21 @@ use rusqlite::types::FromSql;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, ToSql};
 
 use crate::error::{ErrorKind, Result};
-use crate::git::Repo;
+use crate::git::{Repo, patience, sharing};
 
 /// How long to wait for another process before working on a copy.
 const BRIEF_WAIT: Duration = Duration::from_millis(150);
 /// In the middle of a query there is no switching to a copy; another's commit is all that there is to wait for.
 const LONG_WAIT: Duration = Duration::from_secs(20);
+const RETRY_AFTER: Duration = Duration::from_millis(2);
 /// About ten milliseconds of reading.
 const STATEMENTS_PER_LOCK: u64 = 1000;
 const META: &str = "CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;";
+
+thread_local! {
+    /// How long the statement that is running waits for a lock.
+    static LONGEST_WAIT: Cell<Duration> = const { Cell::new(LONG_WAIT) };
+}
 
 pub struct Database {
     path: PathBuf,
@@ -42,7 +49,8 @@ impl Database {
     /// Opens `<name>.db`, creating it with `schema` and a `meta` table. A change of schema starts it afresh.
     pub fn open(repo: &Repo, name: &str, schema: &'static str) -> Result<Self> {
         let path = repo.private_dir().join(format!("{name}.db"));
-        let connection = open_or_recreate(&path, schema).or_else(|_| scratch(schema))?;
+        let connection = open_or_recreate(&path, schema)
+            .or_else(|error| if patience::has_run_out() { Err(error) } else { scratch(schema) })?;
         let (activity, statements) = (Cell::new(Activity::Idle), Cell::new(0));
         Ok(Self { path, schema, connection: RefCell::new(Rc::new(connection)), activity, statements })
     }
@@ -109,8 +117,11 @@ impl Database {
     }
 
     fn begin_here_or_on_a_copy(&self) -> Result<()> {
-        self.begin().or_else(|_| {
+        self.begin().or_else(|error| {
             self.roll_back()?;
+            if patience::has_run_out() {
+                return Err(error);
+            }
             self.detach()?;
             self.begin()
         })
@@ -118,13 +129,10 @@ impl Database {
 
     /// Begins with a write, since only that shows whether the folder allows a journal and the disk has room for one.
     fn begin(&self) -> Result<()> {
-        let connection = self.bare_connection();
-        connection.busy_timeout(BRIEF_WAIT)?;
-        let begun = self
-            .execute("BEGIN IMMEDIATE", [])
-            .and_then(|_| self.execute("REPLACE INTO meta VALUES ('written', random())", []));
-        connection.busy_timeout(LONG_WAIT)?;
-        begun.map(drop)
+        waiting_briefly(|| {
+            self.execute("BEGIN IMMEDIATE", [])?;
+            self.execute("REPLACE INTO meta VALUES ('written', random())", []).map(drop)
+        })
     }
 
     /// Lets the cache grow past what suits a long read, for a write of many rows.
@@ -214,25 +222,29 @@ fn remove(path: &Path) -> Result<()> {
 }
 
 fn open_or_recreate(path: &Path, schema: &str) -> Result<Connection> {
-    match open_shared(path, schema) {
+    let open = || waiting_briefly(|| open_shared(path, schema));
+    match open() {
         Ok(Some(connection)) => return Ok(connection),
         Err(error) if error.kind != ErrorKind::Damaged => return Err(error),
         _ => remove(path)?,
     }
-    open_shared(path, schema)?.map_or_else(|| scratch(schema), Ok)
+    open()?.map_or_else(|| scratch(schema), Ok)
 }
 
 /// None if the file has another schema.
 fn open_shared(path: &Path, schema: &str) -> Result<Option<Connection>> {
-    let connection = match Connection::open(path) {
+    let mut connection = match Connection::open(path) {
         Err(error) if error.sqlite_error_code() == Some(ErrorCode::CannotOpen) => {
-            std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+            sharing::create_folders(path.parent().unwrap_or(path))?;
             Connection::open(path)?
         }
         opened => opened?,
     };
+    // SQLite gives a new journal the permissions of its database.
+    sharing::share(path);
+    sharing::share(&path.with_extension("db-journal"));
     connection.set_prepared_statement_cache_capacity(64);
-    connection.busy_timeout(BRIEF_WAIT)?;
+    connection.busy_handler(Some(wait_for_lock))?;
     // The journal makes it safe against a killed process. What a power cut breaks is rebuilt.
     connection.execute_batch(
         "PRAGMA synchronous = OFF; PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 1000000; PRAGMA cache_size = -12000",
@@ -247,8 +259,20 @@ fn open_shared(path: &Path, schema: &str) -> Result<Option<Connection>> {
         connection.execute_batch("COMMIT")?;
         found = version()?;
     }
-    connection.busy_timeout(LONG_WAIT)?;
     Ok((found == version_of(schema)).then_some(connection))
+}
+
+/// SQLite calls this each time that it finds the file locked, and tries again if it returns true.
+fn wait_for_lock(tries: i32) -> bool {
+    RETRY_AFTER * tries.unsigned_abs() < LONGEST_WAIT.get() && patience::pause(RETRY_AFTER)
+}
+
+/// For a step that has a scratch copy to fall back on. Work with limited patience has none, and uses all its time.
+fn waiting_briefly<T>(step: impl FnOnce() -> T) -> T {
+    LONGEST_WAIT.set(if patience::is_limited() { LONG_WAIT } else { BRIEF_WAIT });
+    let result = step();
+    LONGEST_WAIT.set(LONG_WAIT);
+    result
 }
 
 fn scratch(schema: &str) -> Result<Connection> {

@@ -105,9 +105,9 @@ pub(super) fn write_blobs(batch: &Batch<'_>, entries: &[Entry]) -> Result<Vec<St
     entries.iter().map(write).collect()
 }
 
-/// A local commit never leaves this clone, so a signer that is out of reach must not cost the entry.
+/// A local commit never leaves this clone, so it is not signed, and no write waits for a signer.
 pub(super) fn local_commit(batch: &Batch<'_>, tree: Oid, parent: Option<Oid>, subject: &str) -> Result<Oid> {
-    batch.commit(tree, parent, subject, true).or_else(|_| batch.commit(tree, parent, subject, false))
+    batch.commit(tree, parent, subject, false)
 }
 
 /// A conventional subject. It repeats no entry's text, which `redact` could not take back.

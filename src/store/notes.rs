@@ -2,12 +2,16 @@
 //!
 //! Lines that are not ours are someone's own, and are kept above ours.
 
+use std::collections::BTreeMap;
+
 use gix::note::plumbing::State;
 
 use super::{NOTES_REF, Progress, Store};
 use crate::entry::{Field, Item, Kind, text};
 use crate::error::Result;
-use crate::git::Oid;
+use crate::git::{Oid, RefState, Repo, WriteLock};
+
+const SUBJECT: &str = "chore(flightwake): update notes";
 
 /// The mark of a commit whose note may be out of date.
 pub const DUE: &str = "note due";
@@ -34,14 +38,61 @@ fn is_ours(line: &[u8]) -> bool {
         })
 }
 
+/// The blobs of each commit's note, at whatever depths they are stored, and whether any could not be read.
+fn salvage_notes(repo: &Repo, tip: Option<Oid>) -> (BTreeMap<Oid, Vec<Oid>>, bool) {
+    let salvaged = tip.map(|tip| repo.salvage(tip)).unwrap_or_default();
+    let mut notes = BTreeMap::<Oid, Vec<Oid>>::new();
+    for (path, blob) in salvaged.files {
+        if let Ok(commit) = path.replace('/', "").parse::<Oid>()
+            && commit.0.kind() == repo.gix().object_hash()
+        {
+            notes.entry(commit).or_default().push(blob);
+        }
+    }
+    (notes, salvaged.has_gaps)
+}
+
+/// Replaces damaged notes with what can be read of them. A note that was stored twice is joined, as git shows it.
+pub(super) fn start_notes_over(repo: &Repo, lock: &WriteLock) -> Result<()> {
+    let Some(tip) = repo.ref_state(NOTES_REF)?.commit() else { return repo.remove_broken_ref(NOTES_REF) };
+    let batch = repo.batch();
+    let mut tree = State::new(repo.gix().object_hash().empty_tree(), &batch)?;
+    for (commit, blobs) in salvage_notes(repo, Some(tip)).0 {
+        let parts: Vec<_> = blobs.into_iter().filter_map(|blob| repo.try_blob(blob).ok().flatten()).collect();
+        tree.edit(commit.0, Some(batch.blob(&parts.join(&b'\n'))?.0), &batch)?;
+    }
+    // An empty tree is stored as well, in case no note was left.
+    batch.tree(None, [])?;
+    let commit = batch.commit(tree.write(&batch)?.into(), None, SUBJECT, false)?;
+    batch.sync()?;
+    repo.set_ref(lock, NOTES_REF, commit)
+}
+
 impl Store {
     /// Whether the notes are other than we left them: deleted, broken, or changed with `git notes`.
     pub fn notes_were_touched(&self) -> Result<bool> {
-        Ok(self.repo.resolve(NOTES_REF).ok() != Some(self.db.meta("notes")?))
+        Ok(self.repo.ref_state(NOTES_REF)? != self.db.meta("notes")?.map_or(RefState::Absent, RefState::At))
     }
 
     pub fn has_notes_due(&self) -> Result<bool> {
         Ok(self.db.value::<u8>("SELECT 1 FROM marks WHERE mark = ?", [DUE])?.is_some())
+    }
+
+    /// Makes the notes readable again if they are not, and returns every commit that has one.
+    pub fn repair_notes(&self) -> Result<Vec<Oid>> {
+        let lock = self.lock()?;
+        let state = self.repo.ref_state(NOTES_REF)?;
+        let (notes, has_gaps) = salvage_notes(&self.repo, state.commit());
+        let read_all = || -> Result<()> {
+            let batch = self.repo.batch();
+            let mut tree = State::new(self.notes_tree(state.commit())?.0, &batch)?;
+            notes.keys().try_for_each(|commit| Ok(tree.get(&commit.0, &batch).map(drop)?))
+        };
+        let has_doubles = notes.values().any(|blobs| blobs.len() > 1);
+        if state == RefState::Broken || has_gaps || has_doubles || read_all().is_err() {
+            start_notes_over(&self.repo, &lock)?;
+        }
+        Ok(notes.into_keys().collect())
     }
 
     /// Gives each commit the lines that `lines_of` returns, and says how many notes changed. With `forget`, the
@@ -69,11 +120,10 @@ impl Store {
             let mut new_tip = tip;
             if changed > 0 || (forget && tip.is_some()) {
                 let parent = tip.filter(|_| !forget);
-                let commit =
-                    batch.commit(notes.write(&batch)?.into(), parent, "chore(flightwake): update notes", false)?;
-                batch.save()?;
+                let commit = batch.commit(notes.write(&batch)?.into(), parent, SUBJECT, false)?;
+                let objects = batch.start_sync()?;
                 self.require_landed()?;
-                if !self.repo.swap_ref(&lock, NOTES_REF, tip, commit, false)? {
+                if !self.repo.swap_ref_after(&lock, NOTES_REF, (tip, commit), false, || objects.wait())? {
                     continue;
                 }
                 new_tip = Some(commit);

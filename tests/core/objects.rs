@@ -27,7 +27,7 @@ fn a_shared_repository_stays_open_to_its_group() {
     assert_eq!((mode(&folder), mode(&folder.join(&id[2..]))), (0o770, 0o440));
 }
 
-/// The signer stands in for a push that arrives between reading the log and moving it.
+/// The test holds the ref's lock, as a push would that arrives between reading the log and moving it.
 #[test]
 fn a_write_that_loses_the_race_for_the_ref_is_made_again_on_top() {
     let repo = World::new().repo("r");
@@ -37,11 +37,15 @@ fn a_write_that_loses_the_race_for_the_ref_is_made_again_on_top() {
     let arriving = repo.git(&["rev-parse", "refs/flightwake/log"]);
     repo.git(&["update-ref", "refs/flightwake/log", &first]);
     assert_eq!(repo.titles(&[]), ["First"]);
-    repo.write_script(".git/signer", &format!("#!/bin/sh\ngit update-ref refs/flightwake/log {arriving}\nexit 1\n"));
-    repo.git(&["config", "gpg.program", repo.path.join(".git/signer").to_str().unwrap()]);
-    repo.git(&["config", "commit.gpgSign", "true"]);
+    repo.write(".git/refs/flightwake/log.lock", format!("{arriving}\n"));
 
-    repo.decide("Ours");
+    std::thread::scope(|scope| {
+        let writer = scope.spawn(|| repo.decide("Ours"));
+        while !repo.read(".git/flightwake/lock").starts_with("refs/flightwake/log") && !writer.is_finished() {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        repo.run("mv", &[".git/refs/flightwake/log.lock", ".git/refs/flightwake/log"], b"").ok();
+    });
     assert_eq!(repo.git(&["rev-parse", "refs/flightwake/log^"]), arriving);
     assert_eq!(repo.titles(&[]), ["Ours", "Arrives meanwhile", "First"]);
     assert_eq!(repo.note("HEAD").lines().count(), 3);

@@ -12,6 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Context, Result};
+use crate::git::sharing;
 
 /// A file that no other process changes until this is dropped.
 pub struct Locked {
@@ -73,7 +74,7 @@ pub fn peek<T: DeserializeOwned>(path: &Path) -> Option<T> {
     (0..3).map_while(|_| std::fs::read(path).ok()).find_map(|bytes| serde_json::from_slice(&bytes).ok())
 }
 
-/// Opens a file that only its owner can read, creating it and its folders if need be.
+/// Opens a file, creating it and its folders if need be. Only its owner can read it, unless the repository is shared.
 pub fn open_private(path: &Path, options: &mut OpenOptions) -> Result<File> {
     let mut folders = DirBuilder::new();
     #[cfg(unix)]
@@ -92,5 +93,6 @@ pub fn open_private(path: &Path, options: &mut OpenOptions) -> Result<File> {
         }
         _ => Err(error),
     });
+    sharing::share(path);
     opened.context(|| format!("cannot write {}", path.display()))
 }
