@@ -16,6 +16,15 @@ fn secrets() -> Vec<String> {
         ("sk-", 48),
         ("npm_", 36),
         ("hf_", 34),
+        ("AQ.", 48),
+        ("ghs_12345_eyJhbGciOiJI.eyJzdWIiOiIx.", 40),
+        ("glcbt-64_", 20),
+        ("gloas-", 48),
+        ("cfut_", 48),
+        ("vcp_", 48),
+        ("gsk_", 48),
+        ("xai-", 48),
+        ("cio", 32),
         ("AccountKey=", 44),
         ("Authorization: Bearer ", 30),
         ("aws_secret_access_key = ", 40),
@@ -168,4 +177,60 @@ fn the_brief_masks_a_secret_in_a_commits_subject() {
     repo.record("Start");
     repo.commit("a.txt", "a", &format!("Use {}", secrets()[0]));
     assert_has(&repo.ok(&["coldstart"]), "Use [masked]");
+}
+
+#[test]
+fn a_password_is_masked_in_code_data_sql_and_command_lines() {
+    let forms = [
+        r#"password = "@""#,
+        r#"let db_password: &str = "@";"#,
+        r#"{"adminPassword": "@"}"#,
+        "'password' => '@',",
+        r#"config["password"] = "@""#,
+        "password: @",
+        "spring.datasource.password = @",
+        "<password>@</password>",
+        "DB_PASS=@",
+        "Server=db;Pwd=@;",
+        "ALTER USER app WITH PASSWORD '@';",
+        "CREATE USER app IDENTIFIED BY '@';",
+        "docker login -u app -p @",
+        "redis-cli -h cache -a @ ping",
+        "mongosh -u app -p @",
+        "keytool -storepass @",
+    ];
+    for form in forms {
+        for password in [["Xy7", "41-q9z"], ["Winter", "2031!"], ["kQzR", "vTxLpW"]].map(|halves| halves.concat()) {
+            assert_eq!(mask(&form.replace('@', &password)), form.replace('@', "[masked]"));
+        }
+    }
+}
+
+#[test]
+fn placeholders_stock_passwords_paths_and_names_pass() {
+    let texts = [
+        "postgres://user:password@host/db, postgres://postgres:postgres@localhost and amqp://shop:shop@queue",
+        "https://oauth2:YOUR_TOKEN@example.com/org/repo",
+        "TOKENIZER_MODEL=meta-llama/Llama-3-8B-Instruct AWS_SECRET_ID=prod/db/credentials-v2",
+        "SECRETS_DIR=/run/secrets/app-v2/current PRIVATE_KEY_PATH=/etc/ssl/private/server01",
+        r#"password = form.password2, password: z.string().min(8), password = os.environ["PW1"]"#,
+        r#"{"password": "changeme"} POSTGRES_PASSWORD=password123 password: required"#,
+        "--- PASS: TestLogin2 (0.01s)",
+        "docker login -u app && docker run -p 8080:80/tcp app",
+        "npm_config_registry and hf_hub_download_with_retries_and_a_long_name",
+        &format!("ghp_{} or sk-ant-api03-put-your-own-key-here-before-you-run-it", "x".repeat(36)),
+        &["A key must start with -----BEGIN ", "PRIVATE KEY----- (PKCS#8)"].concat(),
+    ];
+    texts.iter().for_each(|text| assert_eq!(find(text), [], "{text}"));
+}
+
+#[test]
+fn a_fingerprint_is_the_hash_of_the_value_as_in_version_0_1() {
+    let repo = World::new().repo("r");
+    let (token, password) = (&secrets()[0], ["hunter2", "hunter2"].concat());
+    for (text, value) in [(format!("Use {token}."), token), (format!("DB_PASSWORD={password};"), &password)] {
+        repo.fw(&["remember", &text]).fails(1);
+        repo.git(&["config", "--add", "flightwake.allowSecret", &flightwake::git::Oid::digest([value]).short()]);
+        repo.ok(&["remember", &text]);
+    }
 }

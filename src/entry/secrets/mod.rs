@@ -1,0 +1,102 @@
+//! Finding credentials in text: refused in what people write, masked in what we capture.
+//!
+//! No scanning crate is used. Those that there are, such as `keyspoor`, build an engine from a catalogue of rules once
+//! and then scan many files. A hook is a new process that scans a few lines and has about a millisecond. Their rules are
+//! also made for source code, where a false alarm costs a glance; here it refuses a person's sentence.
+
+mod patterns;
+mod tokens;
+mod values;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::Content;
+use crate::error::{Error, Result};
+use crate::git::Oid;
+
+/// The setting that lists the fingerprints of false alarms.
+pub const ALLOW_SETTING: &str = "flightwake.allowSecret";
+
+const MASK: &str = "[masked]";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Secret {
+    pub what: &'static str,
+    pub at: Range<usize>,
+    /// A short hash of the value, by which a false alarm is allowed.
+    pub fingerprint: String,
+}
+
+/// Every match, though several may be parts of one secret.
+fn matches(text: &str) -> Vec<Secret> {
+    let found = tokens::find(text).into_iter().chain(patterns::find(text));
+    found.map(|(what, at)| Secret { what, fingerprint: Oid::digest([&text[at.clone()]]).short(), at }).collect()
+}
+
+/// In order, and never overlapping.
+pub fn find(text: &str) -> Vec<Secret> {
+    let mut found = matches(text);
+    found.sort_by_key(|secret| secret.at.start);
+    found.dedup_by(|later, earlier| {
+        let overlaps = later.at.start < earlier.at.end;
+        if overlaps {
+            earlier.at.end = earlier.at.end.max(later.at.end);
+        }
+        overlaps
+    });
+    found
+}
+
+/// The text with every secret replaced.
+pub fn mask(text: &str) -> Cow<'_, str> {
+    // What is left of a long value may look like a key once a secret inside it is gone.
+    let passes = std::iter::successors(mask_once(text), |masked| mask_once(masked));
+    passes.take(8).last().map_or(text.into(), Cow::Owned)
+}
+
+fn mask_once(text: &str) -> Option<String> {
+    let found = find(text);
+    found.first()?;
+    let (mut masked, mut done) = (String::new(), 0);
+    for secret in found {
+        masked.extend([&text[done..secret.at.start], MASK]);
+        done = secret.at.end;
+    }
+    Some(masked + &text[done..])
+}
+
+/// Shapes overlap, and a fingerprint that was given for one must still count when a later version finds another first.
+fn is_allowed(secret: &Secret, text: &str, allowed: &[String]) -> bool {
+    let is_most_of_it = |part: &Secret| secret.at.contains(&part.at.start) && part.at.len() * 2 > secret.at.len();
+    allowed.contains(&secret.fingerprint)
+        || matches(text).iter().any(|part| is_most_of_it(part) && allowed.contains(&part.fingerprint))
+}
+
+/// Refuses content that holds a secret whose fingerprint is not `allowed`. The error never repeats the value.
+pub fn refuse(content: &Content, allowed: &[String]) -> Result<()> {
+    for (field, text) in content.values() {
+        if let Some(secret) = find(text).into_iter().find(|secret| !is_allowed(secret, text, allowed)) {
+            return Err(Error::new(format!("the {field} field holds {}, so nothing was written", secret.what))
+                .hint("leave the secret out, say where it is kept, and run the command again")
+                .hint(format!("if it is no secret: git config --add {ALLOW_SETTING} {}", secret.fingerprint)));
+        }
+    }
+    Ok(())
+}
+
+/// Whether a file's path says that it holds secrets, which may be of no known shape. It goes by the ends of words, so
+/// that `clientSecret.json` does and `tokenizer.js` does not.
+pub fn is_credential_file(path: &str) -> bool {
+    const WORDS: &str = "secret secrets credential credentials creds password passwords passwd token tokens \
+        apikey keystore keyring kubeconfig netrc npmrc pypirc pgpass envrc rsa dsa ed25519";
+    const EXTENSIONS: &str = "env pem key p8 p12 pfx jks ppk gpg kdbx tfvars tfstate";
+    const FOLDERS: &str = ".git .ssh .aws .gnupg .kube .docker";
+    let among = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
+    path.to_lowercase().split('/').any(|name| {
+        let mut words = name.split(|c: char| !c.is_alphanumeric());
+        among(FOLDERS, name)
+            || name.split('.').skip(1).any(|extension| among(EXTENSIONS, extension))
+            || words.any(|word| WORDS.split(' ').any(|listed| word.ends_with(listed)))
+    })
+}
