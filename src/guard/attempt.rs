@@ -74,6 +74,8 @@ impl<'a> Attempt<'a> {
     }
 }
 
+/// A backslash separates folders only in a Windows path. Anywhere else it is part of a file's name.
 fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace('\\', "/")
+    let path = path.to_string_lossy();
+    if cfg!(windows) || shell::has_drive(&path) { path.replace('\\', "/") } else { path.into_owned() }
 }

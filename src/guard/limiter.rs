@@ -174,6 +174,9 @@ impl Limiter {
 }
 
 fn resolve(attempt: &Attempt, command: &Command, file: &str) -> String {
+    if command.is_elsewhere(file) {
+        return file.to_owned();
+    }
     let path = shell::join(&command.directory, file);
     if command.remote { path } else { attempt.absolute(&path) }
 }

@@ -39,7 +39,7 @@ impl Detector {
             command: content.get(Field::Command).map(String::from),
             paths: content.all(Field::Path).to_vec(),
             input: content.get(Field::Input).map(String::from),
-            deny: content.get(Field::Deny).is_some_and(|value| value == "true"),
+            deny: content.get(Field::Deny).is_some_and(means_deny),
         }
     }
 
@@ -72,7 +72,7 @@ impl Detector {
         }
         let covered = |path: &String| {
             let path = attempt.in_tree(path).unwrap_or(path);
-            self.paths.iter().any(|pattern| glob::matches(pattern, path)).then(|| path.to_string())
+            self.paths.iter().any(|pattern| covers(pattern, path)).then(|| path.to_string())
         };
         let subject = if let Some(pattern) = &self.command {
             let regex = pattern::regex(pattern, true).ok()?;
@@ -95,6 +95,20 @@ impl Detector {
     }
 }
 
+/// People write `yes`, `True`, `x` or `always` in a rule file. So that no spelling leaves a rule weaker than its author
+/// meant, every value denies but a plain no, which may have a remark after it.
+fn means_deny(value: &str) -> bool {
+    const NO: &str = "false no n off 0 none null warn - – — ~ ❌ ✗ 否 不 いいえ";
+    let value = value.to_lowercase();
+    let mut words = value.split(|c: char| c.is_whitespace() || "\"'`*.,;#()（），。".contains(c));
+    words.find(|word| !word.is_empty()).is_some_and(|first| !NO.split(' ').any(|no| no == first))
+}
+
+/// `db/**` covers `db` itself too, since removing the folder or copying into it changes what is in it.
+fn covers(pattern: &str, path: &str) -> bool {
+    glob::matches(pattern, path) || pattern.strip_suffix("/**").is_some_and(|folder| glob::matches(folder, path))
+}
+
 /// Hosts name their tools differently, so the usual names stand for a kind of tool on all of them.
 /// Several may be joined as in a host's own settings: `Edit|Write`.
 fn is_tool(names: &str, attempt: &Attempt) -> bool {
@@ -109,7 +123,8 @@ fn is_tool(names: &str, attempt: &Attempt) -> bool {
 }
 
 fn named_paths<'a>(attempt: &'a Attempt, command: &'a Command) -> impl Iterator<Item = String> + 'a {
-    let operands = command.arguments.operands.iter().map(|operand| shell::join(&command.directory, operand));
+    let operands = command.arguments.operands.iter().filter(|operand| !command.is_elsewhere(operand));
+    let operands = operands.map(|operand| shell::join(&command.directory, operand));
     operands.chain(command.written()).map(|path| attempt.absolute(&path))
 }
 

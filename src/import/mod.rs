@@ -3,6 +3,7 @@
 //! Everything here is pure. No word of content is dropped: what has no place is kept, with a [`Notice`].
 
 mod dates;
+mod detector;
 pub mod escape;
 pub mod front;
 pub mod layout;
@@ -131,6 +132,9 @@ pub fn entry(kind: Kind, text: &str) -> Result<Content> {
     if !sheet::read(&lines, &mut draft, &mut reading) {
         draft.place_plain_text();
     }
+    if kind == Kind::Rule {
+        detector::lift(&mut draft.content);
+    }
     Ok(draft.content)
 }
 
@@ -210,6 +214,9 @@ impl Reading {
 
     fn keep(&mut self, mut draft: Draft) {
         draft.join_paragraphs();
+        if draft.kind == Kind::Rule && draft.mark.is_none() {
+            detector::lift(&mut draft.content);
+        }
         self.drafts.push(draft);
     }
 

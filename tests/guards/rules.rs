@@ -187,3 +187,45 @@ fn a_path_with_brackets_names_itself_and_an_unclosed_glob_is_refused() {
         assert_has(&repo.fw(&["rule", "add", "x", "--why", "y", "--path", glob]).fails(1), "not a glob");
     }
 }
+
+#[test]
+fn a_rule_file_denies_unless_it_plainly_says_no() {
+    let repo = World::new().repo("a");
+    let agent = Agent::unattended(&repo);
+    let values = [("yes", true), ("True # always", true), ("\"on\"", true), ("是", true), ("No", false), ("0", false)];
+    for (nth, (value, denies)) in values.into_iter().enumerate() {
+        let file = format!("---\r\ncommand: tool{nth}\r\ndeny: {value}\r\nwhy: it bit us\r\n---\r\n# Rule {nth}\r\n");
+        repo.fw_stdin(&["rule", "add", "-F", "-"], file).ok();
+        assert_eq!(!agent.announce(&format!("tool{nth}")).denial.is_empty(), denies, "{value}");
+    }
+    for (tool, file) in [
+        ("scp", "# No scp\n\n**Why:** w\n**Command:** `scp`\n**Deny**: yes\n"),
+        ("nc", "No nc\n\nwhy: w\n- command: nc\n- deny: yes\n"),
+    ] {
+        repo.fw_stdin(&["rule", "add", "-F", "-"], file).ok();
+        assert_has(&agent.announce(tool).denial, &format!("No {tool}"));
+    }
+    repo.write(
+        "notes/RULES.md",
+        "| Date | Rule | Why | Command | Deny |\n|-|-|-|-|-|\n| 2020-01-01 | No ftp | w | ftp | Yes |\n",
+    );
+    repo.ok(&["import", "notes"]);
+    assert_has(&agent.announce("ftp").denial, "No ftp");
+}
+
+#[test]
+fn no_file_name_gets_past_a_path_rule() {
+    let repo = World::new().repo("a:b");
+    add(&repo, "Leave the database", &["--path", "db/**", "--deny"]);
+    let agent = Agent::unattended(&repo);
+    for name in ["10:30.sql", "c:d", "~lock.sql", "$id.sql", "a b", "a\nb", r"..\..\a", "[a]*", "é#", "-"] {
+        for line in [format!("cd db && echo x > '{name}'"), format!("touch './db/{name}'")] {
+            assert_has(&agent.announce(&line).denial, "Leave the database");
+        }
+        assert_has(&agent.announce_write(&format!("db/{name}")).denial, "Leave the database");
+    }
+    assert_has(&agent.announce("cp a.sql db/").denial, "Leave the database");
+    for line in ["cd db && scp a.sql box:a.sql", "cd db && echo x > ~/a", "cd db && echo x > $TMPDIR/a"] {
+        assert_lacks(&repo.ok(&["rule", "test", "--", line]), "Leave the database");
+    }
+}

@@ -106,8 +106,17 @@ impl Command {
 
     /// The files that it is known to write, relative to where the script began.
     pub fn written(&self) -> impl Iterator<Item = String> {
-        let files = self.effects.written.iter().flatten().chain(&self.redirections);
-        files.filter(|file| !is_stream(file)).map(|file| join(&self.directory, file))
+        let operands = self.effects.written.iter().flatten().filter(|file| !self.is_elsewhere(file));
+        operands.chain(&self.redirections).filter(|file| !is_stream(file)).map(|file| join(&self.directory, file))
+    }
+
+    /// Whether an operand is a URL or a `host:path`. To any program that copies nothing between machines, `10:30.sql`
+    /// is the name of a file.
+    pub fn is_elsewhere(&self, operand: &str) -> bool {
+        const COPIERS: &str = "scp sftp rsync rclone docker podman kubectl oc gcloud aws gsutil s3cmd az azcopy";
+        let Some((host, rest)) = operand.split_once(':') else { return false };
+        let is_copier = COPIERS.split(' ').any(|name| name == self.program);
+        !host.contains('/') && !has_drive(operand) && (is_copier || rest.starts_with("//"))
     }
 
     /// The command as one would type it.
@@ -126,12 +135,29 @@ fn is_stream(file: &str) -> bool {
 
 /// `path` as seen from `directory`, with `.` and `..` worked out as text.
 pub fn join(directory: &str, path: &str) -> String {
-    match path.chars().next() {
-        _ if path.contains(':') => path.into(),
-        Some('/') => crate::entry::path::join("/", path),
-        Some('~' | '$') => crate::entry::path::join("", path),
+    match path {
+        _ if path.starts_with('/') => crate::entry::path::join("/", path),
+        _ if has_drive(path) || starts_outside(path) => crate::entry::path::join("", path),
         _ => crate::entry::path::join(directory, path),
     }
+}
+
+/// Whether it starts as `C:\` or `C:/` does.
+pub fn has_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic())
+}
+
+/// Whether it starts at a home folder, or at a place that only the environment or another command knows. `~lock.docx`
+/// and `$id.tsx` are plain names.
+fn starts_outside(path: &str) -> bool {
+    let first = path.split(['/', '\\']).next().unwrap_or(path);
+    if let Some(user) = first.strip_prefix('~') {
+        return user.is_empty() || (first != path && user.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+    }
+    first.strip_prefix('$').is_some_and(|name| {
+        let is_environment = !name.is_empty() && name.bytes().all(|b| matches!(b, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
+        is_environment || name.starts_with(['{', '(']) || name.starts_with("env:")
+    })
 }
 
 /// What surrounds a command.

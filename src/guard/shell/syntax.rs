@@ -123,6 +123,9 @@ impl Reader<'_> {
             context.input = Some(target.into());
         } else if operator.starts_with('<') {
             context.input = self.heredoc(&target, context).or_else(|| self.file(&target));
+        } else if target == "-" && !operator.starts_with(">&") {
+            // A dash means standard output to many programs, but to the shell it is a file.
+            context.redirections.push("./-".into());
         } else if !(super::is_stream(&target) || operator.starts_with(">&") && target.parse::<u32>().is_ok()) {
             context.redirections.push(target);
         }

@@ -1,0 +1,42 @@
+//! A rule's detector, where a person wrote it as labelled lines and not in the front matter.
+
+use super::{front, lines};
+use crate::entry::{Content, Field, Kind};
+
+/// Moves lines such as `**Command:** ssh` and `- Deny: yes` out of a rule's prose and into their fields. Only a rule
+/// with a `Deny` line is changed: left as prose, it would promise a denial that never comes.
+pub fn lift(content: &mut Content) {
+    let prose = [Field::Why, Field::Body].map(|field| (field, content.all(field).join("\n\n")));
+    let mut all_lines = prose.iter().flat_map(|(_, text)| text.lines());
+    let says_deny = |(field, value): (Field, &str)| field == Field::Deny && !value.contains(' ');
+    if content.get(Field::Deny).is_some() || !all_lines.any(|line| part(line).is_some_and(says_deny)) {
+        return;
+    }
+    for (field, text) in &prose {
+        let mut kept = Vec::new();
+        for line in text.lines() {
+            match part(line).filter(|&(part, _)| part.is_list() || content.get(part).is_none()) {
+                Some((Field::Path, globs)) => {
+                    // A comma inside a glob's braces has no space after it.
+                    globs.split(", ").for_each(|glob| content.push(Field::Path, bare(glob)));
+                }
+                Some((part, value)) => content.push(part, bare(value)),
+                None => kept.push(line),
+            }
+        }
+        content.set(*field, [kept.join("\n")]);
+    }
+}
+
+fn part(line: &str) -> Option<(Field, &str)> {
+    let line = line.trim();
+    let (key, value) = lines::list_item(line).unwrap_or(line).split_once([':', '：'])?;
+    let field = front::field_of(key.trim_matches(['*', ' ']), Kind::Rule)?;
+    let value = if key.starts_with("**") && !key.ends_with("**") { value.trim_start_matches("**") } else { value };
+    let is_part = matches!(field, Field::Tool | Field::Command | Field::Input | Field::Path | Field::Deny);
+    is_part.then_some((field, value.trim()))
+}
+
+fn bare(value: &str) -> &str {
+    value.trim().trim_matches('`')
+}
