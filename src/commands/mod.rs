@@ -92,14 +92,26 @@ pub fn main(args: &[OsString]) -> ExitCode {
 fn run(args: &[OsString]) -> Outcome {
     let Some(cli) = parse(args)? else { return DONE };
     let context = Context::new(cli.shared.json, cli.shared.color);
-    match dispatch(cli.command, &context) {
+    // These find their repository from the host's input, and not from the current folder.
+    let serves_host =
+        matches!(cli.command, Command::Tools(tools::Command::Hook(tools::Hook::Agent(_)) | tools::Command::Statusline));
+    let outcome = match dispatch(cli.command, &context) {
         // SQLite finds some damage only when it reads the page. No command has written an entry by then.
         Err(error) if error.kind == ErrorKind::Damaged => {
             discard_databases(&*context.repo()?)?;
             parse(args)?.map_or(DONE, |cli| dispatch(cli.command, &context))
         }
         outcome => outcome,
+    };
+    if !serves_host
+        && let Ok(repo) = context.repo()
+        && let Err(error) = crate::flight::sweep::if_due(&repo)
+        && error.kind != ErrorKind::ReadOnly
+    {
+        faults::note(&repo, "redact", &error.message);
+        context.notice(format!("warning: {}; the next command tries again", error.message));
     }
+    outcome
 }
 
 /// None if the arguments asked for help, which has been printed.

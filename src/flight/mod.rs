@@ -17,6 +17,7 @@ mod observe;
 pub mod pipeline;
 mod reminders;
 pub mod signs;
+pub mod sweep;
 pub mod transcript;
 pub mod view;
 

@@ -1,10 +1,11 @@
 //! Each host's hook payloads and transcripts, to and from the neutral types of [`crate::flight`].
 
 mod answer;
-mod json;
+pub mod json;
 mod limits;
 pub mod mining;
 mod payload;
+mod skim;
 pub mod status;
 mod tools;
 pub mod transcript;
@@ -14,7 +15,8 @@ use std::path::PathBuf;
 
 pub use answer::answer;
 pub use limits::compaction_limit;
-pub use payload::{Payload, parse};
+pub use payload::{Payload, parse, unreadable_call};
+pub use skim::Skim;
 
 pub use crate::flight::Host;
 

@@ -27,6 +27,9 @@ pub fn parse(input: &[u8], declared: Option<Host>) -> Result<Option<Payload>> {
     let name = required(&["hook_event_name"])?;
     let host = identify(&payload, &name, declared);
     let session = required(if host == Host::Cursor { &["conversation_id", "session_id"] } else { &["session_id"] })?;
+    if is_before_tool(&name) {
+        required(&["tool_name"])?;
+    }
     let project = match host {
         Host::Claude => env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from),
         Host::Cursor => payload["workspace_roots"][0].as_str().map(PathBuf::from),
@@ -50,6 +53,24 @@ pub fn parse(input: &[u8], declared: Option<Host>) -> Result<Option<Payload>> {
     Ok(Some(Payload { name, event }))
 }
 
+/// What can be answered in place of a payload that [`parse`] refused, given its [top level](super::Skim). `None` if it
+/// is known not to announce a tool call.
+pub fn unreadable_call(top_level: &Value, declared: Option<Host>) -> Option<Payload> {
+    let given_name = string(top_level, &["hook_event_name"]);
+    let has_result = ["tool_response", "tool_output"].iter().any(|key| top_level.get(key).is_some());
+    if given_name.map_or(has_result, |name| !is_before_tool(name)) {
+        return None;
+    }
+    let host = identify(top_level, given_name.unwrap_or_default(), declared);
+    let name = super::events(host).iter().find(|name| is_before_tool(name))?;
+    let stand_in = serde_json::json!({"hook_event_name": name, "session_id": "-", "tool_name": "-", "cwd": "."});
+    parse(stand_in.to_string().as_bytes(), Some(host)).ok()?
+}
+
+fn is_before_tool(name: &str) -> bool {
+    ["PreToolUse", "BeforeTool"].iter().any(|known| name.eq_ignore_ascii_case(known))
+}
+
 /// The payload outranks `--host`: Cursor runs Claude Code's hooks, and Codex loads its plugins.
 fn identify(payload: &Value, name: &str, declared: Option<Host>) -> Host {
     let has = |key: &str| !payload[key].is_null();
@@ -71,7 +92,7 @@ fn kind(name: &str, host: Host, payload: &mut Value, cwd: &Path, transcript: Opt
         Some(tools::call(string(payload, &["tool_use_id"]), string(payload, &["tool_name"])?, input, cwd))
     };
     Some(match name.to_ascii_lowercase().as_str() {
-        "pretooluse" | "beforetool" => EventKind::BeforeTool(call()?),
+        _ if is_before_tool(name) => EventKind::BeforeTool(call()?),
         "posttooluse" | "aftertool" => {
             let mut call = call()?;
             tools::name_new_task(&mut call, || payload["tool_response"].clone());

@@ -7,6 +7,7 @@ mod arguments;
 mod flying;
 mod reading;
 mod tools;
+mod transport;
 mod writing;
 
 use std::borrow::Cow;
@@ -18,20 +19,19 @@ use rmcp::model::{
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
-use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::arguments::Arguments;
 use self::tools::Tool;
-use crate::entry::{MAX_BYTES, secrets, text};
+use crate::entry::{secrets, text};
 use crate::error::{ErrorKind, Result};
-use crate::flight::Flights;
 use crate::flight::pipeline::Outside;
+use crate::flight::{Flights, sweep};
 use crate::git::Repo;
 use crate::hosts::{self, MCP_SERVER};
 use crate::recall;
 use crate::recorder::Recorder;
-use crate::store::discard_databases;
+use crate::store::{discard_databases, faults};
 
 /// The hosts and the installation, as flights need them. This is the lowest module that sees both.
 pub const OUTSIDE: Outside = Outside {
@@ -44,9 +44,6 @@ pub const OUTSIDE: Outside = Outside {
 /// No answer is longer than this many characters, since each stays in the agent's context.
 const LONGEST_ANSWER: usize = 10_000;
 
-/// In bytes. It leaves room for the largest entry, escaped.
-const LONGEST_MESSAGE: usize = 4 * MAX_BYTES;
-
 /// Serves until the host closes the connection.
 pub fn serve() -> Result<()> {
     let has_recall = Repo::discover(Path::new(".")).is_ok_and(|repo| recall::is_enabled(&repo));
@@ -56,15 +53,10 @@ pub fn serve() -> Result<()> {
     }
     let server = Server { tools: tools::offered(has_recall) };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let served = runtime.block_on(async {
-        let (input, output) = rmcp::transport::stdio();
-        let transport = AsyncRwTransport::new_server(input, output).with_max_line_length(LONGEST_MESSAGE);
-        server.serve(transport).await?.waiting().await?;
+    runtime.block_on(async {
+        server.serve(transport::Stdio::default()).await?.waiting().await?;
         Ok(())
-    });
-    // The thread that reads standard input may be waiting on it for ever.
-    runtime.shutdown_background();
-    served
+    })
 }
 
 struct Server {
@@ -126,8 +118,12 @@ fn run(tool: &Tool, arguments: &Arguments, session: Option<&str>) -> Result<Stri
         .and_then(|flight| Repo::discover(&flight.worktree).ok());
     let repo = Rc::new(moved.unwrap_or(started_in));
     let attempt = || (tool.run)(&Call { recorder: Recorder::of(repo.clone())?, arguments, session });
-    match attempt() {
+    let answer = match attempt() {
         Err(error) if error.kind == ErrorKind::Damaged => discard_databases(&repo).and_then(|()| attempt()),
         answer => answer,
+    };
+    if let Err(error) = sweep::if_due(&repo) {
+        faults::note(&repo, "mcp", &error.message);
     }
+    answer
 }

@@ -1,5 +1,7 @@
 //! Bringing the index up to date with the logs' tips, by difference.
 
+mod erased;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Progress, Source, Store, Tips, discard_databases, notes};
@@ -121,6 +123,9 @@ impl Store {
             }
             Ok(())
         })?;
+        if is_news {
+            erased::note_sweep_due(&self.repo);
+        }
         Ok(is_news)
     }
 

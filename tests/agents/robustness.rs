@@ -94,3 +94,27 @@ fn a_session_id_is_never_a_path() {
     assert!(!repo.path.join("escaped").exists());
     assert_eq!(repo.json(&["status"])["flights"][0]["task"], "Fix it");
 }
+
+#[test]
+fn unattended_a_call_that_cannot_be_read_is_denied_in_the_hosts_dialect() {
+    let attended = World::new().repo("a");
+    let repo = attended.with_env("FLIGHTWAKE_AUTONOMY", "nightly run");
+    let payload = |event: &str, input: &str| {
+        format!(r#"{{"session_id":"s","tool_name":"Write","tool_input":{input},"hook_event_name":"{event}"}}"#)
+    };
+    let deep = "[".repeat(200) + &"]".repeat(200);
+    let huge = format!("\"{}\"", "x".repeat(33 << 20));
+    let decision = "/hookSpecificOutput/permissionDecision";
+    for (host, input, place) in [
+        ("claude", payload("PreToolUse", &huge), decision),
+        ("claude", r#"{"hook_event_name":"PreToolUse","session_id":"s"}"#.into(), decision),
+        ("codex", r#"{"session_id":"s","tool_input":{"command":"cut"#.into(), decision),
+        ("gemini", payload("BeforeTool", &deep), "/decision"),
+        ("cursor", payload("preToolUse", "{oops}"), "/permission"),
+    ] {
+        let answer = repo.fw_stdin(&["hook", "agent", "--host", host], input).ok();
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&answer).unwrap().pointer(place), Some(&json!("deny")));
+    }
+    assert_eq!(repo.fw_stdin(&["hook", "agent"], payload("PostToolUse", &deep)).ok(), "");
+    assert_eq!(attended.fw_stdin(&["hook", "agent"], payload("PreToolUse", &deep)).ok(), "");
+}

@@ -130,3 +130,44 @@ fn a_path_that_leads_out_of_the_repository_is_refused_and_one_that_comes_back_is
     use_tool(&repo, "decide", json!({"what": "x", "why": "y", "paths": ["src/../README.md", repo.path]})).unwrap();
     assert_eq!(repo.json(&["log"])[0]["path"], json!(["README.md", "."]));
 }
+
+#[test]
+fn every_request_gets_one_answer_however_it_is_broken() {
+    let repo = World::new().repo("a");
+    let request = |id: u32, method: &str, params: &[u8]| {
+        let (start, end) = (format!(r#"{{"jsonrpc":"2.0","method":"{method}","params":"#), format!(r#","id":{id}}}"#));
+        [start.as_bytes(), params, end.as_bytes()].concat()
+    };
+    let decide = |id, what: &[u8]| {
+        request(id, "tools/call", &[br#"{"name":"decide","arguments":{"why":"w","what":""#, what, br#""}}"#].concat())
+    };
+    let hello = br#"{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}"#;
+    // Each line, and whether its answer is a result. The ids count up from 0.
+    let lines = [
+        (request(0, "tools/list", b"{}"), false),
+        (request(1, "initialize", b"{}"), false),
+        (request(2, "initialize", hello), true),
+        (decide(3, br"Half \ud83d"), true),
+        (decide(4, b"Latin \xe9"), true),
+        (decide(5, &vec![b'x'; 9 << 20]), false),
+        (request(6, "ping", b"{oops}"), false),
+        (request(7, "no/such", b"{}"), false),
+        (request(8, "tools/call", b"3"), false),
+        (request(9, "tools/call", br#"{"name":3}"#), false),
+        (br#"{"id":10}"#.to_vec(), false),
+        (decide(11, b"Last"), true),
+    ];
+    let batch = [b"[", &request(20, "ping", b"{}")[..], br#",{"jsonrpc":"2.0","method":"note"},7]"#].concat();
+    let mut input = vec![br#"{"jsonrpc":"2.0","id":99,"result":{}}"#.to_vec(), b"garbage".to_vec(), batch];
+    input.extend(lines.iter().map(|(line, _)| line.clone()));
+
+    let output = repo.fw_stdin(&["mcp"], input.join(&b'\n')).ok();
+    let answers: Vec<serde_json::Value> = output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(answers.len(), 2 + lines.len(), "{output}");
+    assert_eq!(answers[0]["error"]["code"], -32700);
+    assert_eq!((&answers[1][0]["id"], &answers[1][1]["error"]["code"]), (&json!(20), &json!(-32600)));
+    for (id, (answer, (_, is_result))) in answers[2..].iter().zip(lines).enumerate() {
+        assert!(answer["id"] == id && answer[if is_result { "result" } else { "error" }].is_object(), "{answer}");
+    }
+    assert_eq!(repo.titles(&["--kind", "decision"]), ["Last", "Latin \u{fffd}", "Half \u{fffd}"]);
+}

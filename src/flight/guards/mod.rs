@@ -25,6 +25,7 @@ use serde::{Deserialize, Serialize};
 pub use assessment::{Assessment, assess};
 pub use events::on_event;
 pub use summary::{Summary, brief};
+pub use words::unreadable_call;
 
 use super::journal::What;
 use super::{Flight, excerpt};

@@ -99,6 +99,16 @@ pub fn unread(lang: Lang) -> String {
     )
 }
 
+pub fn unreadable_call(lang: Lang) -> String {
+    say!(
+        lang,
+        "Make this call smaller or simpler: flightwake could not read it, so it was denied.",
+        "請縮小或簡化這次呼叫:flightwake 無法讀取,因此拒絕。",
+        "请缩小或简化这次调用:flightwake 无法读取,因此拒绝。",
+        "呼び出しを小さく、または単純にしてください。flightwake が読み取れないため、拒否しました。"
+    )
+}
+
 pub fn make_a_claim(lang: Lang) -> String {
     say!(
         lang,
