@@ -67,3 +67,32 @@ fn with_the_remote_away_it_is_erased_here_and_sync_finishes_the_job() {
     assert!(!a.holds("OOPS") && !team.remote.holds("OOPS"));
     assert_eq!(team.member("fresh").titles(&[]), ["Innocent"]);
 }
+
+#[test]
+fn redacted_text_leaves_the_flights_files_here_and_in_a_teammates_clone() {
+    let team = Team::new();
+    let a = team.member("a");
+    let text = "Never touch OOPS, the box that the client's \"billing\" runs on";
+    let id = a.id(&["rule", "add", text, "--why", "OOPS pays", "--command", "ssh"]);
+    a.ok(&["sync"]);
+    let b = team.member("b");
+    let copies = |repo: &crate::support::Repo| repo.run("grep", &["-rli", "OOPS", ".git/flightwake"], b"").stdout;
+    for repo in [&a, &b] {
+        let cut = format!("echo {} {text}", "padding ".repeat(22));
+        for (event, command) in [("PreToolUse", "ssh box"), ("PostToolUse", &cut), ("PostToolUse", "make innocent")] {
+            let payload = serde_json::json!({"hook_event_name": event, "session_id": "s", "cwd": repo.path,
+                "tool_name": "Bash", "tool_input": {"command": command}, "tool_response": {}});
+            repo.fw_stdin(&["hook", "agent"], payload.to_string()).ok();
+        }
+        repo.ok(&["checkpoint", "save", "--pending", text, "--pending", "Water the plants"]);
+        assert_has(&copies(repo), "journal.jsonl");
+        assert_has(&copies(repo), "checkpoints");
+    }
+    a.ok(&["redact", &id, "--yes"]);
+    b.ok(&["sync"]);
+    for repo in [&a, &b] {
+        assert_eq!(copies(repo), "");
+        assert_has(&repo.ok(&["report"]), "[redacted]");
+        assert_has(&repo.ok(&["coldstart"]), "Water the plants");
+    }
+}
