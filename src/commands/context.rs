@@ -34,8 +34,13 @@ impl Context {
         Ok(Rc::clone(self.repo.get_or_init(|| repo)))
     }
 
+    /// It warns if the log is lost or broken.
     pub fn recorder(&self) -> Result<Recorder> {
-        Recorder::of(self.repo()?)
+        let recorder = Recorder::of(self.repo()?)?;
+        if let Some(notice) = recorder.loss_notice()? {
+            self.notice(format!("warning: {notice}"));
+        }
+        Ok(recorder)
     }
 
     /// The recorder for a command that reads. It warns of whatever that read cannot see.

@@ -9,8 +9,8 @@ use super::options::{self, Options, Request};
 use super::{Report, Verb, advice_on_hooks, binary_on_path, hooks, npm, plan_for};
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::recorder::Recorder;
 use crate::recorder::exchange::FOLDER;
+use crate::recorder::{Damage, Recorder};
 use crate::store::faults;
 use crate::store::remote::is_private;
 
@@ -63,12 +63,18 @@ pub fn examine(repo: &Rc<Repo>) -> Vec<Finding> {
 }
 
 /// Mends all that needs no judgement. It sets up no host that `init` has not.
-pub fn fix(repo: &Repo) -> Result<Report> {
+/// `confirm` is given a warning to show, and fails unless the user wants to go on.
+pub fn fix(repo: &Rc<Repo>, confirm: &dyn Fn(&str) -> Result<()>) -> Result<Report> {
+    let damage = Damage::find(repo)?;
+    if let Some(warning) = damage.warning(repo) {
+        confirm(&warning)?;
+    }
     let done = {
         let (_lock, repo) = &super::locked(repo)?;
         Report::of(plan_for(repo, &Options::resolve(repo, &Request::default(), false)?, false)?)?
     };
-    let mended = Recorder::of(Rc::new(super::reopened(repo)?)).and_then(|recorder| recorder.mend());
+    let restored = damage.mend(&Rc::new(super::reopened(repo)?));
+    let mended = restored.and(Recorder::of(Rc::new(super::reopened(repo)?)).and_then(|recorder| recorder.mend()));
     faults::clear(repo);
     // The examination that follows reports whatever is still wrong with the files.
     let notes = mended.err().map(|error| format!("the store was not mended: {error}")).into_iter().collect();
@@ -140,6 +146,10 @@ fn how_to_fire(repo: &Repo, silent: &[&str]) -> String {
 }
 
 fn store(repo: &Rc<Repo>) -> Result<Vec<Finding>> {
+    let damage = Damage::find(repo)?.descriptions();
+    if !damage.is_empty() {
+        return Ok(damage.into_iter().map(|text| Finding::new(Level::Problem, "store", text).mend(FIX)).collect());
+    }
     let recorder = Recorder::of(Rc::clone(repo))?;
     let troubles = recorder.examine()?.into_iter();
     let mut found: Vec<_> = troubles.map(|it| Finding::new(Level::Problem, "store", it.what).mend(it.mend)).collect();

@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Error, Result};
+use crate::git::sharing;
 use crate::store::files::draft;
 pub use crate::store::files::{DRAFT, Mode};
 
@@ -59,8 +60,10 @@ pub fn write(path: &Path, text: &str, mode: Mode, scratch: &Path) -> Result<()> 
     let attempt = |scratch: &Path| -> std::io::Result<()> {
         let draft = draft(path, text, mode, scratch)?;
         draft.as_file().sync_data()?;
-        fs::create_dir_all(folder)?;
-        Ok(draft.persist(path).map(drop)?)
+        sharing::create_folders(folder)?;
+        draft.persist(path)?;
+        sharing::share(path);
+        Ok(())
     };
     match attempt(scratch) {
         Err(error) if error.kind() == ErrorKind::CrossesDevices => attempt(folder),

@@ -32,7 +32,7 @@ impl Recorder {
     pub fn brief(&self) -> Result<Brief> {
         let status = self.repo().start_status();
         let (repo, lang, standing) = (self.repo(), self.lang(), self.standing()?);
-        let mut notices: Vec<_> = self.unfetched_notice()?.into_iter().collect();
+        let mut notices: Vec<_> = self.loss_notice()?.or(self.unfetched_notice()?).into_iter().collect();
         let stranded = self.reading(|| self.stranded_notice())?;
         let newest = |kind, shown| self.reading(|| Newest::read(self, kind, shown));
         let (handoffs, rules) = (newest(Kind::Handoff, 3)?, newest(Kind::Rule, MAX_CHOSEN)?);

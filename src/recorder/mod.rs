@@ -3,6 +3,7 @@
 mod briefing;
 mod change;
 mod ci;
+mod deferred;
 mod evidence;
 mod examine;
 pub mod exchange;
@@ -12,6 +13,7 @@ mod pending;
 mod pulls;
 mod read;
 mod record;
+mod recovery;
 mod redact;
 pub mod run;
 mod share;
@@ -23,11 +25,13 @@ use std::path::Path;
 use std::rc::Rc;
 
 pub use change::Revision;
+pub use deferred::GitEvent;
 pub use evidence::Measured;
 pub use examine::Trouble;
 pub use hooks::{Push, PushedRef};
 pub use read::{Filter, Version};
 pub use record::Wrapup;
+pub use recovery::Damage;
 pub use share::Choice;
 pub use state::StateChange;
 pub use write::{Draft, Written, required};
@@ -53,7 +57,9 @@ impl Recorder {
         let mut head = repo.head()?;
         // What is written at a conflict belongs to the branch being rebased.
         head.branch = head.branch.or_else(|| repo.rebasing_branch());
-        Ok(Self { history: History::at(Rc::new(Store::open(repo)?), head)? })
+        let recorder = Self { history: History::at(Rc::new(Store::open(repo)?), head)? };
+        recorder.try_to_finish_deferred();
+        Ok(recorder)
     }
 
     /// The same memory, seen from another commit.

@@ -29,8 +29,14 @@ enum Update {
 }
 
 impl Store {
-    /// Reads what the logs have gained since the index last saw them.
+    /// Reads what the logs have gained since the index last saw them, and keeps the second copy in step.
     pub fn refresh(&self) -> Result<()> {
+        self.refresh_index().map_err(super::repair::suggest)?;
+        self.update_copy().unwrap_or_else(|error| super::faults::note(&self.repo, "second copy", &error.message));
+        Ok(())
+    }
+
+    fn refresh_index(&self) -> Result<()> {
         self.tips.set(self.read_tips()?);
         if self.indexed_tips()? == Some(self.tips.get()) {
             return Ok(());
@@ -140,7 +146,7 @@ impl Store {
     }
 
     /// Whether a tombstone names it, or it is a version or revision of a redacted item that the redactor never saw.
-    fn is_erased(&self, entry: &Stored) -> Result<bool> {
+    pub(super) fn is_erased(&self, entry: &Stored) -> Result<bool> {
         let item = match entry.header.kind {
             Kind::Redact => return Ok(false),
             Kind::Revise => entry.header.target,

@@ -1,9 +1,10 @@
-//! Appending to the local log. Objects are written and synced first, and then the ref moves.
+//! Appending to the local log. Objects are written and synced first, then the ref moves, and then the
+//! entries are added to the second copy.
 
-use super::{LOG_REF, Progress, Store, faults};
+use super::{LOG_REF, Progress, Store, faults, repair};
 use crate::entry::{Entry, Id, MAX_BYTES, Stored, secrets};
 use crate::error::{Error, Result};
-use crate::git::{Batch, Oid, Syncing};
+use crate::git::{Batch, Oid, RefState, Syncing};
 
 /// How far an append has come.
 #[derive(Default)]
@@ -53,9 +54,11 @@ impl Store {
         let batch = self.repo.batch();
         let stored = write_blobs(&batch, entries)?;
         loop {
-            let old = self.repo.resolve(LOG_REF)?;
+            let (tips, old) = (self.tips.get(), self.tip_to_append_to()?);
             let old_tree = self.tree_of(old)?;
-            let tree = batch.tree(old_tree, stored.iter().map(|entry| (entry.path(), Some(entry.blob))))?;
+            let tree = batch
+                .tree(old_tree, stored.iter().map(|entry| (entry.path(), Some(entry.blob))))
+                .map_err(repair::suggest)?;
             if Some(tree) == old_tree {
                 return Ok(stored);
             }
@@ -66,10 +69,29 @@ impl Store {
             let landed = self.land();
             self.landing.take();
             if landed? {
+                // The log has them now, so the write has succeeded. If this fails, the next command fills the copy.
+                self.copy_appended(&stored, tips, old, new)
+                    .unwrap_or_else(|error| faults::note(&self.repo, "second copy", &error.message));
                 derived.unwrap_or_else(|error| faults::note(&self.repo, "notes", &error.message));
                 return Ok(stored);
             }
         }
+    }
+
+    /// A broken log is started afresh. The second copy keeps its entries for `doctor --fix`.
+    fn tip_to_append_to(&self) -> Result<Option<Oid>> {
+        let state = self.repo.ref_state(LOG_REF)?;
+        if state == RefState::Broken {
+            if let Ok(Some(tip)) = self.repo.resolve(LOG_REF) {
+                faults::note(&self.repo, "log", &format!("{LOG_REF} named {tip}, which cannot be read"));
+            }
+            self.repo.remove_broken_ref(LOG_REF)?;
+        }
+        Ok(state.commit())
+    }
+
+    pub(super) fn is_appending(&self) -> bool {
+        !matches!(*self.landing.borrow(), Landing::None)
     }
 
     /// The tip that the local log is about to have.

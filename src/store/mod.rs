@@ -3,15 +3,18 @@
 //! The set of entries is the union of the local log and what was fetched. Only the log is truth: the index follows the
 //! tips by difference whenever the store is opened, and the notes are rewritten from the index.
 
+pub mod copy;
 mod database;
 pub mod faults;
 pub mod files;
 mod index;
 mod log;
+mod loss;
 pub mod notes;
 mod progress;
 mod query;
 pub mod remote;
+pub mod repair;
 pub mod sync;
 pub mod team;
 
@@ -63,6 +66,12 @@ pub struct Scope {
     pub published_only: bool,
 }
 
+impl Scope {
+    fn is_usual(self) -> bool {
+        self.visitor.is_none() && !self.published_only
+    }
+}
+
 pub struct Store {
     repo: Rc<Repo>,
     db: Database,
@@ -84,8 +93,7 @@ impl Store {
         let db = Database::open(&repo, "index", index::SCHEMA)?;
         let (tips, lock, landing) = Default::default();
         let store = Self { repo, db, remote, scope, tips, lock, landing, team: OnceCell::new() };
-        let is_usual = scope.visitor.is_none() && !scope.published_only;
-        if !is_usual && store.read_tips()? != read_tips(&store.repo, store.remote.as_ref())? {
+        if !scope.is_usual() && store.read_tips()? != read_tips(&store.repo, store.remote.as_ref())? {
             store.db.detach()?;
         }
         store.refresh()?;
@@ -183,11 +191,12 @@ impl Store {
     }
 }
 
+/// A broken ref counts as absent, so that commands still work and can report it.
 fn read_tips(repo: &Repo, remote: Option<&Remote>) -> Result<Tips> {
     let mut tips = Tips::default();
-    tips[Source::Local as usize] = repo.resolve(LOG_REF)?;
+    tips[Source::Local as usize] = repo.ref_state(LOG_REF)?.commit();
     for (source, name) in remote.into_iter().flat_map(remote_refs) {
-        tips[source as usize] = repo.resolve(&name)?;
+        tips[source as usize] = repo.ref_state(&name)?.commit();
     }
     Ok(tips)
 }
@@ -204,12 +213,12 @@ fn version_of(tips: &Tips) -> Oid {
     Oid::digest(tips.iter().map(|tip| tip.as_ref().map_or(&[][..], Oid::as_bytes)))
 }
 
-/// Deletes every local trace: the log, the notes, what was fetched, the index and the journal.
+/// Deletes every local trace: the log, its second copy, the notes, what was fetched, the index and the journal.
 pub fn purge(repo: &Repo) -> Result<()> {
     let ours = repo.refs_under("refs/flightwake/")?.into_iter().map(|(name, _)| name);
     let fetched = Remote::of(repo)?.map(|remote| remote.fetched_branch());
-    for name in ours.chain([NOTES_REF.to_owned()]).chain(fetched) {
-        repo.delete_ref(&name)?;
+    for name in ours.chain([LOG_REF, NOTES_REF].map(str::to_owned)).chain(fetched) {
+        repo.remove_broken_ref(&name)?;
     }
     match std::fs::remove_dir_all(repo.private_dir()) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),

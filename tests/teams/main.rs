@@ -2,6 +2,8 @@
 
 mod ci;
 mod hooks;
+mod losses;
+mod obstacles;
 mod redact;
 mod rewrites;
 mod simulation;

@@ -3,6 +3,7 @@ use serde_json::json;
 use crate::commands::{Context, Outcome};
 use crate::flight::briefing;
 use crate::mcp::OUTSIDE;
+use crate::recorder::Recorder;
 use crate::render::brief::{DEFAULT_BUDGET, Selection};
 use crate::render::json;
 
@@ -15,7 +16,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Outcome {
-    let recorder = context.recorder()?;
+    // The brief itself says if the log is lost.
+    let recorder = Recorder::of(context.repo()?)?;
     context.warn_of_unreadable(&recorder)?;
     let brief = briefing::for_command(&recorder, OUTSIDE)?;
     let text = brief.render(args.budget as usize);

@@ -15,11 +15,20 @@ pub struct Args {
     /// Mend what can be mended, then check
     #[arg(long)]
     fix: bool,
+    /// After git filter-repo, restore and relink entries without asking
+    #[arg(long, requires = "fix")]
+    yes: bool,
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
     let repo = context.repo()?;
-    let fixed = if args.fix { doctor::fix(&repo)? } else { Report::default() };
+    let confirm = |warning: &str| {
+        if args.yes {
+            context.notice(warning);
+        }
+        context.confirm(&format!("{warning} Restore the entries, and link them to the new commits?"), args.yes)
+    };
+    let fixed = if args.fix { doctor::fix(&repo, &confirm)? } else { Report::default() };
     let findings = doctor::examine(&Rc::new(install::reopened(&repo)?));
     let is_well = findings.iter().all(|finding| finding.level != Level::Problem);
     context.show(

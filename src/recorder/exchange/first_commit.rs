@@ -17,8 +17,7 @@ impl Recorder {
     /// `path` is from the root.
     pub(super) fn await_folder_commit(&self, state: Id, path: &str) -> Result<()> {
         let memo = self.uncommitted_state();
-        std::fs::create_dir_all(memo.parent().unwrap_or(&memo))?;
-        Ok(std::fs::write(memo, format!("{state} {path}"))?)
+        Ok(crate::git::sharing::write(&memo, format!("{state} {path}"))?)
     }
 
     /// Moves that STATE to the first commit after it, if the commit has its file.
