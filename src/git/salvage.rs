@@ -43,7 +43,11 @@ impl Repo {
                 Ok(RefState::At(tip))
             }
             Err(error) if error.kind == ErrorKind::ReadOnly => Err(error),
-            _ => Ok(RefState::Broken),
+            // gix can miss an object while `git gc` is moving it, so git has the last word.
+            _ => {
+                let found = self.git().args(["cat-file", "-e", &format!("{tip}^{{tree}}")]).output()?.status.success();
+                Ok(if found { RefState::At(tip) } else { RefState::Broken })
+            }
         }
     }
 

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Progress, Source, Store, Tips, discard_databases, notes};
 use crate::entry::{Entry, Field, Id, Item, Kind, MAX_BYTES, Stored, Unreadable, glob};
-use crate::error::Result;
-use crate::git::{FileChange, Oid};
+use crate::error::{ErrorKind, Result};
+use crate::git::{FileChange, Oid, patience};
 
 pub const SCHEMA: &str = include_str!("schema.sql");
 
@@ -41,7 +41,11 @@ impl Store {
         if self.indexed_tips()? == Some(self.tips.get()) {
             return Ok(());
         }
-        let mut update = self.db.write(|| self.update())?;
+        let mut update = match self.db.write(|| self.update()) {
+            // Objects of the tips that were indexed may be gone, and a new index needs none of them.
+            Err(error) if error.kind == ErrorKind::Failed && !patience::has_run_out() => Update::Shrank,
+            update => update?,
+        };
         while update != Update::Done {
             if update == Update::Erased {
                 // In a read-only git dir the next writer does it.

@@ -187,7 +187,9 @@ impl Store {
     }
 
     fn tree_of(&self, tip: Option<Oid>) -> Result<Option<Oid>> {
-        tip.map(|tip| self.repo.commit(tip).map(|commit| commit.tree).context(|| "cannot read the log")).transpose()
+        // gix can miss an object while `git gc` is moving it, and finds it at the next look.
+        let commit = |tip| self.repo.commit(tip).or_else(|_| self.repo.commit(tip)).context(|| "cannot read the log");
+        tip.map(|tip| Ok(commit(tip)?.tree)).transpose()
     }
 }
 
