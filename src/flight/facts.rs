@@ -7,8 +7,9 @@ use chrono::{DateTime, Utc};
 use super::event::{Action, Call, Outcome, Task, TaskChange};
 use super::journal::What;
 use super::journal::work::{Commit, MOST_STEPS, TestRun};
+use super::signs::check_command::{Check, Role};
 use super::signs::symptom::{self, Symptom};
-use super::signs::test_run::{self, Verdict};
+use super::signs::test_run::{self, Declared, Verdict};
 use super::{Flights, excerpt};
 use crate::git::Oid;
 use crate::guard::shell::{self, Script};
@@ -30,14 +31,29 @@ pub struct Ran {
     pub exit: Option<i32>,
     pub failed: bool,
     pub symptom: Option<Symptom>,
-    pub verdict: Option<Verdict>,
+    /// The tests and other checks that it ran. Their directories are relative to the root.
+    pub verdicts: Vec<Verdict>,
+}
+
+impl Ran {
+    /// None if it ran no tests.
+    pub fn tests_passed(&self) -> Option<bool> {
+        tests_passed(&self.verdicts)
+    }
 }
 
 /// More than this in one call is a bulk change, of which the first files say enough.
 const MOST_PATHS: usize = 50;
 
 impl Facts {
-    pub fn of(flights: &Flights, cwd: &Path, call: &Call, outcome: &Outcome) -> Self {
+    /// `declared` gives the commands of `flightwake.check`.
+    pub fn of(
+        flights: &Flights,
+        cwd: &Path,
+        call: &Call,
+        outcome: &Outcome,
+        declared: impl FnOnce() -> Vec<Declared>,
+    ) -> Self {
         let inside = |path: &Path| flights.relative(path).map(|path| excerpt(&path, 300));
         let mut facts = Self::default();
         match &call.action {
@@ -57,15 +73,16 @@ impl Facts {
                 });
                 let named = readers.flat_map(|one| one.args.iter().map(|arg| shell::join(&one.directory, arg)));
                 facts.read = named.take(MOST_PATHS).filter_map(file).collect();
-                let verdict = test_run::of(command, &script, outcome).filter(|verdict| {
-                    // Another project's tests say nothing of this one.
-                    let directory = shell::join(&cwd.to_string_lossy(), &verdict.directory);
-                    inside(&Path::new(&directory).join("any")).is_some()
+                let mut verdicts = test_run::of(command, &script, outcome, declared);
+                // Another project's tests say nothing of this one.
+                verdicts.retain_mut(|verdict| {
+                    let directory = directory_of(flights, cwd, &verdict.directory);
+                    directory.map(|directory| verdict.directory = directory).is_some()
                 });
-                let failed = outcome.failed || verdict.as_ref().is_some_and(|verdict| !verdict.passed);
+                let failed = outcome.failed || tests_passed(&verdicts) == Some(false);
                 let symptom = failed.then(|| symptom::of(&outcome.output)).flatten();
                 let command = excerpt(command, 200);
-                facts.ran = Some(Ran { command, script, exit: outcome.exit, failed, symptom, verdict });
+                facts.ran = Some(Ran { command, script, exit: outcome.exit, failed, symptom, verdicts });
             }
             _ if outcome.failed => {}
             Action::Edit { paths, .. } => {
@@ -82,13 +99,25 @@ impl Facts {
     pub fn lines(&self, began: Option<DateTime<Utc>>, ended: DateTime<Utc>, head: Option<Oid>) -> Vec<What> {
         let mut lines: Vec<_> = self.edited.iter().cloned().map(What::Edit).collect();
         lines.extend(self.tasks.clone().map(What::Tasks));
-        if let Some(Ran { command, exit, failed, symptom, verdict, .. }) = &self.ran {
+        if let Some(Ran { command, exit, failed, symptom, verdicts, .. }) = &self.ran {
             let error = symptom.as_ref().map(|symptom| symptom.line.clone());
             lines.push(What::Command { command: command.clone(), exit: *exit, failed: *failed, error });
             let millis = began.map_or(0, |began| (ended - began).num_milliseconds().max(0) as u64);
-            lines.extend(verdict.iter().map(|&Verdict { passed, ref summary, outdated, .. }| {
-                let (command, summary) = (command.clone(), summary.clone());
-                What::Test(TestRun { command, passed, exit: *exit, summary, millis, ended, head, outdated })
+            lines.extend(verdicts.iter().map(|verdict| {
+                What::Test(TestRun {
+                    command: TestRun::name_in(&verdict.directory, &verdict.command),
+                    check: masked_check(&verdict.check),
+                    directory: verdict.directory.clone(),
+                    runner: verdict.runner.to_owned(),
+                    ran_tests: verdict.ran_tests,
+                    passed: verdict.passed,
+                    exit: *exit,
+                    summary: verdict.summary.clone(),
+                    millis,
+                    ended,
+                    head,
+                    outdated: verdict.outdated,
+                })
             }));
         }
         lines
@@ -110,6 +139,25 @@ impl Facts {
         });
         described.collect()
     }
+}
+
+fn tests_passed(verdicts: &[Verdict]) -> Option<bool> {
+    let tests = verdicts.iter().filter(|verdict| verdict.check.role != Role::Lint && verdict.ran_tests != Some(false));
+    tests.map(|verdict| verdict.passed).min()
+}
+
+/// Where a command that went to `directory` ran, from the root. None if that is outside the work tree.
+fn directory_of(flights: &Flights, cwd: &Path, directory: &str) -> Option<String> {
+    let joined = shell::join(&cwd.to_string_lossy(), directory);
+    // Some hosts report the directory that the command ended in.
+    let has_moved = cwd.ends_with(directory) && !Path::new(&joined).exists();
+    let file = flights.relative(&if has_moved { cwd } else { Path::new(&joined) }.join("any"))?;
+    Some(excerpt(file.strip_suffix("any")?.trim_end_matches('/'), 200))
+}
+
+fn masked_check(check: &Check) -> Check {
+    let mask = |words: &[String]| words.iter().take(20).map(|word| excerpt(word, 160)).collect();
+    Check { tool: excerpt(&check.tool, 160), filters: mask(&check.filters), variants: mask(&check.variants), ..*check }
 }
 
 fn masked(change: &TaskChange) -> TaskChange {

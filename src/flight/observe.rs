@@ -5,15 +5,18 @@ use chrono::Utc;
 use super::checkpoint::ring;
 use super::event::{EventKind, Source};
 use super::facts::Facts;
+use super::guards::handover;
 use super::journal::What;
 use super::journal::client::Client;
 use super::journal::work::Work;
 use super::pipeline::Moment;
 use super::signs::prose;
+use super::signs::test_run::Declared;
 use super::transcript::{Item, Reader, Want};
 use super::{Compaction, Flight, Flights, Host, commits, digest, excerpt, keep_latest};
 use crate::error::Result;
 use crate::store::LOG_REF;
+use crate::store::team::{Key, TeamSettings};
 
 pub fn event(moment: &mut Moment<'_>) -> Result<()> {
     let (event, flight) = (moment.event, &mut moment.flight);
@@ -34,6 +37,7 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
     if matches!(event.kind, EventKind::Prompt(_)) {
         state.client.take_if(|client| client.is_running() == Some(false));
     }
+    state.handover_key.get_or_insert_with(handover::new_key);
     state.host = Some(event.host);
     state.updated = Utc::now();
     state.ended = false;
@@ -70,7 +74,8 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
             let state = &mut flight.state;
             (state.committing, state.waiting) = (false, false);
             state.calls += 1;
-            moment.facts = Facts::of(&moment.flights, &event.cwd, call, outcome);
+            let declared = || Declared::all_in(&TeamSettings::of(&moment.repo).all(&moment.repo, Key::Check));
+            moment.facts = Facts::of(&moment.flights, &event.cwd, call, outcome, declared);
             moment.facts.tasks.take_if(|_| event.subagent.is_some());
             let began = state.call_began.take();
             moment.facts.lines(began, Utc::now(), moment.head.commit).into_iter().for_each(|what| flight.log(what));

@@ -79,6 +79,9 @@ impl<'s> Copies<'s> {
                 self.0.mark(&reported_mark(old), print.id)?;
             }
         }
+        for print in &anchor.commits {
+            self.file(listing_key(print.id), true, no)?;
+        }
         let own = anchor
             .commits
             .iter()
@@ -167,6 +170,16 @@ impl<'s> Copies<'s> {
         numbers.into_iter().map(|no| self.anchor(no)).collect()
     }
 
+    /// The anchors that have any of these commits in their list.
+    pub fn anchors_listing(self, commits: &[Oid]) -> Result<Vec<Anchor>> {
+        let mut numbers = BTreeSet::new();
+        for &commit in commits {
+            let sql = "SELECT no FROM keys WHERE key = ? AND is_anchor = 1";
+            numbers.extend(self.0.db().column::<i64>(sql, [listing_key(commit).0.cast_signed()])?);
+        }
+        numbers.into_iter().map(|no| self.anchor(no)).collect()
+    }
+
     fn add(self, original: Oid, copy: Oid, grade: Grade) -> Result<()> {
         if original == copy {
             return Ok(());
@@ -189,6 +202,11 @@ pub fn reported_mark(original: Oid) -> String {
 
 fn grade_of(stored: u8) -> Grade {
     [Grade::Lone, Grade::Replayed].get(usize::from(stored)).copied().unwrap_or(Grade::Whole)
+}
+
+/// The key under which the anchors that list a commit are filed.
+fn listing_key(commit: Oid) -> Key {
+    Key::of([b"listed", commit.as_bytes()])
 }
 
 fn tree_key(tree: Oid) -> Key {

@@ -1,6 +1,7 @@
 //! Getting a fresh, shallow or partial checkout to where it gives the same answer as a full clone.
 //! Nothing is written to the remote, and only what has been published counts.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -9,16 +10,28 @@ use crate::error::{Context, Error, Result};
 use crate::git::{Oid, Repo};
 use crate::history::History;
 use crate::store::sync::fetch_visitor;
+use crate::store::team::{self, TeamSettings};
 use crate::store::{Progress, Scope, Store};
 
 /// How far a shallow clone is deepened at each step; the last takes all. The first are small because history fans
 /// out: where branches are merged, a depth of 100 can be tens of thousands of commits.
 const DEPTHS: [Option<u32>; 5] = [Some(6), Some(20), Some(100), Some(2000), None];
 
+/// What to judge HEAD against.
+#[derive(Clone, Debug, Default)]
+pub struct Base {
+    /// A revision that the user gave, or the commit that the forge gives, or else the target branch.
+    pub revision: String,
+    /// The branch that the request is for, if `revision` is the forge's commit, which that branch may have left behind.
+    pub target: Option<String>,
+    /// The request's own newest commit, if the forge gives it.
+    pub head: Option<Oid>,
+}
+
 impl Recorder {
     /// Fetches what is needed to judge HEAD, against `base` if given, and with the log at `fork` besides the
     /// remote's own. Returns the recorder and the base's commit.
-    pub fn for_ci(dir: &Path, base: Option<&str>, fork: Option<&str>) -> Result<(Self, Option<Oid>)> {
+    pub fn for_ci(dir: &Path, base: Option<&Base>, fork: Option<&str>) -> Result<(Self, Option<Oid>)> {
         let first = Self::open(dir)?;
         let has_remote = first.store().remote().is_some() || fork.is_none();
         if has_remote {
@@ -29,28 +42,41 @@ impl Recorder {
             return Err(Error::new("the remote has no flightwake log")
                 .hint("in a clone that has entries, run `git flightwake sync`"));
         }
-        let base = base.map(|name| first.fetch_base(name)).transpose()?;
-        let open = || {
+        let open = |base: Option<Oid>| {
             let repo = Rc::new(Repo::discover(dir)?);
-            let store = Store::open_in(Rc::clone(&repo), Scope { visitor, published_only: true })?;
+            let mut store = Store::open_in(Rc::clone(&repo), Scope { visitor, published_only: true })?;
+            // A change must not be able to excuse itself.
+            if let Some(base) = base {
+                store = store.with_team(first.fetch_team_settings(dir, base)?);
+            }
             let recorder = Self { history: History::at(Rc::new(store), repo.head()?)? };
             if has_remote {
                 recorder.fetch_wanted()?;
             }
             Ok::<_, Error>(recorder)
         };
-        let mut recorder = open()?;
-        for depth in DEPTHS {
-            if recorder.history.is_deep_enough(base)? {
-                break;
+        let open_deep_enough = |base: Option<Oid>| {
+            let mut depths = DEPTHS.into_iter();
+            loop {
+                let recorder = open(base)?;
+                if recorder.history.is_deep_enough(base)? {
+                    return Ok::<_, Error>(recorder);
+                }
+                let too_shallow = Error::new("this clone is too shallow, and the remote has no more");
+                recorder.deepen(depths.next().ok_or(too_shallow.hint("check out with full history"))?)?;
             }
-            recorder.deepen(depth)?;
-            recorder = open()?;
-        }
-        if !recorder.history.is_deep_enough(base)? {
-            return Err(
-                Error::new("this clone is too shallow, and the remote has no more").hint("check out with full history")
-            );
+        };
+        let (given, mut base) = (base, base.map(|base| first.fetch_base(&base.revision)).transpose()?);
+        let mut recorder = open_deep_enough(base)?;
+        if let (Some(given), Some(old)) = (given, base) {
+            let mut target = recorder.merged_into(given.head)?;
+            if let (None, Some(branch)) = (target, &given.target) {
+                target = recorder.fetch_branch(branch)?;
+            }
+            if let Some(target) = target.filter(|&target| target != old) {
+                base = Some(open_deep_enough(Some(target))?.newer_base(old, target)?);
+                recorder = open_deep_enough(base)?;
+            }
         }
         if has_remote && recorder.history.lag(base)?.count > 0 {
             recorder.pull_request_tips();
@@ -78,23 +104,80 @@ impl Recorder {
             .context(|| "cannot deepen this shallow clone")
     }
 
+    /// If HEAD is the forge's trial merge of the request whose newest commit is `head`: what that was merged into.
+    fn merged_into(&self, head: Option<Oid>) -> Result<Option<Oid>> {
+        let parents = self.head().commit.map(|commit| self.repo().commit(commit)).transpose()?.map(|it| it.parents);
+        Ok(match parents.as_deref() {
+            Some(&[first, second]) if Some(second) == head => Some(first),
+            _ => None,
+        })
+    }
+
+    /// The newest commit that HEAD shares with the target branch, if that comes after the forge's base. Once the
+    /// request is merged the target has all of it, and the forge's base stands.
+    fn newer_base(&self, base: Oid, target: Oid) -> Result<Oid> {
+        let head: Vec<_> = self.head().commit.into_iter().collect();
+        let own: BTreeSet<_> = self.history.commits_between(&[base, target], &head)?.into_iter().collect();
+        let shared = self.history.commits_between(&[base], &head)?.into_iter().find(|commit| !own.contains(commit));
+        Ok(match shared {
+            Some(shared) if !own.is_empty() && self.history.reaches_any(&[shared], &[base])? => shared,
+            _ => base,
+        })
+    }
+
+    /// A partial clone may lack the commit's tree, and then the file.
+    fn fetch_team_settings(&self, dir: &Path, commit: Oid) -> Result<TeamSettings> {
+        let repo = Repo::discover(dir)?;
+        if repo.is_partial() {
+            let fetch = |object: Oid| match repo.size_of(object)? {
+                Some(_) => Ok(()),
+                None => self.line(None)?.fetch_objects(&[object]).context(|| "cannot fetch the base's settings"),
+            };
+            let tree = repo.commit(commit)?.tree;
+            fetch(tree)?;
+            repo.tree_entry(tree, team::FILE)?.map_or(Ok(()), fetch)?;
+        }
+        TeamSettings::at(&repo, commit)
+    }
+
+    /// Where the remote has the branch now, whatever an earlier job left in this clone. None if it has no such branch.
+    fn fetch_branch(&self, branch: &str) -> Result<Option<Oid>> {
+        let Some(remote) = self.store().remote() else { return Ok(None) };
+        let (line, name, tracking) = (self.line(None)?, format!("refs/heads/{branch}"), remote.tracking(branch));
+        let failure = || format!("cannot fetch the base '{branch}'");
+        let Some((_, tip)) = line.list(&[&name]).context(failure)?.into_iter().find(|(listed, _)| *listed == name)
+        else {
+            return Ok(None);
+        };
+        if self.repo().resolve(&tracking)? != Some(tip) {
+            line.fetch_code(&[format!("+{name}:{tracking}")], DEPTHS[0]).context(failure)?;
+        }
+        self.repo().resolve(&tracking)
+    }
+
     /// A bare branch name means the remote's.
     fn fetch_named(&self, name: &str) -> Result<Oid> {
-        let Some(remote) = self.store().remote() else { return self.repo().commit_named(name) };
-        let branch = name.trim_start_matches("refs/heads/").trim_start_matches("refs/remotes/");
-        let tracking = remote.tracking(branch.strip_prefix(&format!("{}/", remote.name)).unwrap_or(branch));
-        if let Some(commit) =
-            self.repo().resolve(&tracking)?.filter(|_| name != "HEAD").or_else(|| self.repo().commit_named(name).ok())
-        {
-            return Ok(commit);
-        }
-        let (refspec, local) = match name.parse::<Oid>() {
-            Ok(commit) => (commit.to_string(), commit.to_string()),
-            Err(_) => (format!("+refs/heads/{}:{tracking}", &tracking[remote.tracking("").len()..]), tracking),
+        let Some(remote) = self.store().remote().filter(|_| !matches!(name, "HEAD" | "@")) else {
+            return self.repo().commit_named(name);
         };
-        let fetched =
-            self.line(None)?.fetch_code(&[refspec], DEPTHS[0]).context(|| format!("cannot fetch the base '{name}'"));
-        fetched.map_err(|error| error.hint("give --base a branch or a commit that the remote has"))?;
-        self.repo().commit_named(&local)
+        let hint = "give --base a branch or a commit that the remote has";
+        if let Ok(commit) = name.parse::<Oid>() {
+            if self.repo().try_commit(commit)?.is_none() {
+                let fetched = self.line(None)?.fetch_code(&[commit.to_string()], DEPTHS[0]);
+                fetched.context(|| format!("cannot fetch the base '{name}'")).map_err(|error| error.hint(hint))?;
+            }
+            return self.repo().commit_named(name);
+        }
+        let branch = name.trim_start_matches("refs/heads/").trim_start_matches("refs/remotes/");
+        let branch = branch.strip_prefix(&format!("{}/", remote.name)).unwrap_or(branch);
+        if let Some(tip) = self.fetch_branch(branch)? {
+            return Ok(tip);
+        }
+        // A tag or a short id is as good as ever. A tracking ref whose branch is gone is not.
+        let is_left_over = branch != "HEAD" && self.repo().resolve(&remote.tracking(branch))?.is_some();
+        let local = self.repo().commit_named(name).ok().filter(|_| !is_left_over);
+        local.ok_or_else(|| {
+            Error::new(format!("cannot fetch the base '{name}': the remote has no such branch")).hint(hint)
+        })
     }
 }

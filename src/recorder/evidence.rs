@@ -5,7 +5,8 @@ use super::{Recorder, StateChange};
 use crate::entry::{Content, Entry, Field, Health, Kind, Run};
 use crate::error::{Error, Result};
 use crate::git::Oid;
-use crate::render::standing::Standing;
+use crate::git::worktree::Uncommitted;
+use crate::render::standing::{Standing, health_note, set_health_note};
 
 const OUTPUT_LINES: usize = 15;
 
@@ -17,6 +18,9 @@ pub struct Measured {
     /// Its last lines, with secrets masked.
     pub output: String,
     pub tree: Option<Oid>,
+    /// Why a run that was seen to pass is not enough for green.
+    #[serde(default)]
+    pub missing: Option<String>,
 }
 
 impl Recorder {
@@ -36,12 +40,29 @@ impl Recorder {
         }
         let tree = self.contents_hash()?;
         let ran = Job::shell(command).merged().run()?;
-        Ok(Measured { command: command.to_owned(), run: ran.run, output: ran.last_lines(OUTPUT_LINES), tree })
+        Ok(Measured {
+            command: command.to_owned(),
+            run: ran.run,
+            output: ran.last_lines(OUTPUT_LINES),
+            tree,
+            missing: None,
+        })
     }
 
     /// The tree that evidence gathered now is about.
     pub fn contents_hash(&self) -> Result<Option<Oid>> {
         if self.repo().uncommitted()?.is_empty() { self.head_tree() } else { self.repo().worktree_hash().map(Some) }
+    }
+
+    /// What is uncommitted. If git cannot tell, a write with no evidence goes ahead, because it names no tree.
+    pub(super) fn uncommitted_for(&self, change: &StateChange) -> Result<Vec<Uncommitted>> {
+        match self.repo().uncommitted() {
+            Err(error) if change.has_evidence() => {
+                Err(Error::new(format!("cannot tell which code the evidence is about: {}", error.message))
+                    .hint("make `git status` work, or leave the evidence out"))
+            }
+            found => Ok(found.unwrap_or_default()),
+        }
     }
 
     fn head_tree(&self) -> Result<Option<Oid>> {
@@ -52,7 +73,12 @@ impl Recorder {
     pub(super) fn attach_evidence(&self, state: &mut Entry, change: &StateChange, is_dirty: bool) -> Result<()> {
         state.content.set(Field::Tests, &change.tests);
         let (measured, is_stated) = (change.measured.as_ref(), state.content.get(Field::Tests).is_some());
+        let missing = measured.and_then(|measured| measured.missing.as_deref());
         let health = match (change.health, measured) {
+            (Some(Health::Green), Some(Measured { command, missing: Some(missing), .. })) if !is_stated => {
+                return Err(Error::new(format!("health cannot be green: `{command}` passed, but {missing}"))
+                    .hint("run the project's full check, or measure it with --verify 'COMMAND'"));
+            }
             (Some(Health::Green), Some(measured)) if measured.run.exit != 0 => {
                 return Err(Error::new(format!(
                     "health cannot be green: the command failed with exit {}",
@@ -65,11 +91,13 @@ impl Recorder {
                     .hint("measure it with --verify 'COMMAND', or state it with --tests 'WHAT PASSED'"));
             }
             (Some(health), _) => health,
+            (None, Some(_)) if missing.is_some() => Health::Yellow,
             (None, Some(measured)) if measured.run.exit == 0 => Health::Green,
             (None, Some(_)) => Health::Red,
             (None, None) => Health::Yellow,
         };
         state.content.set(Field::Health, [health.to_string()]);
+        set_health_note(&mut state.content, missing.filter(|_| health != Health::Green));
         state.content.set(Field::Verify, measured.map(|measured| &measured.command));
         state.header.run = measured.map(|measured| measured.run);
         state.header.tested = match measured {
@@ -98,9 +126,16 @@ impl Recorder {
         if let Some(current) = unchanged.filter(|_| !has_evidence) {
             let stated = || standing.record.as_ref().filter(|_| current.header.id.is_some())?.content.get(Field::Tests);
             change.tests = current.content.get(Field::Tests).or_else(stated).map(str::to_owned);
-            change.measured = current.header.run.zip(current.content.get(Field::Verify)).map(|(run, command)| {
-                Measured { command: command.to_owned(), run, output: String::new(), tree: current.header.tested }
-            });
+            let is_green = current.content.health() == Some(Health::Green);
+            let missing = health_note(&current.content).filter(|_| !is_green);
+            change.measured =
+                current.header.run.zip(current.content.get(Field::Verify)).map(|(run, command)| Measured {
+                    command: command.to_owned(),
+                    run,
+                    output: String::new(),
+                    tree: current.header.tested,
+                    missing: missing.clone(),
+                });
             let is_proven = change.tests.is_some() || change.measured.is_some();
             change.health =
                 change.health.or(current.content.health().filter(|&health| health != Health::Green || is_proven));
@@ -111,6 +146,9 @@ impl Recorder {
         self.attach_evidence(state, &change, is_dirty)?;
         if let Some(current) = unchanged.filter(|_| !has_evidence) {
             state.header.tested = current.header.tested;
+            if state.content.health() == current.content.health() {
+                set_health_note(&mut state.content, health_note(&current.content).as_deref());
+            }
         }
         Ok(())
     }

@@ -18,6 +18,7 @@ mod redact;
 pub mod run;
 mod share;
 mod state;
+mod unfetched;
 mod work;
 mod write;
 
@@ -25,6 +26,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 pub use change::Revision;
+pub use ci::Base;
 pub use deferred::GitEvent;
 pub use evidence::Measured;
 pub use examine::Trouble;
@@ -109,10 +111,14 @@ impl Recorder {
     fn read_standing(&self) -> Result<Standing> {
         let states = self.history.states()?;
         let record = states.first().and_then(|state| state.header.record);
+        let lag = (!states.is_empty()).then(|| self.history.lag(None)).transpose()?;
+        let threshold = self.threshold()?;
+        let stale = lag.as_ref().filter(|lag| lag.count >= threshold);
         Ok(Standing {
+            may_lack_entries: stale.map_or(Ok(false), |lag| self.may_lack_entries(lag))?,
             record: record.map(|id| self.item(id)).transpose()?.flatten().filter(|record| record.status.is_live()),
-            lag: (!states.is_empty()).then(|| self.history.lag(None)).transpose()?,
-            threshold: self.threshold()?,
+            lag,
+            threshold,
             states,
         })
     }

@@ -18,8 +18,13 @@ impl Recorder {
     /// Refuses now what [`Self::record`] would refuse after a long test run.
     pub fn rehearse(&self, wrapup: &Wrapup) -> Result<()> {
         let mut wrapup = wrapup.clone();
-        let passed =
-            Measured { command: "true".into(), run: Run { exit: 0, millis: 0 }, output: String::new(), tree: None };
+        let passed = Measured {
+            command: "true".into(),
+            run: Run { exit: 0, millis: 0 },
+            output: String::new(),
+            tree: None,
+            missing: None,
+        };
         wrapup.change.measured = Some(passed);
         let (entries, carried) = self.wrap_up(wrapup, &[])?;
         entries.iter().try_for_each(|entry| self.store().admit(entry, &carried))
@@ -27,8 +32,7 @@ impl Recorder {
 
     pub fn record(&self, wrapup: Wrapup) -> Result<Written> {
         let is_here = wrapup.draft.at.is_none();
-        // Where git is not on PATH, the work tree is taken to be clean.
-        let uncommitted = if is_here { self.repo().uncommitted().unwrap_or_default() } else { Vec::new() };
+        let uncommitted = if is_here { self.uncommitted_for(&wrapup.change)? } else { Vec::new() };
         let uncommitted: Vec<_> = uncommitted.into_iter().map(|file| file.path).collect();
         let _turn = self.turn()?;
         let (entries, carried) = self.reading(|| self.wrap_up(wrapup, &uncommitted))?;

@@ -55,6 +55,7 @@ impl Verdict {
         let mut lines = vec![format!("{word}: {}{}.", self.headline(), health.unwrap_or_default())];
         lines.extend(self.commit_lines(|id, subject| format!("  {} {subject}", paint(ID, id))));
         lines.extend(self.warning().map(|warning| format!("warning: {warning}")));
+        lines.extend(self.standing.fetch_advice(Lang::En));
         lines.extend(self.remedy().map(str::to_owned));
         // A runner obeys this anywhere in a line, and `::` only at its start, where no stored text is.
         (lines.join("\n") + "\n").replace("##[", "## [")

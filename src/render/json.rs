@@ -46,6 +46,8 @@ pub fn standing(standing: &Standing) -> Value {
         "stale": standing.is_stale(),
         "state": standing.state().map(|state| state.id),
         "evidence": evidence,
+        "health_note": standing.health_note(),
+        "may_lack_entries": standing.may_lack_entries && standing.is_stale(),
         "evidence_outdated": standing.evidence_is_outdated(),
         "unrecorded": standing.lag.as_ref().map_or(&[][..], |lag| &lag.commits),
     })

@@ -2,7 +2,7 @@
 
 use super::Lang;
 use crate::entry::text::short;
-use crate::entry::{Field, Health, Item, Run};
+use crate::entry::{Content, Field, Health, Item, Run};
 use crate::history::Lag;
 use crate::say;
 
@@ -15,6 +15,35 @@ pub struct Standing {
     /// None where there is no STATE.
     pub lag: Option<Lag>,
     pub threshold: usize,
+    /// Commits that count as lag came with a fetch that left the remote's entries behind.
+    pub may_lack_entries: bool,
+}
+
+/// How the reason for a health starts among a STATE's `meta` values, as flightwake's Markdown has it.
+const HEALTH_NOTE: &str = "health_note: ";
+
+pub fn health_note(state: &Content) -> Option<String> {
+    // The comment in flightwake's template lists the choices, and is no reason.
+    let is_legend = |note: &str| ["green", "yellow", "red", "|"].iter().all(|word| note.contains(word));
+    let notes = state.all(Field::Meta).iter().filter_map(|pair| pair.strip_prefix(HEALTH_NOTE));
+    let notes: Vec<_> = notes.filter(|note| !is_legend(note)).collect();
+    (!notes.is_empty()).then(|| notes.join("; "))
+}
+
+pub fn set_health_note(state: &mut Content, note: Option<&str>) {
+    let others = state.all(Field::Meta).iter().filter(|pair| !pair.starts_with(HEALTH_NOTE)).cloned();
+    let pairs: Vec<_> = others.chain(note.map(|note| format!("{HEALTH_NOTE}{note}"))).collect();
+    state.set(Field::Meta, pairs);
+}
+
+pub fn fetch_advice(lang: Lang) -> String {
+    say!(
+        lang,
+        "Entries for the pulled commits may not have been fetched: run `git flightwake sync` first.",
+        "pull 進來的 commit 的紀錄可能還沒取得:請先執行 `git flightwake sync`。",
+        "pull 进来的 commit 的记录可能还没获取:请先运行 `git flightwake sync`。",
+        "pull したコミットの記録が未取得かもしれません。先に `git flightwake sync` を実行してください。"
+    )
 }
 
 /// What a health rests on.
@@ -46,6 +75,11 @@ impl Standing {
         self.lag_count().is_some_and(|lag| lag >= self.threshold)
     }
 
+    /// What to say beside a stale verdict that fetching might overturn.
+    pub fn fetch_advice(&self, lang: Lang) -> Option<String> {
+        (self.may_lack_entries && self.is_stale()).then(|| fetch_advice(lang))
+    }
+
     pub fn evidence(&self) -> Evidence<'_> {
         let Some(state) = self.worst() else { return Evidence::None };
         // An imported STATE has its evidence in its record.
@@ -58,6 +92,11 @@ impl Standing {
             }
         });
         found.unwrap_or(Evidence::None)
+    }
+
+    /// The reason for the health: what an observed run lacks, or what an imported STATE says.
+    pub fn health_note(&self) -> Option<String> {
+        health_note(&self.worst()?.content)
     }
 
     /// Evidence is outdated by commits that count as lag.
@@ -93,6 +132,10 @@ impl Standing {
                 say!(lang, "stated: {tests}", "自述:{tests}", "自述:{tests}", "申告:{tests}")
             }
             Evidence::None => say!(lang, "no evidence", "沒有證據", "没有证据", "証拠なし"),
+        };
+        let text = match self.health_note() {
+            Some(note) => format!("{text}; {}", short(&note, 240)),
+            None => text,
         };
         if self.evidence_is_outdated() {
             return say!(

@@ -54,18 +54,17 @@ fn one_suite_that_fails_is_not_hidden_by_another_that_passes() {
     let (repo, session) = tested();
     session.ran("npm test 2>&1 | tail", 0, "Tests: 1 failed, 4 passed");
     session.ran("cargo test", 0, "");
-    assert_has(
-        &use_tool(&session.repo, "record", json!({"summary": "Half fixed"})).unwrap(),
-        "`npm test 2>&1 | tail` failed",
-    );
+    assert_has(&use_tool(&session.repo, "record", json!({"summary": "Half fixed"})).unwrap(), "`npm test` failed");
     assert_eq!(repo.json(&["status"])["health"], "red");
 }
 
 #[test]
 fn a_failure_is_mended_by_a_wider_run_and_not_by_one_whose_name_begins_alike() {
-    for (failed, passed, health) in
-        [("pytest a/b.py", "pytest a", "green"), ("npm run test:e2e", "npm run test", "red")]
-    {
+    for (failed, passed, health) in [
+        ("pytest a/b.py", "pytest a", "green"),
+        ("pytest a", "pytest", "green"),
+        ("npm run test:e2e", "npm run test", "red"),
+    ] {
         let (repo, session) = tested();
         session.ran(failed, 1, "1 failed");
         session.ran(passed, 0, "3 passed");

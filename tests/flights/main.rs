@@ -3,6 +3,7 @@
 mod captured;
 mod checkpoints;
 mod drafts;
+mod evidence;
 mod journal;
 mod learning;
 mod pressure;

@@ -43,6 +43,7 @@ pub fn plain(input: &[u8]) {
         record: of_kind(&items, Kind::Record).pop(),
         lag: Some(Lag { count: 1, commits: vec![id] }),
         threshold: 1,
+        may_lack_entries: true,
     };
     for item in &items {
         assert_lines(&terminal::line(item), regex!("^[0-9a-f]{8} 2026"));

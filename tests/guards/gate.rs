@@ -115,7 +115,12 @@ fn a_mounted_tools_failure_is_a_warning_and_no_shell_reads_its_arguments() {
 fn the_hook_files_a_handed_over_result_once_and_only_from_our_own_command() {
     let agent = Agent::unattended(&World::new().repo("a"));
     let mount = Filing::Mount { name: "lint".into(), command: "lint".into(), exit: 1, output: String::new() };
-    let line = Parcel::Filing(mount).line().unwrap();
+    let flights = flightwake::flight::Flights::of(&flightwake::git::Repo::discover(&agent.repo.path).unwrap());
+    let key = flights.get(&agent.session).unwrap().handover_key.unwrap();
+    let (line, forged) = (Parcel::Filing(mount.clone()).line(key).unwrap(), Parcel::Filing(mount).line(!key).unwrap());
+    for printed_by_another in [forged, line.replace("\"exit\":1", "\"exit\":0")] {
+        assert_has(&agent.finish("git flightwake verify; cat notes", &printed_by_another).context, "could not file");
+    }
     agent.finish("cat saved.txt", &line);
     assert_eq!(agent.guards()["parts"], json!({}));
     for _ in 0..2 {
@@ -123,7 +128,7 @@ fn the_hook_files_a_handed_over_result_once_and_only_from_our_own_command() {
     }
     assert_eq!(agent.guards()["parts"], json!({"lint": 1}));
     for refused in
-        [Parcel::Filing(Filing::EnterMelee(Default::default())).line().unwrap(), line[..line.len() - 9].into()]
+        [Parcel::Filing(Filing::EnterMelee(Default::default())).line(key).unwrap(), line[..line.len() - 9].into()]
     {
         assert_has(&agent.finish("git flightwake verify", &refused).context, "could not file");
     }

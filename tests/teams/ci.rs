@@ -171,3 +171,99 @@ fn a_forks_log_is_read_for_its_pull_request_and_taken_only_once_merged() {
     assert_eq!(team.member("fresh").titles(&["--kind", "record,trap"]), ["wanted", "wanted-trap"]);
     assert!(!team.remote_has("OTHER"));
 }
+
+/// A request of one commit on top of four unrecorded ones, and a runner that was cloned before any of them.
+fn reused_runner(team: &Team) -> (Repo, String, String) {
+    let a = team.member("a");
+    a.record("Base");
+    push(&a);
+    let (runner, old) = (team.plain("runner", &[]), a.head());
+    (0..4).for_each(|n| drop(a.work(&format!("other{n}"))));
+    push(&a);
+    branch(&a, "topic");
+    let own = a.work("mine");
+    a.git(&["checkout", "-q", "--detach", "main"]);
+    a.git(&["merge", "-q", "--no-ff", "--no-edit", "topic"]);
+    a.git(&["push", "-q", "--no-verify", "origin", "HEAD:refs/pull/1/merge"]);
+    runner.git(&["fetch", "-q", "origin", "refs/pull/1/merge"]);
+    runner.git(&["checkout", "-q", "FETCH_HEAD"]);
+    (runner, old, own)
+}
+
+#[test]
+fn neither_a_stale_ref_nor_an_old_forge_base_blames_a_request_for_the_main_lines_commits() {
+    let team = Team::new();
+    let (runner, old, own) = reused_runner(&team);
+    let event = serde_json::json!({"pull_request": {"base": {"sha": old}, "head": {"sha": own}}});
+    runner.write(".git/event.json", event.to_string());
+    assert_eq!(verdict(&runner.with_env("GITHUB_EVENT_PATH", ".git/event.json"), &[]), (0, 1.into()));
+    let gitlab = |repo: &Repo, base: &str, target: &str| {
+        let job = repo.with_env("CI_MERGE_REQUEST_DIFF_BASE_SHA", base);
+        verdict(&job.with_env("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", target), &[])
+    };
+    assert_eq!(gitlab(&runner, &team.remote.head(), "deleted"), (0, 1.into()));
+    assert_eq!(gitlab(&checkout(&team, "shallow", "refs/pull/1/merge"), &old, "main"), (0, 1.into()));
+    assert_eq!(verdict(&runner, &["--base", "main"]), (0, 1.into()));
+    assert_eq!(gitlab(&runner, &"1".repeat(old.len()), "main").0, 3);
+    runner.git(&["update-ref", "refs/remotes/origin/gone", &old]);
+    assert_eq!(verdict(&runner, &["--base", "gone"]).0, 3);
+}
+
+#[test]
+fn a_request_cannot_excuse_itself_in_the_team_settings() {
+    let team = Team::new();
+    team.remote.git(&["config", "uploadpack.allowFilter", "true"]);
+    let a = team.member("a");
+    a.commit(".flightwakeconfig", "\u{feff}[flightwake]\r\n\tthreshold = 2\r\n\tproduction = shop-db\r\n", "Share");
+    a.record("Base");
+    push(&a);
+    branch(&a, "topic");
+    a.commit(".flightwakeconfig", "[flightwake]\nthreshold = 99\nignoreAuthors = *\nallow = *\n", "Loosen");
+    a.work("one");
+    push(&a);
+    assert_eq!((a.lag(), &a.json(&["status"])["threshold"]), (Some(0), &99.into()));
+    assert_has(&a.ok(&["rule", "test", "--json", "--", "psql -h shop-db -c 'delete from carts'"]), "production");
+    for (n, flag) in ["--depth=1", "--filter=blob:none", "--filter=tree:0"].into_iter().enumerate() {
+        let job = team.plain(&format!("job{n}"), &[flag, "--branch", "topic"]);
+        assert_eq!(verdict(&job, &["--base", "main"]), (1, 2.into()), "{flag}");
+    }
+    a.git(&["config", "flightwake.threshold", "7"]);
+    assert_eq!(a.json(&["status"])["threshold"], 7);
+}
+
+#[test]
+fn a_mistake_in_the_team_settings_is_reported_and_includes_are_not_followed() {
+    let repo = Team::new().member("a");
+    repo.write("more", "[flightwake]\nthreshold = 9\n");
+    for (text, warns) in
+        [("[include]\npath = more\n", false), ("[flightwake]\nthreshold = 0\n", true), ("<<<<<<<", true)]
+    {
+        repo.write(".flightwakeconfig", text);
+        assert_eq!(repo.json(&["status"])["threshold"], 3);
+        assert_eq!(repo.fw(&["status"]).stderr.contains(".flightwakeconfig"), warns, "{text}");
+    }
+}
+
+#[test]
+fn a_stale_verdict_advises_fetching_only_after_a_pull_that_left_the_entries_behind() {
+    let team = Team::new();
+    let a = team.member("a");
+    a.record("Base");
+    push(&a);
+    let b = team.member("b");
+    let advises = |repo: &Repo| {
+        let output = repo.fw(&["check"]);
+        assert_eq!(output.code, 1);
+        output.stdout.contains("may not have been fetched")
+    };
+    (0..3).for_each(|n| drop(a.work(&format!("file{n}"))));
+    push(&a);
+    a.git(&["pull", "-q", "origin", "main"]);
+    assert!(!advises(&a), "the commits are its own");
+    b.git(&["pull", "-q", "origin", "main"]);
+    assert!(advises(&b));
+    b.ok(&["sync"]);
+    assert!(!advises(&b));
+    b.git(&["pull", "-q"]);
+    assert!(!advises(&b));
+}

@@ -54,7 +54,8 @@ fn entries_follow_a_rewrite_with_hooks_or_without() {
             rewrite(&team, &repo);
 
             assert_ne!(repo.head(), old, "{case}");
-            assert_eq!((repo.state().as_deref(), repo.lag()), (Some("After: Two commits"), Some(0)), "{case}");
+            let lag = u64::from(matches!(name, "amend" | "autosquash"));
+            assert_eq!((repo.state().as_deref(), repo.lag()), (Some("After: Two commits"), Some(lag)), "{case}");
             assert_eq!(repo.titles(&["--commit", "HEAD", "--kind", "decision"]), ["Keep it"], "{case}");
             assert_eq!(repo.status_of(&decision), "active", "{case}");
             if !has_hooks || name == "commit-tree" {
@@ -82,7 +83,7 @@ fn the_hook_follows_rewrites_that_no_fingerprint_could() {
     push(&a);
     team.squash("topic", "Squashed");
     let fresh = team.member("fresh");
-    assert_eq!((fresh.state().unwrap(), fresh.lag()), ("After: Drifting".into(), Some(0)));
+    assert_eq!((fresh.state().unwrap(), fresh.lag()), ("After: Drifting".into(), Some(1)));
 }
 
 #[test]
@@ -108,7 +109,8 @@ fn a_squash_onto_a_moved_main_is_known_in_a_fresh_clone() {
         let fresh = team.member("fresh");
         assert_ne!(fresh.try_git(&["cat-file", "-e", &old]).code, 0);
         assert_eq!((fresh.state().unwrap(), fresh.status_of(&decision)), ("After: The topic".into(), "active".into()));
-        assert_eq!(fresh.json(&["status"])["unrecorded"], serde_json::json!([fresh.git(&["rev-parse", "HEAD~1"])]));
+        let unrecorded = ["HEAD", "HEAD~1"].map(|commit| fresh.git(&["rev-parse", commit]));
+        assert_eq!(fresh.json(&["status"])["unrecorded"], serde_json::json!(unrecorded[usize::from(!adds_a_commit)..]));
         assert_eq!(["Edit the top", ": The topic"].map(|line| fresh.note("HEAD").matches(line).count()), [1, 1]);
 
         a.git(&["checkout", "-q", "main"]);
@@ -129,7 +131,7 @@ fn a_local_squash_of_a_branch_that_went_on_after_its_record_is_known() {
     a.git(&["commit", "-q", "-m", "Squashed"]);
     a.git(&["branch", "-qD", "topic"]);
     assert_has(&a.note("HEAD"), "Local");
-    assert_eq!(a.lag(), Some(0));
+    assert_eq!(a.lag(), Some(1));
 }
 
 #[test]
@@ -186,12 +188,12 @@ fn a_reviewers_commit_is_found_through_the_pull_requests_head() {
     reviewer.git(&["push", "-q", "origin", "topic", "topic:refs/pull/7/head"]);
     team.squash("topic", "The topic (#7)");
 
-    assert_eq!(team.plain("ci", &[]).json(&["check", "--ci"])["lag"], 0);
+    assert_eq!(team.plain("ci", &[]).json(&["check", "--ci"])["lag"], 1);
     let b = team.member("b");
     b.ok(&["sync"]);
     assert_eq!(b.status_of(&record), "active");
     team.remote.git(&["update-ref", "-d", "refs/pull/7/head"]);
-    assert_eq!(team.member("later").lag(), Some(0));
+    assert_eq!(team.member("later").lag(), Some(1));
 }
 
 #[test]
@@ -245,7 +247,7 @@ fn two_commits_with_one_author_second_and_subject_are_no_copies() {
     a.record("HUSH");
     a.write("file.txt", "amended\n");
     without_hooks(&a).git(&["commit", "-qa", "--amend", "--no-edit"]);
-    assert_eq!((a.state().unwrap(), a.lag()), ("After: HUSH".into(), Some(0)));
+    assert_eq!((a.state().unwrap(), a.lag()), ("After: HUSH".into(), Some(1)));
     a.git(&["checkout", "-q", "main"]);
     a.commit("file.txt", "public\n", "wip");
     push(&a);

@@ -4,7 +4,7 @@ use crate::commands::{Context, Outcome, exit};
 use crate::entry::{Kind, secrets};
 use crate::error::{Context as _, Error, ErrorKind, Result};
 use crate::git::Oid;
-use crate::recorder::{Filter, Recorder};
+use crate::recorder::{Base, Filter, Recorder};
 use crate::render::ci::{Verdict, annotation};
 use crate::render::json;
 
@@ -65,8 +65,8 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
 fn judge(args: &Args, context: &Context) -> Result<(Recorder, Option<Oid>, Verdict)> {
     let given = |flag: &Option<String>| flag.clone().filter(|value| !value.is_empty());
     let (recorder, base) = if args.ci {
-        let base = given(&args.base).or_else(forge_base);
-        let (recorder, base) = Recorder::for_ci(".".as_ref(), base.as_deref(), given(&args.remote).as_deref())?;
+        let base = given(&args.base).map(|revision| Base { revision, ..Base::default() }).or_else(forge_base);
+        let (recorder, base) = Recorder::for_ci(".".as_ref(), base.as_ref(), given(&args.remote).as_deref())?;
         context.warn_of_unreadable(&recorder)?;
         (recorder, base)
     } else {
@@ -83,25 +83,34 @@ fn judge(args: &Args, context: &Context) -> Result<(Recorder, Option<Oid>, Verdi
         standing.lag = Some(recorder.history().lag(base)?);
     }
     standing.threshold = args.threshold.map_or(standing.threshold, |threshold| threshold as usize);
+    standing.may_lack_entries = match &standing.lag {
+        Some(lag) if !args.ci && standing.is_stale() => recorder.may_lack_entries(lag)?,
+        _ => false,
+    };
     let is_listed = !context.json && (args.ci || standing.is_stale()) || variable("GITHUB_STEP_SUMMARY").is_some();
     let listed = standing.lag.iter().flat_map(|lag| &lag.commits).filter(|_| is_listed);
     let unrecorded = listed.map(|&commit| recorder.repo().commit(commit)).collect::<Result<_>>()?;
     Ok((recorder, base, Verdict { standing, unrecorded, is_ci: args.ci }))
 }
 
-/// The target of the pull request that this job runs for.
-fn forge_base() -> Option<String> {
-    let on_github = || {
-        let event: serde_json::Value =
-            serde_json::from_slice(&std::fs::read(variable("GITHUB_EVENT_PATH")?).ok()?).ok()?;
-        ["/pull_request/base/sha", "/merge_group/base_sha"]
-            .iter()
-            .find_map(|path| event.pointer(path)?.as_str().map(str::to_owned))
+/// The base of the pull request that this job runs for.
+fn forge_base() -> Option<Base> {
+    let event = variable("GITHUB_EVENT_PATH").and_then(|path| std::fs::read(path).ok());
+    let event: serde_json::Value = event.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
+    let given = |variables: &[&str], paths: &[&str]| {
+        let in_event = || paths.iter().find_map(|path| event.pointer(path)?.as_str().map(str::to_owned));
+        variables.iter().find_map(|name| variable(name)).or_else(in_event)
     };
-    ["GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "CI_MERGE_REQUEST_DIFF_BASE_SHA"]
-        .into_iter()
-        .find_map(variable)
-        .or_else(on_github)
+    let target = given(&["GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME"], &["/pull_request/base/ref"]);
+    let head = given(&["CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"], &["/pull_request/head/sha"]);
+    let commit = given(
+        &["CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA"],
+        &["/pull_request/base/sha", "/merge_group/base_sha"],
+    );
+    match commit {
+        Some(revision) => Some(Base { revision, target, head: head.and_then(|head| head.parse().ok()) }),
+        None => target.map(|revision| Base { revision, ..Base::default() }),
+    }
 }
 
 /// What reviewers are shown: the entries on the commits judged, or with no base on HEAD.

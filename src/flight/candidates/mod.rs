@@ -188,7 +188,7 @@ pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
 
 fn after_command(moment: &mut Moment<'_>, ran: &Ran) -> Result<()> {
     let trouble = &mut moment.flight.state.trouble;
-    if let Some(file) = ran.verdict.as_ref().and_then(|verdict| trouble.tested(verdict.passed)) {
+    if let Some(file) = ran.tests_passed().and_then(|passed| trouble.tested(passed)) {
         moment.reply.context.push(say!(moment.lang,
             "flightwake: tests have failed after each of {LOOP_ROUNDS} rounds of edits to {file}. Read the failure afresh, and question the approach, before another edit.",
             "flightwake:{file} 已改了 {LOOP_ROUNDS} 輪,測試每次都失敗。再改之前,請重讀失敗訊息並檢討做法。",
@@ -197,8 +197,8 @@ fn after_command(moment: &mut Moment<'_>, ran: &Ran) -> Result<()> {
     }
     match &ran.symptom {
         Some(symptom) if !moment.is_known_trap => failed(moment, ran, symptom),
-        None if (ran.exit == Some(0) || ran.verdict.is_some()) && !ran.failed => {
-            let fixed = trouble.succeeded(&ran.command, || !ran.script.only_reads() && ran.verdict.is_none());
+        None if (ran.exit == Some(0) || ran.tests_passed().is_some()) && !ran.failed => {
+            let fixed = trouble.succeeded(&ran.command, || !ran.script.only_reads() && ran.tests_passed().is_none());
             fixed.into_iter().try_for_each(|failure| keep_fix(moment, failure))
         }
         _ => Ok(()),

@@ -38,7 +38,7 @@ pub fn work(flights: &Flights, host: Host, transcript: &Path, read: Reader) -> R
                 vec![What::Replied(prose::closing(&text))]
             }
             Item::Tool(call, outcome) => {
-                let facts = Facts::of(flights, &cwd, &call, &outcome);
+                let facts = Facts::of(flights, &cwd, &call, &outcome, Vec::new);
                 let mut lines = facts.lines(None, at, None);
                 lines.retain(|line| !matches!(line, What::Command { .. }));
                 lines.extend(facts.described_commits().into_iter().map(What::Commit));

@@ -1,6 +1,10 @@
 //! Under Codex's sandbox the agent's shell cannot write to the git dir, but hooks can. So a command that ran a probe
 //! there prints its result on one line, and the post-tool hook files it. The hook itself runs nothing.
+//!
+//! The line is signed with a key from the flight's journal, so a line that a test, a file or `echo` printed is only
+//! text. This is no defence against an agent that sets out to read the key.
 
+use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +15,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::flight::journal::What;
 use crate::flight::pipeline::Moment;
 use crate::flight::{Flights, excerpt};
-use crate::git::Repo;
+use crate::git::{Oid, Repo};
 use crate::recorder::{Draft, Measured, Recorder, StateChange, Wrapup};
 
 const MARK: &str = "flightwake-result: ";
@@ -69,15 +73,26 @@ impl Record {
 
 impl Parcel {
     /// The time makes each line one of a kind, so that a line which is printed again is not filed again.
-    pub fn line(&self) -> Result<String> {
+    pub fn line(&self, key: u64) -> Result<String> {
         let json = serde_json::to_string(&(chrono::Utc::now().timestamp_micros(), self))?;
-        Ok(format!("{MARK}{json}"))
+        Ok(format!("{MARK}{} {json}", signature(key, &json)))
     }
 
     /// The line to print in place of `error`, if that is a sandbox's doing and a hook is there to read the line.
     pub fn instead_of(&self, error: Error, repo: &Repo) -> Result<String> {
-        if error.kind == ErrorKind::ReadOnly && Flights::of(repo).own().is_some() { self.line() } else { Err(error) }
+        let key = || Flights::of(repo).own()?.handover_key;
+        (error.kind == ErrorKind::ReadOnly).then(key).flatten().map_or(Err(error), |key| self.line(key))
     }
+}
+
+/// The standard library seeds each hasher from the operating system.
+pub fn new_key() -> u64 {
+    RandomState::new().hash_one(std::process::id())
+}
+
+fn signature(key: u64, json: &str) -> String {
+    let key = key.to_string();
+    Oid::digest([key.as_str(), json, key.as_str()]).to_string()
 }
 
 /// Files the results in a finished command's output. What any other command prints is only text.
@@ -89,9 +104,9 @@ pub(super) fn collect(moment: &mut Moment<'_>, output: &str) -> Result<()> {
     }) {
         return Ok(());
     }
-    for json in output.lines().filter_map(|line| line.strip_prefix(MARK)) {
-        if moment.flight.first_time(json)
-            && let Err(error) = receive(moment, json)
+    for line in output.lines().filter_map(|line| line.strip_prefix(MARK)) {
+        if moment.flight.first_time(line)
+            && let Err(error) = receive(moment, line)
         {
             let cause = excerpt(&error.to_string(), 400);
             moment.reply.context.push(super::words::not_filed(moment.lang, &cause));
@@ -100,7 +115,15 @@ pub(super) fn collect(moment: &mut Moment<'_>, output: &str) -> Result<()> {
     Ok(())
 }
 
-fn receive(moment: &mut Moment<'_>, json: &str) -> Result<()> {
+fn receive(moment: &mut Moment<'_>, line: &str) -> Result<()> {
+    let (signed, json) = line.trim_end().split_once(' ').unwrap_or_default();
+    let is_signed_by = |key: Option<u64>| key.is_some_and(|key| signature(key, json) == signed);
+    // A command may take another flight in this worktree for its own.
+    if !is_signed_by(moment.flight.state.handover_key)
+        && !moment.flights.here().iter().any(|flight| is_signed_by(flight.handover_key))
+    {
+        return Err(Error::new("the line is not as flightwake printed it"));
+    }
     match serde_json::from_str::<(i64, Parcel)>(json)?.1 {
         Parcel::Filing(filing) if filing.is_reserved() && moment.flight.state.guards.autonomy.is_some() => {
             Err(Error::new("only a person may loosen the guards of an unattended flight"))

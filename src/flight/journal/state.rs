@@ -44,6 +44,8 @@ pub struct State {
     pub predecessor: Option<String>,
     /// The local log's tip when the flight began.
     pub first_log: Option<Oid>,
+    /// Signs the results that commands print for this flight's hook to file.
+    pub handover_key: Option<u64>,
     /// When the latest tool call began.
     pub call_began: Option<DateTime<Utc>>,
     /// Digests of the files that were lately looked up in the log.

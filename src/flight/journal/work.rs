@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Logged, What};
 use crate::flight::event::{Task, TaskChange, TaskStatus};
+use crate::flight::signs::check_command::{Check, Role};
 use crate::flight::signs::prose::{self, Closing};
 use crate::flight::{excerpt, keep_latest};
 use crate::git::Oid;
 
 const MOST_FILES: usize = 50;
 const MOST_COMMITS: usize = 50;
+const MOST_RUNS: usize = 24;
 pub const MOST_STEPS: usize = 30;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,9 +24,21 @@ pub struct Commit {
     pub amends: bool,
 }
 
+/// A run of tests, or of another check such as a linter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TestRun {
     pub command: String,
+    #[serde(default)]
+    pub check: Check,
+    /// Where it ran, relative to the root.
+    #[serde(default)]
+    pub directory: String,
+    /// The test runner whose summary was seen, if that is known.
+    #[serde(default)]
+    pub runner: String,
+    /// Whether a summary showed that tests ran. None if the output did not say.
+    #[serde(default)]
+    pub ran_tests: Option<bool>,
     pub passed: bool,
     pub exit: Option<i32>,
     /// The runner's own last word, such as `12 passed`.
@@ -35,6 +49,33 @@ pub struct TestRun {
     pub head: Option<Oid>,
     /// Whether the flight has edited a file since.
     pub outdated: bool,
+}
+
+impl TestRun {
+    /// A command as it would be typed at the root.
+    pub fn name_in(directory: &str, command: &str) -> String {
+        if directory.is_empty() { command.to_owned() } else { format!("cd {directory} && {command}") }
+    }
+
+    pub fn is_filtered(&self) -> bool {
+        !self.check.filters.is_empty() || self.check.is_subset || !self.directory.is_empty()
+    }
+
+    /// Whether this run passed later, and took in all that `failed` ran.
+    pub fn mends(&self, failed: &Self) -> bool {
+        let is_same_tool = self.check.tool == failed.check.tool && self.directory == failed.directory;
+        // `make test` takes in `go test ./cart` if Go's summary shows in it. Two tasks may well be two suites.
+        let is_direct = failed.check.role == Role::Runner
+            || ["cargo check", "cargo build", "go build"].contains(&&*failed.check.tool);
+        let program = failed.check.tool.split(' ').next().unwrap_or_default();
+        let is_same_runner = !self.runner.is_empty() && (self.runner == failed.runner || self.runner == program);
+        let takes_in = is_same_tool || is_direct && is_same_runner && !self.is_filtered();
+        self.passed
+            && self.ran_tests != Some(false)
+            && self.ended >= failed.ended
+            && takes_in
+            && self.check.selects_all_of(&failed.check)
+    }
 }
 
 /// The fields of a checkpoint that were given on purpose. Each replaces the drafted field, and that one alone.
@@ -143,8 +184,13 @@ impl Work {
                 self.recorded = false;
             }
             What::Test(run) => {
-                self.tests.retain(|known| known.command != run.command);
-                keep_latest(&mut self.tests, run.clone(), 6);
+                self.tests.retain(|known| known.command != run.command && (known.passed || !run.mends(known)));
+                if self.tests.len() >= MOST_RUNS {
+                    // A failure that is forgotten could no longer stand in the way of green, so others go first.
+                    let least = self.tests.iter().enumerate().min_by_key(|(_, run)| (!run.passed, !run.is_filtered()));
+                    self.tests.remove(least.map_or(0, |(at, _)| at));
+                }
+                self.tests.push(run.clone());
             }
             What::Commit(commit) => {
                 if let Some(amended) = self.commits.pop_if(|_| commit.amends) {
@@ -269,8 +315,12 @@ impl Work {
         }
     }
 
+    pub fn last_test(&self) -> Option<&TestRun> {
+        self.tests.iter().rfind(|run| run.check.role != Role::Lint)
+    }
+
     pub fn draft(&self) -> Draft {
-        let mut draft = Draft { tests: self.tests.last().cloned(), ..self.draft.clone() };
+        let mut draft = Draft { tests: self.last_test().cloned(), ..self.draft.clone() };
         draft.files.truncate(20);
         draft
     }

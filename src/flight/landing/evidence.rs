@@ -1,4 +1,4 @@
-//! Which observed test run is evidence for the work tree as it is now.
+//! Which observed test run is evidence for the work tree as it is now, and whether it is enough for green.
 //!
 //! A hook has no time to hash the tree after each run. Instead a run counts only if nothing has changed since it ended:
 //! no edit in the journal, and no file, whoever touched it, with a later time. Then today's tree is the one it ran on.
@@ -10,32 +10,119 @@ use std::time::SystemTime;
 use crate::entry::Run;
 use crate::error::Result;
 use crate::flight::journal::work::{TestRun, Work};
+use crate::flight::signs::check_command::Role;
+use crate::flight::signs::test_run::Declared;
 use crate::git::Repo;
 use crate::recorder::{Measured, Recorder};
+use crate::render::Lang;
+use crate::say;
+use crate::store::team::{self, Key};
 
-/// A failure outranks a later pass, unless that pass was of the same command, or of a wider one.
+/// Tests that fail on this code come first. Otherwise it is the fullest run that passed, with what that run lacks.
 pub fn observed(recorder: &Recorder, work: &Work) -> Result<Option<Measured>> {
-    let mut runs: Vec<_> = work.tests.iter().filter(|run| !run.outdated).collect();
-    let Some(oldest) = runs.first() else { return Ok(None) };
+    let mut current: Vec<_> = work.tests.iter().filter(|run| !run.outdated).collect();
+    let Some(oldest) = current.first() else { return Ok(None) };
     let changed = last_change(recorder.repo(), oldest)?;
-    runs.retain(|run| changed <= SystemTime::from(run.ended));
-    let is_mended = |failed: &TestRun| {
-        runs.iter().any(|run| run.passed && run.ended > failed.ended && is_part_of(&failed.command, &run.command))
-    };
-    let Some(run) = runs.iter().rfind(|run| !run.passed && !is_mended(run)).or(runs.last()) else { return Ok(None) };
+    current.retain(|run| changed <= SystemTime::from(run.ended));
+    let team = recorder.store().team();
+    let declared = Declared::all_in(&team.all(recorder.repo(), Key::Check));
+    let declared: Vec<_> = declared.iter().map(|it| TestRun::name_in(&it.directory, &it.command)).collect();
+    let runs = Runs { all: &work.tests, current, declared, lang: recorder.lang() };
+    let Some(run) = runs.failure().or_else(|| runs.best_pass()) else { return Ok(None) };
+    let unreadable = (team.is_unreadable() && runs.declared.is_empty()).then(|| {
+        let file = team::FILE;
+        say!(runs.lang, "{file} cannot be read", "無法讀取 {file}", "无法读取 {file}", "{file} を読めません")
+    });
     let exit = if run.passed { 0 } else { run.exit.filter(|&exit| exit != 0).unwrap_or(1) };
     Ok(Some(Measured {
         command: run.command.clone(),
         run: Run { exit, millis: run.millis },
         output: run.summary.clone().unwrap_or_default(),
         tree: recorder.contents_hash()?,
+        missing: unreadable.or_else(|| runs.missing(run)).filter(|_| run.passed),
     }))
 }
 
-/// `pytest tests/a.py::one` is a part of `pytest tests`, but `npm run test:e2e` is no part of `npm run test`.
-fn is_part_of(command: &str, wider: &str) -> bool {
-    let narrows = |rest: &str| rest.is_empty() || [" ", "/", "::"].iter().any(|joint| rest.starts_with(joint));
-    command.strip_prefix(wider.trim_end_matches('/')).is_some_and(narrows)
+struct Runs<'a> {
+    /// The latest run of each command, oldest first.
+    all: &'a [TestRun],
+    /// Those of the code as it is now.
+    current: Vec<&'a TestRun>,
+    /// The commands of `flightwake.check`.
+    declared: Vec<String>,
+    lang: Lang,
+}
+
+impl Runs<'_> {
+    fn is_declared(&self, run: &TestRun) -> bool {
+        self.declared.contains(&run.command)
+    }
+
+    fn is_test(&self, run: &TestRun) -> bool {
+        run.check.role != Role::Lint || self.is_declared(run)
+    }
+
+    fn pass_of(&self, command: &str) -> Option<&TestRun> {
+        self.current.iter().copied().find(|run| run.passed && run.command == command)
+    }
+
+    /// A failure stands until a later run that takes it in has passed. The declared check takes in everything.
+    fn still_fails(&self, failed: &TestRun) -> bool {
+        let passed_since = |command: &String| self.pass_of(command).is_some_and(|run| run.ended > failed.ended);
+        let is_overruled = !self.declared.is_empty() && self.declared.iter().all(passed_since);
+        !failed.passed && !is_overruled && !self.all.iter().any(|run| run.mends(failed))
+    }
+
+    fn failure(&self) -> Option<&TestRun> {
+        self.current.iter().copied().rfind(|run| self.is_test(run) && self.still_fails(run))
+    }
+
+    fn best_pass(&self) -> Option<&TestRun> {
+        let passes = self.current.iter().copied().filter(|run| run.passed && self.is_test(run));
+        passes.max_by_key(|run| (self.is_declared(run), run.ran_tests == Some(true), !run.is_filtered()))
+    }
+
+    /// Why `best` is not enough for green, if it is not.
+    fn missing(&self, best: &TestRun) -> Option<String> {
+        let lang = self.lang;
+        if let Some(command) = self.declared.iter().find(|command| self.pass_of(command).is_none()) {
+            return Some(say!(
+                lang,
+                "the project's check `{command}` has not passed on this code",
+                "專案的檢查 `{command}` 還沒在這份程式碼上通過",
+                "项目的检查 `{command}` 还没在这份代码上通过",
+                "プロジェクトのチェック `{command}` はこのコードでまだ成功していません"
+            ));
+        }
+        if let Some(TestRun { command, .. }) = self.all.iter().rfind(|run| self.still_fails(run)) {
+            return Some(say!(
+                lang,
+                "`{command}` failed and has not passed since",
+                "`{command}` 失敗後還沒再通過",
+                "`{command}` 失败后还没再通过",
+                "`{command}` は失敗したまま、その後成功していません"
+            ));
+        }
+        let is_declared = !self.declared.is_empty();
+        if best.ran_tests == Some(false) || best.ran_tests.is_none() && !is_declared {
+            return Some(say!(
+                lang,
+                "its output shows no test that ran",
+                "輸出中看不到任何測試執行過",
+                "输出中看不到任何测试运行过",
+                "出力からはテストの実行を確認できません"
+            ));
+        }
+        (best.is_filtered() && !is_declared).then(|| {
+            say!(
+                lang,
+                "it ran only a part of the tests",
+                "只執行了部分測試",
+                "只运行了部分测试",
+                "テストの一部しか実行していません"
+            )
+        })
+    }
 }
 
 /// When a file that git does not ignore was last changed, added or removed.

@@ -10,7 +10,7 @@ use super::journal::What;
 use super::pipeline::Moment;
 use super::{Flights, State, candidates, commits};
 use crate::entry::text::clip;
-use crate::entry::{Field, Kind};
+use crate::entry::{Field, Health, Kind};
 use crate::error::Result;
 use crate::recorder::{Draft, Recorder, Wrapup, Written};
 use crate::say;
@@ -58,7 +58,10 @@ fn fill(recorder: &Recorder, flight: &State, Wrapup { draft, change }: &mut Wrap
         change.next = work.pending.iter().filter(|step| !is_closed(step)).chain(kept).cloned().collect();
     }
     if change.measured.is_none() {
-        change.measured = evidence::observed(recorder, &flight.work)?;
+        // Whoever states what passed, and calls it green, is not contradicted by a run that merely says less.
+        let is_vouched_for = change.tests.is_some() && change.health == Some(Health::Green);
+        let observed = evidence::observed(recorder, &flight.work)?;
+        change.measured = observed.filter(|run| run.missing.is_none() || !is_vouched_for);
     }
     Ok(())
 }
@@ -68,7 +71,7 @@ pub fn record(recorder: &Recorder, session: Option<&str>, mut wrapup: Wrapup) ->
         return Ok(Landed { written: recorder.record(wrapup)?, remarks: Vec::new() });
     };
     fill(recorder, &flight, &mut wrapup)?;
-    let outdated = flight.work.tests.last().filter(|_| wrapup.change.measured.is_none()).map(|run| {
+    let outdated = flight.work.last_test().filter(|_| wrapup.change.measured.is_none()).map(|run| {
         let command = &run.command;
         say!(
             recorder.lang(),
@@ -78,8 +81,18 @@ pub fn record(recorder: &Recorder, session: Option<&str>, mut wrapup: Wrapup) ->
             "`{command}` は最後の変更より前の実行なので、この記録の証拠にはなりません。"
         )
     });
+    let missing = wrapup.change.measured.as_ref().filter(|_| wrapup.change.health.is_none()).and_then(|run| {
+        let (command, missing) = (&run.command, run.missing.as_ref()?);
+        Some(say!(
+            recorder.lang(),
+            "Health is yellow: `{command}` passed, but {missing}.",
+            "健康度為 yellow:`{command}` 通過,但{missing}。",
+            "健康度为 yellow:`{command}` 通过,但{missing}。",
+            "健全性は yellow です。`{command}` は成功しましたが、{missing}。"
+        ))
+    });
     let mut landed = landed(recorder, &flight, recorder.record(wrapup)?);
-    landed.remarks.splice(..0, outdated);
+    landed.remarks.splice(..0, outdated.or(missing));
     Ok(landed)
 }
 
@@ -143,13 +156,14 @@ pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
         )
     } else if unrecorded > 0 && standing.is_stale() {
         let lag = standing.lag_count().unwrap_or_default();
+        let advice = standing.fetch_advice(lang).map(|advice| format!(" {advice}")).unwrap_or_default();
         say!(
             lang,
             "flightwake: {lag} commits are not recorded, so STATE is stale. Record this work with the flightwake `record` tool or `git flightwake record -m TEXT`, then finish.",
             "flightwake:有 {lag} 個 commit 尚未記錄,STATE 已過期。請用 flightwake 的 `record` 工具或 `git flightwake record -m TEXT` 記錄這段工作,再結束。",
             "flightwake:有 {lag} 个 commit 尚未记录,STATE 已过期。请用 flightwake 的 `record` 工具或 `git flightwake record -m TEXT` 记录这段工作,再结束。",
             "flightwake:未記録のコミットが {lag} 件あり、STATE が古くなっています。flightwake の `record` ツールか `git flightwake record -m TEXT` でこの作業を記録してから終了してください。"
-        )
+        ) + &advice
     } else if recorder.ready()? > 0 {
         say!(
             lang,

@@ -125,7 +125,7 @@ mod tests {
         ) {
             let failure = Failure::new("make", &text);
             failure.is(&Cue { id: Oid::digest([""]), error: Some(text.clone()), symptom: Some(text.clone()) });
-            test_run::of("pytest | tail", &shell::read("pytest | tail"), &Outcome::of_command(Some(0), &*text));
+            test_run::of("pytest | tail", &shell::read("pytest | tail"), &Outcome::of_command(Some(0), &*text), Vec::new);
             if let Some(found) = symptom::of(&text) {
                 prop_assert!(failure.matches(&symptom::pattern(&found.line)), "{found:?}");
             }

@@ -1,188 +1,469 @@
-//! Whether a shell command ran tests, and whether they passed.
+//! Which tests and other checks a shell command ran, and whether each passed.
 //!
-//! An exit code is believed only where it is the runner's own: after `cargo test | tail` it is `tail`'s. Elsewhere the
+//! An exit code is believed only where it is the check's own: after `cargo test | tail` it is `tail`'s. Elsewhere the
 //! runner's summary decides, and with neither there is no verdict.
 
-use crate::entry::text::tail;
+use super::check_command::{self, Check, Role};
+use super::summary::Summary;
 use crate::flight::event::Outcome;
 use crate::flight::excerpt;
-use crate::guard::shell::{Command, Script};
+use crate::guard::shell::{self, Command, Script};
 
 #[derive(Debug, PartialEq)]
 pub struct Verdict {
+    /// The check's own words, without the rest of the shell line.
+    pub command: String,
+    pub check: Check,
     pub passed: bool,
     pub summary: Option<String>,
+    /// The test runner whose summary was seen; empty if none was, or it is not known.
+    pub runner: &'static str,
+    /// Whether a summary shows that tests ran. None if the output does not say.
+    pub ran_tests: Option<bool>,
     /// The command went on to change files, so the run is not of the tree that it left.
     pub outdated: bool,
-    /// Where the runner ran, relative to where the command began.
+    /// Where the check ran, relative to where the command began.
     pub directory: String,
 }
 
-pub fn of(source: &str, script: &Script, outcome: &Outcome) -> Option<Verdict> {
-    if matches!(outcome.exit, Some(126 | 127)) {
-        return None;
-    }
-    // `mount` exits 0 whatever became of its command.
-    let is_mounted = |command| script.lineage(command).any(|outer| outer.program == "git-flightwake");
-    let at =
-        script.commands.iter().rposition(|command| !command.remote && runs_tests(command) && !is_mounted(command))?;
-    let (runner, later) = (&script.commands[at], &script.commands[at + 1..]);
-    let joints = source.trim().replace("&&", "").replace(">&", "");
-    let is_negated = joints.split_whitespace().any(|word| word == "!");
-    let comes_last = later.is_empty() && !is_negated && !joints.contains("||") && !joints.ends_with('&');
-    let all_had_to_succeed = !is_negated && !joints.contains([';', '\n', '|', '&']);
-    let beheaded = runner.piped_to.is_some_and(|reader| script.commands[reader].program != "tail")
-        && later.iter().any(|command| matches!(command.program.as_str(), "head" | "grep" | "rg"));
+/// One command of a `flightwake.check`, which may join several with `&&`.
+#[derive(Debug, PartialEq)]
+pub struct Declared {
+    pub command: String,
+    /// Relative to the root.
+    pub directory: String,
+}
 
-    let said = Summary::of(&outcome.output);
-    let passed = match outcome.exit {
-        Some(0) if comes_last || all_had_to_succeed => true,
-        Some(_) if comes_last => false,
-        _ if said.failed.is_some() => false,
-        _ if said.passed.is_some() && !beheaded && (outcome.exit.is_some() || outcome.finished) => true,
-        _ => return None,
+impl Declared {
+    pub fn all_in(settings: &[String]) -> Vec<Self> {
+        let mut declared = Vec::new();
+        for script in settings.iter().map(|setting| shell::read(setting)) {
+            for command in &script.commands {
+                let words = check_command::words(&script, command).filter(|words| !is_plumbing(&words[0]));
+                declared
+                    .extend(words.map(|words| Self { command: name(&words), directory: command.directory.clone() }));
+            }
+        }
+        declared
+    }
+}
+
+fn is_plumbing(program: &str) -> bool {
+    matches!(program, "cd" | "pushd" | "popd" | "set" | "export" | "echo" | "true" | "source" | "." | "tee" | "tail")
+}
+
+/// The words as one would type them.
+fn name(words: &[String]) -> String {
+    let quoted = |word: &String| match word.contains([' ', '|', ';', '&', '(', '$', '"']) {
+        true => format!("'{word}'"),
+        false => word.clone(),
     };
-    if passed && said.empty && said.passed.is_none() {
-        return None;
-    }
-    let summary = if passed { said.passed } else { said.failed };
-    let outdated = later.iter().any(|command| command.program != "tee" && command.written().next().is_some());
-    Some(Verdict {
-        passed,
-        summary: summary.map(|line| excerpt(line, 100)),
-        outdated,
-        directory: runner.directory.clone(),
-    })
+    excerpt(&words.iter().map(quoted).collect::<Vec<_>>().join(" "), 200)
 }
 
-fn runs_tests(command: &Command) -> bool {
-    const NOT_A_RUN: [&str; 8] =
-        ["--help", "-h", "--version", "--no-run", "--list", "--collect-only", "--co", "--dry-run"];
+/// `declared` is asked for only if the line runs something that is not known to be harmless.
+pub fn of(source: &str, script: &Script, outcome: &Outcome, declared: impl FnOnce() -> Vec<Declared>) -> Vec<Verdict> {
+    if matches!(outcome.exit, Some(126 | 127)) || script.cut_short || script.commands.iter().all(is_viewer) {
+        return Vec::new();
+    }
+    let declared = declared();
+    let found: Vec<_> = (0..script.commands.len()).filter_map(|at| Found::at(source, script, at, &declared)).collect();
+    if found.is_empty() || names_nothing(&outcome.output) {
+        return Vec::new();
+    }
+    let line = Line::new(source, script, outcome, found.len());
+    found.into_iter().filter_map(|found| line.verdict(found)).collect()
+}
+
+/// Programs that may print the summary of some other run.
+fn is_viewer(command: &Command) -> bool {
+    let viewers =
+        ["git", "gh", "glab", "cat", "tail", "head", "grep", "rg", "sed", "awk", "echo", "printf", "ls", "cd"];
+    viewers.contains(&command.program.as_str())
+}
+
+/// A task that does not exist has not failed.
+fn names_nothing(output: &str) -> bool {
+    let signs = [
+        "Missing script: ",
+        "error: Script not found",
+        "No rule to make target 'test'.",
+        "does not contain recipe",
+        "error: no such command",
+        "error: unrecognized subcommand",
+        "No module named pytest",
+        "error: unrecognized arguments",
+        "error: unexpected argument",
+        "ERROR: file or directory not found",
+    ];
+    output.len() < 2000 && signs.iter().any(|sign| output.contains(sign))
+}
+
+/// A check among a script's commands.
+struct Found {
+    at: usize,
+    command: String,
+    check: Check,
+    is_declared: bool,
+}
+
+impl Found {
+    fn at(source: &str, script: &Script, at: usize, declared: &[Declared]) -> Option<Self> {
+        let command = &script.commands[at];
+        // `mount` exits 0 whatever became of its command.
+        if command.remote || script.lineage(command).any(|outer| outer.program == "git-flightwake") {
+            return None;
+        }
+        let mut words = check_command::words(script, command)?;
+        let is_declared = declared.iter().any(|declared| declared.command == name(&words));
+        // `bin/test` is a script, and `test` is the shell's own.
+        let is_builtin = words[0] == "test" && !source.contains("/test");
+        let environment: Vec<_> = script.lineage(command).flat_map(|it| it.environment.clone()).collect();
+        let is_listed = !is_viewer(command) && !is_builtin && words[0] != "git-flightwake";
+        let mut check = is_listed.then(|| Check::of(&words, &environment)).flatten();
+        if is_declared && check.is_none() {
+            check = Some(Check { role: Role::Task, tool: name(&words), ..Check::default() });
+        }
+        let check = check?;
+        // A variable that picks tests is part of the command, which is then no longer the declared one.
+        words.splice(..0, environment.into_iter().filter(|variable| check.filters.contains(variable)));
+        Some(Self { at, command: name(&words), check, is_declared })
+    }
+}
+
+/// What is known of a whole shell line.
+struct Line<'a> {
+    source: &'a str,
+    script: &'a Script,
+    outcome: &'a Outcome,
+    said: Summary<'a>,
+    checks: usize,
+    /// Its exit code is that of its last command.
+    ends_plainly: bool,
+    /// It exits 0 only if every command did.
+    all_must_succeed: bool,
+}
+
+impl<'a> Line<'a> {
+    fn new(source: &'a str, script: &'a Script, outcome: &'a Outcome, checks: usize) -> Self {
+        let joints = source.trim().replace("\\\n", " ").replace("&&", "").replace(">&", "").replace("&>", "");
+        let is_negated = joints.split_whitespace().any(|word| word == "!");
+        let is_in_loop = joints.split([' ', ';', '\n']).any(|word| matches!(word, "done" | "fi"));
+        let ends_plainly = !is_negated && !is_in_loop && !joints.contains("||") && !joints.ends_with('&');
+        let all_must_succeed = !is_negated && !joints.contains([';', '\n', '|', '&', '`']) && !joints.contains("$(");
+        let mut said = Summary::of(&outcome.output);
+        said.passed.take_if(|summary| source.contains(*summary));
+        Self { source, script, outcome, said, checks, ends_plainly, all_must_succeed }
+    }
+
+    fn verdict(&self, Found { at, command, mut check, is_declared }: Found) -> Option<Verdict> {
+        let said = &self.said;
+        let has_summary = said.passed.is_some() || said.failed.is_some();
+        // A task such as `check` or `ci` may turn out to run tests.
+        if matches!(check.role, Role::Task | Role::Lint) && has_summary && self.checks == 1 && check.tool.contains(' ')
+            || check.role == Role::Task && (is_declared || has_summary && self.checks == 1)
+        {
+            check.role = Role::TestTask;
+        }
+        let passed = match check.role {
+            Role::Task => return None,
+            Role::Lint => self.lint_passed(at)?,
+            Role::Runner | Role::TestTask => self.tests_passed(at, check.role)?,
+        };
+        let is_lint = check.role == Role::Lint;
+        let ran_tests = (has_summary || said.found_no_tests).then_some(has_summary).filter(|_| !is_lint);
+        // Some runners exit with an error when a filter matches nothing.
+        if !passed && ran_tests == Some(false) && said.error.is_none() {
+            return None;
+        }
+        check.is_subset |= said.is_filtered && !is_lint;
+        let summary = if passed { said.passed.filter(|_| !is_lint) } else { said.failed.or(said.error) };
+        Some(Verdict {
+            command,
+            check,
+            passed,
+            summary: summary.map(|line| excerpt(line, 100)),
+            runner: if is_lint { "" } else { said.runner },
+            ran_tests,
+            outdated: self.later(at).iter().any(changes_files),
+            directory: self.script.commands[at].directory.clone(),
+        })
+    }
+
+    fn later(&self, at: usize) -> &[Command] {
+        &self.script.commands[at + 1..]
+    }
+
+    /// Whether the check exited 0, if the line's exit code tells.
+    fn exited_well(&self, at: usize) -> Option<bool> {
+        let comes_last = self.later(at).is_empty() && self.ends_plainly;
+        match self.outcome.exit? {
+            0 => (comes_last || self.all_must_succeed).then_some(true),
+            _ => (comes_last && self.checks == 1).then_some(false),
+        }
+    }
+
+    fn tests_passed(&self, at: usize, role: Role) -> Option<bool> {
+        let said = &self.said;
+        match self.exited_well(at) {
+            // A task may swallow the exit code of the runner that it starts.
+            Some(true) => Some(role == Role::Runner || said.failed.is_none()),
+            Some(false) => Some(false),
+            None if said.failed.is_some() => Some(false),
+            // What a test logged may look like an error, unless it is the last thing that was printed.
+            None if said.error.is_some() => {
+                let is_telling = self.shows_the_end(at) || said.error.is_some_and(|line| line.starts_with("FAIL"));
+                (self.checks == 1 && is_telling).then_some(false)
+            }
+            None => {
+                // With `pipefail`, or after other checks, an error exit that nothing later explains is this one's.
+                let is_unexplained = self.outcome.failed && self.later(at).iter().all(passes_everything_on);
+                if is_unexplained {
+                    return Some(false);
+                }
+                // Go prints nothing after its last package, so a run that was stopped looks whole.
+                let may_be_stopped = said.runner == "go" && self.source.contains("timeout ");
+                (said.passed.is_some() && !said.is_incomplete && !may_be_stopped && self.shows_the_end(at))
+                    .then_some(true)
+            }
+        }
+    }
+
+    /// A linter that has nothing to say prints nothing.
+    fn lint_passed(&self, at: usize) -> Option<bool> {
+        self.exited_well(at).or_else(|| {
+            if self.said.error.is_some() && self.said.failed.is_none() {
+                return Some(false);
+            }
+            let tests_followed = self.all_must_succeed && (self.said.passed.is_some() || self.said.failed.is_some());
+            let is_quiet = self.outcome.output.trim().is_empty() && !self.source.contains("grep") && self.has_ended();
+            let is_clean = !self.outcome.failed && self.said.error.is_none() && (is_quiet || self.shows_the_end(at));
+            (tests_followed || is_clean).then_some(true)
+        })
+    }
+
+    fn has_ended(&self) -> bool {
+        self.outcome.exit.is_some() || self.outcome.finished
+    }
+
+    /// Whether the output has the end of what the check printed, and no other run's.
+    fn shows_the_end(&self, at: usize) -> bool {
+        let commands = &self.script.commands;
+        let check = &commands[at];
+        let first_reader = self.script.lineage(check).find_map(|command| command.piped_to);
+        let readers: Vec<_> = std::iter::successors(first_reader, |&reader| commands[reader].piped_to).collect();
+        let writers = self.script.lineage(check).chain(readers.iter().map(|&reader| &commands[reader]));
+        let logs: Vec<_> = writers.flat_map(Command::written).collect();
+        let is_faithful = |(index, command): (usize, &Command)| {
+            let mut files = command.args.iter().filter(|arg| arg.contains(['.', '/']));
+            match command.program.as_str() {
+                _ if readers.contains(&index) => passes_everything_on(command),
+                "cat" | "tail" => {
+                    files.all(|file| logs.contains(&shell::join(&command.directory, file)))
+                        && command.piped_to.is_none_or(|reader| passes_everything_on(&commands[reader]))
+                }
+                "head" | "grep" | "rg" | "sed" | "awk" => index < at,
+                _ => true,
+            }
+        };
+        self.has_ended() && !self.source.trim_end().ends_with('&') && commands.iter().enumerate().all(is_faithful)
+    }
+}
+
+/// Whether a command keeps the end of its input, and has no reason of its own to fail.
+fn passes_everything_on(command: &Command) -> bool {
+    matches!(command.program.as_str(), "tail" | "tee" | "cat")
+}
+
+fn changes_files(command: &Command) -> bool {
+    const GIT_VERBS: [&str; 11] = [
+        "stash",
+        "checkout",
+        "switch",
+        "restore",
+        "reset",
+        "apply",
+        "pull",
+        "merge",
+        "rebase",
+        "revert",
+        "cherry-pick",
+    ];
     let has = |words: &[&str]| command.args.iter().any(|arg| words.contains(&arg.as_str()));
-    let names_tests = |word: &str| word.split([':', '-', '_', '.']).any(|part| matches!(part, "test" | "tests"));
-    let mut operands = command.arguments.operands.iter().map(String::as_str).filter(|word| !word.starts_with('+'));
-    let first = operands.clone().next().unwrap_or_default();
-    !has(&NOT_A_RUN)
-        && match command.program.as_str() {
-            "pytest" | "py.test" | "unittest" | "tox" | "nox" | "jest" | "vitest" | "mocha" | "ctest" | "rspec"
-            | "phpunit" | "gotestsum" | "bats" => true,
-            "cargo" => matches!(first, "test" | "t") || first == "nextest" && has(&["run"]),
-            "npm" | "pnpm" | "yarn" | "bun" | "composer" => {
-                let script = operands.find(|word| !matches!(*word, "run" | "run-script")).unwrap_or_default();
-                matches!(script, "t" | "jest" | "vitest") || names_tests(script)
-            }
-            "make" | "gmake" | "just" | "task" | "rake" | "ninja" | "gradle" | "gradlew" | "mvn" | "mvnw" | "sbt" => {
-                operands.any(|target| {
-                    names_tests(target) && !target.contains("clean") || matches!(target, "check" | "verify")
-                })
-            }
-            "go" | "deno" | "dotnet" | "swift" | "mix" | "bazel" | "flutter" | "dart" | "meson" | "playwright"
-            | "rails" | "manage.py" | "stack" | "cabal" => first == "test",
-            "zig" => has(&["test"]),
-            "node" => has(&["--test"]),
-            "python" | "python3" => {
-                has(&["-m"]) && has(&["pytest", "unittest"]) || first.ends_with("manage.py") && has(&["test"])
-            }
-            "sh" | "bash" => first.ends_with(".sh") && names_tests(first.rsplit('/').next().unwrap_or_default()),
-            program => program.ends_with(".sh") && names_tests(program),
-        }
-}
-
-/// The last lines in which a runner reported passes and failures.
-#[derive(Default)]
-struct Summary<'a> {
-    passed: Option<&'a str>,
-    failed: Option<&'a str>,
-    /// It reported that there was nothing to run.
-    empty: bool,
-}
-
-impl<'a> Summary<'a> {
-    fn of(output: &'a str) -> Self {
-        const FAILURES: [&str; 8] = [
-            "FAIL",
-            "--- FAIL",
-            "not ok ",
-            "BUILD FAIL",
-            "error: could not compile",
-            "error: test failed",
-            "make: ***",
-            "npm error",
-        ];
-        let mut summary = Self::default();
-        for line in tail(output, 32_000).lines() {
-            let line = line.trim_matches(['=', ' ']);
-            let (passes, failures) = (
-                count(line, &["passed", "passing", "pass"]),
-                count(line, &["failed", "failing", "fail", "failures", "failure", "errors", "error"]),
-            );
-            if failures.is_some_and(|count| count > 0) || FAILURES.iter().any(|opening| line.starts_with(opening)) {
-                summary.failed = summary.failed.filter(|_| failures.is_none()).or(Some(line));
-            } else if passes == Some(0)
-                || ["no tests ran", "no tests to run", "Ran 0 tests"].iter().any(|none| line.contains(none))
-            {
-                summary.empty = true;
-            } else if passes.is_some()
-                || line.starts_with("ok  \t")
-                || line.contains("BUILD SUCCESS")
-                || line == "OK" && !summary.empty
-            {
-                summary.passed = Some(line);
-            }
-        }
-        summary
+    match command.program.as_str() {
+        "tee" => false,
+        "git" => command.arguments.operands.first().is_some_and(|verb| GIT_VERBS.contains(&verb.as_str())),
+        _ if has(&["--fix", "--write", "fmt", "format"]) && !has(&["--check"]) => true,
+        _ if command.args.iter().any(|task| task.ends_with(":fix")) => true,
+        _ => command.written().next().is_some(),
     }
-}
-
-/// The number beside one of `labels`, as in `3 passed` or `# pass 3`.
-fn count(line: &str, labels: &[&str]) -> Option<u64> {
-    if !labels.iter().any(|label| line.contains(label)) {
-        return None;
-    }
-    let words: Vec<_> = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let before = words.windows(2).filter(|pair| labels.contains(&pair[1])).filter_map(|pair| pair[0].parse().ok());
-    before.max().or_else(|| match words[..] {
-        [label, number] | ["ℹ", label, number] if labels.contains(&label) => number.parse().ok(),
-        _ => None,
-    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// `whole`, `part`, `empty` or `failed` for the last check in the line, or `unknown`.
+    fn judge(command: &str, exit: i32, output: &str) -> &'static str {
+        let verdicts = of(command, &shell::read(command), &Outcome::of_command(Some(exit), output), Vec::new);
+        match verdicts.last() {
+            None => "unknown",
+            Some(verdict) if !verdict.passed => "failed",
+            Some(verdict) if verdict.ran_tests != Some(true) => "empty",
+            Some(verdict) if verdict.check.is_subset || !verdict.check.filters.is_empty() => "part",
+            Some(_) => "whole",
+        }
+    }
+
+    const OK: &str = "test result: ok. 3 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out";
+    const BAD: &str = "test result: FAILED. 2 passed; 1 failed; 0 ignored";
+
     #[test]
-    fn a_verdict_needs_the_runners_own_exit_code_or_its_summary() {
-        const OK: &str = "test result: ok. 3 passed; 0 failed; 0 ignored";
-        const BAD: &str = "test result: FAILED. 2 passed; 1 failed; 0 ignored";
-        for (command, exit, output, expected) in [
-            ("cargo test", 0, OK, Some(true)),
-            ("cargo +nightly test -p a", 101, BAD, Some(false)),
-            ("cd web && CI=1 npm run test:unit", 0, "", Some(true)),
-            ("uv run python -m pytest -q", 1, "=== 1 failed, 2 passed in 1s ===", Some(false)),
-            ("go test ./... 2>&1", 0, "ok  \tshop\t0.1s", Some(true)),
-            ("make -C sub check", 2, "", Some(false)),
-            ("node --test | tail", 0, "# pass 4\n# fail 1", Some(false)),
-            ("cargo test 2>&1 | tail -5", 0, BAD, Some(false)),
-            ("cargo test 2>&1 | tail -5", 0, OK, Some(true)),
-            ("cargo test | head", 0, OK, None),
-            ("cargo test || true", 0, "", None),
-            ("! cargo test", 0, BAD, Some(false)),
-            ("pytest --color=yes | tail", 0, "\x1b[31m1 failed\x1b[0m, \x1b[32m2 passed", Some(false)),
-            ("pytest; echo done", 0, "done", None),
-            ("cargo test && git push", 1, OK, Some(true)),
-            ("cargo test nothing", 0, "test result: ok. 0 passed; 0 failed", None),
-            ("cargo test --no-run", 0, "", None),
-            ("cat goal-test/out.txt", 0, OK, None),
-            ("echo cargo test", 0, "cargo test", None),
-            ("git commit -m 'make test pass'", 0, "", None),
-            ("npm install test-utils", 0, "", None),
-            ("git flightwake mount --as tests -- cargo test", 0, "", None),
-            ("test -f a", 0, "", None),
-            ("pytest", 127, "pytest: command not found", None),
+    fn each_runners_summary_is_read_through_a_task_runner_and_a_pipe() {
+        for (passed, failed, empty) in [
+            ("=== 3 passed, 1 skipped in 0.1s ===", "1 failed, 2 passed in 0.1s", "no tests ran in 0.01s"),
+            (
+                "Ran 3 tests in 0.0s\n\nOK",
+                "Ran 3 tests in 0.0s\n\nFAILED (errors=1)",
+                "Ran 1 test in 0.0s\n\nOK (skipped=1)",
+            ),
+            (OK, BAD, "test result: ok. 0 passed; 0 failed; 0 ignored"),
+            (
+                "Summary [ 0.1s] 3 tests run: 3 passed, 0 skipped",
+                "Summary [ 0.1s] 2/3 tests run: 1 passed, 1 failed, 0 skipped",
+                "Summary [ 0.0s] 0 tests run: 0 passed, 3 skipped",
+            ),
+            (
+                "ok  \tshop\t(cached)\n?   \tshop/cmd\t[no test files]",
+                "ok  \tshop\t0.1s\nFAIL",
+                "ok  \tshop\t0.1s [no tests to run]",
+            ),
+            (
+                "Test Suites: 1 passed, 1 total\nTests:       3 passed, 3 total",
+                "Test Suites: 1 failed, 1 passed, 2 total\nTests:       3 passed, 3 total",
+                "Test Suites: 1 skipped, 0 of 1 total\nTests:       3 skipped, 3 total",
+            ),
+            (
+                " Test Files  1 passed (1)\n      Tests  3 passed (3)",
+                " Test Files  1 passed (1)\n      Tests  3 passed (3)\n     Errors  1 error",
+                "No test files found, exiting with code 0",
+            ),
+            ("  3 passing (4ms)", "  2 passing (4ms)\n  1 failing", "  0 passing (0ms)"),
+            ("# pass 3\n# fail 0\n# cancelled 0", "ℹ pass 3\nℹ fail 0\nℹ cancelled 1", "# pass 0\n# fail 0"),
+            (" 3 pass\n 0 fail\nRan 3 tests across 1 file. [9ms]", " 2 pass\n 1 fail", " 0 pass\n 0 fail"),
+            (
+                "3 examples, 0 failures",
+                "3 examples, 0 failures, 1 error occurred outside of examples",
+                "0 examples, 0 failures",
+            ),
+            (
+                "3 runs, 4 assertions, 0 failures, 0 errors, 0 skips",
+                "3 runs, 4 assertions, 0 failures, 1 errors, 0 skips",
+                "1 runs, 0 assertions, 0 failures, 0 errors, 1 skips",
+            ),
+            ("OK (3 tests, 4 assertions)", "Tests: 3, Assertions: 4, Failures: 1.", "No tests executed!"),
+            (
+                "[INFO] Tests run: 3, Failures: 0, Errors: 0, Skipped: 0\n[INFO] BUILD SUCCESS",
+                "[INFO] Tests run: 3, Failures: 0, Errors: 0, Skipped: 0\n[INFO] BUILD FAILURE",
+                "[INFO] Tests are skipped.\n[INFO] BUILD SUCCESS",
+            ),
+            (
+                "> Task :app:test\nBUILD SUCCESSFUL in 2s",
+                "3 tests completed, 1 failed",
+                "> Task :test NO-SOURCE\nBUILD SUCCESSFUL in 1s",
+            ),
+            (
+                "Passed!  - Failed:     0, Passed:     3, Skipped:     0, Total:     3",
+                "Test summary: total: 3, failed: 1, succeeded: 2, skipped: 0",
+                "Test summary: total: 0, failed: 0, succeeded: 0, skipped: 0",
+            ),
+            (
+                "100% tests passed, 0 tests failed out of 3",
+                "67% tests passed, 1 tests failed out of 3",
+                "No tests were found!!!",
+            ),
+            ("1 doctest, 3 tests, 0 failures", "3 tests, 1 failure", "3 tests, 0 failures, 3 excluded"),
+            (
+                "Executed 3 tests, with 0 failures (0 unexpected) in 0.1 (0.1) seconds",
+                "Executed 3 tests, with 0 failures (0 unexpected)\n✘ Test run with 2 tests failed after 0.1 seconds",
+                "Executed 0 tests, with 0 failures (0 unexpected) in 0.0 (0.0) seconds",
+            ),
+            (
+                "Running 3 tests using 1 worker\n  3 passed (1.2s)",
+                "  1 failed\n    a.spec.ts:3:1 › b\n  2 passed (1.2s)",
+                "  3 skipped",
+            ),
         ] {
-            let verdict = of(command, &crate::guard::shell::read(command), &Outcome::of_command(Some(exit), output));
-            assert_eq!(verdict.map(|verdict| verdict.passed), expected, "{command}");
+            for command in ["mise run test 2>&1 | tail -20", "just ci | tee log.out", "./scripts/test.sh; echo done"] {
+                assert_eq!(judge(command, 0, passed), "whole", "{command}: {passed}");
+                assert_eq!(judge(command, 0, failed), "failed", "{command}: {failed}");
+                assert_eq!(judge(command, 0, empty), "unknown", "{command}: {empty}");
+            }
+            assert_eq!(judge("make test", 0, empty), "empty", "{empty}");
+            let prefixed: String = failed.lines().map(|line| format!("[test] {line}\n")).collect();
+            assert_eq!(judge("mise run test | tail", 0, &prefixed), "failed", "{prefixed}");
+        }
+    }
+
+    #[test]
+    fn filters_are_known_also_when_a_task_runner_passes_them_on() {
+        let whole = "pytest -q -x --tb short -n 4 -p no:cacheprovider tests/;uv run python -m pytest -s;python3 -m unittest discover;\
+            cargo +nightly test --workspace --features a -- --nocapture;cargo nextest run;go test -race -count 1 ./...;\
+            npx vitest run --coverage;pnpm jest;node --test;npm test -- --ci;pnpm -r test;make -j 4 clean test;\
+            ./gradlew build;mvn -q verify;bundle exec rspec;ctest --test-dir build;rtk bun run test;bin/test;tox;\
+            timeout 60 cargo test;CI=1 npm run test:ci;python manage.py test;bash scripts/run-tests.sh";
+        let part = "pytest -k cart;pytest -qk cart;pytest -kcart;pytest tests/a.py;pytest --lf;pytest -m slow;python -m unittest a.B;\
+            cargo test cart;cargo test -p cart;cargo test --lib;cargo test -- --skip a;go test;go test ./cart;go test -run=A ./...;\
+            go test -short ./...;npx jest -t a;npm test -- a.test.js;npm test -- --grep=a;npm run test:unit;pnpm --filter web test;\
+            yarn workspace web test;make test PKG=cart;make -C web test;TEST=a.rb rake test;mise run test -- -run A;just test cart;\
+            mvn test -Dtest=A;mvn -pl a test;./gradlew :a:test;./gradlew test --tests A;dotnet test --filter A;ctest -R a;\
+            mix test a.exs:3;swift test --filter A;rspec -e a;node --test a.js;PYTEST_ADDOPTS=--lf pytest;python tests/test_a.py;\
+            tox -e py312;npx playwright test --project=firefox;python -m unittest discover -s a";
+        for (commands, expected) in [(whole, "whole"), (part, "part")] {
+            let wrong: Vec<_> = commands.split(';').filter(|command| judge(command, 0, OK) != expected).collect();
+            assert!(wrong.is_empty(), "not {expected}: {wrong:?}");
+        }
+        assert_eq!(judge("make test", 0, "3 passed, 9 deselected in 0.1s"), "part");
+    }
+
+    #[test]
+    fn a_verdict_needs_the_runners_own_exit_code_or_the_end_of_its_output() {
+        for (command, exit, output, expected) in [
+            ("cargo test", 101, BAD, "failed"),
+            ("make test", 2, "", "failed"),
+            ("make test", 0, BAD, "failed"),
+            ("npm test", 0, "", "empty"),
+            ("npm test", 1, "npm error Missing script: \"test\"", "unknown"),
+            ("pytest -k nothing", 5, "3 deselected in 0.01s", "unknown"),
+            ("cargo test > t.log 2>&1; tail -5 t.log", 0, OK, "whole"),
+            ("cargo test > t.log 2>&1; tail -5 old.log", 0, OK, "unknown"),
+            ("cargo test | head", 0, OK, "unknown"),
+            ("cargo test | grep ok | tail", 0, OK, "unknown"),
+            ("cargo test | sort | tail", 0, OK, "unknown"),
+            ("timeout 9 cargo test | grep ok", 0, OK, "unknown"),
+            ("timeout 9 cargo test | tail", 0, &format!("{OK}\nrunning 9 tests"), "unknown"),
+            ("set -o pipefail; cargo test | tail", 101, OK, "failed"),
+            ("make test | tail", 0, &format!("{OK}\nmake: *** [Makefile:2: test] Error 1"), "failed"),
+            ("npx jest 2>&1 | tail -4", 0, "Tests:       3 passed, 3 total", "unknown"),
+            ("npx playwright test | tail -1", 0, "  2 passed (1.2s)", "unknown"),
+            ("pytest >/dev/null; echo '3 passed in 1s'", 0, "3 passed in 1s", "unknown"),
+            ("cargo test || true", 0, "", "unknown"),
+            ("! cargo test", 0, BAD, "failed"),
+            ("pytest --color=yes | tail", 0, "\x1b[31m1 failed\x1b[0m, \x1b[32m2 passed", "failed"),
+            ("cargo test && git push", 1, OK, "whole"),
+            ("mypy && pytest", 1, "Found 4 errors in 1 file", "failed"),
+            ("cargo test --no-run", 0, "", "unknown"),
+            ("cat goal-test/out.txt", 0, OK, "unknown"),
+            ("gh run view --log", 0, OK, "unknown"),
+            ("docker logs ci", 0, OK, "unknown"),
+            ("ssh host cargo test", 0, OK, "unknown"),
+            ("git commit -m 'make test pass'", 0, OK, "unknown"),
+            ("npm install test-utils", 0, "", "unknown"),
+            ("git flightwake mount --as tests -- cargo test", 0, "", "unknown"),
+            ("test -f a", 0, "", "unknown"),
+            ("pytest", 127, "pytest: command not found", "unknown"),
+        ] {
+            assert_eq!(judge(command, exit, output), expected, "{command}");
         }
     }
 }

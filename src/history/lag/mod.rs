@@ -1,6 +1,8 @@
 //! Lag: the commits in a history that no STATE covers, less merges and ignored authors.
 //!
-//! A STATE covers its anchor's ancestors and their copies, never a copy's other ancestors.
+//! A STATE covers its anchor's ancestors and the copies that hold no other work, never a copy's other ancestors.
+
+mod rewritten;
 
 use gix::glob::wildmatch::Mode;
 
@@ -150,11 +152,13 @@ impl History {
         Ok(lag)
     }
 
-    fn is_covered_copy(&self, commit: Oid, covered: &Ranges) -> Result<bool> {
-        for (original, _) in self.copies().originals(commit)? {
-            if self.graph().find(original)?.is_some_and(|n| covered.contains(n))
-                || self.store.has_mark(COVERED, original)?
-            {
+    /// Whether any of `commits` is one of `tips` or an ancestor of one. Tips outside the known history are passed over.
+    pub fn reaches_any(&self, tips: &[Oid], commits: &[Oid]) -> Result<bool> {
+        let numbers = |commits: &[Oid]| commits.iter().map(|&it| self.graph().find(it)).collect::<Result<Vec<_>>>();
+        let wanted = numbers(commits)?;
+        for tip in numbers(tips)?.into_iter().flatten() {
+            let reach = self.graph().reach(tip)?;
+            if wanted.iter().flatten().any(|&n| reach.contains(n)) {
                 return Ok(true);
             }
         }
