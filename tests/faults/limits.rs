@@ -47,7 +47,7 @@ fn a_table_s_head_is_not_copied_into_every_row() {
 #[test]
 fn a_payload_with_too_many_values_is_refused() {
     let repo = World::new().repo("a");
-    assert_eq!(hook(&repo, json!(vec![0; 600_000])), "");
+    assert_has(&hook(&repo, json!(vec![0; 600_000])), r#""permissionDecision":"deny""#);
     assert_has(&repo.fw(&["doctor"]).stdout, "500000 values");
 }
 

@@ -61,10 +61,12 @@ pub fn find(text: &str) -> Vec<(&'static str, Range<usize>)> {
 fn find_in_run(text: &str, run: Range<usize>, found: &mut Vec<(&'static str, Range<usize>)>) {
     for &Shape(what, prefixes, shortest, punctuation) in SHAPES {
         for prefix in prefixes.split(' ') {
+            // The forges' prefixes end no ordinary word, so they count even when joined to the text before them.
+            let needs_boundary = !matches!(what, "a GitHub token" | "a GitLab token");
             let mut judged_to = 0;
             for (offset, _) in text[run.clone()].match_indices(prefix) {
                 let start = run.start + offset;
-                if start < judged_to || !begins_a_word(&text[..start]) {
+                if start < judged_to || (needs_boundary && !begins_a_word(&text[..start])) {
                     continue;
                 }
                 let rest = &text[start + prefix.len()..run.end];
