@@ -60,6 +60,9 @@ fn every_declared_check_must_pass_and_nothing_else_stands_in_for_one() {
         let line = health_after(settings, steps);
         assert!(line.starts_with(health) && line.contains(reason), "{steps:?}: {line}");
     }
+    let with_variable = "[flightwake]\ncheck = SLOW=1 pytest\n";
+    assert_has(&health_after(with_variable, &[("pytest", 0, PASSED)]), "`SLOW=1 pytest` has not passed");
+    assert_has(&health_after(with_variable, &[("SLOW=1 pytest | tail", 0, PASSED)]), "green");
     assert_has(&health_after("[flightwake", &[("pytest", 0, PASSED)]), "cannot be read");
 }
 

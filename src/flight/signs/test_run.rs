@@ -40,12 +40,20 @@ impl Declared {
         for script in settings.iter().map(|setting| shell::read(setting)) {
             for command in &script.commands {
                 let words = check_command::words(&script, command).filter(|words| !is_plumbing(&words[0]));
-                declared
-                    .extend(words.map(|words| Self { command: name(&words), directory: command.directory.clone() }));
+                let variables = environment(&script, command);
+                declared.extend(words.map(|words| Self {
+                    command: name(&[variables, words].concat()),
+                    directory: command.directory.clone(),
+                }));
             }
         }
         declared
     }
+}
+
+/// The `NAME=value` words before a command and its wrappers.
+fn environment(script: &Script, command: &Command) -> Vec<String> {
+    script.lineage(command).flat_map(|outer| outer.environment.clone()).collect()
 }
 
 fn is_plumbing(program: &str) -> bool {
@@ -115,10 +123,12 @@ impl Found {
             return None;
         }
         let mut words = check_command::words(script, command)?;
-        let is_declared = declared.iter().any(|declared| declared.command == name(&words));
+        let environment = environment(script, command);
+        let is_named = |name: &str| declared.iter().any(|declared| declared.command == name);
+        let has_declared_variables = is_named(&name(&[&environment[..], &words].concat()));
+        let is_declared = has_declared_variables || is_named(&name(&words));
         // `bin/test` is a script, and `test` is the shell's own.
         let is_builtin = words[0] == "test" && !source.contains("/test");
-        let environment: Vec<_> = script.lineage(command).flat_map(|it| it.environment.clone()).collect();
         let is_listed = !is_viewer(command) && !is_builtin && words[0] != "git-flightwake";
         let mut check = is_listed.then(|| Check::of(&words, &environment)).flatten();
         if is_declared && check.is_none() {
@@ -126,7 +136,8 @@ impl Found {
         }
         let check = check?;
         // A variable that picks tests is part of the command, which is then no longer the declared one.
-        words.splice(..0, environment.into_iter().filter(|variable| check.filters.contains(variable)));
+        let matters = |variable: &String| has_declared_variables || check.filters.contains(variable);
+        words.splice(..0, environment.into_iter().filter(matters));
         Some(Self { at, command: name(&words), check, is_declared })
     }
 }
