@@ -3,13 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Serialize, Serializer};
-use strum::{Display, EnumString, IntoStaticStr};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use strum::{EnumString, IntoStaticStr};
 
-use super::{Confidence, Health, Kind};
+use super::{Confidence, Health, Kind, unknown};
 
 /// In the order in which fields are stored and shown. A field's name is also its flag's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Field {
     /// A decision's or discard's subject, a trap's name, a fact's or rule's text, a record's first line.
@@ -62,31 +62,59 @@ pub enum Field {
     /// Globs, from the repository's root.
     Path,
     Tag,
+    /// A field that a later version wrote. It may have any number of values.
+    #[strum(disabled)]
+    Unknown(&'static str),
 }
 
 impl Field {
     pub fn is_list(self) -> bool {
         use Field::*;
-        matches!(self, InsteadOf | Doing | Done | Next | Question | Fact | File | Tool | Meta | Path | Tag)
+        matches!(self, InsteadOf | Doing | Done | Next | Question | Fact | File | Tool | Meta | Path | Tag | Unknown(_))
     }
 
     /// Whether an item of this kind may be given the field.
     pub fn belongs_to(self, kind: Kind) -> bool {
         use Field::*;
         let own: &[Field] = match kind {
-            Kind::Decision => &[Why, InsteadOf, Revisit],
-            Kind::Discard => &[Why, Revisit],
+            Kind::Decision => &[Why, InsteadOf],
             Kind::Trap => &[Type, Symptom, Cause, Confidence, Fix, Evidence, Error],
             Kind::Handoff => &[Scope, DoneWhen, Next, Question],
             Kind::Record => &[Summary, Doing, Done, Next, Tests, Prod, Range, File],
             Kind::Rule => &[Why, Evidence, Tool, Command, Input, Deny],
             _ => &[Why],
         };
-        matches!(self, Title | Body | Meta | Path | Tag) || own.contains(&self)
+        matches!(self, Title | Revisit | Body | Meta | Path | Tag) || own.contains(&self)
     }
 
     pub fn name(self) -> &'static str {
-        self.into()
+        match self {
+            Field::Unknown(name) => name,
+            known => known.into(),
+        }
+    }
+
+    /// The field that is stored under this name, known or not.
+    pub fn stored_as(name: &str) -> Option<Self> {
+        name.parse().ok().or_else(|| unknown::intern(name).map(Field::Unknown))
+    }
+}
+
+impl std::fmt::Display for Field {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Serialize for Field {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Field {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::stored_as(&String::deserialize(deserializer)?).ok_or_else(|| serde::de::Error::custom("not a field"))
     }
 }
 
@@ -174,12 +202,18 @@ impl Content {
     }
 }
 
-/// For `--json`: a list field is an array, any other a string.
+/// For `--json`: a list field is an array, any other a string. Unknown fields go under `unknown`, where their names
+/// cannot clash with ours.
 impl Serialize for Content {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.fields().map(|(field, values)| {
-            let value: serde_json::Value = if field.is_list() { values.into() } else { values.join("\n\n").into() };
-            (field.name().replace('-', "_"), value)
-        }))
+        let mut object = serde_json::json!({});
+        for (field, values) in self.fields() {
+            let value = if field.is_list() { values.into() } else { values.join("\n\n").into() };
+            match field {
+                Field::Unknown(name) => object["unknown"][name] = value,
+                known => object[known.name().replace('-', "_")] = value,
+            }
+        }
+        object.serialize(serializer)
     }
 }

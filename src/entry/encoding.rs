@@ -1,7 +1,7 @@
 //! An entry as a blob: one line of JSON, then a Markdown section for each value.
 //!
 //! ```text
-//! {"format":1,"kind":"decision","time":"2027-01-02T09:00:00Z","author":"…","anchor":{…}}
+//! {"format":2,"kind":"decision","time":"2027-01-02T09:00:00Z","author":"…","anchor":{…}}
 //!
 //! ## title
 //! Queue jobs in Postgres
@@ -13,17 +13,20 @@
 //! A line of text that would read as a section's heading gets a backslash, as does one that already has backslashes
 //! there, so any text comes back exactly. A heading with no text clears that field.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::{Content, Entry, Field, Header};
+use super::{Content, Entry, Field, Header, Kind};
 
-pub const FORMAT: u64 = 1;
+/// The format of new entries. Readers keep what they do not know, so a new field, key or kind needs no new number.
+pub const FORMAT: u64 = 2;
+/// What version 0.1 reads and writes. It is encoded in the same way.
+pub const FORMAT_1: u64 = 1;
 
 /// The limit on an encoded entry. A long record is about 7 KB.
 pub const MAX_BYTES: usize = 1 << 20;
 
 /// How we begin an entry. It spares reading the header once for its version and again for the rest.
-const USUAL_START: &[u8] = br#"{"format":1,"#;
+const USUAL_STARTS: [&[u8]; 2] = [br#"{"format":1,"#, br#"{"format":2,"#];
 const HEADING: &str = "## ";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,13 +46,6 @@ impl std::fmt::Display for Unreadable {
     }
 }
 
-#[derive(Serialize)]
-struct Versioned<'a> {
-    format: u64,
-    #[serde(flatten)]
-    header: &'a Header,
-}
-
 #[derive(Deserialize)]
 struct Version {
     format: u64,
@@ -57,9 +53,16 @@ struct Version {
 
 impl Entry {
     pub fn encode(&self) -> String {
-        let header = Versioned { format: FORMAT, header: &self.header };
-        let header = serde_json::to_string(&header).expect("a header has only string keys");
-        format!("{header}\n{}", self.content.encode())
+        let header = serde_json::to_string(&self.header).expect("a header has only string keys");
+        let encoded = format!("{header}\n{}", self.content.encode());
+        let says_the_same = |text: &&String| Self::decode(text.as_bytes()).is_ok_and(|it| it.encode() == encoded);
+        self.header.original.as_ref().filter(says_the_same).cloned().unwrap_or(encoded)
+    }
+
+    /// Makes the entry encode to the bytes that it was read from for as long as it is unchanged, so that a copy in
+    /// another log has the same id. Another version may order things differently, or nest keys that are unknown here.
+    pub fn keep_bytes(&mut self, bytes: Vec<u8>) {
+        self.header.original = String::from_utf8(bytes).ok();
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self, Unreadable> {
@@ -69,19 +72,19 @@ impl Entry {
         // The parser's own message would quote the blob's text.
         let bad_header = |_| Unreadable::Malformed("its first line is not an entry's header".into());
         let read_version = || serde_json::Deserializer::from_slice(bytes).into_iter::<Version>().next().transpose();
-        let version = if bytes.starts_with(USUAL_START) {
-            Some(Version { format: 1 })
-        } else {
-            read_version().map_err(bad_header)?
-        };
-        match version.map_or(0, |version| version.format) {
-            FORMAT => {}
-            0 => return Err(Unreadable::Malformed("it has no format version".into())),
-            newer => return Err(Unreadable::Newer(newer)),
+        if !USUAL_STARTS.iter().any(|start| bytes.starts_with(start)) {
+            match read_version().map_err(bad_header)?.map_or(0, |version| version.format) {
+                FORMAT_1 | FORMAT => {}
+                0 => return Err(Unreadable::Malformed("it has no format version".into())),
+                newer => return Err(Unreadable::Newer(newer)),
+            }
         }
         let text = str::from_utf8(bytes).map_err(|_| Unreadable::Malformed("it is not UTF-8".into()))?;
         let (header, body) = text.split_once('\n').unwrap_or((text, ""));
-        let header: Header = serde_json::from_str(header).map_err(bad_header)?;
+        let mut header: Header = serde_json::from_str(header).map_err(bad_header)?;
+        if let (Kind::Unknown(name), Some(_)) = (header.kind, header.target) {
+            header.kind = Kind::UnknownChange(name);
+        }
         let listed = header.anchor.commits.len();
         if header.anchor.spans.iter().any(|span| span.commits.iter().max().is_none_or(|&last| last >= listed)) {
             return Err(Unreadable::Malformed("its anchor names commits that it does not list".into()));
@@ -116,7 +119,8 @@ impl Content {
         let mut content = Content::default();
         for section in sections {
             let (name, text) = section.split_once('\n').unwrap_or((section, ""));
-            let field: Field = name.parse().map_err(|_| Unreadable::Malformed("it has an unknown section".into()))?;
+            let bad_name = || Unreadable::Malformed("a section's heading is not the name of a field".into());
+            let field = Field::stored_as(name).ok_or_else(bad_name)?;
             let lines = text.strip_suffix('\n').unwrap_or(text).split('\n');
             let unescaped: Vec<_> =
                 lines.map(|line| if looks_like_heading(line) { &line[1..] } else { line }).collect();

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr};
 
-use super::{Anchor, Content, Field, Header, Id, Kind, Stored};
+use super::{Anchor, Carried, Content, Field, Header, Id, Kind, Stored};
 use crate::git::{Oid, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Display, EnumString, IntoStaticStr)]
@@ -38,6 +38,8 @@ pub struct Item {
     pub updated: Time,
     /// The changes that no other follows, which the next change must follow.
     pub heads: Vec<Id>,
+    /// Empty until its references are resolved. Until then `content` has only its own text.
+    pub carried: Carried,
 }
 
 impl Item {
@@ -47,6 +49,11 @@ impl Item {
 
     pub fn anchor(&self) -> &Anchor {
         &self.header.anchor
+    }
+
+    /// Why a proposed item is not in force.
+    pub fn reason(&self) -> Option<&'static str> {
+        (self.status == Status::Proposed).then_some("not in this history")
     }
 
     /// The field that says what it is. It may run to many lines.
@@ -86,6 +93,7 @@ pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -
         superseded_by: None,
         updated: base.header.time,
         heads: changes().map(|change| change.id()).collect(),
+        carried: Carried::default(),
     };
     let followed: HashSet<_> = changes().flat_map(|change| &change.header.follows).collect();
     item.heads.retain(|head| !followed.contains(head));
@@ -107,7 +115,10 @@ pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -
 impl Item {
     fn apply(&mut self, change: &Stored) {
         match change.header.kind {
-            Kind::Revise => self.content.apply(&change.content),
+            Kind::Revise => {
+                self.content.apply(&change.content);
+                self.header.carries.retain(|it| change.content.fields().all(|(field, _)| field != it.field));
+            }
             Kind::Retire if change.header.supersedes.contains(&self.id) => {
                 (self.status, self.superseded_by) = (Status::Superseded, change.header.successor);
             }

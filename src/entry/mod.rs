@@ -4,6 +4,7 @@
 //! entry with its changes applied.
 
 mod anchor;
+mod carried;
 mod content;
 mod encoding;
 mod fold;
@@ -12,15 +13,18 @@ pub mod path;
 pub mod pattern;
 pub mod secrets;
 pub mod text;
+mod unknown;
 mod values;
 
-use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use strum::{EnumString, IntoStaticStr};
 
 pub use anchor::{Anchor, ChangeKey, Key, Print, Span};
+pub use carried::{CARRIED, Carried, EVIDENCE, Origin, Reference};
 pub use content::{Content, Field};
-pub use encoding::{FORMAT, MAX_BYTES, Unreadable};
+pub use encoding::{FORMAT, FORMAT_1, MAX_BYTES, Unreadable};
 pub use fold::{Item, Status, fold, in_causal_order};
+pub use unknown::UnknownKeys;
 pub use values::{Confidence, Health, TrapType};
 
 use crate::git::{Oid, Time};
@@ -28,10 +32,7 @@ use crate::git::{Oid, Time};
 /// An entry's id: that of its blob, unless its header gives another.
 pub type Id = Oid;
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display, EnumString, IntoStaticStr,
-)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Kind {
     State,
@@ -52,6 +53,12 @@ pub enum Kind {
     Redact,
     /// Only an anchor: it describes a pushed or rewritten branch, so that its commits are known again later.
     Tip,
+    /// An item of a kind that a later version wrote. It can be listed, shown, retired and redacted.
+    #[strum(disabled)]
+    Unknown(&'static str),
+    /// The same for an entry with a target. It is kept, and changes nothing.
+    #[strum(disabled)]
+    UnknownChange(&'static str),
 }
 
 impl Kind {
@@ -60,7 +67,7 @@ impl Kind {
         [Kind::State, Kind::Record, Kind::Handoff, Kind::Decision, Kind::Discard, Kind::Trap, Kind::Fact, Kind::Rule];
 
     pub fn is_item(self) -> bool {
-        Self::ITEMS.contains(&self)
+        Self::ITEMS.contains(&self) || matches!(self, Kind::Unknown(_))
     }
 
     /// Whether we write it for our own needs, so that no count or listing shows it.
@@ -79,7 +86,49 @@ impl Kind {
     }
 
     pub fn name(self) -> &'static str {
-        self.into()
+        match self {
+            Kind::Unknown(name) | Kind::UnknownChange(name) => name,
+            known => known.into(),
+        }
+    }
+
+    /// The kind that is stored under this name, known or not.
+    pub fn stored_as(name: &str) -> Option<Self> {
+        name.parse().ok().or_else(|| unknown::intern(name).map(Kind::Unknown))
+    }
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Serialize for Kind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Kind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::stored_as(&String::deserialize(deserializer)?).ok_or_else(|| serde::de::Error::custom("not a kind"))
+    }
+}
+
+/// How an entry was written.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Via {
+    /// `person`, the name of an agent's host, or `agent` where the host is not known.
+    pub by: String,
+    /// Nobody was watching the session.
+    #[serde(default)]
+    pub unattended: bool,
+}
+
+impl Via {
+    pub fn person() -> Self {
+        Self { by: "person".into(), unattended: false }
     }
 }
 
@@ -92,6 +141,7 @@ pub struct Run {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
+    pub format: u64,
     pub kind: Kind,
     /// An id that does not depend on the blob, so that two clones import the same text under the same id.
     /// Entries that share one are versions of a single item.
@@ -99,12 +149,21 @@ pub struct Header {
     pub id: Option<Id>,
     pub time: Time,
     pub author: String,
+    /// None in what version 0.1 wrote.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub via: Option<Via>,
     /// The item that a change is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<Id>,
     /// What the writer had seen: earlier STATEs for a STATE, else the latest changes to the same item.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub follows: Vec<Id>,
+    /// Some of the STATEs before those that a STATE follows, for a clone that lacks the ones between.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ancestors: Vec<Id>,
+    /// Values whose text is in another entry.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub carries: Vec<Reference>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub supersedes: Vec<Id>,
     /// In a retirement that `supersedes` its target: the existing item, if any, that takes its place.
@@ -127,6 +186,27 @@ pub struct Header {
     pub redacted: bool,
     #[serde(default)]
     pub anchor: Anchor,
+    #[serde(flatten)]
+    pub unknown: UnknownKeys,
+    /// See [`Entry::keep_bytes`].
+    #[serde(skip)]
+    pub original: Option<String>,
+}
+
+impl Header {
+    /// The earlier STATEs that a STATE names.
+    pub fn replaced_states(&self) -> impl Iterator<Item = Id> + use<> {
+        [&self.follows[..], &self.ancestors].concat().into_iter()
+    }
+
+    /// Adds keys that came from outside the log, leaving out any that this version gives a meaning to.
+    pub fn add_unknown(&mut self, keys: &UnknownKeys) {
+        for (key, value) in keys {
+            let mut probe = serde_json::json!({"format": FORMAT, "kind": self.kind, "time": self.time, "author": ""});
+            probe[key] = value.clone();
+            self.unknown.extend(serde_json::from_value::<Self>(probe).map(|it| it.unknown).unwrap_or_default());
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -138,12 +218,16 @@ pub struct Entry {
 impl Entry {
     pub fn new(kind: Kind, time: Time, author: String, anchor: Anchor, content: Content) -> Self {
         let header = Header {
+            format: FORMAT,
             kind,
             id: None,
             time,
             author,
+            via: None,
             target: None,
             follows: Vec::new(),
+            ancestors: Vec::new(),
+            carries: Vec::new(),
             supersedes: Vec::new(),
             successor: None,
             record: None,
@@ -152,6 +236,8 @@ impl Entry {
             erases: Vec::new(),
             redacted: false,
             anchor,
+            unknown: UnknownKeys::new(),
+            original: None,
         };
         Self { header, content }
     }

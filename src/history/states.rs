@@ -3,6 +3,8 @@
 //! STATEs are numbered so that each comes after those that it follows, and each keeps the set of all that it follows,
 //! near or far. Going down from the highest number, the first that holds is current and rules out its whole set.
 
+mod carried;
+
 use super::History;
 use super::ranges::Ranges;
 use crate::entry::{Anchor, Content, Id, Item, Kind, Stored, in_causal_order};
@@ -71,7 +73,7 @@ impl History {
                 && let Some(state) = self.item(id)?.filter(|state| state.status == crate::entry::Status::Active)
             {
                 open = open.minus(&follows);
-                current.push(state);
+                current.push(self.resolve(state)?);
             }
         }
         // Of two branches at one commit, each has its own STATE.
@@ -87,6 +89,8 @@ impl History {
 
 /// Only what orders it, so that a hundred thousand fit in memory.
 fn bare(mut state: Stored) -> Stored {
+    state.entry.header.follows = state.header.replaced_states().collect();
+    state.entry.header.carries = Vec::new();
     (state.entry.content, state.entry.header.anchor) = (Content::default(), Anchor::default());
     state
 }

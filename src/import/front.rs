@@ -9,10 +9,17 @@ pub const SEE_VERIFY: &str = "see verify";
 
 pub const NO_RECORD: &str = "none";
 
+/// The key under which an exported STATE says who first said the text that it carries. It is only for show.
+pub const FIRST_SAID: &str = "first_said";
+
+/// Goes before the name of an unknown field, to tell it from a key that a person made up.
+const UNKNOWN_FIELD: &str = "flightwake_field_";
+
 /// The key that export writes for a field.
 pub fn key_of(field: Field, kind: Kind) -> String {
     match field {
         Field::Title if kind == Kind::Trap => "name".into(),
+        Field::Unknown(name) => format!("{UNKNOWN_FIELD}{name}"),
         Field::Prod => "prod_changes".into(),
         Field::Tag | Field::Path | Field::File | Field::Tool => format!("{field}s"),
         _ => field.name().replace('-', "_"),
@@ -20,6 +27,9 @@ pub fn key_of(field: Field, kind: Kind) -> String {
 }
 
 pub fn field_of(key: &str, kind: Kind) -> Option<Field> {
+    if let Some(name) = key.strip_prefix(UNKNOWN_FIELD) {
+        return Field::stored_as(name);
+    }
     let key = key.to_lowercase().replace('-', "_");
     let aliased = [Field::Title, Field::Prod, Field::Tag, Field::Path, Field::File, Field::Tool];
     aliased.into_iter().find(|&field| key_of(field, kind) == key).or_else(|| key.replace('_', "-").parse().ok())
@@ -162,6 +172,7 @@ fn assign(draft: &mut Draft, key: &str, value: &Value) -> Option<String> {
             draft.latest_record = Some(plain.text()).filter(|name| !name.is_empty() && name != NO_RECORD);
             draft.note("latest_record_note", &comment);
         }
+        (FIRST_SAID, _) if draft.kind == Kind::State => {}
         ("status", _) => {
             let problem = draft.set_status(&plain.text());
             draft.note("status_note", &comment);
@@ -177,7 +188,9 @@ fn assign(draft: &mut Draft, key: &str, value: &Value) -> Option<String> {
             plain.list(field).iter().for_each(|item| draft.add(field, item));
             draft.note(&format!("{field}s_note"), &comment);
         }
-        (_, Some(field)) if field.is_list() => value.list(field).iter().for_each(|item| draft.add(field, item)),
+        (_, Some(field)) if field.is_list() || key.starts_with(UNKNOWN_FIELD) => {
+            value.list(field).iter().for_each(|item| draft.add(field, item))
+        }
         (_, Some(field)) => draft.add(field, &value.text()),
         _ => {
             let text = value.text();

@@ -1,14 +1,16 @@
 //! The comment that export puts on each entry, by which import knows the entry and whether it was edited.
 //!
-//! `<!-- fw ID SUM TIME [STATUS] [changed=TIME/HEADS] [by=ID] [run=EXIT/MILLIS] [record=KEY] -->`
+//! `<!-- fw ID SUM TIME [STATUS] [changed=TIME/HEADS] [by=ID] [run=EXIT/MILLIS] [record=KEY] [keys=BASE64] -->`
 
 use std::fmt;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
 use chrono::SecondsFormat;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::lines::MARK_OPENS;
-use crate::entry::{Content, Id, Item, Key, Run, Status};
+use crate::entry::{Content, Id, Item, Key, Run, Status, UnknownKeys};
 use crate::git::{Oid, Time};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +26,8 @@ pub struct Mark {
     pub run: Option<Run>,
     /// A hash of a STATE's `latest_record` as exported.
     pub record: Option<Key>,
+    /// Header keys that a later version wrote.
+    pub unknown: UnknownKeys,
 }
 
 /// Content as Markdown can hold it. Only an entry that another program wrote is changed by this.
@@ -59,6 +63,7 @@ impl Mark {
             superseded_by: item.superseded_by,
             run: item.header.run,
             record: None,
+            unknown: item.header.unknown.clone(),
         }
     }
 
@@ -77,12 +82,24 @@ impl Mark {
         let key = |hex| u64::from_str_radix(hex, 16).ok().map(Key);
         let mut words = text.split_whitespace();
         let (id, sum, time) = (words.next()?.parse().ok()?, key(words.next()?)?, words.next()?.parse().ok()?);
-        let mut mark =
-            Self { id, sum, time, status: Status::Active, changed: None, superseded_by: None, run: None, record: None };
+        let mut mark = Self {
+            id,
+            sum,
+            time,
+            status: Status::Active,
+            changed: None,
+            superseded_by: None,
+            run: None,
+            record: None,
+            unknown: UnknownKeys::new(),
+        };
         for word in words {
             match word.split_once('=').map(|(name, value)| (name, value, value.split_once('/'))) {
                 None => mark.status = word.parse().ok()?,
                 Some(("record", hex, _)) => mark.record = Some(key(hex)?),
+                Some(("keys", json, _)) => {
+                    mark.unknown = serde_json::from_slice(&STANDARD_NO_PAD.decode(json).ok()?).ok()?;
+                }
                 Some(("by", id, _)) => mark.superseded_by = Some(id.parse().ok()?),
                 Some(("changed", _, Some((time, heads)))) => mark.changed = Some((time.parse().ok()?, key(heads)?)),
                 Some(("run", _, Some((exit, millis)))) => {
@@ -113,6 +130,9 @@ impl fmt::Display for Mark {
         }
         if let Some(record) = self.record {
             write!(f, " record={:x}", record.0)?;
+        }
+        if !self.unknown.is_empty() {
+            write!(f, " keys={}", STANDARD_NO_PAD.encode(serde_json::Value::from(self.unknown.clone()).to_string()))?;
         }
         f.write_str(" -->")
     }

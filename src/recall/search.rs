@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use super::text::index::{Search, Writer};
 use super::text::{Excerpt, Query};
 use super::{Period, with_database};
-use crate::entry::{Field, Id, Item, Kind, Status, glob};
+use crate::entry::{Field, Id, Item, Kind, Status, fold, glob};
 use crate::error::Result;
 use crate::git::Oid;
+use crate::history::History;
 use crate::recorder::Recorder;
-use crate::store::{Database, Progress, Store};
+use crate::store::{Database, Progress};
 
 const SCHEMA: &str =
     concat!("CREATE TABLE documents (number INTEGER PRIMARY KEY, item BLOB UNIQUE);", include_str!("text/schema.sql"));
@@ -42,7 +43,7 @@ pub fn search(recorder: &Recorder, query: &str, filter: &Filter, limit: usize) -
         return Ok(Vec::new());
     }
     with_database(history.repo(), "search", SCHEMA, |db| {
-        recorder.reading(|| catch_up(db, history.store()))?;
+        recorder.reading(|| catch_up(db, history))?;
         db.read(|| recorder.reading(|| best(db, recorder, query, filter, limit)))
     })
 }
@@ -65,7 +66,7 @@ fn best(db: &Database, recorder: &Recorder, query: &Query, filter: &Filter, limi
             break;
         }
         let id: Option<Id> = db.value("SELECT item FROM documents WHERE number = ?", [number])?;
-        if let Some(item) = id.map(|id| history.item(id)).transpose()?.flatten()
+        if let Some(item) = id.map(|id| recorder.item(id)).transpose()?.flatten()
             && filter.admits(recorder, &item, &mut changed_files)?
             && let Some(hit) = hit(item, score, query)
         {
@@ -134,7 +135,8 @@ fn is_path(field: Field) -> bool {
     matches!(field, Field::Path | Field::File)
 }
 
-fn catch_up(db: &Database, store: &Store) -> Result<()> {
+fn catch_up(db: &Database, history: &History) -> Result<()> {
+    let store = history.store();
     let (generation, last) = (store.generation()?, store.last_seq()?);
     let indexed = || -> Result<Option<i64>> {
         let same = db.meta("generation")?.is_none_or(|known: i64| known == generation);
@@ -156,7 +158,7 @@ fn catch_up(db: &Database, store: &Store) -> Result<()> {
         // Oldest first, since equal scores are ordered by number.
         for id in store.db().column("SELECT id FROM items WHERE changed > ? ORDER BY time, id", [from])? {
             progress.step();
-            if let Some(number) = add(&mut writer, store, id)? {
+            if let Some(number) = add(&mut writer, history, id)? {
                 db.execute("REPLACE INTO documents VALUES (?, ?)", (number, id))?;
             }
             if writer.is_full() {
@@ -170,13 +172,15 @@ fn catch_up(db: &Database, store: &Store) -> Result<()> {
 }
 
 /// Indexes the text of every version of an item, since which of them holds depends on the branch.
-fn add(writer: &mut Writer, store: &Store, id: Id) -> Result<Option<u32>> {
-    let entries = store.entries_about(id)?;
+fn add(writer: &mut Writer, history: &History, id: Id) -> Result<Option<u32>> {
+    let entries = history.store().entries_about(id)?;
     let Some(first) = entries.iter().find(|entry| entry.id() == id) else { return Ok(None) };
     let versions = entries.iter().filter(|entry| entry.id() == id || entry.header.kind == Kind::Revise);
     let mut seen = HashSet::new();
-    let values: Vec<_> =
-        versions.flat_map(|entry| entry.content.values()).filter(|value| seen.insert(*value)).collect();
+    let carrier = if first.header.carries.is_empty() { None } else { fold(id, &entries, &|_, _| true) };
+    let resolved = carrier.map(|item| history.resolve_anywhere(item)).transpose()?;
+    let contents = versions.map(|entry| &entry.content).chain(resolved.iter().map(|item| &item.content));
+    let values: Vec<_> = contents.flat_map(|content| content.values()).filter(|value| seen.insert(*value)).collect();
 
     let day = first.header.time.date_naive().to_string();
     let mut facets = vec![("kind", first.header.kind.name()), ("author", &first.header.author), ("day", &day)];

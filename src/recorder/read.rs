@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Recorder;
 use crate::entry::text::short;
-use crate::entry::{Content, Field, Id, Item, Kind, Status, Stored, glob, in_causal_order};
+use crate::entry::{Content, Field, Id, Item, Kind, Status, Stored, fold, glob, in_causal_order};
 use crate::error::{Error, Result};
 use crate::git::Oid;
 use crate::store::{Listed, Progress};
@@ -41,8 +41,9 @@ pub struct Version {
 }
 
 impl Recorder {
+    /// An item as it reads here, with the text that it carries.
     pub fn item(&self, id: Id) -> Result<Option<Item>> {
-        self.history.item(id)
+        self.history.resolved_item(id)
     }
 
     /// The item that a trap's name, or any unique prefix of an id, names.
@@ -97,7 +98,7 @@ impl Recorder {
 
     /// Newest first, holding few items in memory at a time. `visit` may wait, as on a pager.
     pub fn each_item(&self, filter: &Filter, visit: &mut dyn FnMut(Item) -> Result<()>) -> Result<()> {
-        let kinds = if filter.kinds.is_empty() { &Kind::ITEMS[..] } else { &filter.kinds };
+        let kinds = &if filter.kinds.is_empty() { self.store().item_kinds()? } else { filter.kinds.clone() };
         let mut left = filter.limit.unwrap_or(usize::MAX);
         let mut listed = self.reading(|| self.listed(filter, kinds))?.into_iter().rev();
         let mut changed_files = HashMap::new();
@@ -243,11 +244,15 @@ impl Recorder {
             let before = content.clone();
             match entry.header.kind {
                 Kind::Revise => content.apply(&entry.content),
-                _ if entry.id() == id => content = entry.content.clone(),
+                _ if entry.id() == id => {
+                    let first = fold(id, std::slice::from_ref(entry), &|_, _| true);
+                    let first = first.map(|item| self.history.resolve_anywhere(item)).transpose()?;
+                    content = first.map(|item| item.content).unwrap_or_default();
+                }
                 _ => {}
             }
-            Version { entry: entry.clone(), before, after: content.clone() }
+            Ok(Version { entry: entry.clone(), before, after: content.clone() })
         };
-        Ok(ordered.into_iter().map(step).collect())
+        ordered.into_iter().map(step).collect()
     }
 }

@@ -1,7 +1,6 @@
 //! Wrapping up: a record and a STATE in one write.
 
 use super::evidence::refuse_unproven_production;
-use super::state::carried_secrets;
 use super::write::validate;
 use super::{Draft, Measured, Recorder, StateChange, Written};
 use crate::entry::{Content, Entry, Field, Kind, Run};
@@ -26,8 +25,8 @@ impl Recorder {
             missing: None,
         };
         wrapup.change.measured = Some(passed);
-        let (entries, carried) = self.wrap_up(wrapup, &[])?;
-        entries.iter().try_for_each(|entry| self.store().admit(entry, &carried))
+        let entries = self.wrap_up(wrapup, &[])?;
+        entries.iter().try_for_each(|entry| self.store().admit(entry, &[]))
     }
 
     pub fn record(&self, wrapup: Wrapup) -> Result<Written> {
@@ -35,8 +34,8 @@ impl Recorder {
         let uncommitted = if is_here { self.uncommitted_for(&wrapup.change)? } else { Vec::new() };
         let uncommitted: Vec<_> = uncommitted.into_iter().map(|file| file.path).collect();
         let _turn = self.turn()?;
-        let (entries, carried) = self.reading(|| self.wrap_up(wrapup, &uncommitted))?;
-        let (stored, is_ready) = self.deliver(&entries, &carried)?;
+        let entries = self.reading(|| self.wrap_up(wrapup, &uncommitted))?;
+        let (stored, is_ready) = self.deliver(&entries, &[])?;
         if is_here {
             if uncommitted.is_empty() {
                 self.stop_awaiting_commit();
@@ -46,12 +45,8 @@ impl Recorder {
         Ok(Written { id: stored[0].id(), kind: Kind::Record, is_ready })
     }
 
-    /// The record, the STATE and the closings of handoffs; and the secrets that the STATE only carries forward.
-    fn wrap_up(
-        &self,
-        Wrapup { mut draft, change }: Wrapup,
-        uncommitted: &[String],
-    ) -> Result<(Vec<Entry>, Vec<String>)> {
+    /// The record, the STATE and the closings of handoffs.
+    fn wrap_up(&self, Wrapup { mut draft, change }: Wrapup, uncommitted: &[String]) -> Result<Vec<Entry>> {
         let elsewhere = draft.at.as_deref().map(|revision| self.view_at(revision)).transpose()?;
         let view = elsewhere.as_ref().unwrap_or(self);
         let content = &mut draft.content;
@@ -80,7 +75,9 @@ impl Recorder {
             Entry::new(Kind::Record, state.header.time, state.header.author.clone(), anchor, draft.content);
         (record.header.run, record.header.tested) = (state.header.run, state.header.tested);
         self.supersede(&mut record, &draft.supersedes)?;
+        record.header.via.clone_from(&state.header.via);
+        view.refer_back(&mut state, &standing.states, None)?.refer_record(&mut record);
         state.header.record = Some(self.store().id_of(&record)?);
-        Ok(([record, state].into_iter().chain(closings).collect(), carried_secrets(&standing)))
+        Ok([record, state].into_iter().chain(closings).collect())
     }
 }

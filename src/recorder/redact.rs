@@ -1,17 +1,18 @@
 //! Making an entry's text unreachable: in the log, the notes, their history, the index and the remote.
 //!
 //! Each erased item gets a tombstone, so that an old clone cannot bring it back, and a stand-in with the same id and
-//! anchor, so that what it covered, followed and superseded stays as it was.
+//! anchor, so that what it covered, followed and superseded stays as it was. Both are in format 1: a clone of version
+//! 0.1 that skipped a tombstone would publish the text again.
 
 use std::collections::BTreeSet;
 
 use super::{Filter, Recorder};
-use crate::entry::{Content, Entry, Field, Header, Id, Item, Kind, secrets};
+use crate::entry::{Content, Entry, FORMAT_1, Field, Header, Id, Item, Kind, UnknownKeys, secrets};
 use crate::error::{Error, Result};
 use crate::store::discard_databases;
 
 const STAND_IN: &str = "[redacted]";
-/// The fields whose values a STATE hands on to later STATEs and records.
+/// The fields whose values version 0.1 copied from a STATE into later STATEs and records.
 const HANDED_ON: [Field; 6] = [Field::State, Field::Body, Field::Doing, Field::Done, Field::Next, Field::Fact];
 
 pub struct Redacted {
@@ -67,10 +68,7 @@ impl Recorder {
 
         let (mut entries, mut was_published) = (Vec::new(), false);
         for (old, content) in &replaced {
-            let stand_in = Entry {
-                header: Header { id: Some(old.id), redacted: true, ..old.header.clone() },
-                content: content.clone(),
-            };
+            let stand_in = stand_in_for(old, content.clone());
             let own_blob = self.repo().hash_blob(stand_in.encode().as_bytes())?;
             let mut tombstone = self.change(Kind::Redact, old, Content::default(), old.anchor().clone())?;
             for version in self.versions(old.id)? {
@@ -89,6 +87,7 @@ impl Recorder {
                 entries.push(retirement);
             }
         }
+        entries.iter_mut().for_each(|entry| entry.header.format = FORMAT_1);
         // A stand-in keeps text that was in the log already.
         let kept = replaced.iter().flat_map(|(_, content)| content.values()).flat_map(|(_, text)| secrets::find(text));
         self.store().append(&entries, &kept.map(|secret| secret.fingerprint).collect::<Vec<_>>(), |_| Ok(()))?;
@@ -96,10 +95,11 @@ impl Recorder {
         Ok((replaced.iter().map(|(item, _)| item.id).collect(), was_published))
     }
 
-    /// The STATE, and each STATE or record that took text from it, with the content that is left to them.
+    /// The STATE, and each STATE or record that has a copy of its text, with the content that is left to them. What
+    /// only refers to the text needs no change.
     fn without_text_of(&self, state: &Item) -> Result<Vec<(Item, Content)>> {
         let mut inherited = BTreeSet::new();
-        for &id in &state.header.follows {
+        for &id in state.header.follows.iter().filter(|_| may_have_copies(state)) {
             let earlier = self.store().settled(id)?.map(|earlier| earlier.content).unwrap_or_default();
             inherited.extend(earlier.values().map(|(_, text)| text.to_owned()));
         }
@@ -131,10 +131,25 @@ impl Recorder {
             &mut |item| {
                 let item = self.store().settled(item.id)?.unwrap_or(item);
                 let content = cleared(&item);
-                replaced.extend((content != item.content).then_some((item, content)));
+                replaced.extend((may_have_copies(&item) && content != item.content).then_some((item, content)));
                 Ok(())
             },
         )?;
         Ok(replaced)
     }
+}
+
+/// Version 0.1 copied text forward, and an imported file has all its text written out.
+fn may_have_copies(item: &Item) -> bool {
+    item.header.format == FORMAT_1 || item.header.id.is_some()
+}
+
+fn stand_in_for(old: &Item, content: Content) -> Entry {
+    // An unknown key may hold the very text that is to go.
+    let unknown = UnknownKeys::new();
+    let mut header = Header { format: FORMAT_1, id: Some(old.id), redacted: true, unknown, ..old.header.clone() };
+    if content.get(Field::Title) == Some(STAND_IN) {
+        header.carries.clear();
+    }
+    Entry { header, content }
 }

@@ -1,5 +1,7 @@
 //! Writing a STATE: what it carries forward from the current ones, and what it adds and closes.
 
+mod references;
+
 use std::collections::BTreeSet;
 
 use super::write::validate_values;
@@ -66,8 +68,9 @@ impl Recorder {
         state.header.record = standing.state().and_then(|current| current.header.record);
         view.carry_evidence(&mut state, &standing, change, is_dirty)?;
         validate_values(&state.content)?;
+        view.refer_back(&mut state, &standing.states, standing.record.as_ref())?;
         let entries: Vec<_> = [state].into_iter().chain(closings).collect();
-        let (stored, is_ready) = self.deliver(&entries, &carried_secrets(&standing))?;
+        let (stored, is_ready) = self.deliver(&entries, &[])?;
         self.await_commit(&stored, false);
         Ok(Written { id: stored[0].id(), kind: Kind::State, is_ready })
     }
@@ -158,12 +161,6 @@ fn carried(states: &[Item]) -> Content {
         content.set(field, distinct(all(field).filter(|item| !closed.contains(item))));
     }
     content
-}
-
-/// A teammate's allowed false alarm, carried forward, must not block everyone else's records.
-pub(super) fn carried_secrets(standing: &Standing) -> Vec<String> {
-    let texts = standing.states.iter().flat_map(|state| state.content.values());
-    texts.flat_map(|(_, text)| secrets::find(text)).map(|secret| secret.fingerprint).collect()
 }
 
 fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {

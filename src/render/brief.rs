@@ -2,11 +2,11 @@
 //!
 //! Stored text only ever appears on one line after a `- ` or `> ` of ours, so it cannot forge a heading.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
-use super::Lang;
 use super::budget::{Section, fit};
 use super::standing::Standing;
+use super::{Lang, byline};
 use crate::entry::secrets::mask;
 use crate::entry::text::short;
 use crate::entry::{Confidence, Field, Item, Kind, Status};
@@ -165,10 +165,17 @@ impl Brief {
     fn state(&self, budget: usize) -> Vec<Section> {
         let (lang, states) = (self.lang, &self.standing.states);
         let Some(newest) = states.first() else { return Vec::new() };
-        let by = byline(newest);
-        let text = [Field::State, Field::Body].into_iter().filter_map(|field| newest.content.get(field));
-        let paragraphs = text.flat_map(str::lines).filter(|line| !line.trim().is_empty());
-        let mut lines: Vec<_> = paragraphs.take(100).map(|line| format!("> {}", short(line, budget / 4))).collect();
+        let texts = [Field::State, Field::Body].map(|field| Some((field, newest.content.get(field)?)));
+        let (mut by, mut lines) = (None, Vec::new());
+        for (field, text) in texts.into_iter().flatten() {
+            let own = byline::of_value(newest, field, text);
+            if *by.get_or_insert_with(|| own.clone()) != own {
+                lines.push(format!("({own})"));
+            }
+            let paragraphs = text.lines().filter(|line| !line.trim().is_empty());
+            lines.extend(paragraphs.take(100).map(|line| format!("> {}", short(line, budget / 4))));
+        }
+        lines.truncate(100);
         if states.len() > 1 {
             let count = states.len();
             lines.insert(
@@ -182,26 +189,33 @@ impl Brief {
                 ),
             );
         }
-        let heading = |words| format!("{} ({by})", lang.pick(words));
+        let heading = |words, by: &str| format!("{} ({by})", lang.pick(words));
+        let list = |words, field| {
+            let by = self.commonest_byline(field).unwrap_or_default();
+            Section::new(heading(words, &by), "state", 12, self.open_items(field, &by))
+        };
+        let by = by.unwrap_or_else(|| byline::of_item(newest));
         vec![
-            Section::new(heading(["Where we are", "現在在哪", "现在在哪", "現在地"]), "state", 28, lines),
-            Section::new(
-                heading(["In progress", "進行中", "进行中", "進行中"]),
-                "state",
-                12,
-                self.open_items(Field::Doing),
-            ),
-            Section::new(
-                heading(["Next steps", "下一步", "下一步", "次の一手"]),
-                "state",
-                12,
-                self.open_items(Field::Next),
-            ),
+            Section::new(heading(["Where we are", "現在在哪", "现在在哪", "現在地"], &by), "state", 28, lines),
+            list(["In progress", "進行中", "进行中", "進行中"], Field::Doing),
+            list(["Next steps", "下一步", "下一步", "次の一手"], Field::Next),
         ]
     }
 
-    /// A list from every current STATE. An item that not all of them have says whose branch it is from.
-    fn open_items(&self, field: Field) -> Vec<String> {
+    /// The author and day of most of a list's items, which its heading then gives for all of them.
+    fn commonest_byline(&self, field: Field) -> Option<String> {
+        let mut counts = BTreeMap::<_, usize>::new();
+        for state in &self.standing.states {
+            for text in state.content.all(field) {
+                *counts.entry(byline::of_value(state, field, text)).or_default() += 1;
+            }
+        }
+        counts.into_iter().max_by_key(|&(_, count)| count).map(|(byline, _)| byline)
+    }
+
+    /// A list from every current STATE. An item that not all of them have says whose branch it is from, and one whose
+    /// author and day are not the `usual` ones gives its own.
+    fn open_items(&self, field: Field, usual: &str) -> Vec<String> {
         let states = &self.standing.states;
         let lists: Vec<HashSet<_>> = states.iter().map(|state| state.content.all(field).iter().collect()).collect();
         let mut seen = HashSet::new();
@@ -209,11 +223,10 @@ impl Brief {
         let lines = all.filter(|(_, item)| seen.insert(*item)).map(|(state, item)| {
             let is_common = lists.iter().all(|list| list.contains(item));
             let from = state.anchor().branch.as_deref().unwrap_or(state.author());
-            if is_common {
-                format!("- {}", short(item, VALUE_LIMIT))
-            } else {
-                format!("- [{}] {}", short(from, 60), short(item, VALUE_LIMIT))
-            }
+            let branch = if is_common { String::new() } else { format!("[{}] ", short(from, 60)) };
+            let own = byline::of_value(state, field, item);
+            let by = if own == usual { String::new() } else { format!(" ({own})") };
+            format!("- {branch}{}{by}", short(item, VALUE_LIMIT))
         });
         lines.collect()
     }
@@ -240,7 +253,8 @@ impl Brief {
     fn facts(&self) -> Section {
         let mut section =
             self.listing(["Standing facts", "常備事實", "常备事实", "常備知識"], Kind::Fact, &self.facts, 10);
-        let in_state = self.open_items(Field::Fact);
+        let newest = self.standing.state().map(byline::of_item).unwrap_or_default();
+        let in_state = self.open_items(Field::Fact, &newest);
         if !in_state.is_empty() {
             section.command = if self.facts.total == 0 { "state".into() } else { "state`, `log --kind fact".into() };
         }
@@ -326,8 +340,4 @@ pub fn remedy_label(confidence: Confidence) -> [&'static str; 4] {
     } else {
         ["workaround", "繞法", "绕法", "回避策"]
     }
-}
-
-fn byline(item: &Item) -> String {
-    format!("{}, {}", short(item.author(), 40), item.header.time.date_naive())
 }

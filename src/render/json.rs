@@ -19,6 +19,9 @@ pub fn item(item: &Item) -> Value {
         "branch": header.anchor.branch,
     });
     let optional = json!({
+        "reason": item.reason(),
+        "via": header.via,
+        "carried": (!item.carried.origins.is_empty()).then_some(&item.carried.origins),
         "superseded_by": item.superseded_by,
         "supersedes": (!header.supersedes.is_empty()).then_some(&header.supersedes),
         "record": header.record,

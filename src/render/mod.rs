@@ -2,6 +2,7 @@
 
 pub mod brief;
 mod budget;
+mod byline;
 pub mod ci;
 pub mod html;
 pub mod json;

@@ -6,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 use similar::TextDiff;
 
 use super::brief::remedy_label;
+use super::byline;
 use crate::entry::text::{inert, one_line, short};
 use crate::entry::{Content, Field, Health, Item, Kind, Status};
 
@@ -56,6 +57,9 @@ pub fn whole(item: &Item) -> String {
     let mut text = format!("{}{}\n", paint(ID, format!("{} {}", item.kind(), item.id)), paint(HUNK, status(item)));
     let mut row = |label: &str, value: String| text += &format!("{:<11} {value}\n", format!("{label}:"));
     row("Author", one_line(&header.author));
+    if let Some(via) = &header.via {
+        row("Via", format!("{}{}", short(&via.by, 40), if via.unattended { ", unattended" } else { "" }));
+    }
     row("Date", header.time.format("%Y-%m-%d %H:%M:%S %z").to_string());
     if let Some(commit) = header.anchor.commit() {
         let on = header.anchor.branch.as_ref().map(|branch| format!(" on {}", one_line(branch)));
@@ -83,7 +87,10 @@ pub fn whole(item: &Item) -> String {
         text += &format!("\n{label}");
         for value in values {
             let (first, rest) = if field.is_list() { ("    - ", "\n      ") } else { ("    ", "\n    ") };
-            text += &format!("{first}{}\n", inert(value).replace('\n', rest));
+            // The id is what `redact` needs.
+            let origin = byline::if_other(item, field, value).zip(item.origin_of(field, value));
+            let by = origin.map(|(byline, origin)| paint(DIM, format!(" ({byline}, {})", origin.id.short())));
+            text += &format!("{first}{}{}\n", inert(value).replace('\n', rest), by.unwrap_or_default());
         }
     }
     text

@@ -111,7 +111,7 @@ impl Store {
             ingest.progress.step();
             self.list(id, last, &mut ingest.tallies)?;
         }
-        for (name, by) in ingest.tallies.into_iter().filter(|&(_, by)| by != 0) {
+        for (name, by) in ingest.tallies {
             self.db
                 .execute("INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = value + ?2", (name, by))?;
         }
@@ -164,7 +164,9 @@ impl Store {
     /// Folds an item again, and replaces its rows.
     fn list(&self, id: Id, changed: i64, tallies: &mut Tallies) -> Result<()> {
         let Some(item) = self.settled(id)? else { return Ok(()) };
-        let (kind, live, anchor) = (item.kind().name(), item.status.is_live(), item.anchor().commit());
+        let (kind, live) = (item.kind().name(), item.status.is_live());
+        // An unknown kind is kept off the notes, where its line could not be told from one that a person added.
+        let anchor = item.anchor().commit().filter(|_| !matches!(item.kind(), Kind::Unknown(_)));
         let before = self.db.row("SELECT kind, live, anchor FROM items WHERE id = ?", [id], |row| {
             Ok((row.get::<_, String>(0)?, row.get::<_, bool>(1)?, row.get::<_, Option<Oid>>(2)?))
         })?;
@@ -265,7 +267,7 @@ impl Ingest<'_> {
         })?;
         let Some((seq, old, kind)) = known else { return Ok(false) };
         db.execute("UPDATE entries SET sources = ? WHERE seq = ?", (change(old), seq))?;
-        self.count(kind.and_then(|kind| kind.parse().ok()), old, change(old));
+        self.count(kind.and_then(|kind| Kind::stored_as(&kind)), old, change(old));
         Ok(true)
     }
 

@@ -65,14 +65,37 @@ impl Store {
         Ok(fold(id, &self.entries_about(id)?, &|_, _| true))
     }
 
+    /// The STATE that was written together with a record.
+    pub fn state_written_with(&self, record: &Item) -> Result<Option<Item>> {
+        let sql = "SELECT id FROM items WHERE kind = 'state' AND live = 1 AND time = ?";
+        for id in self.db.column(sql, [record.header.time.timestamp_micros()])? {
+            if let Some(state) = self.settled(id)?.filter(|state| state.header.record == Some(record.id)) {
+                return Ok(Some(state));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Every kind of item, with the unknown ones that the log has.
+    pub fn item_kinds(&self) -> Result<Vec<Kind>> {
+        let counted: Vec<String> = self.db.column("SELECT substr(key, 6) FROM meta WHERE key GLOB 'live *'", [])?;
+        let unknown = counted.iter().filter_map(|name| Kind::stored_as(name)).filter(|it| !Kind::ITEMS.contains(it));
+        Ok(Kind::ITEMS.into_iter().chain(unknown).collect())
+    }
+
     /// The entries that only the local log has.
     pub fn held(&self) -> Result<Vec<Stored>> {
         self.only_in(Source::Local)
     }
 
-    /// The entries that only the visiting log has.
+    /// The entries that only the visiting log has. Appended to this log, each keeps its bytes and so its id.
     pub fn visiting(&self) -> Result<Vec<Stored>> {
-        self.only_in(Source::Visitor)
+        let mut visiting = self.only_in(Source::Visitor)?;
+        for stored in &mut visiting {
+            let bytes = self.db.value("SELECT bytes FROM entries WHERE blob = ?", [stored.blob])?;
+            stored.entry.keep_bytes(bytes.unwrap_or_default());
+        }
+        Ok(visiting)
     }
 
     fn only_in(&self, source: Source) -> Result<Vec<Stored>> {

@@ -158,7 +158,7 @@ fn an_unreadable_blob_is_named_once_and_kept() {
     let bad = [
         ("decision/aa/garbage.md", b"\xff\x00".to_vec()),
         ("decision/bb/huge.md", vec![b'x'; 2 << 20]),
-        ("future/new.md", b"{\"format\":2,\"kind\":7}\n".to_vec()),
+        ("future/new.md", b"{\"format\":3,\"kind\":7}\n".to_vec()),
     ];
     repo.plant(&bad.clone().map(|(path, bytes)| (path.to_owned(), bytes)));
     repo.decide("later");

@@ -5,6 +5,13 @@
 
 #[path = "../support/mod.rs"]
 mod support;
+#[allow(dead_code)]
+#[path = "../teams/team.rs"]
+mod team;
+
+mod carrying;
+mod mixed;
+mod unknown;
 
 use serde_json::Value;
 use support::{World, assert_has};

@@ -78,7 +78,16 @@ pub fn items(input: &[u8]) -> Vec<Item> {
         (header.kind, header.author) = (Kind::ITEMS[choice % 8], author.collect());
         let status = [Status::Active, Status::Superseded, Status::Retired][choice / 8 % 3];
         let (id, updated) = (Oid::digest([nth.to_string()]), header.time);
-        Some(Item { id, header, content, status, superseded_by: None, updated, heads: Vec::new() })
+        Some(Item {
+            id,
+            header,
+            content,
+            status,
+            superseded_by: None,
+            updated,
+            heads: Vec::new(),
+            carried: Default::default(),
+        })
     };
     String::from_utf8_lossy(input).split(APART).take(100).enumerate().filter_map(item).collect()
 }

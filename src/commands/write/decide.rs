@@ -14,19 +14,11 @@ pub struct Args {
     /// An option that was turned down; may be given again
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     instead_of: Vec<String>,
-    /// What would make it worth deciding again
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    revisit: Option<String>,
     #[command(flatten)]
     common: Common,
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let flags = [
-        (Field::Title, one(args.what)),
-        (Field::Why, one(args.why)),
-        (Field::InsteadOf, args.instead_of),
-        (Field::Revisit, one(args.revisit)),
-    ];
+    let flags = [(Field::Title, one(args.what)), (Field::Why, one(args.why)), (Field::InsteadOf, args.instead_of)];
     args.common.write(context, Kind::Decision, given(flags))
 }

@@ -24,6 +24,9 @@ pub struct Common {
     /// A tag; may be given again
     #[arg(long)]
     pub tag: Vec<String>,
+    /// What would make it worth looking at again
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub revisit: Option<String>,
     /// An entry that it replaces
     #[arg(long, value_name = "ID")]
     pub supersedes: Vec<String>,
@@ -75,7 +78,7 @@ impl Common {
 
     fn labels(&self, context: &Context) -> Result<Content> {
         let paths = self.path.iter().map(|typed| context.path_from_root(typed)).collect::<Result<Vec<_>>>()?;
-        Ok(given([(Field::Path, paths), (Field::Tag, self.tag.clone())]))
+        Ok(given([(Field::Path, paths), (Field::Tag, self.tag.clone()), (Field::Revisit, one(self.revisit.as_ref()))]))
     }
 
     fn read_file(&self, context: &Context, kind: Kind) -> Result<Option<Content>> {

@@ -27,9 +27,6 @@ pub struct Args {
     /// An option that was turned down
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Decisions")]
     instead_of: Vec<String>,
-    /// What would make it worth deciding again
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Decisions")]
-    revisit: Option<String>,
     /// The summary
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Records")]
     summary: Option<String>,
@@ -69,7 +66,6 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         (Field::Title, one(args.text.or(args.title))),
         (Field::Why, one(args.why)),
         (Field::InsteadOf, args.instead_of),
-        (Field::Revisit, one(args.revisit)),
         (Field::Summary, one(args.summary)),
         (Field::Tests, one(args.tests)),
         (Field::Prod, one(args.prod)),
@@ -85,8 +81,12 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             .for_each(|field| flags.clear(field));
     }
     let common = &args.common;
-    let says_nothing =
-        flags.is_empty() && common.path.is_empty() && common.tag.is_empty() && common.file.is_none() && !common.edit;
+    let says_nothing = flags.is_empty()
+        && common.revisit.is_none()
+        && common.path.is_empty()
+        && common.tag.is_empty()
+        && common.file.is_none()
+        && !common.edit;
     let written = common.gather(context, item.kind(), item.content.clone(), flags, |mut draft| {
         // A file has what a person writes. What the writer measured or worked out stays.
         let is_derived = |field: Field| !field.belongs_to(item.kind()) || matches!(field, Field::Range | Field::File);

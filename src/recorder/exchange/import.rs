@@ -221,6 +221,7 @@ impl Batch<'_> {
         header.id = Some(found.id);
         header.time = time_of(found, header.time);
         header.run = mark.filter(|_| found.is_untouched()).and_then(|mark| mark.run);
+        mark.iter().for_each(|mark| header.add_unknown(&mark.unknown));
         if let Some(name) = draft.author.as_deref().filter(|_| found.mark.is_none() || mark.is_some()) {
             header.author = short(&secrets::mask(name), 200);
         }
@@ -250,12 +251,17 @@ impl Batch<'_> {
         header.follows.extend(edited);
         header.follows.sort();
         header.follows.dedup();
-        if let Some(exported) = edited.map(|id| self.recorder.history().item(id)).transpose()?.flatten()
+        if let Some(exported) = edited.map(|id| self.recorder.item(id)).transpose()?.flatten()
             && let Some(message) = self.recorder.restate(entry, &exported, &self.standing, self.found)?
         {
             self.notices.push(Notice { file: found.draft.file.clone(), line: 1, message: message.into() });
         }
-        Ok(())
+        let mut parents = Vec::new();
+        for &id in &entry.header.follows {
+            parents.extend(self.recorder.item(id)?.filter(|state| state.status == Status::Active));
+        }
+        parents.sort_by_key(|state| std::cmp::Reverse(state.header.time));
+        self.recorder.refer_back(entry, &parents, None).map(drop)
     }
 
     fn retire(&mut self, Deletion { item, file, id }: &Deletion, commit: Option<Oid>) -> Result<()> {

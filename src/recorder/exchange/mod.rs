@@ -66,7 +66,7 @@ impl Recorder {
     fn every_item(&self, kind: Kind) -> Result<Vec<Item>> {
         let store = self.store();
         let listed = [store.newest(kind, true, usize::MAX)?, store.newest(kind, false, usize::MAX)?].concat();
-        listed.into_iter().filter_map(|listed| self.history().item(listed.id).transpose()).collect()
+        listed.into_iter().filter_map(|listed| self.item(listed.id).transpose()).collect()
     }
 
     /// What is proposed on another branch stays as private as that branch, and is in no export.

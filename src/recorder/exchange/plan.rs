@@ -70,7 +70,7 @@ impl Recorder {
                 found.id = twin;
                 entries = history.store().entries_about(twin)?;
             }
-            let Some(item) = history.fold(found.id, &entries)? else {
+            let Some(item) = history.fold(found.id, &entries)?.map(|item| history.resolve(item)).transpose()? else {
                 steps.push((at, Step::Add));
                 continue;
             };

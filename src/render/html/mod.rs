@@ -11,6 +11,7 @@ use base64::Engine;
 use minijinja::{Environment, Value, context};
 
 use super::brief::remedy_label;
+use super::byline;
 use crate::entry::text::clip;
 use crate::entry::{Field, Id, Item, Kind};
 use crate::error::Result;
@@ -103,7 +104,9 @@ impl Cards<'_> {
                 && !is_title(values)
         });
         let fields = fields.map(|(field, values)| {
-            context! { label => label(item, field), values => Value::from_iter(values.iter().map(|text| value(field, text))) }
+            let shown =
+                |text: &String| context! { html => value(field, text), by => byline::if_other(item, field, text) };
+            context! { label => label(item, field), values => Value::from_iter(values.iter().map(shown)) }
         });
         context! {
             id => item.id.to_string(),

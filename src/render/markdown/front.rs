@@ -6,7 +6,8 @@ use crate::import::layout::Layout;
 use crate::import::{escape, front};
 
 /// Keys that import reads as part of an entry's header.
-const RESERVED: [&str; 7] = ["date", "updated", "discovered", "author", "status", "superseded_by", "latest_record"];
+const RESERVED: [&str; 8] =
+    ["date", "updated", "discovered", "author", "status", "superseded_by", "latest_record", front::FIRST_SAID];
 
 pub fn write(layout: Layout, content: &Content, frame: &Frame) -> String {
     let is_placed =

@@ -11,8 +11,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use self::sheet::Frame;
+use super::byline;
 use crate::entry::{Content, Field, Id, Item, Key, Kind, Status};
-use crate::import::front::{NO_RECORD, SEE_VERIFY};
+use crate::import::front::{FIRST_SAID, NO_RECORD, SEE_VERIFY};
 use crate::import::layout::{REGISTERS, STATE_FILE};
 use crate::import::{Mark, portable, roster, words};
 
@@ -61,6 +62,21 @@ pub fn folder(items: &[Item], present: &HashMap<Id, String>, lang: &str) -> BTre
 }
 
 const STATE_SECTIONS: &[Field] = &[Field::State, Field::Doing, Field::Next, Field::Fact];
+
+/// Who first said each value that a STATE carries from another author or day, as in `next 1, next 2 (Ana, 2026-06-01)`.
+fn first_said(state: &Item) -> Option<String> {
+    let mut places = BTreeMap::<_, Vec<_>>::new();
+    for (field, values) in state.content.fields() {
+        for (number, text) in (1..).zip(values) {
+            if let Some(byline) = byline::if_other(state, field, text) {
+                let place = if field.is_list() { format!("{field} {number}") } else { field.to_string() };
+                places.entry(byline).or_default().push(place);
+            }
+        }
+    }
+    let groups: Vec<_> = places.iter().map(|(byline, places)| format!("{} ({byline})", places.join(", "))).collect();
+    (!groups.is_empty()).then(|| groups.join("; "))
+}
 
 struct Export<'a> {
     lang: &'a str,
@@ -115,6 +131,7 @@ impl Export<'_> {
         match kind {
             Kind::State => {
                 key("latest_record", &front::scalar(record.map_or(NO_RECORD, String::as_str)));
+                first_said(item).iter().for_each(|bylines| key(FIRST_SAID, &front::scalar(bylines)));
                 frame.comments.push(self.banner(&[]));
                 frame.blanks = STATE_SECTIONS;
             }

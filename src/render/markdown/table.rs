@@ -7,7 +7,7 @@ use super::sheet::one_line;
 use crate::entry::{Field, Item, Kind, Status};
 use crate::import::layout::word_key;
 use crate::import::table::{EMPTY_CELLS, status_prefix, usual_fields};
-use crate::import::{Mark, escape, portable, words};
+use crate::import::{Mark, escape, front, portable, words};
 
 pub fn write(export: &Export, kind: Kind, items: &[&Item]) -> String {
     let usual = usual_fields(kind);
@@ -19,6 +19,7 @@ pub fn write(export: &Export, kind: Kind, items: &[&Item]) -> String {
         Field::Why | Field::Revisit | Field::InsteadOf | Field::Body | Field::Path | Field::Tag => {
             word(word_key(field))
         }
+        Field::Unknown(_) => front::key_of(field, kind),
         _ => format!("`{field}`"),
     };
     let names: Vec<_> = [word("date")].into_iter().chain(fields.iter().map(name)).collect();

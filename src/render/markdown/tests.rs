@@ -51,6 +51,7 @@ fn item(nth: usize, kind: Kind, status: Status, content: Content) -> Item {
         superseded_by: None,
         updated: time,
         heads: vec![],
+        carried: Default::default(),
     }
 }
 
