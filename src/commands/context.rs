@@ -1,6 +1,6 @@
 //! What every command is given: the repository, and the ways to speak to whoever ran it.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::io::{IsTerminal, Read, Write};
 use std::rc::Rc;
 
@@ -8,6 +8,7 @@ use super::output::{self, Sink};
 use super::{DONE, Outcome};
 use crate::entry::{MAX_BYTES, text};
 use crate::error::{Error, Result};
+use crate::flight::via;
 use crate::git::Repo;
 use crate::recorder::{Recorder, Written};
 
@@ -16,6 +17,8 @@ const PROBLEMS_NAMED: usize = 5;
 
 pub struct Context {
     pub json: bool,
+    /// git or an agent host ran the command, and is waiting for it.
+    pub is_hook: Cell<bool>,
     color: Option<clap::ColorChoice>,
     repo: OnceCell<Rc<Repo>>,
     stdin: OnceCell<Vec<u8>>,
@@ -23,7 +26,7 @@ pub struct Context {
 
 impl Context {
     pub fn new(json: bool, color: Option<clap::ColorChoice>) -> Self {
-        Self { json, color, repo: OnceCell::new(), stdin: OnceCell::new() }
+        Self { json, is_hook: Cell::new(false), color, repo: OnceCell::new(), stdin: OnceCell::new() }
     }
 
     pub fn repo(&self) -> Result<Rc<Repo>> {
@@ -34,8 +37,14 @@ impl Context {
         Ok(Rc::clone(self.repo.get_or_init(|| repo)))
     }
 
-    /// It warns if the log is lost or broken.
+    /// The recorder for a command that may write.
     pub fn recorder(&self) -> Result<Recorder> {
+        let via = if self.is_hook.get() { via::of_environment() } else { via::of_command(&*self.repo()?) };
+        Ok(self.open_recorder()?.via(via))
+    }
+
+    /// It warns if the log is lost or broken.
+    fn open_recorder(&self) -> Result<Recorder> {
         let recorder = Recorder::of(self.repo()?)?;
         if let Some(notice) = recorder.loss_notice()? {
             self.notice(format!("warning: {notice}"));
@@ -45,7 +54,7 @@ impl Context {
 
     /// The recorder for a command that reads. It warns of whatever that read cannot see.
     pub fn reader(&self) -> Result<Recorder> {
-        let recorder = self.recorder()?;
+        let recorder = self.open_recorder()?;
         self.warn_of_unreadable(&recorder)?;
         if let Some(notice) = recorder.unfetched_notice()? {
             self.notice(notice);

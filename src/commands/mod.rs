@@ -156,7 +156,10 @@ fn dispatch(command: Command, context: &Context) -> Outcome {
         Command::Fly(command) => command.run(context),
         Command::Guard(command) => command.run(context),
         Command::Setup(command) => command.run(context),
-        Command::Tools(command) => command.run(context),
+        Command::Tools(command) => {
+            context.is_hook.set(true);
+            command.run(context)
+        }
     }
 }
 

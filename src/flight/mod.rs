@@ -19,6 +19,7 @@ mod reminders;
 pub mod signs;
 pub mod sweep;
 pub mod transcript;
+pub mod via;
 pub mod view;
 
 pub use digest::digest;

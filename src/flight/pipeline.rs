@@ -57,7 +57,7 @@ impl Moment<'_> {
     pub fn recorder(&mut self) -> Result<Rc<Recorder>> {
         let recorder = match self.recorder.take() {
             Some(recorder) => recorder,
-            None => Rc::new(Recorder::of(self.repo.clone())?),
+            None => Rc::new(Recorder::of(self.repo.clone())?.via(super::via::of_agent(Some(&self.flight.state)))),
         };
         Ok(self.recorder.insert(recorder).clone())
     }

@@ -26,7 +26,7 @@ use self::tools::Tool;
 use crate::entry::{secrets, text};
 use crate::error::{ErrorKind, Result};
 use crate::flight::pipeline::Outside;
-use crate::flight::{Flights, sweep};
+use crate::flight::{Flights, sweep, via};
 use crate::git::Repo;
 use crate::hosts::{self, MCP_SERVER};
 use crate::recall;
@@ -113,11 +113,12 @@ fn run(tool: &Tool, arguments: &Arguments, session: Option<&str>) -> Result<Stri
     let flights = Flights::of(&started_in);
     // The agent may have moved to another worktree, where the server has not followed it.
     let flight = session.map_or_else(|| flights.own(), |id| flights.get(id));
+    let via = via::of_agent(flight.as_ref());
     let moved = flight
         .filter(|flight| flight.worktree != flights.worktree())
         .and_then(|flight| Repo::discover(&flight.worktree).ok());
     let repo = Rc::new(moved.unwrap_or(started_in));
-    let attempt = || (tool.run)(&Call { recorder: Recorder::of(repo.clone())?, arguments, session });
+    let attempt = || (tool.run)(&Call { recorder: Recorder::of(repo.clone())?.via(via.clone()), arguments, session });
     let answer = match attempt() {
         Err(error) if error.kind == ErrorKind::Damaged => discard_databases(&repo).and_then(|()| attempt()),
         answer => answer,

@@ -38,6 +38,7 @@ pub use share::Choice;
 pub use state::StateChange;
 pub use write::{Draft, Written, required};
 
+use crate::entry::Via;
 use crate::error::Result;
 use crate::git::{Head, Repo};
 use crate::history::History;
@@ -48,6 +49,7 @@ use crate::store::Store;
 /// A repository's memory, as seen from its HEAD. It is cheap to open, and is opened anew for each command or event.
 pub struct Recorder {
     history: History,
+    via: Option<Via>,
 }
 
 impl Recorder {
@@ -59,14 +61,19 @@ impl Recorder {
         let mut head = repo.head()?;
         // What is written at a conflict belongs to the branch being rebased.
         head.branch = head.branch.or_else(|| repo.rebasing_branch());
-        let recorder = Self { history: History::at(Rc::new(Store::open(repo)?), head)? };
+        let recorder = Self { history: History::at(Rc::new(Store::open(repo)?), head)?, via: None };
         recorder.try_to_finish_deferred();
         Ok(recorder)
     }
 
     /// The same memory, seen from another commit.
     pub fn from(&self, head: Head) -> Result<Self> {
-        Ok(Self { history: self.history.from(head)? })
+        Ok(Self { history: self.history.from(head)?, via: self.via.clone() })
+    }
+
+    /// Says who is writing, for the header of each new entry.
+    pub fn via(self, via: Via) -> Self {
+        Self { via: Some(via), ..self }
     }
 
     pub fn repo(&self) -> &Repo {

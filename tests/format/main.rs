@@ -12,6 +12,7 @@ mod team;
 mod carrying;
 mod mixed;
 mod unknown;
+mod via;
 
 use serde_json::Value;
 use support::{World, assert_has};

@@ -130,7 +130,8 @@ fn receive(moment: &mut Moment<'_>, line: &str) -> Result<()> {
         }
         Parcel::Filing(filing) => filing.apply(&moment.repo, Some(&mut moment.flight)),
         Parcel::Record(record) => {
-            let written = Recorder::of(Rc::clone(&moment.repo))?.record(record.into_wrapup()?)?;
+            let via = crate::flight::via::of_agent(Some(&moment.flight.state));
+            let written = Recorder::of(Rc::clone(&moment.repo))?.via(via).record(record.into_wrapup()?)?;
             moment.flight.log(What::Recorded { id: written.id });
             Ok(())
         }

@@ -56,7 +56,7 @@ impl Recorder {
             _ => {
                 let pending = listing.read().and_then(|folder| Ok(!self.plan(&folder)?.is_empty())).unwrap_or(true);
                 // Where the git dir is read-only, the files are read each time.
-                let _ = std::fs::write(memo, if pending { dirty } else { clean }.to_string());
+                let _ = crate::git::sharing::write(&memo, if pending { dirty } else { clean }.to_string());
                 pending
             }
         }
