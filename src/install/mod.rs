@@ -88,7 +88,11 @@ pub fn init(repo: &Repo, request: &Request) -> Result<Report> {
         report.notes.extend(deps::refresh(&repo).err().map(|error| error.message));
     }
     if repo.root().is_some_and(|root| root.join(FOLDER).is_dir()) {
-        match Recorder::of(repo).and_then(|recorder| recorder.import(&recorder.markdown_folder()?)) {
+        let via = crate::flight::via::of_command(&repo);
+        match Recorder::of(repo)
+            .map(|it| it.via(via))
+            .and_then(|recorder| recorder.import(&recorder.markdown_folder()?))
+        {
             Ok(imported) if imported.is_empty() => {}
             Ok(imported) => {
                 report.done.push(format!("{imported} from {FOLDER}/, which is unchanged"));

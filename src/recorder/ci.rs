@@ -49,7 +49,7 @@ impl Recorder {
             if let Some(base) = base {
                 store = store.with_team(first.fetch_team_settings(dir, base)?);
             }
-            let recorder = Self { history: History::at(Rc::new(store), repo.head()?)? };
+            let recorder = Self { history: History::at(Rc::new(store), repo.head()?)?, via: None };
             if has_remote {
                 recorder.fetch_wanted()?;
             }

@@ -35,7 +35,7 @@ impl Recorder {
         let uncommitted: Vec<_> = uncommitted.into_iter().map(|file| file.path).collect();
         let _turn = self.turn()?;
         let entries = self.reading(|| self.wrap_up(wrapup, &uncommitted))?;
-        let (stored, is_ready) = self.deliver(&entries, &[])?;
+        let (stored, is_ready) = self.deliver(&entries)?;
         if is_here {
             if uncommitted.is_empty() {
                 self.stop_awaiting_commit();

@@ -47,7 +47,7 @@ impl Recorder {
         if kind == Kind::Trap {
             self.refuse_taken_name(&entry.content, &superseded)?;
         }
-        let (stored, is_ready) = self.deliver(&[entry], &[])?;
+        let (stored, is_ready) = self.deliver(&[entry])?;
         if draft.at.is_none() {
             self.await_commit(&stored, matches!(kind, Kind::Decision | Kind::Discard | Kind::Trap));
         }
@@ -62,7 +62,9 @@ impl Recorder {
         let bumped =
             after_newest.and_then(chrono::DateTime::from_timestamp_micros).map(|time| time.with_timezone(now.offset()));
         let time: Time = bumped.map_or(now, |bumped| bumped.max(now));
-        Ok(Entry::new(kind, time, self.repo().author()?.to_string(), anchor, content))
+        let mut entry = Entry::new(kind, time, self.repo().author()?.to_string(), anchor, content);
+        entry.header.via.clone_from(&self.via);
+        Ok(entry)
     }
 
     /// Appends all the entries or none, in one commit, refusing any that holds a secret. Then the notes follow.
@@ -70,11 +72,10 @@ impl Recorder {
         self.store().append(entries, &[], |_| self.history.refresh().and_then(|()| self.update_notes().map(drop)))
     }
 
-    /// As [`Self::append`], for a writer that must say whether they are [ready](Written::is_ready). `carried` are the
-    /// fingerprints of secrets that the log already holds.
-    pub(super) fn deliver(&self, entries: &[Entry], carried: &[String]) -> Result<(Vec<Stored>, bool)> {
+    /// As [`Self::append`], for a writer that must say whether they are [ready](Written::is_ready).
+    pub(super) fn deliver(&self, entries: &[Entry]) -> Result<(Vec<Stored>, bool)> {
         let is_ready = Cell::new(false);
-        let stored = self.store().append(entries, carried, |stored| {
+        let stored = self.store().append(entries, &[], |stored| {
             self.history.refresh()?;
             is_ready.set(self.may_leave(stored).unwrap_or(false));
             self.update_notes().map(drop)

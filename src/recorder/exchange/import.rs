@@ -200,7 +200,7 @@ impl Batch<'_> {
             slot.insert(place);
         }
         let mut entry = Entry { content, ..self.places[&key].clone() };
-        entry.header.kind = kind;
+        (entry.header.kind, entry.header.via) = (kind, recorder.via.clone());
         Ok(entry)
     }
 
