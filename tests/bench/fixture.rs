@@ -131,7 +131,9 @@ fn log(remote: &Repo, entries: usize) -> String {
 }
 
 fn content(kind: Kind, n: usize, stretch: usize) -> Content {
-    let text = |field: Field, words| (field, prose(n * 64 + field as usize, words));
+    let text = |field: Field, words| {
+        (field, prose(n * 64 + (flightwake::entry::Key::quick(field.name().as_bytes()) % 64) as usize, words))
+    };
     let fields = match kind {
         Kind::State => {
             vec![text(Field::State, 40), text(Field::Doing, 8), text(Field::Next, 8), (Field::Health, "yellow".into())]
