@@ -121,6 +121,7 @@ impl Brief {
         } else {
             say!(lang, "Lag: {lag}", "落後:{lag}", "落后:{lag}", "遅れ:{lag}")
         });
+        lines.extend(self.standing.fetch_advice(lang));
         Section::new("", "status", 100, lines)
     }
 

@@ -262,6 +262,7 @@ fn a_stale_verdict_advises_fetching_only_after_a_pull_that_left_the_entries_behi
     assert!(!advises(&a), "the commits are its own");
     b.git(&["pull", "-q", "origin", "main"]);
     assert!(advises(&b));
+    assert_has(&b.ok(&["coldstart"]), "may not have been fetched");
     b.ok(&["sync"]);
     assert!(!advises(&b));
     b.git(&["pull", "-q"]);
