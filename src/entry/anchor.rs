@@ -25,6 +25,12 @@ pub struct Anchor {
     /// branch, and unless it is a STATE it holds with the commit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub guest: bool,
+    /// It was written over uncommitted work, so it is not published until a link moves it to the next commit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub uncommitted: bool,
+    /// The entries that were written on the branch `birth` before it had a commit belong to this commit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub pins: bool,
     /// The anchored commit, then those ancestors that may be rewritten with it, children before parents.
     /// Empty before the first commit.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -41,6 +47,9 @@ pub struct Anchor {
     /// When the anchored commit was made, in Unix seconds, to place it against a shallow clone's boundary.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub committed: Option<i64>,
+    /// Keys that a later version wrote.
+    #[serde(flatten)]
+    pub unknown: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Anchor {

@@ -2,9 +2,15 @@
 
 use super::Process;
 
-/// Whether the push that runs this hook is a dry run; none if no push can be seen above us.
-pub fn push_is_dry_run() -> Option<bool> {
-    Process::ancestors().map_while(|process| process.command_line()).find_map(|words| dry_run_in(&words))
+pub struct RunningPush {
+    pub process: Process,
+    pub is_dry_run: bool,
+}
+
+/// The push that runs this hook, if one can be seen above us.
+pub fn running_push() -> Option<RunningPush> {
+    let mut ancestors = Process::ancestors().map_while(|process| Some((process.command_line()?, process)));
+    ancestors.find_map(|(words, process)| Some(RunningPush { is_dry_run: dry_run_in(&words)?, process }))
 }
 
 /// None unless the words are a `git push`.

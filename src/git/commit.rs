@@ -54,6 +54,10 @@ impl Repo {
         self.try_commit(id)?.ok_or_else(|| Error::new(format!("commit {id} is missing")).hint("run `git fsck`"))
     }
 
+    pub fn has_object(&self, id: Oid) -> bool {
+        id.0.kind() == self.gix.object_hash() && self.gix.has_object(id.0)
+    }
+
     /// The commit that an object is or, through tags, points to.
     pub fn peel_to_commit(&self, id: Oid) -> Option<Oid> {
         Some(self.gix.find_object(id.0).ok()?.peel_to_commit().ok()?.id.into())

@@ -1,5 +1,6 @@
 //! The repository: objects and refs through gix, safe ref updates, and the only `git` children.
 
+mod branch_id;
 pub mod caller;
 mod change;
 pub mod child;
@@ -16,13 +17,16 @@ mod reflog;
 mod refs;
 pub mod reftable;
 mod salvage;
+mod shallow;
 pub mod sharing;
 pub mod transfer;
+mod url;
 pub mod worktree;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
+pub use branch_id::BRANCH_ID_KEY;
 pub use change::FileChange;
 pub use commit::Commit;
 pub use disk::sync_name;
@@ -31,10 +35,12 @@ pub use objects::{Batch, Syncing};
 pub use oid::Oid;
 pub use process::Process;
 pub use ref_name::{ref_bytes, ref_text};
+pub use reflog::Move;
 pub use refs::{Head, WriteLock};
 pub use salvage::RefState;
+pub use url::RemoteUrl;
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 
 const PACK_CACHE_BYTES: usize = 16 << 20;
 
@@ -137,10 +143,12 @@ impl Repo {
         self.gix.remote_names().iter().map(ToString::to_string).collect()
     }
 
-    /// The commits at which a shallow clone's history is cut; empty in a full clone.
-    pub fn shallow_boundary(&self) -> Result<Vec<Oid>> {
-        let commits = self.gix.shallow_commits().context(|| "cannot read the shallow boundary")?;
-        Ok(commits.iter().flat_map(|commits| commits.iter().map(|&id| id.into())).collect())
+    /// The names of the hooks that the config sets for an event, in the order in which git runs them.
+    pub fn hooks_configured_for(&self, event: &str) -> Vec<String> {
+        let config = self.gix.config_snapshot();
+        let sections = config.plumbing().sections_by_name("hook").into_iter().flatten();
+        let for_event = sections.filter(|section| section.values("event").iter().any(|value| *value == event));
+        for_event.filter_map(|section| section.header().subsection_name().map(ToString::to_string)).collect()
     }
 
     /// Whether it was cloned with a filter, and may lack objects that the remote has.

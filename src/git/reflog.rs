@@ -16,6 +16,10 @@ pub struct Move {
 }
 
 impl Move {
+    pub fn digest(&self) -> Oid {
+        Oid::digest([self.to.as_bytes(), self.stamp.as_bytes(), self.message.as_bytes()])
+    }
+
     /// Whether it made a commit, as against going to one that was there.
     pub fn is_commit(&self) -> bool {
         ["commit", "cherry-pick", "revert", "am:"].iter().any(|verb| self.message.starts_with(verb))
@@ -24,6 +28,11 @@ impl Move {
     /// Whether it is a rebase's copy of a commit.
     pub fn is_replay(&self) -> bool {
         self.message.split_once(": ").is_some_and(|(how, _)| how.ends_with("(pick)"))
+    }
+
+    /// Whether `git checkout -B` or `git branch -f` put the branch there.
+    pub fn is_branch_reset(&self) -> bool {
+        self.message.starts_with("branch: Reset to")
     }
 
     pub fn is_amend(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Fetch and push, through the user's own `git`, so that their credentials, proxies and ssh settings apply.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use super::child::Git;
@@ -25,6 +26,24 @@ pub enum Pushed {
     Refused(String),
 }
 
+/// How much history to fetch into a shallow clone.
+#[derive(Clone, Copy)]
+pub enum Depth<'a> {
+    Commits(u32),
+    /// Back to this time, in Unix seconds.
+    Since(i64),
+    /// Back to where it leaves this branch of the remote.
+    Until(&'a str),
+}
+
+/// A remote's branches and tags.
+pub struct Listing {
+    /// Each full name with its commit.
+    pub refs: Vec<(String, Oid)>,
+    /// The full name of the branch that its HEAD names.
+    pub default_branch: Option<String>,
+}
+
 impl Line<'_> {
     fn git(&self) -> Git {
         let git = self.repo.git().env(PUBLISHING, "1");
@@ -35,7 +54,7 @@ impl Line<'_> {
     }
 
     /// Fetches these refspecs and touches nothing else: no tag, no submodule, not even `FETCH_HEAD`.
-    fn fetch_with(&self, flags: &[&str], refspecs: &[String]) -> Result<()> {
+    fn fetch_with(&self, git: Git, flags: &[&str], refspecs: &[String]) -> Result<()> {
         let quietly = [
             "--quiet",
             "--no-tags",
@@ -44,22 +63,37 @@ impl Line<'_> {
             "--no-recurse-submodules",
             "--no-auto-gc",
         ];
-        let mut git = self.git().args(["fetch", "--stdin", "--refmap="]).args(quietly).args(flags);
+        let mut git = git.args(["fetch", "--stdin", "--refmap="]).args(quietly).args(flags);
         git = git.args(["--end-of-options", self.remote]).input(refspecs.join("\n") + "\n");
         git.text().map(drop)
     }
 
     /// Fetches logs whole, even into a partial clone. A ref that the remote no longer has is removed here too.
     pub fn fetch_logs(&self, refspecs: &[String]) -> Result<()> {
-        self.fetch_with(&["--prune", "--no-filter"], refspecs)
+        self.fetch_with(self.git(), &["--prune", "--no-filter"], refspecs)
     }
 
     /// Fetches code. In a shallow clone `depth` commits of it, or with none all that there is.
     pub fn fetch_code(&self, refspecs: &[String], depth: Option<u32>) -> Result<()> {
         let depth = depth.map_or_else(|| "--unshallow".to_owned(), |depth| format!("--depth={depth}"));
-        let flags =
-            if self.repo.shallow_boundary()?.is_empty() { vec!["--no-prune"] } else { vec!["--no-prune", &depth] };
-        self.fetch_with(&flags, refspecs)
+        let flags = if self.repo.is_shallow() { vec!["--no-prune", &depth] } else { vec!["--no-prune"] };
+        self.fetch_with(self.git(), &flags, refspecs)
+    }
+
+    /// Fetches commits for our own use. It moves no ref, and leaves a shallow clone as shallow as git knows it.
+    pub fn fetch_unseen(&self, commits: &[String], depth: Depth<'_>) -> Result<()> {
+        if !self.repo.is_shallow() {
+            return self.fetch_with(self.git(), &["--no-prune"], commits);
+        }
+        let depth = match depth {
+            Depth::Commits(count) => format!("--depth={count}"),
+            Depth::Since(time) => format!("--shallow-since=@{} +0000", time.max(1)),
+            Depth::Until(branch) => format!("--shallow-exclude=refs/heads/{branch}"),
+        };
+        // That git dir has no refs to show the remote what we have.
+        let have = self.repo.head()?.commit.map(|head| format!("--negotiation-tip={head}"));
+        let flags: Vec<_> = ["--no-prune", &depth].into_iter().chain(have.as_deref()).collect();
+        self.fetch_with(self.repo.in_deeper_git_dir(self.git())?, &flags, commits)
     }
 
     /// Fetches objects that a partial clone left out, as git does when it needs one.
@@ -80,11 +114,18 @@ impl Line<'_> {
     /// The remote's refs that match any of the patterns.
     pub fn list(&self, patterns: &[&str]) -> Result<Vec<(String, Oid)>> {
         let listed = self.git().args(["ls-remote", "--end-of-options", self.remote]).args(patterns).text()?;
-        Ok(listed
-            .lines()
-            .filter_map(|line| line.split_once('\t'))
-            .filter_map(|(id, name)| Some((name.to_owned(), id.parse().ok()?)))
-            .collect())
+        Ok(refs_in(&listed).collect())
+    }
+
+    pub fn list_branches_and_tags(&self) -> Result<Listing> {
+        let git = self.git().args(["ls-remote", "--symref", "--end-of-options", self.remote]);
+        let listed = git.args(["HEAD", "refs/heads/*", "refs/tags/*"]).text()?;
+        let default_branch = listed.lines().find_map(|line| line.strip_prefix("ref: ")?.strip_suffix("\tHEAD"));
+        // An annotated tag is listed twice: as itself, and then with `^{}` as the commit that it points to.
+        let peeled = refs_in(&listed).map(|(name, id)| (name.trim_end_matches("^{}").to_owned(), id));
+        let mut refs: BTreeMap<_, _> = BTreeMap::new();
+        refs.extend(peeled.filter(|(name, _)| name.starts_with("refs/heads/") || name.starts_with("refs/tags/")));
+        Ok(Listing { refs: refs.into_iter().collect(), default_branch: default_branch.map(str::to_owned) })
     }
 
     /// Moves the remote's ref to `new`, only if it is at `old`.
@@ -119,4 +160,12 @@ impl Line<'_> {
             Pushed::Refused(reason.to_owned())
         })
     }
+}
+
+/// The refs in the output of `git ls-remote`.
+fn refs_in(listed: &str) -> impl Iterator<Item = (String, Oid)> {
+    listed
+        .lines()
+        .filter_map(|line| line.split_once('\t'))
+        .filter_map(|(id, name)| Some((name.to_owned(), id.parse().ok()?)))
 }

@@ -1,7 +1,10 @@
-//! Branches as such: the main line, which branch an entry was written on, and where that branch's own work starts.
+//! Which branch an entry was written on.
 //!
-//! Names are reused and changed, so a branch is known by its *birth*: a hash of the first line of its reflog and of its
-//! first name. An entry written before a branch has a commit rides with the first commits that anchors show on it.
+//! Names are reused and changed, so an anchor also has its branch's id, stored as `birth`. An entry that is written
+//! before its branch has a commit is *early*. It belongs to the branch until the branch's first commit, when a tip entry
+//! *pins* it to that commit. From then on it holds and is published as if it had been written there.
+
+use std::time::SystemTime;
 
 use super::History;
 use super::graph::Graph;
@@ -10,28 +13,57 @@ use crate::entry::{Anchor, Key};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 use crate::store::Store;
-use crate::store::remote::LOG_BRANCH;
-
-pub(super) const TRUNK_NAMES: [&str; 4] = ["main", "master", "trunk", "develop"];
 
 impl History {
-    pub(super) fn birth_of(&self, branch: &str) -> Key {
-        *self.births.borrow_mut().entry(branch.to_owned()).or_insert_with(|| {
-            let moves = self.repo().reflog(&format!("refs/heads/{branch}"));
-            let renamed = moves
-                .iter()
-                .find_map(|step| step.message.strip_prefix("Branch: renamed refs/heads/")?.split(' ').next());
-            let first = moves.first().map(|first| format!("{} {}", first.to, first.stamp));
-            Key::of([renamed.unwrap_or(branch), &first.unwrap_or_default()])
-        })
+    /// The ids that git's config gives the branch, oldest first.
+    pub(super) fn ids_of(&self, branch: &str) -> Vec<Key> {
+        let read = || self.repo().branch_ids(branch).into_iter().map(Key).collect();
+        self.branch_ids.borrow_mut().entry(branch.to_owned()).or_insert_with(read).clone()
+    }
+
+    /// The id that format 1 gave a branch: a hash of its first name and of the first line of its reflog.
+    /// None once the branch has been reset, which may have put its name to another use.
+    fn id_from_reflog(&self, branch: &str) -> Option<Key> {
+        let moves = self.repo().reflog(&format!("refs/heads/{branch}"));
+        let first_name =
+            moves.iter().find_map(|step| step.message.strip_prefix("Branch: renamed refs/heads/")?.split(' ').next());
+        let first = moves.first().map(|first| format!("{} {}", first.to, first.stamp));
+        let was_reset = moves.windows(2).any(|pair| pair[1].is_branch_reset() && pair[0].to != pair[1].to);
+        (!was_reset).then(|| Key::of([first_name.unwrap_or(branch), &first.unwrap_or_default()]))
+    }
+
+    /// The id for an entry that is written on the branch now. An early entry needs one that is not pinned yet.
+    pub(super) fn id_for_writing(&self, branch: &str, is_early: bool) -> Result<Option<Key>> {
+        if let Some(&id) = self.ids_of(branch).last()
+            && (!is_early || self.store.marked(&pin_mark(id))?.is_empty())
+        {
+            return Ok(Some(id));
+        }
+        let id = Key::of([format!("{:?} {} {branch}", SystemTime::now(), std::process::id())]);
+        self.store.db().let_writers_in()?;
+        // The config may be locked, or git not on PATH. Neither must cost the entry.
+        if self.repo().add_branch_id(branch, id.0).is_err() {
+            return Ok(self.id_from_reflog(branch).or(Some(id)));
+        }
+        self.branch_ids.borrow_mut().entry(branch.to_owned()).or_default().push(id);
+        Ok(Some(id))
     }
 
     /// Whether the anchor was written in this clone on the branch that now has this name.
     pub fn was_written_on(&self, anchor: &Anchor, branch: Option<&str>) -> bool {
         match (anchor.birth, branch) {
-            (Some(birth), Some(branch)) => birth == self.birth_of(branch),
+            (Some(id), Some(branch)) => self.ids_of(branch).contains(&id) || self.id_from_reflog(branch) == Some(id),
             _ => branch.is_some() && anchor.branch.as_deref() == branch,
         }
+    }
+
+    /// The present name of the local branch that the anchor was written on, if that branch is still there.
+    pub fn branch_of(&self, anchor: &Anchor) -> Option<String> {
+        if self.was_written_on(anchor, anchor.branch.as_deref()) {
+            return anchor.branch.clone();
+        }
+        let id = anchor.birth?;
+        self.repo().branches_with_ids().into_iter().find(|branch| self.ids_of(branch).contains(&id))
     }
 
     /// Whether HEAD is on the anchor's branch: that very one, or a checkout of the remote's branch of its name.
@@ -42,21 +74,35 @@ impl History {
             || (anchor.branch.as_deref() == Some(branch) && on_remote()?.is_some()))
     }
 
-    /// Notes that an anchor is from before its branch had a commit; or else the branch's first, and what it is on top of.
+    /// Notes what an anchor shows of its branch: that it has early entries, or which commit it began with.
     pub(super) fn learn_branch(&self, anchor: &Anchor) -> Result<()> {
-        let (Some(birth), Some(first)) = (anchor.birth, anchor.commits.last()) else { return Ok(()) };
+        let Some(id) = anchor.birth else { return Ok(()) };
         if anchor.bound || anchor.guest {
-            return self.store.mark(&early_mark(birth), first.id).map(drop);
+            return self.store.mark(EARLY, as_oid(id)).map(drop);
         }
-        self.store.mark(&start_mark(birth), first.id)?;
+        let (Some(newest), Some(first)) = (anchor.commit(), anchor.commits.last()) else { return Ok(()) };
+        if anchor.pins {
+            self.store.mark(&pin_mark(id), newest)?;
+        }
+        self.store.mark(&start_mark(id), first.id)?;
         anchor.floors.iter().try_for_each(|&floor| self.store.mark(&floor_mark(first.id), floor).map(drop))
     }
 
-    /// The first commits that the anchor's branch went on to have, on top of the anchor.
+    /// The anchors that an early entry has been pinned to.
+    pub(super) fn pins_of(&self, anchor: &Anchor) -> Result<Vec<Anchor>> {
+        let mut pins = Vec::new();
+        for commit in anchor.birth.map_or(Ok(Vec::new()), |id| self.store.marked(&pin_mark(id)))? {
+            let on_commit = self.copies().anchors_on(commit)?.into_iter();
+            pins.extend(on_commit.filter(|pin| pin.pins && pin.birth == anchor.birth && !pin.bound));
+        }
+        Ok(pins)
+    }
+
+    /// For an early entry with no pin, as in format 1: the first commits that other anchors show on top of it.
     pub(super) fn starts_after(&self, anchor: &Anchor) -> Result<Vec<Oid>> {
-        let (Some(birth), Some(commit)) = (anchor.birth, anchor.commit()) else { return Ok(Vec::new()) };
+        let (Some(id), Some(commit)) = (anchor.birth, anchor.commit()) else { return Ok(Vec::new()) };
         let mut starts = Vec::new();
-        for first in self.store.marked(&start_mark(birth))? {
+        for first in self.store.marked(&start_mark(id))? {
             let floors = self.store.marked(&floor_mark(first))?;
             let below = self.graph().reach_of(floors.iter().copied())?;
             if floors.contains(&commit) || self.graph().find(commit)?.is_some_and(|n| below.contains(n)) {
@@ -66,41 +112,19 @@ impl History {
         Ok(starts)
     }
 
-    /// Whether any entry was written on this branch before it had a commit.
-    pub fn has_early_entries(&self, branch: Option<&str>) -> Result<bool> {
-        branch.map_or(Ok(false), |branch| Ok(!self.store.marked(&early_mark(self.birth_of(branch)))?.is_empty()))
-    }
-
-    /// The main line: the remote's default branch, else the first of the usual names that exists.
-    pub(super) fn trunk_name(&self) -> Result<Option<String>> {
-        let repo = self.repo();
-        let remote = self.store.remote();
-        if let Some(remote) = remote
-            && let Some(target) = repo.symbolic(&remote.tracking("HEAD"))?
-            && let Some(name) = target.strip_prefix(&remote.tracking("")).filter(|&name| name != LOG_BRANCH)
-        {
-            return Ok(Some(name.to_owned()));
+    /// The ids of the branch whose early entries wait for a pin. It reads no reflog for a branch that has no id, unless
+    /// `with_format_1` asks for the id that older entries have.
+    pub(super) fn unpinned_ids(&self, branch: &str, with_format_1: bool) -> Result<Vec<Key>> {
+        let mut unpinned = Vec::new();
+        for id in self.ids_of(branch) {
+            let waits = self.store.has_mark(EARLY, as_oid(id))? && self.store.marked(&pin_mark(id))?.is_empty();
+            unpinned.extend(waits.then_some(id));
         }
-        for name in TRUNK_NAMES.map(str::to_owned).into_iter().chain(repo.config("init.defaultBranch")) {
-            let on_remote = remote.map(|remote| repo.resolve(&remote.tracking(&name))).transpose()?.flatten();
-            if on_remote.is_some() || repo.resolve(&format!("refs/heads/{name}"))?.is_some() {
-                return Ok(Some(name));
-            }
+        if let Some(id) = with_format_1.then(|| self.id_from_reflog(branch)).flatten() {
+            let waits = self.store.has_mark(EARLY, as_oid(id))? && self.store.marked(&start_mark(id))?.is_empty();
+            unpinned.extend(waits.then_some(id));
         }
-        Ok(None)
-    }
-
-    /// What the main line reaches on the remotes, or with none here.
-    pub(super) fn trunk_reach(&self) -> Result<Ranges> {
-        let (repo, Some(trunk)) = (self.repo(), self.trunk_name()?) else { return Ok(Ranges::default()) };
-        let mut tips = Vec::new();
-        for remote in repo.remote_names() {
-            tips.extend(repo.resolve(&format!("refs/remotes/{remote}/{trunk}"))?);
-        }
-        if tips.is_empty() {
-            tips.extend(repo.resolve(&format!("refs/heads/{trunk}"))?);
-        }
-        self.graph().reach_of(tips)
+        Ok(unpinned)
     }
 
     /// Whether the commit was made on the branch, and not merely pointed at.
@@ -121,12 +145,19 @@ pub(super) fn reach_of_branch(store: &Store, anchor: &Anchor) -> Result<Ranges> 
     Graph(store).reach_of(tip)
 }
 
-fn start_mark(birth: Key) -> String {
-    format!("start {:x}", birth.0)
+/// The mark of the ids of branches that have early entries.
+const EARLY: &str = "early";
+
+fn as_oid(id: Key) -> Oid {
+    Oid::digest([id.0.to_be_bytes()])
 }
 
-fn early_mark(birth: Key) -> String {
-    format!("early {:x}", birth.0)
+fn start_mark(id: Key) -> String {
+    format!("start {:x}", id.0)
+}
+
+fn pin_mark(id: Key) -> String {
+    format!("pin {:x}", id.0)
 }
 
 fn floor_mark(first: Oid) -> String {

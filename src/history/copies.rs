@@ -165,7 +165,7 @@ impl<'s> Copies<'s> {
         serde_json::from_str(&json).map_err(|error| Error::from(error).of_kind(ErrorKind::Damaged))
     }
 
-    fn anchors_on(self, commit: Oid) -> Result<Vec<Anchor>> {
+    pub fn anchors_on(self, commit: Oid) -> Result<Vec<Anchor>> {
         let numbers: Vec<i64> = self.0.db().column("SELECT no FROM anchors WHERE oid = ?", [commit])?;
         numbers.into_iter().map(|no| self.anchor(no)).collect()
     }

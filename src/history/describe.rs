@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::History;
-use super::branch::{TRUNK_NAMES, branches};
+use super::branch::branches;
 use super::copies::Grade;
 use super::fingerprint::{change_key, identity_of};
 use super::ranges::Ranges;
+use super::trunk::TRUNK_NAMES;
 use crate::entry::{Anchor, Span};
 use crate::error::Result;
 use crate::git::{Commit, Oid};
@@ -34,7 +35,12 @@ impl History {
     /// The anchor of an entry written now.
     pub fn anchor_here(&self, covers: bool) -> Result<Anchor> {
         let head = self.head();
-        self.describe(&Subject { commit: head.commit, branch: head.branch.as_deref(), covers, ..Subject::default() })
+        let subject = Subject { commit: head.commit, branch: head.branch.as_deref(), covers, ..Subject::default() };
+        let mut anchor = self.describe(&subject)?;
+        if let Some(branch) = subject.branch.filter(|_| anchor.bound || !anchor.trunk) {
+            anchor.birth = self.id_for_writing(branch, anchor.bound)?;
+        }
+        Ok(anchor)
     }
 
     /// The anchor of one commit, with nothing in it that depends on this clone's branches.
@@ -52,7 +58,7 @@ impl History {
         let trunk = self.trunk_name()?;
         let on_trunk = subject.branch.is_some() && trunk.as_deref().is_none_or(|trunk| Some(trunk) == subject.branch);
         let mut anchor = Anchor { branch: subject.branch.map(str::to_owned), trunk: on_trunk, ..Anchor::default() };
-        anchor.birth = subject.branch.filter(|_| !on_trunk || trunk.is_none()).map(|branch| self.birth_of(branch));
+        anchor.birth = subject.branch.filter(|_| !on_trunk || trunk.is_none()).and_then(|it| self.ids_of(it).pop());
         let Some(tip) = subject.commit else { return Ok(Anchor { bound: !on_trunk, ..anchor }) };
         let graph = self.graph();
         let reach = graph.reach_of([tip])?;

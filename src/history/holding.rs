@@ -5,7 +5,9 @@ use std::cell::RefCell;
 use super::History;
 use super::branch::reach_of_branch;
 use super::copies::Grade;
+use super::fingerprint::{Change, identity_of};
 use super::ranges::Ranges;
+use super::travel::any;
 use super::watch::Role;
 use crate::entry::{Anchor, Id, Item, Kind, Stored, fold};
 use crate::error::{Error, Result};
@@ -41,22 +43,57 @@ impl History {
     }
 
     pub fn holds(&self, anchor: &Anchor, kind: Kind) -> Result<bool> {
-        let Some(commit) = anchor.commit() else { return Ok(anchor.trunk || self.is_on_branch_of(anchor)?) };
-        // A STATE hands its text on, so one that is held back with its branch must not hold on another.
-        let is_the_branchs = anchor.bound || (anchor.guest && kind == Kind::State);
-        if is_the_branchs && anchor.branch.is_some() && !self.is_on_branch_of(anchor)? {
-            return self.has_merged(anchor, kind);
+        // A STATE that is held back with its branch must not hold on another.
+        if anchor.bound || (anchor.guest && kind == Kind::State) {
+            let pins = self.pins_of(anchor)?;
+            if !pins.is_empty() {
+                return any(&pins, |pin| self.holds(pin, kind));
+            }
+            if anchor.branch.is_some() && !self.is_on_branch_of(anchor)? {
+                return self.has_merged(anchor, kind);
+            }
         }
+        let Some(commit) = anchor.commit() else { return Ok(anchor.trunk || self.is_on_branch_of(anchor)?) };
         if self.contains(commit)? {
             return Ok(true);
         }
         let best = self.copies().within(commit, &self.reach())?.into_iter().max_by_key(|&(_, grade)| grade);
-        Ok(match best {
-            None => self.is_before_boundary(anchor, commit)?,
-            Some((_, Grade::Whole)) => true,
-            Some(_) if !kind.needs_whole_branch() || self.is_on_branch_of(anchor)? => true,
-            Some((_, Grade::Lone)) => false,
-            Some((copy, Grade::Replayed)) => !self.is_backport(anchor, commit, copy)?,
+        // In a shallow clone, what the main line wrote before the boundary is taken to hold.
+        let Some((copy, grade)) = best else { return Ok(anchor.trunk && self.may_be_beyond_boundary(anchor)?) };
+        if !kind.needs_whole_branch() || self.is_on_branch_of(anchor)? {
+            return Ok(true);
+        }
+        Ok(match grade {
+            Grade::Lone => false,
+            Grade::Replayed if self.is_backport(anchor, commit, copy)? => false,
+            _ => !self.is_partial_pick(anchor, commit, copy, &self.reach())?,
+        })
+    }
+
+    /// Whether `copy` was picked from a branch that lives on, leaving behind later commits that `reach` lacks.
+    pub(super) fn is_partial_pick(&self, anchor: &Anchor, original: Oid, copy: Oid, reach: &Ranges) -> Result<bool> {
+        let (graph, repo) = (self.graph(), self.repo());
+        let (false, Some(n)) = (anchor.trunk, graph.find(original)?) else { return Ok(false) };
+        let branch = match self.branch_of(anchor).filter(|name| Some(name) != anchor.branch.as_ref()) {
+            Some(renamed) => graph.reach_of(repo.resolve(&format!("refs/heads/{renamed}"))?)?,
+            None => reach_of_branch(&self.store, anchor)?,
+        };
+        let later = branch.minus(&graph.reach(n)?).minus(reach);
+        if !branch.contains(n) || later.is_empty() {
+            return Ok(false);
+        }
+        // A squash has an author and a subject of its own, and is meant to stand for the branch.
+        let (Some(original), Some(copy)) = (repo.try_commit(original)?, repo.try_commit(copy)?) else {
+            return Ok(false);
+        };
+        if identity_of(&original).who != identity_of(&copy).who {
+            return Ok(false);
+        }
+        any(later.iter(), |n| {
+            let Some(commit) = repo.try_commit(graph.oid(n)?)? else { return Ok(false) };
+            // A commit made after the copy was not left behind: the branch went on once it had been merged.
+            let was_there = original.id == copy.id || commit.committed <= copy.committed;
+            Ok(was_there && Change::of(repo, &commit)?.is_some() && self.copies().within(commit.id, reach)?.is_empty())
         })
     }
 
@@ -74,10 +111,10 @@ impl History {
 
     /// A quick test that most entries of other branches fail, which needs only their commit.
     pub(super) fn may_hold(&self, commit: Oid) -> Result<bool> {
-        Ok(self.view.borrow().boundary_time.is_some() || self.locate(commit)?.is_some())
+        Ok(self.boundary_time().is_some() || self.locate(commit)?.is_some())
     }
 
-    /// Whether this history has work that the anchor's branch did on top of it.
+    /// For an early entry with no pin: whether this history has work that the anchor's branch did on top of it.
     fn has_merged(&self, anchor: &Anchor, kind: Kind) -> Result<bool> {
         for first in self.starts_after(anchor)? {
             let copies = self.copies().within(first, &self.reach())?;
@@ -90,16 +127,5 @@ impl History {
         let Some(tip) = self.repo().resolve(&format!("refs/heads/{branch}"))? else { return Ok(false) };
         let is_merged = tip != floor && self.contains(floor)? && self.contains(tip)?;
         Ok(is_merged && self.was_written_on(anchor, Some(branch)) && self.was_made_on(Some(branch), tip))
-    }
-
-    /// In a shallow clone, what is older than the boundary is taken to hold, unless it is known to start above it.
-    fn is_before_boundary(&self, anchor: &Anchor, commit: Oid) -> Result<bool> {
-        let Some(boundary) = self.view.borrow().boundary_time else { return Ok(false) };
-        for &floor in &anchor.floors {
-            if self.contains(floor)? {
-                return Ok(false);
-            }
-        }
-        Ok(anchor.committed.is_none_or(|committed| committed <= boundary) && self.graph().find(commit)?.is_none())
     }
 }

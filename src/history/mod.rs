@@ -9,9 +9,11 @@ mod holding;
 mod lag;
 mod learn;
 mod ranges;
+mod shallow;
 mod states;
 mod tips;
-pub mod travel;
+mod travel;
+mod trunk;
 mod watch;
 
 use std::cell::RefCell;
@@ -21,6 +23,7 @@ use std::rc::Rc;
 pub use describe::Subject;
 pub use fingerprint::WANTED;
 pub use lag::Lag;
+pub use travel::RemoteWork;
 
 use self::copies::Copies;
 use self::graph::Graph;
@@ -34,7 +37,8 @@ pub struct History {
     store: Rc<Store>,
     head: Head,
     view: RefCell<View>,
-    births: RefCell<HashMap<String, Key>>,
+    /// Shared by every view of the store, so that an id given through one is seen through all.
+    branch_ids: Rc<RefCell<HashMap<String, Vec<Key>>>>,
 }
 
 /// What is worked out once for the head, in the numbers of the index's graph.
@@ -47,14 +51,14 @@ struct View {
 
 impl History {
     pub fn at(store: Rc<Store>, head: Head) -> Result<Self> {
-        let history = Self { store, head, view: RefCell::default(), births: RefCell::default() };
+        let history = Self { store, head, view: RefCell::default(), branch_ids: Rc::default() };
         history.store.db().read(|| history.catch_up())?;
         Ok(history)
     }
 
     /// The same store, seen from elsewhere.
     pub fn from(&self, head: Head) -> Result<Self> {
-        Self::at(Rc::clone(&self.store), head)
+        Ok(Self { branch_ids: Rc::clone(&self.branch_ids), ..Self::at(Rc::clone(&self.store), head)? })
     }
 
     pub fn store(&self) -> &Store {

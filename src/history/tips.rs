@@ -8,11 +8,23 @@ use crate::git::{Head, Oid};
 use crate::store::remote::LOG_BRANCH;
 
 impl History {
+    /// The anchors that pin a branch's early entries to its tip, once that is a commit of its own.
+    pub fn pins_for(&self, tip: &Head, with_format_1: bool) -> Result<Vec<Anchor>> {
+        let ids = tip.branch.as_deref().map_or(Ok(Vec::new()), |branch| self.unpinned_ids(branch, with_format_1))?;
+        if ids.is_empty() || tip.commit.is_none() {
+            return Ok(Vec::new());
+        }
+        let anchor =
+            self.describe(&Subject { commit: tip.commit, branch: tip.branch.as_deref(), ..Subject::default() })?;
+        let pin = |id| Anchor { birth: Some(id), pins: true, ..anchor.clone() };
+        Ok(ids.into_iter().filter(|_| !anchor.bound).map(pin).collect())
+    }
+
     /// An anchor for a branch's tip, if the branch has entries that are not on the main line and no anchor
     /// describes that tip yet. With it, the branch is known again after a squash, even where its commits are not.
     pub fn undescribed_tip(&self, tip: &Head) -> Result<Option<Anchor>> {
         let Some(commit) = tip.commit else { return Ok(None) };
-        if !self.may_have_entries(commit)? && !self.has_early_entries(tip.branch.as_deref())? {
+        if !self.may_have_entries(commit)? {
             return Ok(None);
         }
         let anchor =
@@ -58,14 +70,14 @@ impl History {
         examined.iter().rev().take(limit).filter_map(|n| self.store.db().value(sql, [n]).transpose()).collect()
     }
 
-    /// Whether any entry is anchored to one of the anchor's commits, to a commit that they were, or to their branch.
-    pub fn has_entries(&self, anchor: &Anchor) -> Result<bool> {
+    /// Whether any entry is anchored to one of the anchor's commits, or to a commit that they were.
+    fn has_entries(&self, anchor: &Anchor) -> Result<bool> {
         for commit in anchor.commits.iter().flat_map(|print| [print.id].into_iter().chain(print.was.iter().copied())) {
             if self.is_anchor(commit)? {
                 return Ok(true);
             }
         }
-        self.has_early_entries(anchor.branch.as_deref())
+        Ok(false)
     }
 
     pub fn is_anchor(&self, commit: Oid) -> Result<bool> {

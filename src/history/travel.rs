@@ -1,163 +1,202 @@
-//! Which entries may leave this clone. They travel with their work: what is written on a private branch stays as
-//! private as its code, and a fork point that is already public counts for nothing.
+//! The one rule for whether an entry may go to a remote: that remote has the entry's work, or is being sent it.
+//!
+//! What is written on a private branch stays as private as its code, even if the commit that the branch started from is
+//! public. When unsure, the entry is held back.
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::copies::Grade;
-
 use super::History;
-
+use super::copies::{Grade, reported_mark};
 use super::ranges::Ranges;
 use crate::entry::{Anchor, Id, Kind, Stored};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::{Head, Oid};
+use crate::store::{Destination, RemoteTip};
 
-/// Code that is on the remote, or is being pushed to it.
-#[derive(Default)]
-pub struct Public {
+/// How far back in the reflog of HEAD a cherry-pick is looked for.
+const RECENT_MOVES: usize = 1000;
+
+/// Code that a remote has, or is being sent.
+#[derive(Clone, Default)]
+pub struct RemoteWork {
     reach: Ranges,
-    /// The local branches whose own names are among it, with what each reaches.
+    /// The local branches that are themselves among it, with what each reaches there.
     branches: Vec<(String, Ranges)>,
+    has_trunk: bool,
 }
 
-impl Public {
-    pub fn and(mut self, other: Self) -> Self {
-        self.branches.extend(other.branches);
-        Self { reach: self.reach.union(&other.reach), ..self }
+impl RemoteWork {
+    pub fn and(mut self, other: &Self) -> Self {
+        self.branches.extend(other.branches.iter().cloned());
+        Self { reach: self.reach.union(&other.reach), has_trunk: self.has_trunk || other.has_trunk, ..self }
     }
 }
 
 impl History {
-    /// The main line's tip on the remote.
-    pub fn trunk_on_remote(&self) -> Result<Option<Oid>> {
-        let name = self.trunk_name()?.zip(self.store.remote()).map(|(trunk, remote)| remote.tracking(&trunk));
-        name.map_or(Ok(None), |name| self.repo().resolve(&name))
-    }
-
-    /// The code that these tips reach. A tip's branch is the local name under which it is pushed.
-    pub fn public(&self, tips: impl IntoIterator<Item = Head>) -> Result<Public> {
-        let mut public = Public::default();
+    /// The code that a push of these tips sends. A tip's branch is the local branch that is being pushed.
+    pub fn work_of(&self, tips: impl IntoIterator<Item = Head>) -> Result<RemoteWork> {
+        let (mut work, trunk) = (RemoteWork::default(), self.trunk_name()?);
         for tip in tips {
-            // Looking from there finds the copies there.
+            // Looking from there finds the rewritten copies there.
             let reach = self.from(tip.clone())?.walked()?;
-            public.reach = public.reach.union(&reach);
-            public.branches.extend(tip.branch.map(|branch| (branch, Ranges::clone(&reach))));
+            work.reach = work.reach.union(&reach);
+            work.has_trunk |= tip.branch.is_some() && (trunk.is_none() || tip.branch == trunk);
+            work.branches.extend(tip.branch.map(|branch| (branch, Ranges::clone(&reach))));
         }
-        Ok(public)
+        Ok(work)
     }
 
-    /// What the remote had when last seen, as far as it concerns these entries.
-    pub fn on_remote(&self, entries: &[Stored]) -> Result<Public> {
-        self.store.db().read(|| self.read_remote(entries))
+    /// The remote's branches that are most likely to have the work of these entries.
+    pub fn branches_for(&self, entries: &[Stored]) -> Result<BTreeSet<String>> {
+        let mut seen = HashSet::new();
+        let anchors = entries.iter().map(|entry| &entry.header.anchor).filter(|it| seen.insert((&it.branch, it.birth)));
+        let written_on = anchors.flat_map(|anchor| [anchor.branch.clone(), self.branch_of(anchor)]);
+        let local: BTreeSet<_> = written_on.chain([self.head().branch]).flatten().collect();
+        let upstreams = local.iter().filter_map(|branch| self.upstream_of(branch)).collect::<Vec<_>>();
+        Ok(local.into_iter().chain(upstreams).chain(self.trunk_name()?).collect())
     }
 
-    fn read_remote(&self, entries: &[Stored]) -> Result<Public> {
-        let (repo, Some(remote)) = (self.repo(), self.store.remote()) else { return Ok(Public::default()) };
-        let written_on = entries.iter().filter_map(|entry| entry.header.anchor.branch.clone());
-        let mut tips = Vec::new();
-        for branch in written_on.chain(self.head().branch).chain(self.trunk_name()?).collect::<BTreeSet<_>>() {
-            let commit = repo.resolve(&remote.tracking(&branch))?;
-            let Some(tip) = commit else { continue };
-            // A teammate's branch may merely have the same name as one here.
-            let local = self.graph().reach_of(repo.resolve(&format!("refs/heads/{branch}"))?)?;
-            let is_upstream = repo.config(&format!("branch.{branch}.merge")) == Some(format!("refs/heads/{branch}"));
-            let is_ours = is_upstream || self.graph().find(tip)?.is_some_and(|n| local.contains(n));
-            tips.push(Head { commit, branch: is_ours.then_some(branch) });
-        }
-        let mut public = self.public(tips)?;
-        // Work may have been pushed under another name.
-        for (_, tip) in repo.refs_under(&remote.tracking(""))? {
-            if let Some(n) = self.graph().find(tip)?.filter(|&n| !public.reach.contains(n)) {
-                public.reach = public.reach.union(&self.graph().reach(n)?);
+    /// Whether a branch on the remote is the local branch of its name. A teammate's may merely be called the same.
+    pub fn is_own_branch(&self, tip: &RemoteTip) -> Result<bool> {
+        let Some(local) = self.repo().resolve(&format!("refs/heads/{}", tip.name))? else { return Ok(false) };
+        let local = self.graph().reach_of([local])?;
+        Ok(self.upstream_of(&tip.name).as_ref() == Some(&tip.name)
+            || self.graph().find(tip.commit)?.is_some_and(|n| local.contains(n)))
+    }
+
+    fn upstream_of(&self, branch: &str) -> Option<String> {
+        Some(self.repo().config(&format!("branch.{branch}.merge"))?.strip_prefix("refs/heads/")?.to_owned())
+    }
+
+    /// The code on a remote that has these tips. The branches in `likely` are searched for rewritten copies. Any other
+    /// tip counts if its commit is indexed already, or with `thorough` is indexed and searched too.
+    pub fn work_on_remote(&self, tips: &[RemoteTip], likely: &BTreeSet<String>, thorough: bool) -> Result<RemoteWork> {
+        self.store.db().read(|| {
+            let (graph, mut heads) = (self.graph(), Vec::new());
+            let (near, far): (Vec<_>, Vec<_>) = tips.iter().partition(|tip| likely.contains(&tip.name));
+            for tip in &near {
+                heads.push(Head {
+                    commit: Some(tip.commit),
+                    branch: self.is_own_branch(tip)?.then(|| tip.name.clone()),
+                });
             }
-        }
-        Ok(public)
+            let (mut work, trunk) = (self.work_of(heads)?, self.trunk_name()?);
+            work.has_trunk |= near.iter().any(|tip| Some(&tip.name) == trunk.as_ref());
+            let searched = work.reach.clone();
+            for tip in far {
+                let n = if thorough { graph.number(tip.commit)? } else { graph.find(tip.commit)? };
+                if let Some(n) = n.filter(|&n| !work.reach.contains(n)) {
+                    work.reach = work.reach.union(&graph.reach(n)?);
+                }
+            }
+            if thorough && work.reach != searched {
+                self.store.db().write(|| self.copies().seek(&work.reach, BTreeSet::new()))?;
+            }
+            Ok(work)
+        })
     }
 
-    /// Those of `entries` whose work is public. A change waits for the item that it is about.
-    pub fn travelling(&self, entries: Vec<Stored>, public: &Public) -> Result<Vec<Stored>> {
-        self.store.db().read(|| self.choose(entries, public))
-    }
-
-    fn choose(&self, entries: Vec<Stored>, public: &Public) -> Result<Vec<Stored>> {
-        // What replaces published text goes at once, wherever it was written.
-        let mut recalled = HashSet::new();
-        for tombstone in entries.iter().filter(|entry| entry.header.kind == Kind::Redact) {
-            for &blob in &tombstone.header.erases {
-                recalled.extend(self.store.is_published(blob)?.then_some(tombstone.header.target).flatten());
-            }
-        }
-        let replaces = |entry: &Stored| {
-            let is_stand_in = entry.header.redacted && (entry.header.kind.is_item() || entry.content.is_empty());
-            (is_stand_in || entry.header.kind == Kind::Redact)
-                && recalled.contains(&entry.header.target.unwrap_or(entry.id()))
-        };
-        let (items, changes): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| entry.header.kind.is_item());
-        let mut going = Vec::new();
-        for entry in items {
-            let anchor = self.store.settled(entry.id())?.map(|item| item.header.anchor);
-            if replaces(&entry) || self.is_public(anchor.as_ref().unwrap_or(&entry.header.anchor), public)? {
-                going.push(entry);
-            }
-        }
-        let going_ids: HashSet<_> = going.iter().map(Stored::id).collect();
-        for change in changes {
-            let has_target = match change.header.target {
-                Some(id) => going_ids.contains(&id) || self.is_out(id)?,
-                None => true,
+    /// Those of `entries` that may go where `work` is. A change waits for the item that it is about, which must be
+    /// among them or be at the destination already. With no destination, the entries are bound for this clone's log.
+    pub fn may_go(&self, entries: &[Stored], work: &RemoteWork, to: Option<&Destination>) -> Result<Vec<Stored>> {
+        self.store.db().read(|| {
+            // What replaces redacted text goes wherever that text is, whatever became of its work.
+            let tombstones: Vec<_> = entries.iter().filter(|entry| entry.header.kind == Kind::Redact).collect();
+            let exposed =
+                to.filter(|_| !tombstones.is_empty()).map_or(Ok(Vec::new()), |to| self.store.erased_at(to))?;
+            let recalls = tombstones.iter().filter(|it| it.header.erases.iter().any(|blob| exposed.contains(blob)));
+            let recalled: HashSet<_> = recalls.filter_map(|tombstone| tombstone.header.target).collect();
+            let replaces = |entry: &Stored| {
+                let is_stand_in = entry.header.redacted && (entry.header.kind.is_item() || entry.content.is_empty());
+                (is_stand_in || entry.header.kind == Kind::Redact)
+                    && recalled.contains(&entry.header.target.unwrap_or(entry.id()))
             };
-            if replaces(&change) || (has_target && self.is_public(&change.header.anchor, public)?) {
-                going.push(change);
+
+            let (items, changes): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.header.kind.is_item());
+            let mut going = Vec::new();
+            for entry in items {
+                let moved_to = self.store.settled(entry.id())?.map(|item| item.header.anchor);
+                if replaces(entry) || self.has_work(work, moved_to.as_ref().unwrap_or(&entry.header.anchor))? {
+                    going.push(entry.clone());
+                }
             }
-        }
-        Ok(going)
+            let going_ids: HashSet<_> = going.iter().map(Stored::id).collect();
+            for change in changes {
+                let has_target = |id: Id| {
+                    let is_there = |entry: &Stored| match to {
+                        Some(to) => self.store.is_at(to, entry),
+                        None => self.store.is_published(entry.blob),
+                    };
+                    Ok::<_, Error>(going_ids.contains(&id) || self.has_version(id, is_there)?)
+                };
+                let is_ready = || {
+                    Ok::<_, Error>(
+                        change.header.target.map_or(Ok(true), has_target)?
+                            && self.has_work(work, &change.header.anchor)?,
+                    )
+                };
+                if replaces(change) || is_ready()? {
+                    going.push(change.clone());
+                }
+            }
+            Ok(going)
+        })
     }
 
     /// Whether an item has been published.
     pub fn is_out(&self, id: Id) -> Result<bool> {
-        for version in self.store.entries_about(id)?.iter().filter(|entry| entry.id() == id) {
-            if self.store.is_published(version.blob)? {
-                return Ok(true);
-            }
-        }
-        self.store.is_published(id)
+        Ok(self.has_version(id, |version| self.store.is_published(version.blob))? || self.store.is_published(id)?)
     }
 
-    fn is_public(&self, anchor: &Anchor, public: &Public) -> Result<bool> {
-        let mut own_branch = public.branches.iter().filter(|(name, _)| self.was_written_on(anchor, Some(name)));
-        let Some(commit) = anchor.commit() else { return Ok(own_branch.next().is_some()) };
+    /// Whether any of the entries that are this item passes `test`. An imported or redacted item may have several.
+    fn has_version(&self, id: Id, test: impl Fn(&Stored) -> Result<bool>) -> Result<bool> {
+        let entries = self.store.entries_about(id)?;
+        any(entries.iter().filter(|entry| entry.id() == id), test)
+    }
+
+    /// Whether `work` includes the work of an entry with this anchor.
+    fn has_work(&self, work: &RemoteWork, anchor: &Anchor) -> Result<bool> {
+        if anchor.uncommitted {
+            return Ok(false);
+        }
+        let has_commit = |reach: &Ranges| anchor.commit().map_or(Ok(true), |it| self.has_arrived(anchor, it, reach));
         if !anchor.bound && !anchor.guest {
-            return self.has_arrived(commit, anchor.committed, &public.reach);
+            return if anchor.commit().is_some() { has_commit(&work.reach) } else { Ok(work.has_trunk) };
         }
-        let firsts = self.starts_after(anchor)?;
-        let ways = own_branch
-            .map(|(_, reach)| (commit, if anchor.guest { &public.reach } else { reach }))
-            .chain(firsts.into_iter().map(|first| (first, &public.reach)));
-        for (commit, reach) in ways {
-            if self.has_arrived(commit, None, reach)? {
-                return Ok(true);
-            }
+        // An early entry's work is that of its branch. One written onto another commit needs that commit too.
+        if anchor.guest && !has_commit(&work.reach)? {
+            return Ok(false);
         }
-        Ok(false)
+        let pins = self.pins_of(anchor)?;
+        if !pins.is_empty() {
+            return any(&pins, |pin| self.has_work(work, pin));
+        }
+        let own_branch = work.branches.iter().filter(|(name, _)| self.was_written_on(anchor, Some(name)));
+        Ok(any(own_branch, |(_, reach)| Ok(anchor.guest || has_commit(reach)?))?
+            || any(self.starts_after(anchor)?, |first| self.has_arrived(anchor, first, &work.reach))?)
     }
 
-    /// Whether `reach` has the commit, or a copy that brought its branch along. A public commit that is older than
-    /// a private one like it is the original, picked into the private branch, and publishes nothing.
-    fn has_arrived(&self, commit: Oid, committed: Option<i64>, reach: &Ranges) -> Result<bool> {
+    /// Whether `reach` has the commit, or a copy of it that brought its branch along.
+    fn has_arrived(&self, anchor: &Anchor, commit: Oid, reach: &Ranges) -> Result<bool> {
         if self.graph().find(commit)?.is_some_and(|n| reach.contains(n)) {
-            return Ok(true);
-        }
-        for (copy, grade) in self.copies().within(commit, reach)? {
-            let is_later = || {
-                Ok::<_, crate::error::Error>(
-                    self.repo().try_commit(copy)?.map(|copy| copy.committed.timestamp()) >= committed,
-                )
+            // A commit that is picked onto its own parent, in the second in which it was made, keeps its id.
+            let was_made_twice = || {
+                let moves = self.repo().recent_moves("HEAD", RECENT_MOVES);
+                moves.iter().filter(|step| step.to == commit && step.is_commit()).count() > 1
             };
-            let is_reported = || self.store.has_mark(&super::copies::reported_mark(commit), copy);
-            if grade > Grade::Lone && (is_later()? || is_reported()?) {
-                return Ok(true);
-            }
+            return Ok(!(self.is_partial_pick(anchor, commit, commit, reach)? && was_made_twice()));
         }
-        Ok(false)
+        any(self.copies().within(commit, reach)?, |(copy, grade)| {
+            // A public commit that is older than a private one like it is the original, picked into the private branch.
+            let copied = self.repo().try_commit(copy)?.map(|copy| copy.committed.timestamp());
+            let is_later = anchor.commit() != Some(commit) || copied >= anchor.committed;
+            Ok(grade > Grade::Lone
+                && (is_later || self.store.has_mark(&reported_mark(commit), copy)?)
+                && !self.is_partial_pick(anchor, commit, copy, reach)?)
+        })
     }
+}
+
+pub(super) fn any<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> Result<bool>) -> Result<bool> {
+    items.into_iter().map(test).find(|passed| !matches!(passed, Ok(false))).unwrap_or(Ok(false))
 }

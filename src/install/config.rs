@@ -3,7 +3,7 @@
 use super::options::Options;
 use super::plan::{Plan, Step, Verb};
 use crate::error::Result;
-use crate::git::Repo;
+use crate::git::{BRANCH_ID_KEY, Repo};
 use crate::store::remote::Remote;
 
 /// A pattern, because `git log` warns of a plain name until the first note is written.
@@ -98,12 +98,16 @@ impl LocalConfig {
         Ok(())
     }
 
-    pub fn disconnect(&self, plan: &mut Plan, keep_private: bool) {
+    /// The ids of branches are part of the records, and go only with `purge`.
+    pub fn disconnect(&self, plan: &mut Plan, keep_private: bool, purge: bool) {
         self.remove(plan, "notes in `git log`", |key, value| {
             key.eq_ignore_ascii_case(DISPLAY_REF.0) && value == DISPLAY_REF.1
         });
         self.remove(plan, "fetch refspec", |key, value| {
             key.starts_with("remote.") && key.ends_with(".fetch") && value.contains(FETCHED)
+        });
+        self.remove(plan, "branch id", |key, _| {
+            purge && key.starts_with("branch.") && key.rsplit('.').next() == Some(BRANCH_ID_KEY)
         });
         for key in [LANG, STATUSLINE, WITH, AGENTS].into_iter().chain((!keep_private).then_some(PRIVATE)) {
             self.set(plan, key, &[], "option");

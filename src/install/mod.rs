@@ -25,7 +25,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-pub use hooks::binary;
+pub use hooks::{binary, is_last_before_push};
 pub use notices::brief_notices;
 pub use options::{Request, parse_hosts};
 pub use plan::{Change, Verb};
@@ -163,7 +163,7 @@ pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
         drop(lock);
         store::purge(repo)?;
     }
-    config.disconnect(&mut plan, keep_private);
+    config.disconnect(&mut plan, keep_private, purge);
     if keep_private {
         plan.notes.push(format!("{} stays set, so that the records stay private", config::PRIVATE));
     }

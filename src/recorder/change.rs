@@ -61,8 +61,7 @@ impl Recorder {
                 entries.push(self.change(Kind::Link, &moved, Content::default(), self.anchor_for(Some(at), false)?)?);
             }
         }
-        let (stored, is_ready) = self.deliver(&entries)?;
-        self.await_commit(&stored, false);
+        let (_, is_ready) = self.deliver(&entries)?;
         Ok(Written { id: item.id, kind: item.kind(), is_ready })
     }
 
@@ -120,8 +119,7 @@ impl Recorder {
             return Ok(Written { id: item.id, kind: item.kind(), is_ready: false });
         }
         let entry = self.change(kind, &item, Content::default().with(Field::Why, why), self.anchor_for(at, false)?)?;
-        let (stored, is_ready) = self.deliver(&[entry])?;
-        self.await_commit(&stored, false);
+        let (_, is_ready) = self.deliver(&[entry])?;
         Ok(Written { id: item.id, kind: item.kind(), is_ready })
     }
 }

@@ -35,7 +35,7 @@ impl Recorder {
         let first = Self::open(dir)?;
         let has_remote = first.store().remote().is_some() || fork.is_none();
         if has_remote {
-            first.store().fetch(&first.line(None)?)?;
+            first.store().fetch(&first.store().required_origin()?, &first.line(None)?)?;
         }
         let visitor = fork.map(|url| fetch_visitor(&first.line_to(url, None)?)).transpose()?.flatten();
         if visitor.is_none() && !first.store().remote_has_log() {

@@ -5,7 +5,7 @@ use crate::entry::text::{clip, one_line};
 use crate::entry::{Kind, Status, secrets};
 use crate::error::Result;
 use crate::store::remote::is_private;
-use crate::store::{LOG_REF, NOTES_REF, Progress, discard_databases};
+use crate::store::{NOTES_REF, Progress, discard_databases};
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Trouble {
@@ -35,7 +35,7 @@ impl Recorder {
             Err(error) => found.push(trouble(format!("the notes cannot be read: {}", error.message), FIX)),
         }
         if self.store().remote().is_some() && !is_private(self.repo())? {
-            let answer = self.line(Some(super::share::HOOK_PATIENCE)).and_then(|line| line.list(&[LOG_REF]));
+            let answer = self.ask_every_destination();
             found.extend(answer.err().map(|error| {
                 trouble(format!("the remote does not answer: {}", error.message), "see whether `git fetch` works")
             }));

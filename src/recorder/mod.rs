@@ -3,6 +3,7 @@
 mod briefing;
 mod change;
 mod ci;
+mod deepen;
 mod deferred;
 mod evidence;
 mod examine;
@@ -10,7 +11,9 @@ pub mod exchange;
 mod hooks;
 mod notes;
 mod pending;
+mod publish;
 mod pulls;
+mod push;
 mod read;
 mod record;
 mod recovery;
@@ -30,11 +33,11 @@ pub use ci::Base;
 pub use deferred::GitEvent;
 pub use evidence::Measured;
 pub use examine::Trouble;
-pub use hooks::{Push, PushedRef};
+pub use publish::{Choice, Outlook};
+pub use push::{Prospect, Push, PushVerdict, PushedRef};
 pub use read::{Filter, Version};
 pub use record::Wrapup;
 pub use recovery::Damage;
-pub use share::Choice;
 pub use state::StateChange;
 pub use write::{Draft, Written, required};
 
@@ -99,11 +102,6 @@ impl Recorder {
 
     pub fn lang(&self) -> Lang {
         Lang::of(self.repo())
-    }
-
-    /// How many entries have not been published.
-    pub fn unpublished(&self) -> Result<usize> {
-        self.store().unpublished()
     }
 
     pub fn threshold(&self) -> Result<usize> {

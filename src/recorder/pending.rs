@@ -5,16 +5,22 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use super::Recorder;
 use crate::entry::{Content, Entry, Id, Item, Kind, Stored};
 use crate::error::Result;
-use crate::git::{Oid, Repo};
+use crate::git::{Move, Oid, Repo};
 use crate::store::{faults, files};
 
 /// Only the newest are taken, so that a worktree with no hooks does not gather them for ever.
-const MAX_BYTES: u64 = 256 << 10;
+const MAX_BYTES: u64 = 1 << 20;
+/// An entry's work is known by this many of the paths that were uncommitted.
+const MAX_PATHS: usize = 200;
+/// How far back in the reflog of HEAD a commit that ran no hook is looked for.
+const RECENT_MOVES: usize = 1000;
 
-pub fn path(repo: &Repo) -> PathBuf {
+fn path(repo: &Repo) -> PathBuf {
     repo.git_dir().join("flightwake").join("pending")
 }
 
@@ -22,124 +28,192 @@ pub fn path(repo: &Repo) -> PathBuf {
 enum Fate {
     Waits,
     Moves(Box<Item>),
-    /// The entry stays, and rides with its branch once an anchor shows a commit there.
-    StartsBranch,
+    /// The entry stays on the commit that it was written on.
     Stays,
 }
 
 struct Waiting {
     id: Id,
-    /// It moves to the commit. Otherwise it belongs to a branch with no commit yet, whose first must be described.
-    moves: bool,
+    /// The commit that it was written on.
     anchor: Option<Oid>,
+    context: Context,
+}
+
+/// The state of the worktree when an entry was written.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Context {
+    /// The files, and wholly untracked folders, that were uncommitted.
+    paths: Vec<String>,
+    /// A hash of the last line in the reflog of HEAD.
+    last_move: Option<Oid>,
 }
 
 impl Waiting {
     fn line(&self) -> String {
-        format!(
-            "{} {} {}\n",
-            if self.moves { "moves" } else { "stays" },
-            self.id,
-            self.anchor.map(|commit| commit.to_string()).unwrap_or_default()
-        )
+        let anchor = self.anchor.map(|commit| commit.to_string()).unwrap_or_default();
+        format!("moves {} {anchor} {}\n", self.id, serde_json::json!(self.context))
     }
 
     fn parse(line: &str) -> Option<Self> {
-        let mut words = line.split(' ');
+        let mut words = line.strip_prefix("moves ")?.splitn(3, ' ');
         Some(Self {
-            moves: words.next()? == "moves",
             id: words.next()?.parse().ok()?,
             anchor: words.next()?.parse().ok(),
+            context: words.next().map_or(Ok(Context::default()), serde_json::from_str).ok()?,
         })
     }
 }
 
 impl Recorder {
-    /// Lists what the next commit should take. The entries are safe already, so a failure here is only noted.
-    pub(super) fn await_commit(&self, stored: &[Stored], items_move: bool) {
-        let waiting = stored.iter().filter_map(|entry| {
-            let moves = items_move && entry.header.kind.is_item();
-            (moves || entry.header.anchor.bound)
-                .then(|| Waiting { id: entry.id(), moves, anchor: entry.header.anchor.commit() }.line())
-        });
-        let (lines, path) = (waiting.collect::<String>(), path(self.repo()));
-        if lines.is_empty() || self.repo().root().is_none() {
-            return;
-        }
-        if let Err(error) = files::append(&path, &lines, MAX_BYTES) {
+    /// Lists the items that the next commit should take, with the paths that are uncommitted now.
+    /// The entries are safe already, so a failure here is only noted.
+    pub(super) fn await_commit(&self, stored: &[Stored], uncommitted: &[String]) {
+        let needs_reflog = stored.iter().any(|entry| entry.header.anchor.uncommitted);
+        let context = Context {
+            paths: uncommitted.iter().take(MAX_PATHS).cloned().collect(),
+            last_move: needs_reflog.then(|| self.repo().recent_moves("HEAD", 1).first().map(Move::digest)).flatten(),
+        };
+        let items = stored.iter().filter(|entry| entry.header.kind.is_item() && self.repo().root().is_some());
+        let lines: String = items
+            .map(|it| Waiting { id: it.id(), anchor: it.header.anchor.commit(), context: context.clone() }.line())
+            .collect();
+        if !lines.is_empty()
+            && let Err(error) = files::append(&path(self.repo()), &lines, MAX_BYTES)
+        {
             faults::note(self.repo(), "work in progress", &error.to_string());
         }
     }
 
-    /// After a record of committed work, what came before it stays where it is.
+    /// After a record of committed work, what came before it stays where it is. What was written over uncommitted
+    /// work goes on waiting, since nothing else can publish it.
     pub(super) fn stop_awaiting_commit(&self) {
-        let stays = self.waiting().into_iter().map(|waiting| Waiting { moves: false, ..waiting }).filter(|waiting| {
-            self.store().settled(waiting.id).is_ok_and(|item| item.is_none_or(|item| item.anchor().bound))
-        });
-        if let Err(error) = self.keep_waiting(&stays.collect::<Vec<_>>()) {
+        let mut waiting = self.waiting();
+        waiting.retain(|it| self.store().settled(it.id).is_ok_and(|it| it.is_some_and(|it| it.anchor().uncommitted)));
+        if let Err(error) = self.keep_waiting(&waiting) {
             faults::note(self.repo(), "work in progress", &error.message);
         }
     }
 
     /// Gives HEAD, just committed, the entries that were written on its way.
     pub(super) fn attach_work_in_progress(&self) -> Result<()> {
+        self.attach(&|waiting, head| self.fate(waiting, head))?;
+        let pins = self.reading(|| self.history.pins_for(&self.head(), false))?;
+        let pins = pins.into_iter().map(|anchor| self.entry(Kind::Tip, Content::default(), anchor));
+        self.append(&pins.collect::<Result<Vec<_>>>()?).map(drop)
+    }
+
+    /// Gives HEAD the entries that cannot be published until a commit takes them, if one was made with the hooks off.
+    pub(super) fn attach_overdue(&self) -> Result<()> {
+        self.attach(&|waiting, _| self.overdue_fate(waiting))
+    }
+
+    /// The items that [`Self::attach_overdue`] would move.
+    pub(super) fn overdue_for_a_commit(&self) -> Result<Vec<Id>> {
+        let mut overdue = Vec::new();
+        for waiting in self.waiting() {
+            overdue.extend(matches!(self.overdue_fate(&waiting)?, Fate::Moves(_)).then_some(waiting.id));
+        }
+        Ok(overdue)
+    }
+
+    fn attach(&self, fate: &dyn Fn(&Waiting, Oid) -> Result<Fate>) -> Result<()> {
         let Some(head) = self.head().commit else { return Ok(()) };
-        let is_due = |waiting: &Waiting| self.fate(waiting, head).is_ok_and(|fate| !matches!(fate, Fate::Waits));
+        let is_due = |waiting: &Waiting| fate(waiting, head).is_ok_and(|fate| !matches!(fate, Fate::Waits));
         if !self.reading(|| Ok(self.waiting().iter().any(is_due)))? {
             return Ok(());
         }
         let _turn = self.turn()?;
-        let (entries, rest) = self.reading(|| self.sort_out_waiting(head))?;
-        self.append(&entries)?;
-        self.keep_waiting(&rest)
-    }
-
-    /// The entries that move what is due to `head`, and what goes on waiting.
-    fn sort_out_waiting(&self, head: Oid) -> Result<(Vec<Entry>, Vec<Waiting>)> {
-        let anchor = self.history.anchor_here(false)?;
-        let (mut entries, mut rest, mut starts_branch) = (Vec::new(), Vec::new(), false);
+        let (mut moving, mut rest) = (Vec::new(), Vec::new());
         for waiting in self.waiting() {
-            match self.fate(&waiting, head)? {
+            match self.reading(|| fate(&waiting, head))? {
                 Fate::Waits => rest.push(waiting),
-                Fate::Moves(item) => {
-                    entries.push(self.change(Kind::Link, &item, Content::default(), anchor.clone())?)
-                }
-                Fate::StartsBranch => starts_branch = true,
+                Fate::Moves(item) => moving.push(*item),
                 Fate::Stays => {}
             }
         }
-        if entries.is_empty() && starts_branch && self.history.has_early_entries(anchor.branch.as_deref())? {
-            entries.push(self.entry(Kind::Tip, Content::default(), anchor)?);
-        }
-        Ok((entries, rest))
+        self.append(&self.reading(|| self.links_to_head(&moving))?)?;
+        self.keep_waiting(&rest)
     }
 
-    fn fate(&self, waiting: &Waiting, head: Oid) -> Result<Fate> {
-        let item = self.store().settled(waiting.id)?;
-        let change = if item.is_none() { self.store().entry(waiting.id)? } else { None };
-        let Some(anchor) = item.as_ref().map(Item::anchor).or(change.as_ref().map(|change| &change.header.anchor))
-        else {
-            return Ok(Fate::Stays);
-        };
-        // An entry of a branch with no commit is as private as that branch, and waits for the branch's own.
-        let is_elsewhere = anchor.bound
-            && anchor.branch.is_some()
-            && !self.history.was_written_on(anchor, self.head().branch.as_deref());
-        let place = waiting.anchor.map(|commit| self.history.locate(commit)).transpose()?;
-        if place == Some(None) || is_elsewhere {
-            let branch = anchor.branch.as_ref().map(|branch| self.repo().resolve(&format!("refs/heads/{branch}")));
-            return Ok(if branch.transpose()?.flatten().is_some() { Fate::Waits } else { Fate::Stays });
+    fn links_to_head(&self, items: &[Item]) -> Result<Vec<Entry>> {
+        if items.is_empty() {
+            return Ok(Vec::new());
         }
-        let is_unmoved = anchor.commit() == waiting.anchor;
-        Ok(match (place.flatten(), item) {
-            _ if waiting.anchor == Some(head) => Fate::Waits,
-            // An amend has taken the work into the anchor's own copy.
-            (Some(place), _) if place == head => Fate::Stays,
-            _ if !waiting.moves => Fate::StartsBranch,
-            (Some(place), _) if self.has_committed_between(place, head)? => Fate::StartsBranch,
-            (_, Some(item)) if is_unmoved => Fate::Moves(Box::new(item)),
-            _ => Fate::Stays,
-        })
+        let anchor = self.history.anchor_here(false)?;
+        items.iter().map(|item| self.change(Kind::Link, item, Content::default(), anchor.clone())).collect()
+    }
+
+    /// What the commit `head`, which was just made, does to an entry that waits.
+    fn fate(&self, waiting: &Waiting, head: Oid) -> Result<Fate> {
+        let Some(item) = self.unmoved(waiting)? else { return Ok(Fate::Stays) };
+        if waiting.anchor == Some(head) {
+            return Ok(Fate::Waits);
+        }
+        let place = waiting.anchor.map(|commit| self.history.locate(commit)).transpose()?;
+        let parent = self.repo().commit(head)?.parents.first().copied();
+        // An amend makes a copy of the entry's commit, and adds only what differs from it.
+        let is_amend = place == Some(Some(head));
+        let has_its_changes = self.changes_any(if is_amend { waiting.anchor } else { parent }, head, waiting)?;
+        let is_here = place != Some(None) && (has_its_changes || !self.belongs_elsewhere(&item));
+        let is_taken = match place.flatten() {
+            // Uncommitted work can be carried to any branch.
+            _ if item.anchor().uncommitted && (is_here || has_its_changes) => true,
+            _ if !is_here => {
+                let branch =
+                    item.anchor().branch.as_ref().map(|name| self.repo().resolve(&format!("refs/heads/{name}")));
+                let may_return = item.anchor().uncommitted
+                    || branch.transpose()?.flatten().is_some()
+                    || self.history.branch_of(item.anchor()).is_some();
+                return Ok(if may_return { Fate::Waits } else { Fate::Stays });
+            }
+            Some(place) if !is_amend && self.has_committed_between(place, head)? => false,
+            _ => has_its_changes || (waiting.context.paths.is_empty() && !is_amend),
+        };
+        Ok(if is_taken { Fate::Moves(Box::new(item)) } else { Fate::Stays })
+    }
+
+    /// Moves an entry that was written over uncommitted work, if the reflog shows a commit of this history since.
+    fn overdue_fate(&self, waiting: &Waiting) -> Result<Fate> {
+        if self.unmoved(waiting)?.is_none_or(|item| !item.anchor().uncommitted) {
+            return Ok(Fate::Waits);
+        }
+        let moves = self.repo().recent_moves("HEAD", RECENT_MOVES).into_iter();
+        for step in moves.take_while(|step| Some(step.digest()) != waiting.context.last_move) {
+            // A rebase or a cherry-pick that stops at no conflict commits nothing from the work tree.
+            let took_work = step.message.starts_with("commit") || step.message.contains("(continue)");
+            if took_work
+                && let Some(commit) = self.history.locate(step.to)?
+                && let Fate::Moves(item) = self.fate(waiting, commit)?
+            {
+                return Ok(Fate::Moves(item));
+            }
+        }
+        Ok(Fate::Waits)
+    }
+
+    /// The item that waits, unless it is gone or has been moved by other means.
+    fn unmoved(&self, waiting: &Waiting) -> Result<Option<Item>> {
+        Ok(self.store().settled(waiting.id)?.filter(|item| item.anchor().commit() == waiting.anchor))
+    }
+
+    /// An entry of a branch with no commit is as private as that branch, and waits for that branch's own commit.
+    fn belongs_elsewhere(&self, item: &Item) -> bool {
+        let anchor = item.anchor();
+        anchor.bound && anchor.branch.is_some() && !self.history.was_written_on(anchor, self.head().branch.as_deref())
+    }
+
+    /// Whether any path that was uncommitted when the entry was written differs between two commits.
+    fn changes_any(&self, old: Option<Oid>, new: Oid, waiting: &Waiting) -> Result<bool> {
+        let paths = &waiting.context.paths;
+        if paths.is_empty() {
+            return Ok(false);
+        }
+        let tree =
+            |commit: Oid| Ok::<_, crate::error::Error>(self.repo().try_commit(commit)?.map(|commit| commit.tree));
+        let changes = self.repo().changes(old.map(tree).transpose()?.flatten(), tree(new)?)?;
+        let is_awaited =
+            |file: &str| paths.iter().any(|path| file == path || (path.ends_with('/') && file.starts_with(path)));
+        Ok(changes.iter().any(|change| is_awaited(&change.path)))
     }
 
     /// Whether this worktree made a commit between the two with its hooks off, as against pulling those of others.
@@ -163,7 +237,7 @@ impl Recorder {
         match waiting {
             [] if path.exists() => std::fs::remove_file(path)?,
             [] => {}
-            _ => std::fs::write(path, waiting.iter().map(Waiting::line).collect::<String>())?,
+            _ => files::replace(&path, &waiting.iter().map(Waiting::line).collect::<String>())?,
         }
         Ok(())
     }

@@ -36,11 +36,10 @@ impl Recorder {
         let _turn = self.turn()?;
         let entries = self.reading(|| self.wrap_up(wrapup, &uncommitted))?;
         let (stored, is_ready) = self.deliver(&entries)?;
-        if is_here {
-            if uncommitted.is_empty() {
-                self.stop_awaiting_commit();
-            }
-            self.await_commit(&stored, !uncommitted.is_empty());
+        match (is_here, uncommitted.is_empty()) {
+            (true, true) => self.stop_awaiting_commit(),
+            (true, false) => self.await_commit(&stored, &uncommitted),
+            (false, _) => {}
         }
         Ok(Written { id: stored[0].id(), kind: Kind::Record, is_ready })
     }

@@ -34,15 +34,8 @@ impl Recorder {
         };
         let (ids, is_published) = self.write_tombstones(id)?;
         // An earlier try may have been cut short between its tombstones and the remote.
-        let was_published = is_published || store.remote_has_erased()?;
-        let publish = || {
-            let recalled = || {
-                self.history.refresh()?;
-                self.history.travelling(store.held()?, &Default::default())
-            };
-            store.publish(&self.line(None)?, &recalled, false).map(drop)
-        };
-        let remote_failure = if was_published { fetched.and_then(|()| publish()).err() } else { None };
+        let was_published = is_published || self.is_redacted_text_exposed()?;
+        let remote_failure = if was_published { fetched.and_then(|()| self.recall_redacted()).err() } else { None };
         store.scrub()?;
         discard_databases(self.repo())?;
         store.db().reset()?;

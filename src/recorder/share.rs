@@ -4,30 +4,19 @@ use std::io::IsTerminal;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::Recorder;
+use super::publish::Publication;
+use super::{Choice, Recorder};
 use crate::entry::{Content, Entry, Kind, Stored};
 use crate::error::{Error, Result};
 use crate::git::Head;
 use crate::git::transfer::Line;
 use crate::history::{History, WANTED};
-use crate::store::remote::is_private;
 use crate::store::sync::fetch_visitor;
-use crate::store::{Scope, Store};
+use crate::store::{RemoteTip, Scope, Store, faults};
 
 /// How long the remote may take when a person is waiting for their push, and when nobody is at a terminal.
 pub(super) const HOOK_PATIENCE: Duration = Duration::from_secs(10);
 const UNATTENDED_PATIENCE: Duration = Duration::from_secs(120);
-
-/// Which held entries to publish.
-#[derive(Clone, Debug, Default)]
-pub enum Choice {
-    /// Those whose work is on the remote.
-    #[default]
-    Ready,
-    /// Those too, and these items on purpose.
-    Named(Vec<String>),
-    All,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Synced {
@@ -57,14 +46,29 @@ impl Recorder {
     pub fn fetch(&self) -> Result<usize> {
         let before = self.store().count_entries()?;
         self.fetch_logs()?;
-        self.settle()?;
+        self.learn_remote()?;
+        self.settle_quietly();
         Ok(self.store().count_entries()?.saturating_sub(before))
     }
 
     /// Fetches the log, and whatever else a partial clone needs to place its entries.
     pub(super) fn fetch_logs(&self) -> Result<()> {
-        self.store().fetch(&self.line(None)?)?;
+        self.store().fetch(&self.store().required_origin()?, &self.line(None)?)?;
+        for destination in self.store().destinations()?.iter().filter(|destination| !destination.is_fetched) {
+            self.store().fetch(destination, &self.line_to(destination.address(), None)?)?;
+        }
         self.fetch_wanted()
+    }
+
+    /// Asks the remote for its branches, and fetches the history that this clone lacks to place the entries.
+    pub(super) fn learn_remote(&self) -> Result<Vec<RemoteTip>> {
+        let origin = self.store().required_origin()?;
+        let tips = self.ask(&origin, &self.line(None)?)?;
+        if let Err(error) = self.fetch_history_for_entries() {
+            faults::note(self.repo(), "fetching history", &error.message);
+        }
+        self.remember_answer(&origin, &tips)?;
+        Ok(tips)
     }
 
     pub(super) fn fetch_wanted(&self) -> Result<()> {
@@ -77,80 +81,71 @@ impl Recorder {
     pub fn settle(&self) -> Result<()> {
         // Both make commits, and reading needs neither.
         if self.repo().author().is_ok() {
-            self.store().adopt(false)?;
+            self.store().adopt()?;
             self.history.refresh()?;
             self.update_notes()?;
         }
         Ok(())
     }
 
-    /// The held entries that `choice` would publish, as far as is known without asking the remote.
-    pub fn leaving(&self, choice: &Choice) -> Result<Vec<Stored>> {
-        if is_private(self.repo())? {
-            return match choice {
-                Choice::Ready => Ok(Vec::new()),
-                _ => Err(Error::new("this clone is private, so it publishes nothing")
-                    .hint("to change that: git config flightwake.private false")),
-            };
+    /// As [`Self::settle`]. What it updates is derived, so its failure must not fail an exchange that has succeeded.
+    pub(super) fn settle_quietly(&self) {
+        if let Err(error) = self.settle() {
+            faults::note(self.repo(), "notes", &error.message);
         }
-        self.history.refresh()?;
-        let held = self.store().held()?;
-        let mut named = Vec::new();
-        match choice {
-            Choice::All => return Ok(held),
-            Choice::Ready => {}
-            Choice::Named(names) => {
-                for name in names {
-                    named.extend(self.with_partner(&self.find(name)?)?.iter().map(|item| item.id));
-                }
-            }
-        }
-        let is_named = |entry: &Stored| named.contains(&entry.header.target.unwrap_or(entry.id()));
-        let (mut going, rest): (Vec<_>, Vec<_>) = held.into_iter().partition(is_named);
-        let public = self.history.on_remote(&rest)?;
-        going.extend(self.history.travelling(rest, &public)?);
-        Ok(going)
-    }
-
-    /// How many entries wait only for a `sync`, since their work is on the remote.
-    pub fn ready(&self) -> Result<usize> {
-        if self.store().remote().is_none() || self.unpublished()? == 0 {
-            return Ok(0);
-        }
-        Ok(self.leaving(&Choice::Ready)?.iter().filter(|entry| !entry.header.kind.is_bookkeeping()).count())
     }
 
     pub fn sync(&self, choice: &Choice) -> Result<Synced> {
-        let (store, remote) = (self.store(), self.store().required_remote()?);
+        let (store, is_private) = (self.store(), self.refuse_if_private(choice)?);
         let before = store.count_entries()?;
         self.fetch_logs()?;
         let mut synced = Synced { fetched: store.count_entries()?.saturating_sub(before), ..Synced::default() };
+        let on_origin = self.learn_remote()?;
         if self.repo().author().is_ok() {
-            let mut pushed = Vec::new();
-            for (tip, _) in self.history.branch_tips()?.into_iter().filter(|(_, is_local)| *is_local) {
-                let commit = self.repo().resolve(&remote.tracking(tip.branch.as_deref().unwrap_or_default()))?;
-                pushed.extend(commit.map(|_| Head { commit, ..tip }));
-            }
-            self.describe_tips(&pushed)?;
+            store.hold_vanished()?;
+            self.attach_overdue()?;
+            self.describe_tips(&self.own_branches_among(&on_origin)?)?;
             let found =
                 self.pull_request_tips().into_iter().map(|anchor| self.entry(Kind::Tip, Content::default(), anchor));
             self.append(&found.collect::<Result<Vec<_>>>()?)?;
         }
-        if is_private(self.repo())? {
-            self.leaving(choice)?;
-        } else {
-            synced.published = store.publish(&self.line(None)?, &|| self.leaving(choice), true)?;
+        // One destination that fails does not keep the entries from the others.
+        let mut failure = None;
+        for destination in store.destinations()?.iter().filter(|_| !is_private) {
+            let publication =
+                Publication::on_demand(self, destination, destination.is_fetched.then(|| on_origin.clone()));
+            match publication.publish(&self.line_to(destination.address(), None)?, choice) {
+                Ok(published) => synced.published.extend(published),
+                Err(error) => failure = failure.or(Some(error)),
+            }
         }
-        self.settle()?;
+        let mut seen = std::collections::HashSet::new();
+        synced.published.retain(|entry| seen.insert(entry.blob));
+        self.settle_quietly();
         store.scrub()?;
-        Ok(synced)
+        failure.map_or(Ok(synced), Err)
     }
 
-    /// Writes a tip entry for each branch that needs one to be known again after a squash.
+    /// The remote's tips of the local branches, where the local branch has that tip or takes its commits from there.
+    fn own_branches_among(&self, tips: &[RemoteTip]) -> Result<Vec<Head>> {
+        let mut own = Vec::new();
+        for tip in tips.iter().filter(|tip| self.repo().has_object(tip.commit)) {
+            if self.history.is_own_branch(tip)? {
+                own.push(Head { commit: Some(tip.commit), branch: Some(tip.name.clone()) });
+            }
+        }
+        Ok(own)
+    }
+
+    /// Writes the tip entries that these branches need: to pin their early entries, and to be known after a squash.
     pub(super) fn describe_tips(&self, tips: &[Head]) -> Result<()> {
         let mut entries = Vec::new();
         for tip in tips {
-            if let Some(anchor) = self.reading(|| self.history.undescribed_tip(tip))? {
+            let mut anchors = self.reading(|| self.history.pins_for(tip, true))?;
+            if anchors.is_empty() {
+                anchors.extend(self.reading(|| self.history.undescribed_tip(tip))?);
+            }
+            for anchor in anchors {
                 entries.push(self.entry(Kind::Tip, Content::default(), anchor)?);
             }
         }
@@ -168,7 +163,7 @@ impl Recorder {
         let mut visiting = history.store().visiting()?;
         // A stranger may add to the log, and may not erase from it.
         visiting.retain(|entry| entry.header.kind != Kind::Redact && !entry.header.anchor.guest);
-        history.travelling(visiting, &history.public(merged)?)
+        history.may_go(&visiting, &history.work_of(merged)?, None)
     }
 
     /// Takes entries from another log into this one, under the same ids.

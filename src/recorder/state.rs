@@ -71,7 +71,6 @@ impl Recorder {
         view.refer_back(&mut state, &standing.states, standing.record.as_ref())?;
         let entries: Vec<_> = [state].into_iter().chain(closings).collect();
         let (stored, is_ready) = self.deliver(&entries)?;
-        self.await_commit(&stored, false);
         Ok(Written { id: stored[0].id(), kind: Kind::State, is_ready })
     }
 

@@ -10,7 +10,6 @@ use crate::entry::text::short;
 use crate::entry::{Anchor, Confidence, Content, Entry, Field, Health, Id, Item, Kind, Stored, TrapType, pattern};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Head, Time};
-use crate::store::remote::is_private;
 
 /// A new item, as a door received it.
 #[derive(Clone, Debug, Default)]
@@ -40,16 +39,22 @@ impl Recorder {
             self.complete_trap(&mut draft.content);
         }
         validate(kind, &draft.content)?;
+        // A decision or a rule about code that may yet be thrown away must not reach the team before that code does.
+        let may_wait = draft.at.is_none() && matches!(kind, Kind::Decision | Kind::Rule);
+        let status = may_wait.then(|| self.repo().start_status());
         let _turn = self.turn()?;
         let mut entry =
             self.reading(|| self.entry(kind, draft.content, self.anchor_for(draft.at.as_deref(), false)?))?;
+        let status = status.map_or(Ok(Vec::new()), |status| status());
+        entry.header.anchor.uncommitted = !status.as_ref().is_ok_and(Vec::is_empty);
+        let moves = entry.header.anchor.uncommitted || matches!(kind, Kind::Decision | Kind::Discard | Kind::Trap);
         let superseded = self.supersede(&mut entry, &draft.supersedes)?;
         if kind == Kind::Trap {
             self.refuse_taken_name(&entry.content, &superseded)?;
         }
         let (stored, is_ready) = self.deliver(&[entry])?;
-        if draft.at.is_none() {
-            self.await_commit(&stored, matches!(kind, Kind::Decision | Kind::Discard | Kind::Trap));
+        if draft.at.is_none() && moves {
+            self.await_commit(&stored, &status.into_iter().flatten().map(|file| file.path).collect::<Vec<_>>());
         }
         Ok(Written { id: stored[0].id(), kind, is_ready })
     }
@@ -77,7 +82,7 @@ impl Recorder {
         let is_ready = Cell::new(false);
         let stored = self.store().append(entries, &[], |stored| {
             self.history.refresh()?;
-            is_ready.set(self.may_leave(stored).unwrap_or(false));
+            is_ready.set(self.are_ready(stored).unwrap_or(false));
             self.update_notes().map(drop)
         })?;
         Ok((stored, is_ready.get()))
@@ -127,11 +132,6 @@ impl Recorder {
             entry.header.follows.extend(&item.heads);
         }
         Ok(items)
-    }
-
-    fn may_leave(&self, stored: &[Stored]) -> Result<bool> {
-        let is_shared = self.store().remote().is_some() && !is_private(self.repo())?;
-        Ok(is_shared && !self.history.travelling(stored.to_vec(), &self.history.on_remote(stored)?)?.is_empty())
     }
 
     fn complete_trap(&self, content: &mut Content) {

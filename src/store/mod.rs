@@ -5,6 +5,7 @@
 
 pub mod copy;
 mod database;
+mod destination;
 pub mod faults;
 pub mod files;
 mod index;
@@ -12,6 +13,7 @@ mod log;
 mod loss;
 pub mod notes;
 mod progress;
+mod publish;
 mod query;
 pub mod remote;
 pub mod repair;
@@ -22,6 +24,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 pub use database::{Database, discard_databases};
+pub use destination::{Destination, Estimate, RemoteTip};
 pub use progress::Progress;
 pub use query::{Cue, Listed, Problem};
 

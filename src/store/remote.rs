@@ -1,6 +1,7 @@
 //! The one remote that entries go to, and the names of the refs that concern it.
 
 use super::LOG_REF;
+use super::team::{self, TeamSettings};
 use crate::error::{Error, Result};
 use crate::git::Repo;
 
@@ -67,12 +68,12 @@ pub enum Transport {
 }
 
 impl Transport {
-    /// What `flightwake.transport` says, if anything.
-    pub fn chosen(repo: &Repo) -> Result<Option<Self>> {
-        match repo.config("flightwake.transport").as_deref() {
-            None => Ok(None),
-            Some("ref" | "refs") => Ok(Some(Self::Ref)),
-            Some("branch") => Ok(Some(Self::Branch)),
+    /// What `flightwake.transport` says, or else the way that the remote's log is kept already.
+    pub fn in_use(repo: &Repo, has_log_ref: bool, has_log_branch: bool) -> Result<Self> {
+        match TeamSettings::of(repo).last(repo, team::Key::Transport).as_deref() {
+            None if has_log_branch && !has_log_ref => Ok(Self::Branch),
+            None | Some("ref" | "refs") => Ok(Self::Ref),
+            Some("branch") => Ok(Self::Branch),
             Some(_) => Err(Error::new("the setting flightwake.transport must be ref or branch")
                 .hint("git config flightwake.transport branch")),
         }

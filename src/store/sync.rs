@@ -1,26 +1,30 @@
-//! The log's exchange with the remote. Which entries may go is the caller's choice.
+//! Fetching other logs, and merging them into the local one.
 //!
-//! Publishing builds one commit on the remote's tip. The local log then becomes that tip plus what is held back, so
-//! the shared history is a straight line, and no local commit ever leaves.
+//! The local log is kept as the remote's tip plus the entries that are held back. A log that we stop following, such as
+//! that of an earlier URL, first gives its entries to the local log, where they count as unpublished.
 
-use std::time::Duration;
-
+use super::destination::PUSHED_REFS;
 use super::index::{ERASED, NOT_FETCHED};
-use super::log::{local_commit, subject};
+use super::log::local_commit;
 use super::remote::{LOG_BRANCH, Remote, Transport};
-use super::{LOG_REF, NOTES_REF, Progress, Source, Store};
-use crate::entry::Stored;
+use super::{Destination, LOG_REF, NOTES_REF, Progress, Source, Store, files};
 use crate::error::{Context, Error, Result};
-use crate::git::Oid;
-use crate::git::transfer::{Line, Pushed};
+use crate::git::transfer::Line;
+use crate::git::{Oid, sharing};
 
-const MAX_TRIES: u32 = 30;
+/// A file that exists once the remote has been pointed at another repository.
+const REPOINTED: &str = "repointed";
 
-/// A path in a log's tree, and the blob to put there, or none to remove it.
-type Edit = (String, Option<Oid>);
+/// A path in a log's tree, and the blob that is there.
+type LogFile = (String, Oid);
+
+impl Source {
+    /// The sources that show what the remote has now.
+    pub(super) const FETCHED_BITS: u8 = 1 << Self::Fetched as u8 | 1 << Self::FetchedBranch as u8;
+}
 
 impl Transport {
-    fn source(self) -> Source {
+    pub(super) fn source(self) -> Source {
         match self {
             Self::Ref => Source::Fetched,
             Self::Branch => Source::FetchedBranch,
@@ -29,14 +33,14 @@ impl Transport {
 }
 
 /// Refspecs for both transports. They are globs, so that a remote with no log is no error.
-fn log_refspecs(for_ref: &str, for_branch: &str) -> [String; 2] {
+fn log_refspecs([for_ref, for_branch]: &[String; 2]) -> [String; 2] {
     [format!("+{LOG_REF}*:{for_ref}*"), format!("+refs/heads/{LOG_BRANCH}*:{for_branch}*")]
 }
 
 /// The log at someone else's remote, if it has one. No ref is left behind.
 pub fn fetch_visitor(line: &Line<'_>) -> Result<Option<Oid>> {
     let names = ["log", "branch"].map(|name| format!("refs/flightwake/visitor/{}/{name}", std::process::id()));
-    line.fetch_logs(&log_refspecs(&names[0], &names[1])).context(|| format!("cannot fetch from {}", line.remote))?;
+    line.fetch_logs(&log_refspecs(&names)).context(|| format!("cannot fetch from {}", line.remote))?;
     let tip = line.repo.resolve(&names[0])?.or(line.repo.resolve(&names[1])?);
     names.iter().try_for_each(|name| line.repo.delete_ref(name))?;
     Ok(tip)
@@ -59,24 +63,57 @@ impl Store {
         }
     }
 
+    /// The repository that `git fetch` reads, or an error that says how to set one.
+    pub fn required_origin(&self) -> Result<Destination> {
+        let name = &self.required_remote()?.name;
+        let no_url =
+            || Error::new(format!("the remote {name} has no URL")).hint(format!("git remote set-url {name} URL"));
+        self.fetched_repository()?.ok_or_else(no_url)
+    }
+
     /// Whether the remote had a log when last asked.
     pub fn remote_has_log(&self) -> bool {
         self.tip(Source::Fetched).or(self.tip(Source::FetchedBranch)).is_some()
     }
 
-    pub fn fetch(&self, line: &Line<'_>) -> Result<()> {
-        let remote = self.required_remote()?;
-        let refspecs = log_refspecs(&remote.fetched_ref(), &remote.fetched_branch());
+    pub fn fetch(&self, from: &Destination, line: &Line<'_>) -> Result<()> {
+        // Merging logs makes a commit, which needs an identity. A CI job may have none, and publishes nothing.
+        let can_commit = self.repo.author().is_ok();
+        let (refs, is_repointed) = (from.log_refs(), self.is_repointed(from));
+        if is_repointed && can_commit {
+            self.take_entries_of(&refs)?;
+        }
+        let fetched = Progress::announcing("Fetching entries", || line.fetch_logs(&log_refspecs(&refs)));
         // Another fetch in this clone may hold the ref's lock, or have just moved it.
-        let fetched = Progress::announcing("Fetching entries", || line.fetch_logs(&refspecs));
-        let is_contended = fetched.as_ref().is_err_and(|error| error.message.contains(&remote.fetched_ref()));
-        if is_contended { line.fetch_logs(&refspecs) } else { fetched }
-            .context(|| format!("cannot fetch from {}", remote.name))?;
+        let is_contended = fetched.as_ref().is_err_and(|error| error.message.contains(&refs[0]));
+        if is_contended { line.fetch_logs(&log_refspecs(&refs)) } else { fetched }
+            .context(|| format!("cannot fetch from {}", from.name()))?;
         self.refresh()?;
-        std::fs::create_dir_all(self.repo.private_dir()).and_then(|()| std::fs::write(self.asked_marker(), ""))?;
+        if !from.is_fetched {
+            return self.take_entries_of(&refs);
+        }
+        if can_commit {
+            self.stop_following(&self.abandoned_logs(from)?)?;
+        }
+        if can_commit || !is_repointed {
+            self.note_fetched_from(from)?;
+        }
         let left_out: Vec<_> =
             self.problems()?.into_iter().filter(|p| p.text.ends_with(NOT_FETCHED)).map(|p| p.blob).collect();
         self.fetch_objects(line, &left_out)
+    }
+
+    /// Writes down which repository the fetched log came from. The file's time says when.
+    pub(super) fn note_fetched_from(&self, origin: &Destination) -> Result<()> {
+        if self.is_repointed(origin) {
+            sharing::write(&self.repo.private_dir().join(REPOINTED), "")?;
+        }
+        Ok(files::replace(&self.asked_marker(), &origin.url.identity.to_string())?)
+    }
+
+    /// Whether the remote has ever had another URL, where entries may remain that `redact` cannot reach.
+    pub fn had_another_remote(&self) -> bool {
+        self.repo.private_dir().join(REPOINTED).exists()
     }
 
     /// Fetches what a partial clone lacks, and reads everything again with it.
@@ -89,144 +126,119 @@ impl Store {
         self.refresh()
     }
 
-    /// The setting, or else the way that the team already uses.
-    fn transport(&self) -> Result<Transport> {
-        let is_on_branch = self.tip(Source::Fetched).is_none() && self.tip(Source::FetchedBranch).is_some();
-        Ok(Transport::chosen(&self.repo)?.unwrap_or(if is_on_branch { Transport::Branch } else { Transport::Ref }))
+    /// The refs of logs that came from a remote's earlier name or earlier URL.
+    fn abandoned_logs(&self, origin: &Destination) -> Result<Vec<String>> {
+        let mut names = self.unread_logs()?;
+        let pushed: Vec<_> = self.destinations()?.iter().flat_map(Destination::log_refs).collect();
+        names.retain(|name| !pushed.contains(name));
+        names.extend(self.is_repointed(origin).then(|| origin.remote.published_ref()));
+        Ok(names)
     }
 
-    /// Adds what `choose` returns to the remote's log, and returns that. After a lost race it fetches and chooses
-    /// again. Only with `restore` does it put back entries that have vanished from there.
-    pub fn publish(
-        &self,
-        line: &Line<'_>,
-        choose: &dyn Fn() -> Result<Vec<Stored>>,
-        restore: bool,
-    ) -> Result<Vec<Stored>> {
-        let remote = self.required_remote()?;
-        let mut has_fetched = restore;
-        for attempt in 0..MAX_TRIES {
-            let transport = self.transport()?;
-            let (source, going) = (transport.source(), choose()?);
-            let (vanished, erased) = (self.vanished()?, self.erased_in(source)?);
-            if going.is_empty() && erased.is_empty() && (vanished.is_empty() || !restore) {
-                return Ok(going);
-            }
-            if !vanished.is_empty() && !restore {
-                if std::mem::replace(&mut has_fetched, true) {
-                    return Err(Error::new(format!("entries that were published have vanished from {}", remote.name))
-                        .hint("if that was a mistake, `git flightwake sync` puts them back"));
-                }
-                self.fetch(line)?;
-                continue;
-            }
-            let tip = self.tip(source);
-            if transport == Transport::Branch && tip.is_none() && line.list(&["refs/heads/*"])?.is_empty() {
-                // A server makes the first branch that it receives its default.
-                return Err(Error::new(format!(
-                    "{} has no branch yet, and the log must not be its first",
-                    remote.name
-                ))
-                .hint("push your code, then run `git flightwake sync`"));
-            }
-            let restored = vanished
-                .iter()
-                .filter_map(|(_, blob)| self.entry(*blob.as_ref()?).transpose())
-                .collect::<Result<Vec<_>>>()?;
-            let batch = self.repo.batch();
-            let parent = tip.filter(|_| erased.is_empty());
-            let edits = going.iter().map(|entry| (entry.path(), Some(entry.blob))).chain(vanished).chain(erased);
-            let commit = batch
-                .commit(batch.tree(self.tree_of(tip)?, edits)?, parent, &subject("publish", &going), true)
-                .map_err(|error| error.hint("once git can make that commit, run `git flightwake sync`"))?;
-            batch.sync()?;
-            match Progress::announcing("Publishing entries", || line.push(&transport.remote_ref(), tip, commit))
-                .context(|| format!("cannot push to {}", remote.name))?
-            {
-                Pushed::Done => {
-                    let name = if transport == Transport::Ref { remote.fetched_ref() } else { remote.fetched_branch() };
-                    let lock = self.lock()?;
-                    // If it has moved meanwhile, a fetch has brought this commit or a later one.
-                    self.repo.swap_ref(&lock, &name, tip, commit, true)?;
-                    self.refresh()?;
-                    self.adopt(restore)?;
-                    return Ok([going, restored].concat());
-                }
-                Pushed::LostRace => {
-                    let jitter = u64::from(commit.as_bytes()[0]) * u64::from(attempt.min(8)) / 8;
-                    std::thread::sleep(Duration::from_millis(jitter));
-                    self.fetch(line)?;
-                    has_fetched = true;
-                }
-                Pushed::Refused(reason) => {
-                    // The team may use the branch, which this clone has not seen yet.
-                    if !std::mem::replace(&mut has_fetched, true)
-                        && self.fetch(line).is_ok()
-                        && self.transport()? != transport
-                    {
-                        continue;
-                    }
-                    let refused = Error::new(format!("{} refused {}: {reason}", remote.name, transport.remote_ref()));
-                    return Err(match transport {
-                        Transport::Ref => {
-                            refused.hint("if it takes only branches: git config flightwake.transport branch")
-                        }
-                        Transport::Branch => refused.hint(format!("ask for the right to push the branch {LOG_BRANCH}")),
-                    });
-                }
-            }
+    /// The refs of fetched logs that the index does not follow.
+    fn unread_logs(&self) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for prefix in ["refs/flightwake/remotes/", "refs/flightwake/published/", PUSHED_REFS] {
+            names.extend(self.repo.refs_under(prefix)?.into_iter().map(|(name, _)| name));
         }
-        Err(Error::new(format!("others kept publishing to {} first", remote.name))
-            .hint("run `git flightwake sync` again"))
+        // `git fetch` also brings whatever else the remote has under `refs/flightwake/`, and would bring it again.
+        let fetched = self.remote.as_ref().map(|remote| format!("refs/flightwake/remotes/{}/", remote.name));
+        let published = self.remote.as_ref().map(Remote::published_ref);
+        names
+            .retain(|name| Some(name) != published.as_ref() && fetched.as_ref().is_none_or(|it| !name.starts_with(it)));
+        Ok(names)
     }
 
-    /// What the remote had when we last published, and no longer has.
-    fn vanished(&self) -> Result<Vec<Edit>> {
-        let source = self.transport()?.source();
-        self.beyond(source, Source::Published, Source::Fetched.bit() | Source::FetchedBranch.bit())
+    /// Deletes the refs of these logs, once the local log has their entries.
+    fn stop_following(&self, logs: &[String]) -> Result<()> {
+        if logs.is_empty() {
+            return Ok(());
+        }
+        let _turn = self.lock()?;
+        self.take_entries_of(logs)?;
+        logs.iter().try_for_each(|name| self.repo.delete_ref(name))?;
+        self.refresh()
     }
 
-    /// The blobs that `other` has and `base` lacks, but for the erased and those in a source with one of `known`.
-    fn beyond(&self, base: Source, other: Source, known: u8) -> Result<Vec<Edit>> {
-        let mut edits = Vec::new();
-        if self.tip(other).is_some() {
+    /// Adds to the local log whatever these logs have and it lacks.
+    fn take_entries_of(&self, logs: &[String]) -> Result<()> {
+        let lock = self.lock()?;
+        let (local, mut files) = (self.tip(Source::Local), Vec::new());
+        for name in logs {
+            files.extend(self.beyond(local, self.repo.resolve(name)?, Source::Local.bit())?);
+        }
+        if files.is_empty() {
+            return Ok(());
+        }
+        let batch = self.repo.batch();
+        let tree = batch.tree(self.tree_of(local)?, additions(files))?;
+        let commit = local_commit(&batch, tree, local, "chore(flightwake): take the entries of another log")?;
+        batch.sync()?;
+        self.repo.set_ref(&lock, LOG_REF, commit)?;
+        self.refresh()
+    }
+
+    /// The source that the remote's log is read from.
+    fn fetched_source(&self) -> Result<Source> {
+        let has = |source| self.tip(source).is_some();
+        Ok(Transport::in_use(&self.repo, has(Source::Fetched), has(Source::FetchedBranch))?.source())
+    }
+
+    /// What the remote had when we last saw it whole, and no longer has.
+    pub(super) fn vanished(&self) -> Result<Vec<LogFile>> {
+        self.beyond(self.tip(self.fetched_source()?), self.tip(Source::Published), Source::FETCHED_BITS)
+    }
+
+    /// Counts what has vanished from the remote as unpublished, so that it goes back there if its work is still there.
+    pub fn hold_vanished(&self) -> Result<()> {
+        let published = self.remote.iter().map(Remote::published_ref);
+        if self.vanished()?.is_empty() { Ok(()) } else { self.stop_following(&published.collect::<Vec<_>>()) }
+    }
+
+    /// The blobs that the log `other` has and `base` lacks, but for the erased and those in a source with a `known` bit.
+    pub(super) fn beyond(&self, base: Option<Oid>, other: Option<Oid>, known: u8) -> Result<Vec<LogFile>> {
+        let mut files = Vec::new();
+        if other.is_some() {
             self.db.read(|| {
-                self.repo.each_changed_blob(
-                    self.tree_of(self.tip(base))?,
-                    self.tree_of(self.tip(other))?,
-                    &mut |change| {
-                        if let Some(blob) = change.new
-                            && self.sources_of(blob)? & known == 0
-                            && !self.has_mark(ERASED, blob)?
-                        {
-                            edits.push((change.path, Some(blob)));
-                        }
-                        Ok(())
-                    },
-                )
+                self.repo.each_changed_blob(self.tree_of(base)?, self.tree_of(other)?, &mut |change| {
+                    if let Some(blob) = change.new
+                        && self.sources_of(blob)? & known == 0
+                        && !self.has_mark(ERASED, blob)?
+                    {
+                        files.push((change.path, blob));
+                    }
+                    Ok(())
+                })
             })?;
         }
-        Ok(edits)
+        Ok(files)
     }
 
-    /// The removals that clear a log of erased blobs.
-    fn erased_in(&self, source: Source) -> Result<Vec<Edit>> {
-        let sql = "SELECT blob FROM entries WHERE bytes IS NULL AND problem IS NULL AND sources & ?";
-        let erased: Vec<Oid> = self.db.column(sql, [source.bit()])?;
-        let mut edits = Vec::new();
+    /// The erased blobs in a log that the index follows. The log's tree is walked only if it has one.
+    pub(super) fn erased_in(&self, source: Source) -> Result<Vec<LogFile>> {
+        let sql = "SELECT 1 FROM entries WHERE bytes IS NULL AND problem IS NULL AND sources & ?";
+        let has_any = self.db.value::<u8>(sql, [source.bit()])?.is_some();
+        self.erased_under(self.tip(source).filter(|_| has_any))
+    }
+
+    /// The erased blobs in any log.
+    pub(super) fn erased_under(&self, tip: Option<Oid>) -> Result<Vec<LogFile>> {
+        let mut files = Vec::new();
+        let erased: std::collections::HashSet<_> =
+            tip.map_or(Ok(Vec::new()), |_| self.marked(ERASED))?.into_iter().collect();
         if !erased.is_empty() {
-            self.repo.each_changed_blob(None, self.tree_of(self.tip(source))?, &mut |change| {
-                edits.extend(change.new.filter(|blob| erased.contains(blob)).map(|_| (change.path, None)));
+            self.repo.each_changed_blob(None, self.tree_of(tip)?, &mut |change| {
+                files.extend(change.new.filter(|blob| erased.contains(blob)).map(|blob| (change.path, blob)));
                 Ok(())
             })?;
         }
-        Ok(edits)
+        Ok(files)
     }
 
-    /// Makes the local log the remote's tip plus what is held back, so that it has all that was fetched. While
-    /// entries are missing from the remote it waits, unless `despite_vanished`.
-    pub fn adopt(&self, despite_vanished: bool) -> Result<()> {
-        let source = self.transport()?.source();
+    /// Makes the local log the remote's tip plus what is held back, so that it has all that was fetched. It does nothing
+    /// while entries have vanished from the remote, since the old tip is the only sign of that.
+    pub fn adopt(&self) -> Result<()> {
+        let source = self.fetched_source()?;
         let is_done = || {
             self.tip(source).is_none()
                 || (self.tip(source) == self.tip(Source::Published) && self.tip(Source::Local).is_some())
@@ -234,21 +246,18 @@ impl Store {
         let (Some(remote), false) = (&self.remote, is_done()) else { return Ok(()) };
         let lock = self.lock()?;
         let Some(tip) = self.tip(source) else { return Ok(()) };
-        if !self.erased_in(source)?.is_empty() || (!despite_vanished && !self.vanished()?.is_empty()) {
+        if !self.erased_in(source)?.is_empty() || !self.vanished()?.is_empty() {
             return Ok(());
         }
         let was_erased = !self.erased_in(Source::Local)?.is_empty() || !self.erased_in(Source::Published)?.is_empty();
-        let kept = [Source::Local, Source::Published].map(|other| self.beyond(source, other, source.bit()));
+        let kept =
+            [Source::Local, Source::Published].map(|other| self.beyond(Some(tip), self.tip(other), source.bit()));
         let kept = kept.into_iter().collect::<Result<Vec<_>>>()?.concat();
         let mut local = tip;
         if !kept.is_empty() {
             let batch = self.repo.batch();
-            local = local_commit(
-                &batch,
-                batch.tree(self.tree_of(Some(tip))?, kept)?,
-                Some(tip),
-                "chore(flightwake): hold back unpublished entries",
-            )?;
+            let tree = batch.tree(self.tree_of(Some(tip))?, additions(kept))?;
+            local = local_commit(&batch, tree, Some(tip), "chore(flightwake): hold back unpublished entries")?;
             batch.sync()?;
         }
         if self.repo.swap_ref(&lock, LOG_REF, self.tip(Source::Local), local, true)? {
@@ -262,37 +271,30 @@ impl Store {
 
     /// Makes erased blobs unreachable from every ref of ours, whatever the remote still has.
     pub fn scrub(&self) -> Result<()> {
-        let tainted = || -> Result<Vec<Source>> {
-            let sources =
-                Source::ALL.into_iter().map(|source| Ok((!self.erased_in(source)?.is_empty()).then_some(source)));
-            sources.filter_map(Result::transpose).collect()
-        };
-        if tainted()?.is_empty() {
+        if !self.has_erased()? {
             return Ok(());
         }
         let lock = self.lock()?;
-        let mut edits = self.erased_in(Source::Local)?;
-        let tainted = tainted()?;
-        for &source in &tainted {
-            edits.extend(self.beyond(Source::Local, source, Source::Local.bit())?);
+        let mut tainted = Vec::new();
+        for (source, name) in self.remote_refs() {
+            tainted.extend((!self.erased_in(source)?.is_empty()).then_some(name));
         }
+        for name in self.unread_logs()? {
+            tainted.extend((!self.erased_under(self.repo.resolve(&name)?)?.is_empty()).then_some(name));
+        }
+        if tainted.is_empty() && self.erased_in(Source::Local)?.is_empty() {
+            return Ok(());
+        }
+        self.take_entries_of(&tainted)?;
+        let removals = self.erased_in(Source::Local)?.into_iter().map(|(path, _)| (path, None));
         let batch = self.repo.batch();
-        let tree = batch.tree(self.tree_of(self.tip(Source::Local))?, edits)?;
+        let tree = batch.tree(self.tree_of(self.tip(Source::Local))?, removals)?;
         let commit = local_commit(&batch, tree, None, "chore(flightwake): redact")?;
         batch.sync()?;
         self.repo.set_ref(&lock, LOG_REF, commit)?;
-        for (source, name) in self.remote_refs() {
-            if tainted.contains(&source) {
-                self.repo.delete_ref(&name)?;
-            }
-        }
+        tainted.iter().try_for_each(|name| self.repo.delete_ref(name))?;
         self.forget_old_tips()?;
         self.refresh()
-    }
-
-    /// Whether the remote, as last fetched, still has a blob that a tombstone erases.
-    pub fn remote_has_erased(&self) -> Result<bool> {
-        Ok(!self.erased_in(self.transport()?.source())?.is_empty())
     }
 
     /// Whether any tombstone is known.
@@ -302,11 +304,16 @@ impl Store {
 
     /// Expires the reflogs through which an erased blob could still be reached.
     pub fn forget_old_tips(&self) -> Result<()> {
-        let names = self.remote_refs().into_iter().map(|(_, name)| name).chain([LOG_REF, NOTES_REF].map(str::to_owned));
-        names.into_iter().try_for_each(|name| self.repo.expire_reflog(&name))
+        let followed = self.remote_refs().into_iter().map(|(_, name)| name);
+        let mut names = followed.chain(self.unread_logs()?).chain([LOG_REF, NOTES_REF].map(str::to_owned));
+        names.try_for_each(|name| self.repo.expire_reflog(&name))
     }
 
     fn remote_refs(&self) -> Vec<(Source, String)> {
         self.remote.iter().flat_map(super::remote_refs).collect()
     }
+}
+
+fn additions(files: Vec<LogFile>) -> impl Iterator<Item = (String, Option<Oid>)> {
+    files.into_iter().map(|(path, blob)| (path, Some(blob)))
 }

@@ -93,6 +93,7 @@ fn assert_hooks_work(repo: &Repo, remote: &Repo, name: &str) {
     repo.work(name);
     support::assert_has(&repo.note("HEAD"), &what);
     repo.git(&["push", "-q", "origin", "HEAD"]);
+    repo.wait_for_publishing();
     remote.git(&["grep", "-q", &what, "refs/flightwake/log"]);
 }
 

@@ -58,7 +58,6 @@ fn play(seed: u64) -> (Figures, Option<String>) {
 }
 
 #[test]
-#[ignore = "the product does not yet keep these invariants"]
 fn nothing_leaks_and_nothing_is_lost() {
     let waiting = Mutex::new(seeds());
     let results = Mutex::new((Figures::default(), Vec::new()));

@@ -249,6 +249,14 @@ impl Repo {
         self.try_git(&["notes", "--ref=flightwake", "show", revision]).stdout
     }
 
+    /// Waits for the child that publishes after a push, if the pre-push hook has started one.
+    pub fn wait_for_publishing(&self) {
+        let git_dir = self.git(&["rev-parse", "--path-format=absolute", "--git-common-dir"]);
+        if let Ok(lock) = std::fs::File::open(Path::new(&git_dir).join("flightwake/after-push")) {
+            lock.lock().unwrap();
+        }
+    }
+
     /// Adds files to the log, as another program might.
     pub fn plant(&self, files: &[(String, Vec<u8>)]) {
         let mut stream =

@@ -1,9 +1,11 @@
 //! Entries among clones: rewrites, sync, CI and redaction.
 
+mod branches;
 mod ci;
 mod hooks;
 mod losses;
 mod obstacles;
+mod publishing;
 mod redact;
 mod rewrites;
 mod simulation;

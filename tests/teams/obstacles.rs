@@ -1,9 +1,61 @@
 //! Locks, signers, bad notes, other users and odd names: none may hold up git, or cost an entry.
 
-use crate::support::{BINARY, Repo, World, assert_has};
-use crate::team::{Team, push};
+use std::fs::File;
+
+use crate::support::{BINARY, Repo, World, assert_has, assert_lacks};
+use crate::team::{Team, branch, push};
+
+/// Holds a lock while it runs the work.
+type HoldLock = fn(&Repo, &dyn Fn());
 
 const NOTES: &str = "refs/notes/flightwake";
+
+/// Each takes a lock that a hook needs, and keeps it while `work` runs.
+const LOCKS: [HoldLock; 4] = [
+    |repo, work| {
+        let lock = File::open(repo.path.join(".git/flightwake/lock")).unwrap();
+        lock.lock().unwrap();
+        work();
+    },
+    |repo, work| {
+        repo.write(".git/refs/flightwake/log.lock", "");
+        work();
+        std::fs::remove_file(repo.path.join(".git/refs/flightwake/log.lock")).unwrap();
+    },
+    |repo, work| in_transaction(repo, "BEGIN EXCLUSIVE", work),
+    |repo, work| in_transaction(repo, "BEGIN; SELECT count(*) FROM entries", work),
+];
+
+fn in_transaction(repo: &Repo, begin: &str, work: &dyn Fn()) {
+    let index = rusqlite::Connection::open(repo.path.join(".git/flightwake/index.db")).unwrap();
+    index.execute_batch(begin).unwrap();
+    work();
+}
+
+#[test]
+fn what_a_hook_cannot_do_for_a_lock_is_done_by_the_next_command() {
+    for hold in LOCKS {
+        let repo = World::new().repo("r");
+        repo.ok(&["init", "--agents", "none"]);
+        branch(&repo, "topic");
+        repo.work("first");
+        let rewritten = repo.record("On the commit that is amended");
+        hold(&repo, &|| {
+            // Nothing but git's own report can tell that this is the same commit.
+            repo.write("first.txt", "quite another text\n");
+            repo.git(&["commit", "-qa", "--amend", "--reset-author", "-m", "Another subject"]);
+        });
+        // The amend changed the code after the record, so it is lag.
+        assert_eq!((repo.status_of(&rewritten).as_str(), repo.lag()), ("active", Some(1)));
+
+        repo.write("second.txt", "second\n");
+        repo.decide("Before its commit");
+        hold(&repo, &|| drop([repo.work("second"), repo.work("third")]));
+        repo.ok(&["status"]);
+        assert_has(&repo.note("HEAD^"), "Before its commit");
+        assert_lacks(&repo.ok(&["doctor"]), "swallowed");
+    }
+}
 
 #[test]
 #[cfg(unix)]
@@ -55,6 +107,30 @@ fn notes_that_are_broken_locked_or_someone_elses_are_rebuilt() {
         assert_eq!(push(&repo), "");
         assert!(team.remote_has("Second"));
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn all_that_we_make_in_a_shared_git_dir_is_open_to_its_group() {
+    let team = Team::new();
+    let repo = team.plain("a", &["-c", "core.sharedRepository=group"]);
+    let event = r#"{"session_id":"s","cwd":".","hook_event_name":"SessionStart","source":"startup"}"#;
+    let script = format!(
+        "umask 077 && git flightwake init --agents none && echo x >x && git flightwake decide D --why w && \
+         git flightwake sync && git flightwake search D && echo '{event}' | git flightwake hook agent --host claude"
+    );
+    repo.run("sh", &["-c", &script], b"").ok();
+    assert!(repo.path.join(".git/flightwake/journal").exists());
+    assert_eq!(repo.run("sh", &["-c", "find .git/flightwake ! -perm -060"], b"").ok(), "");
+    assert_eq!(
+        repo.run(
+            "sh",
+            &["-c", "find .git/hooks .git/refs/flightwake .git/refs/notes -type f ! -name '*.sample' ! -perm -040"],
+            b""
+        )
+        .ok(),
+        ""
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@ use crate::entry::text::short;
 use crate::flight::Flights;
 use crate::flight::guards::Summary;
 use crate::flight::view::overview::{self, Overview};
+use crate::recorder::{Choice, Outlook};
 use crate::render::standing::Standing;
 use crate::render::terminal::{self, BAD, paint};
 use crate::render::{Lang, json};
@@ -25,9 +26,9 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
     let mut rows = state_rows(&standing);
     if unpublished > 0 {
         let why = match (is_private(recorder.repo())?, recorder.store().remote()) {
-            (true, _) => "this clone is private",
-            (false, None) => "there is no remote",
-            (false, Some(_)) => "`git flightwake sync --dry-run` shows what may go",
+            (true, _) => "this clone is private".to_owned(),
+            (false, None) => "there is no remote".to_owned(),
+            (false, Some(_)) => what_may_go(&recorder.outlook(&Choice::Ready, false)?),
         };
         rows.push(("unpublished", format!("{unpublished} ({why})")));
     }
@@ -51,6 +52,15 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
         value
     };
     context.show(data, || rows.iter().map(|(label, value)| format!("{label:<12} {value}\n")).collect())
+}
+
+fn what_may_go(outlook: &Outlook) -> String {
+    let counted = [("ready", &outlook.leaving), ("may leave", &outlook.may_leave), ("held back", &outlook.held)];
+    let parts = counted.into_iter().filter_map(|(label, entries)| {
+        let count = entries.iter().filter(|entry| !entry.header.kind.is_bookkeeping()).count();
+        (count > 0).then(|| format!("{count} {label}"))
+    });
+    format!("{}; `git flightwake sync --dry-run` shows what may go", parts.collect::<Vec<_>>().join(", "))
 }
 
 fn state_rows(standing: &Standing) -> Vec<(&'static str, String)> {
@@ -81,6 +91,7 @@ fn state_rows(standing: &Standing) -> Vec<(&'static str, String)> {
             ),
         ),
     ];
+    rows.extend(standing.fetch_advice(Lang::En).map(|advice| ("fetch", advice)));
     rows.extend(
         standing
             .record

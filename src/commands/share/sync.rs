@@ -1,10 +1,10 @@
 use serde_json::json;
 
-use crate::commands::{Context, Outcome};
-use crate::entry::Stored;
+use crate::commands::{Context, DONE, Outcome};
 use crate::entry::text::short;
+use crate::entry::{Id, Kind, Stored};
 use crate::error::Result;
-use crate::recorder::{Choice, Recorder};
+use crate::recorder::{Choice, Outlook, Recorder};
 use crate::store::remote::is_private;
 
 /// Fetch the team's entries, and publish those whose work is on the remote
@@ -32,51 +32,84 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         (false, false) => Choice::Named(args.ids),
     };
     let mut taken = args.from.as_deref().map(|url| recorder.merged_from(url)).transpose()?.unwrap_or_default();
-    let (fetched, mut published) = if args.dry_run {
-        (0, recorder.leaving(&choice)?)
+    let mut outcome = if args.dry_run {
+        let Outlook { leaving, may_leave, held } = recorder.outlook(&choice, true)?;
+        let held = held.iter().filter(|entry| !entry.header.kind.is_bookkeeping()).count();
+        Exchange { fetched: 0, published: leaving, may_leave, held }
     } else {
         crate::install::connect_remote(recorder.repo());
         recorder.take(&taken)?;
         let is_local_only = args.from.is_some() && recorder.store().remote().is_none();
         let synced = if is_local_only { Default::default() } else { recorder.sync(&choice)? };
-        (synced.fetched, synced.published)
+        let held = recorder.unpublished()?;
+        Exchange { fetched: synced.fetched, published: synced.published, may_leave: Vec::new(), held }
     };
     context.warn_of_unreadable(&recorder)?;
-    [&mut published, &mut taken]
-        .into_iter()
-        .for_each(|entries| entries.retain(|entry| !entry.header.kind.is_bookkeeping()));
-    let held = recorder.unpublished()?.saturating_sub(if args.dry_run { published.len() } else { 0 });
-    let titles = published.iter().map(|entry| title(&recorder, entry)).collect::<Result<Vec<_>>>()?;
-    let why_held =
-        if is_private(recorder.repo())? { "this clone is private" } else { "their work is not on the remote" };
+    for entries in [&mut outcome.published, &mut outcome.may_leave, &mut taken] {
+        entries.retain(|entry| !entry.header.kind.is_bookkeeping());
+    }
+    let Exchange { fetched, held, .. } = outcome;
+    let (published, may_leave) = (listed(&recorder, &outcome.published)?, listed(&recorder, &outcome.may_leave)?);
+    let is_private = is_private(recorder.repo())?;
     let data = || {
-        let listed = published
-            .iter()
-            .zip(&titles)
-            .map(|(entry, title)| json!({"id": entry.id(), "kind": entry.header.kind, "title": title}));
-        json!({"dry_run": args.dry_run, "fetched": fetched, "taken": taken.len(), "published": listed.collect::<Vec<_>>(), "unpublished": held})
+        json!({"dry_run": args.dry_run, "fetched": fetched, "taken": taken.len(), "published": published,
+               "may_leave": may_leave, "unpublished": held + may_leave.len()})
     };
     context.show(data, || {
-        let from_fork = args
-            .from
-            .as_ref()
-            .map(|_| format!("{} {} from the fork. ", if args.dry_run { "Would take" } else { "Took" }, taken.len()));
-        let held = if held > 0 { format!(" Held back {held}: {why_held}.") } else { String::new() };
-        let summary = if args.dry_run {
-            format!("Would publish {}.", published.len())
-        } else {
-            format!("Fetched {fetched}, published {}.", published.len())
+        let mut text = String::new();
+        if args.from.is_some() {
+            text += &format!("{} {} from the fork. ", if args.dry_run { "Would take" } else { "Took" }, taken.len());
+        }
+        text += &match args.dry_run {
+            true => format!("Would publish {}.", published.len()),
+            false => format!("Fetched {fetched}, published {}.", published.len()),
         };
-        let listed = published.iter().zip(&titles).filter(|_| args.dry_run);
-        let lines = listed.map(|(entry, title)| {
-            format!("  {} {:<8} {}\n", entry.id().short(), entry.header.kind.name(), short(title, 100))
-        });
-        format!("{}{summary}{held}\n{}", from_fork.unwrap_or_default(), lines.collect::<String>())
-    })
+        if held > 0 {
+            let why = if is_private { "this clone is private" } else { "their work is not on the remote" };
+            text += &format!(" Held back {held}: {why}.");
+        }
+        text.push('\n');
+        text.extend(published.iter().filter(|_| args.dry_run).map(Listed::line));
+        if !may_leave.is_empty() {
+            text += &format!("{} may leave, if the remote says that it has their work:\n", may_leave.len());
+            text.extend(may_leave.iter().map(Listed::line));
+        }
+        text
+    })?;
+    if held > 0 && !is_private && !context.json {
+        context
+            .notice("`git flightwake sync --dry-run --all` lists them, and `git flightwake sync ID` sends one anyway.");
+    }
+    DONE
 }
 
-/// That of the item which the entry is, or changes.
-fn title(recorder: &Recorder, entry: &Stored) -> Result<String> {
-    let item = recorder.store().settled(entry.header.target.unwrap_or(entry.id()))?;
-    Ok(item.map(|item| item.title().to_owned()).unwrap_or_default())
+/// What `sync` did, or would do.
+struct Exchange {
+    fetched: usize,
+    published: Vec<Stored>,
+    may_leave: Vec<Stored>,
+    held: usize,
+}
+
+#[derive(serde::Serialize)]
+struct Listed {
+    id: Id,
+    kind: Kind,
+    /// That of the item which the entry is, or changes.
+    title: String,
+}
+
+impl Listed {
+    fn line(&self) -> String {
+        format!("  {} {:<8} {}\n", self.id.short(), self.kind.name(), short(&self.title, 100))
+    }
+}
+
+fn listed(recorder: &Recorder, entries: &[Stored]) -> Result<Vec<Listed>> {
+    let list = |entry: &Stored| {
+        let item = recorder.store().settled(entry.header.target.unwrap_or(entry.id()))?;
+        let title = item.map(|item| item.title().to_owned()).unwrap_or_default();
+        Ok(Listed { id: entry.id(), kind: entry.header.kind, title })
+    };
+    entries.iter().map(list).collect()
 }

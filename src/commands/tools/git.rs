@@ -2,11 +2,13 @@
 
 use std::io::{IsTerminal, Write};
 
+use super::after_push;
 use crate::commands::{Context, DONE, Outcome};
 use crate::error::Result;
 use crate::git::transfer::PUBLISHING;
 use crate::git::{Oid, caller};
-use crate::recorder::{Push, PushedRef};
+use crate::install;
+use crate::recorder::{GitEvent, Prospect, Push, PushVerdict, PushedRef, Recorder};
 
 /// `doctor` names a file here, to which a hook adds its name instead of running.
 const PROBE: &str = "FLIGHTWAKE_PROBE";
@@ -35,6 +37,9 @@ pub enum Hook {
         /// Its address
         url: Option<String>,
     },
+    /// Publish once a push has ended; the pre-push hook starts it
+    #[command(hide = true)]
+    AfterPush(after_push::Args),
 }
 
 pub fn run(hook: &Hook, context: &Context) -> Outcome {
@@ -43,48 +48,62 @@ pub fn run(hook: &Hook, context: &Context) -> Outcome {
         return DONE;
     }
     let say = |line: &String| context.notice(format!("flightwake: {line}"));
+    let follow = |event| Recorder::follow(&context.repo()?, event).map(|lines| lines.iter().for_each(say));
     match hook {
         // A rebase runs these for each commit, and post-rewrite once at its end.
         Hook::PostCommit if context.repo()?.is_replaying() => {}
         Hook::PostRewrite { command } if command.as_deref() == Some("amend") && context.repo()?.is_replaying() => {}
-        Hook::PostCommit => context.recorder()?.after_commit()?.iter().for_each(say),
+        Hook::PostCommit => follow(GitEvent::Commit)?,
         Hook::PostRewrite { .. } => {
             let pairs = input(context)?
                 .into_iter()
                 .filter_map(|words| Some((words.first()?.parse().ok()?, words.get(1)?.parse().ok()?)));
-            context.recorder()?.after_rewrite(&pairs.collect::<Vec<_>>())?;
+            follow(GitEvent::Rewrite(pairs.collect()))?;
         }
-        Hook::PostMerge { squash } => context.recorder()?.after_merge(squash.as_deref() == Some("1"))?,
+        Hook::PostMerge { squash } => follow(GitEvent::Merge { is_squash: squash.as_deref() == Some("1") })?,
         Hook::PrePush { .. } if std::env::var_os(PUBLISHING).is_some() => {}
-        Hook::PrePush { remote, .. } => {
-            // The local ref comes first and may be an expression with spaces; three more words follow it.
-            let refs = input(context)?.into_iter().filter_map(|words| {
-                let (local, [object, _, _]) = words.split_last_chunk()?;
-                Some(PushedRef {
-                    local: local.join(" "),
-                    object: Some(object.parse::<Oid>().ok()?).filter(|object| !object.0.is_null()),
-                })
-            });
-            let push = Push {
-                remote: remote.as_deref().unwrap_or_default(),
-                refs: refs.collect(),
-                is_dry_run: caller::push_is_dry_run(),
-            };
-            if push.is_dry_run != Some(true) {
-                crate::install::connect_remote(&*context.repo()?);
-            }
-            let verdict = context.recorder()?.before_push(&push)?;
+        Hook::PrePush { remote, url } => {
+            let verdict = before_push(remote.clone().unwrap_or_default(), url.clone(), context)?;
             verdict.lines.iter().for_each(say);
             if verdict.refuse {
                 context.print(REFUSE)?;
             }
         }
+        Hook::AfterPush(args) => after_push::run(args, context)?,
     }
     DONE
+}
+
+fn before_push(remote: String, url: Option<String>, context: &Context) -> Result<PushVerdict> {
+    let object = |word: &str| Some(Some(word.parse::<Oid>().ok()?).filter(|object| !object.0.is_null()));
+    // The local ref comes first and may be an expression with spaces; three more words follow it.
+    let refs = input(context)?.into_iter().filter_map(|words| {
+        let (local, [new, remote, old]) = words.split_last_chunk()?;
+        Some(PushedRef { local: local.join(" "), object: object(new)?, remote: remote.clone(), replaces: object(old)? })
+    });
+    let (repo, push) = (context.repo()?, Push { remote, url, refs: refs.collect() });
+    if let Some(objection) = push.objection(&repo) {
+        return Ok(PushVerdict { refuse: true, lines: vec![objection], is_deferred: false });
+    }
+    let running = caller::running_push();
+    let prospect = match &running {
+        None => Prospect::Unknown,
+        Some(running) if running.is_dry_run => Prospect::DryRun,
+        Some(_) if install::is_last_before_push(&repo) => Prospect::Certain,
+        Some(_) => Prospect::Uncertain,
+    };
+    if prospect != Prospect::DryRun {
+        install::connect_remote(&repo);
+    }
+    let verdict = context.recorder()?.before_push(&push, prospect)?;
+    if let Some(running) = running.filter(|_| verdict.is_deferred) {
+        after_push::start(&repo, &running.process, &push)?;
+    }
+    Ok(verdict)
 }
 
 /// The words of each line that git sent.
 fn input(context: &Context) -> Result<Vec<Vec<String>>> {
     let bytes = if std::io::stdin().is_terminal() { &[] } else { context.stdin()? };
-    Ok(String::from_utf8_lossy(bytes).lines().map(|line| line.split(' ').map(str::to_owned).collect()).collect())
+    Ok(crate::git::ref_text(bytes).lines().map(|line| line.split(' ').map(str::to_owned).collect()).collect())
 }

@@ -1,5 +1,6 @@
 //! The commands that git and the agent hosts call.
 
+mod after_push;
 mod agent;
 mod git;
 mod statusline;

@@ -27,7 +27,12 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
             .hint("run `git flightwake sync` once it answers and allows a forced update")
             .hint(ROTATE));
     }
-    let place = if redacted.was_published { "here and on the remote" } else { "here; it was never published" };
+    let place = match (redacted.was_published, recorder.store().had_another_remote()) {
+        (true, false) => "here and on the remote",
+        (true, true) => "here and on the remote, but not at the URL that the remote had before",
+        (false, false) => "here; it was never published",
+        (false, true) => "here; the remote does not have it, though the URL that it had before may",
+    };
     let others = if redacted.ids.len() > 1 {
         format!(" Its text is also gone from {} other entries.", redacted.ids.len() - 1)
     } else {

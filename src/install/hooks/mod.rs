@@ -9,13 +9,14 @@ pub mod probe;
 mod script;
 mod slot;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use script::Scripts;
 pub use script::{SEEN, binary, binary_on_path};
 
 use super::config::LocalConfig;
 use super::files;
+use super::part::block::SCRIPT;
 use super::plan::Plan;
 use crate::error::Result;
 use crate::git::Repo;
@@ -150,6 +151,32 @@ fn is_called_by_hand(repo: &Repo, hook: &str) -> bool {
         || slot::is_lefthook(&text) && LEFTHOOK_FILES.iter().any(|name| calls(&files::peek(&root.join(name))))
         // husky's generated hooks run the user's, one folder up.
         || folder.ends_with("_") && !text.is_empty() && calls(&files::peek(&folder.with_file_name(hook)))
+}
+
+/// Whether nothing else can refuse a push once our pre-push hook has let it through.
+pub fn is_last_before_push(repo: &Repo) -> bool {
+    const HOOK: &str = "pre-push";
+    // Our script runs the hook that was there first, and then us. Only lines added below it come later.
+    let ends_with_us = |path: &Path| {
+        SCRIPT.find(&files::peek(path)).is_ok_and(|block| block.is_some_and(|block| block.after.trim().is_empty()))
+    };
+    let slot = slot::Slot::of(repo, HOOK);
+    match route(repo, HOOK) {
+        // pre-commit runs its own checks after a `.legacy` script.
+        Some(Route::Script(path)) => path.extension().is_none() && ends_with_us(&path),
+        // git runs configured hooks in the order of the config, and then the hook file.
+        Some(Route::Configured) => {
+            let file = match Folder::of(repo) {
+                Folder::Own => Some(own_folder(repo).join(HOOK)),
+                Folder::Foreign(folder) => Some(folder.join(HOOK)),
+                Folder::Off => None,
+            };
+            let is_harmless = |file: &Path| !files::is_executable(file) || (ends_with_us(file) && !slot.keeps_a_hook());
+            repo.hooks_configured_for(HOOK).last().is_some_and(|last| *last == format!("flightwake-{HOOK}"))
+                && file.as_deref().is_none_or(is_harmless)
+        }
+        Some(Route::ByHand) | None => false,
+    }
 }
 
 /// The hooks that git would not run.

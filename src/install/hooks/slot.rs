@@ -37,6 +37,10 @@ impl<'h> Slot<'h> {
         files::exists(&self.path) && !files::peek(&self.path).contains(&self.kept_in_shell())
     }
 
+    pub fn keeps_a_hook(&self) -> bool {
+        files::exists(&self.kept)
+    }
+
     pub fn is_lefthooks(&self) -> bool {
         is_lefthook(&files::peek(if self.is_taken() { &self.path } else { &self.kept }))
     }

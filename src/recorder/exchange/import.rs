@@ -115,7 +115,7 @@ impl Recorder {
         imported.notices.append(&mut batch.notices);
         imported.notices.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         match self.append(&batch.entries) {
-            Ok(stored) => self.await_commit(&stored, false),
+            Ok(_) => {}
             Err(error) => {
                 for (entry, draft) in batch.entries.iter().zip(sources) {
                     self.store().admit(entry, &[]).context(|| place_of_refusal(&folder, draft, &entry.content))?;

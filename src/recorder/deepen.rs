@@ -1,0 +1,53 @@
+//! Fetching the history that a shallow or single-branch clone needs to tell which entries hold in it.
+//!
+//! The objects are fetched with no ref and no change to git's own shallow boundary, so the clone looks as it did.
+
+use std::time::Duration;
+
+use super::Recorder;
+use crate::error::Result;
+use crate::git::Oid;
+use crate::git::transfer::{Depth, Line};
+use crate::store::Progress;
+
+/// After this long it gives up, and what it could not place stays out of force.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// History is fetched from this many seconds before the oldest entry that needs it, in case a clock was wrong.
+const CLOCK_SLACK: i64 = 86_400;
+
+impl Recorder {
+    pub(super) fn fetch_history_for_entries(&self) -> Result<()> {
+        let (repo, history) = (self.repo(), &self.history);
+        let line = self.line(Some(PATIENCE))?;
+        let is_first_time = !repo.has_been_deepened()?;
+
+        // Without the main line, a branch's own commits cannot be told from those that it started from.
+        if let Some((name, tip)) = history.trunk_name()?.zip(history.trunk_on_remote()?) {
+            let off_trunk = history.cuts_off_trunk()?;
+            // git refuses this if the main line has them all already.
+            if !off_trunk.is_empty() && self.fetch_more(&line, &off_trunk, Depth::Until(&name)).is_ok() {
+                self.fetch_more(&line, &history.cuts()?, Depth::Commits(2))?;
+            }
+            if !repo.has_object(tip) || !history.cuts_off_trunk()?.is_empty() {
+                let since = Depth::Since(history.boundary_time().unwrap_or(0) - CLOCK_SLACK);
+                self.fetch_more(&line, &[tip], since)?;
+            }
+        }
+
+        if let Some(oldest) = history.oldest_beyond_boundary(is_first_time)? {
+            self.fetch_more(&line, &history.cuts()?, Depth::Since(oldest - CLOCK_SLACK))?;
+            // A squash is known by its difference from its parent, so the oldest commit fetched needs one.
+            self.fetch_more(&line, &history.cuts()?, Depth::Commits(2))?;
+        }
+        Ok(())
+    }
+
+    fn fetch_more(&self, line: &Line<'_>, commits: &[Oid], depth: Depth<'_>) -> Result<()> {
+        if commits.is_empty() {
+            return Ok(());
+        }
+        let wanted: Vec<_> = commits.iter().map(Oid::to_string).collect();
+        Progress::announcing("Fetching more history", || line.fetch_unseen(&wanted, depth))?;
+        self.history.refresh()
+    }
+}

@@ -1,0 +1,202 @@
+//! What the pre-push hook does: it refuses a push of our own refs, warns of a stale STATE, and publishes the entries
+//! whose work the push sends.
+
+use super::publish::Publication;
+use super::share::HOOK_PATIENCE;
+use super::{Choice, Recorder};
+use crate::entry::secrets;
+use crate::entry::text::one_line;
+use crate::error::Result;
+use crate::git::{Head, Oid, Repo};
+use crate::render::standing::Standing;
+use crate::store::remote::{LOG_BRANCH, is_private};
+use crate::store::{Destination, LOG_REF, NOTES_REF, faults};
+
+/// One ref of a push, as git tells the hook.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct PushedRef {
+    /// A full name, or the expression that the user typed.
+    pub local: String,
+    /// None when the remote's ref is being deleted.
+    pub object: Option<Oid>,
+    /// The full name on the remote.
+    pub remote: String,
+    /// None when the remote's ref is being created.
+    pub replaces: Option<Oid>,
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct Push {
+    /// A remote's name, or a URL.
+    pub remote: String,
+    /// None if a hook that calls us by hand does not pass it on.
+    pub url: Option<String>,
+    /// Empty when the remote has everything already.
+    pub refs: Vec<PushedRef>,
+}
+
+/// Whether the push will go ahead once our hook lets it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prospect {
+    Certain,
+    /// Another hook runs after ours, and may yet refuse it.
+    Uncertain,
+    DryRun,
+    /// The `git push` above the hook cannot be seen, so it may be a dry run.
+    Unknown,
+}
+
+#[derive(Default)]
+pub struct PushVerdict {
+    pub refuse: bool,
+    pub lines: Vec<String>,
+    /// The caller must arrange for [`Recorder::after_push`] to run once git has exited.
+    pub is_deferred: bool,
+}
+
+impl Push {
+    /// Why the push must be refused, if it would send our notes or overwrite a log. It does not open the store, so a
+    /// damaged store cannot let such a push through.
+    pub fn objection(&self, repo: &Repo) -> Option<String> {
+        let [log_tip, notes_tip] = [LOG_REF, NOTES_REF].map(|name| repo.resolve(name).ok().flatten());
+        let sends = |pushed: &PushedRef, tip: Option<Oid>| tip.is_some() && pushed.object == tip;
+        let is_log = |name: &str| name.starts_with("refs/flightwake/");
+        let touches_log = self.refs.iter().any(|pushed| {
+            let deletes_log_branch = pushed.object.is_none() && is_log_branch(&pushed.remote);
+            is_log(&pushed.local) || is_log(&pushed.remote) || deletes_log_branch || sends(pushed, log_tip)
+        });
+        let has_notes = self.refs.iter().any(|pushed| pushed.local == NOTES_REF || sends(pushed, notes_tip));
+        let remote = shlex::try_quote(if repo.remote_names().contains(&self.remote) { &self.remote } else { "URL" });
+        let remote = one_line(&remote.unwrap_or_default());
+        if touches_log {
+            return Some(format!(
+                "push refused: flightwake's refs would send entries that are held back, or remove other people's. \
+                 `git flightwake sync` publishes entries. To mirror all else: git -c remote.{remote}.mirror=false push \
+                 --force --prune {remote} 'refs/*:refs/*' '^{NOTES_REF}' '^refs/flightwake/*' '^refs/heads/{LOG_BRANCH}'"
+            ));
+        }
+        has_notes.then(|| {
+            format!(
+                "push refused: {NOTES_REF} lists entries that may be held back, and each clone makes its own. \
+                 To push the other notes: git push {remote} 'refs/notes/*' '^{NOTES_REF}'"
+            )
+        })
+    }
+}
+
+impl Recorder {
+    pub fn before_push(&self, push: &Push, prospect: Prospect) -> Result<PushVerdict> {
+        let mut verdict = PushVerdict::default();
+        let tips = self.pushed_tips(&push.refs);
+        let sends_no_code = tips.is_empty() && !push.refs.is_empty();
+        if !self.store().exists() || sends_no_code {
+            return Ok(verdict);
+        }
+        for tip in tips.iter().filter(|tip| tip.branch.is_some() || tip.commit == self.head().commit) {
+            // A bad setting must not keep entries from being published.
+            let standing = self
+                .from(tip.clone())?
+                .standing()
+                .inspect_err(|error| faults::note(self.repo(), "hook pre-push", &error.message));
+            if let Some(standing) = standing.ok().filter(Standing::is_stale) {
+                verdict.lines.push(self.stale_line(&standing, tip.branch.as_deref()));
+                verdict.refuse =
+                    self.repo().config("flightwake.prePush").is_some_and(|mode| mode.eq_ignore_ascii_case("block"));
+            }
+        }
+        if verdict.refuse {
+            let line = "push refused, as flightwake.prePush=block asks; `git push --no-verify` overrides it";
+            verdict.lines.push(line.to_owned());
+            return Ok(verdict);
+        }
+        // Unless it is forced, git rejects a push onto a commit that this clone lacks, but only after the hook has run.
+        let may_be_rejected = push.refs.iter().filter_map(|it| it.replaces).any(|old| !self.repo().has_object(old));
+        let published = match prospect {
+            Prospect::DryRun => Ok(false),
+            Prospect::Unknown => self.publish_with(push, &[], false),
+            _ => self.publish_with(push, &tips, prospect == Prospect::Uncertain || may_be_rejected),
+        };
+        match published {
+            Ok(is_deferred) => verdict.is_deferred = is_deferred,
+            Err(error) => {
+                faults::note(self.repo(), "hook pre-push", &error.to_string());
+                let next = error.hints.first().map_or("run `git flightwake sync` later", String::as_str);
+                let cause = one_line(&secrets::mask(&error.message));
+                verdict.lines.push(format!("warning: entries wait, unpublished: {cause}; {next}"));
+            }
+        }
+        Ok(verdict)
+    }
+
+    /// Publishes for a push that has ended, if the remote now has any of the refs that it was to send.
+    pub fn after_push(&self, push: &Push) -> Result<()> {
+        for destination in self.destinations_of(push)? {
+            let line = self.line_to(destination.address(), None)?;
+            let there = if push.refs.is_empty() { Vec::new() } else { line.list(&[])? };
+            let has_arrived = |pushed: &&PushedRef| {
+                // A server such as Gerrit files what it is sent under a name of its own.
+                let keeps_name = pushed.remote.starts_with("refs/heads/") || pushed.remote.starts_with("refs/tags/");
+                there.iter().any(|(name, id)| Some(*id) == pushed.object && (!keeps_name || *name == pushed.remote))
+            };
+            let arrived: Vec<_> = push.refs.iter().filter(has_arrived).cloned().collect();
+            if !arrived.is_empty() || push.refs.is_empty() {
+                let sent = self.history.work_of(self.pushed_tips(&arrived))?;
+                Publication::with_push(self, &destination, sent).publish(&line, &Choice::Ready)?;
+            }
+        }
+        self.settle_quietly();
+        Ok(())
+    }
+
+    /// Publishes what goes with these tips. With `defer` it publishes nothing, and says whether there is anything to.
+    fn publish_with(&self, push: &Push, tips: &[Head], defer: bool) -> Result<bool> {
+        let destinations = self.destinations_of(push)?;
+        if destinations.is_empty() {
+            return Ok(false);
+        }
+        self.attach_overdue()?;
+        self.describe_tips(tips)?;
+        for destination in &destinations {
+            let publication = Publication::with_push(self, destination, self.history.work_of(tips.iter().cloned())?);
+            if !defer {
+                publication.publish(&self.line_to(destination.address(), Some(HOOK_PATIENCE))?, &Choice::Ready)?;
+            } else if publication.is_needed()? {
+                return Ok(true);
+            }
+        }
+        self.settle_quietly();
+        Ok(false)
+    }
+
+    /// The destinations that the push goes to. git runs the hook once for each URL.
+    fn destinations_of(&self, push: &Push) -> Result<Vec<Destination>> {
+        let mut destinations = if is_private(self.repo())? { Vec::new() } else { self.store().destinations()? };
+        let url = self.repo().parse_url(push.url.as_ref().unwrap_or(&push.remote)).map(|url| url.identity);
+        if destinations.iter().any(|destination| Some(destination.url.identity) == url) {
+            destinations.retain(|destination| Some(destination.url.identity) == url);
+        } else {
+            // With several URLs and no way to tell which this is, the others may never get the push.
+            let is_sole = destinations.len() == 1;
+            destinations.retain(|destination| is_sole && destination.remote.name == push.remote);
+        }
+        Ok(destinations)
+    }
+
+    /// The commits being pushed, each with its local branch if it has one.
+    fn pushed_tips(&self, refs: &[PushedRef]) -> Vec<Head> {
+        let code =
+            refs.iter().filter(|pushed| !pushed.local.starts_with("refs/notes/") && !is_log_branch(&pushed.local));
+        let tip = |pushed: &PushedRef| {
+            let branch = match pushed.local.as_str() {
+                "HEAD" | "@" => self.head().branch,
+                name => name.strip_prefix("refs/heads/").map(str::to_owned),
+            };
+            Some(Head { commit: Some(self.repo().peel_to_commit(pushed.object?)?), branch })
+        };
+        code.filter_map(tip).collect()
+    }
+}
+
+fn is_log_branch(name: &str) -> bool {
+    name.strip_prefix("refs/heads/") == Some(LOG_BRANCH)
+}

@@ -1,0 +1,158 @@
+//! Adding entries to a destination's log. Which entries may go is the caller's choice.
+//!
+//! Publishing builds one commit on the destination's tip and pushes it under a lease. So the shared history is a
+//! straight line, and no commit of the local log ever leaves.
+
+use std::time::Duration;
+
+use super::log::subject;
+use super::remote::{LOG_BRANCH, Transport};
+use super::{Destination, Progress, Source, Store};
+use crate::entry::Stored;
+use crate::error::{Context, Error, Result};
+use crate::git::Oid;
+use crate::git::transfer::{Line, Pushed};
+
+const MAX_TRIES: u32 = 30;
+
+/// A destination's log, as we last saw it.
+struct RemoteLog {
+    transport: Transport,
+    /// The local ref that holds `tip`.
+    seen_ref: String,
+    tip: Option<Oid>,
+}
+
+impl Store {
+    fn log_at(&self, destination: &Destination) -> Result<RemoteLog> {
+        let [for_ref, for_branch] = destination.log_refs();
+        let (ref_tip, branch_tip) = (self.repo.resolve(&for_ref)?, self.repo.resolve(&for_branch)?);
+        Ok(match Transport::in_use(&self.repo, ref_tip.is_some(), branch_tip.is_some())? {
+            transport @ Transport::Ref => RemoteLog { transport, seen_ref: for_ref, tip: ref_tip },
+            transport @ Transport::Branch => RemoteLog { transport, seen_ref: for_branch, tip: branch_tip },
+        })
+    }
+
+    /// Whether the destination's log had this entry when we last saw it.
+    pub fn is_at(&self, destination: &Destination, entry: &Stored) -> Result<bool> {
+        if destination.is_fetched {
+            return Ok(self.sources_of(entry.blob)? & Source::FETCHED_BITS != 0);
+        }
+        let tree = self.tree_of(self.log_at(destination)?.tip)?;
+        tree.map_or(Ok(false), |tree| Ok(self.repo.tree_entry(tree, &entry.path())?.is_some()))
+    }
+
+    /// The redacted blobs that the destination's log still had when we last saw it.
+    pub fn erased_at(&self, destination: &Destination) -> Result<Vec<Oid>> {
+        Ok(self.erased_from_log(destination)?.into_iter().map(|(_, blob)| blob).collect())
+    }
+
+    fn erased_from_log(&self, destination: &Destination) -> Result<Vec<(String, Oid)>> {
+        let log = self.log_at(destination)?;
+        if destination.is_fetched { self.erased_in(log.transport.source()) } else { self.erased_under(log.tip) }
+    }
+
+    /// The entries that we have and the destination lacks, wherever we got them.
+    pub fn missing_at(&self, destination: &Destination) -> Result<Vec<Stored>> {
+        let is_repointed = self.is_repointed(destination);
+        let (mut entries, mut blobs) = (Vec::new(), std::collections::BTreeSet::new());
+        if destination.is_fetched && !is_repointed {
+            entries = self.held()?;
+            blobs.extend(self.vanished()?.into_iter().map(|(_, blob)| blob));
+        } else {
+            let there = self.log_at(destination)?.tip.filter(|_| !is_repointed);
+            for source in Source::ALL {
+                blobs.extend(self.beyond(there, self.tip(source), 0)?.into_iter().map(|(_, blob)| blob));
+            }
+        }
+        self.db.read(|| blobs.into_iter().try_for_each(|blob| self.entry(blob).map(|entry| entries.extend(entry))))?;
+        Ok(entries)
+    }
+
+    /// Adds to the destination's log what `choose` picks from the entries that it lacks, takes out what was redacted,
+    /// and returns what was added. After a lost race it fetches and chooses again.
+    pub fn publish(
+        &self,
+        destination: &Destination,
+        line: &Line<'_>,
+        choose: &dyn Fn(Vec<Stored>) -> Result<Vec<Stored>>,
+    ) -> Result<Vec<Stored>> {
+        let (name, mut has_fetched) = (destination.name(), false);
+        let fetch = |has_fetched: &mut bool| {
+            *has_fetched = true;
+            self.fetch(destination, line)
+        };
+        if self.is_repointed(destination) {
+            fetch(&mut has_fetched)?;
+        }
+        for attempt in 0..MAX_TRIES {
+            let going = choose(self.missing_at(destination)?)?;
+            let (log, erased) = (self.log_at(destination)?, self.erased_from_log(destination)?);
+            if going.is_empty() && erased.is_empty() {
+                return Ok(going);
+            }
+            if destination.is_fetched && !self.vanished()?.is_empty() {
+                if has_fetched {
+                    return Err(Error::new(format!("entries that were published have vanished from {name}"))
+                        .hint("if that was a mistake, `git flightwake sync` puts them back"));
+                }
+                fetch(&mut has_fetched)?;
+                continue;
+            }
+            if log.transport == Transport::Branch && log.tip.is_none() && line.list(&["refs/heads/*"])?.is_empty() {
+                // A server makes the first branch that it receives its default.
+                return Err(Error::new(format!("{name} has no branch yet, and the log must not be its first"))
+                    .hint("push your code, then run `git flightwake sync`"));
+            }
+            let commit = self.commit_on(log.tip, &going, erased)?;
+            let pushed = Progress::announcing("Publishing entries", || {
+                line.push(&log.transport.remote_ref(), log.tip, commit).context(|| format!("cannot push to {name}"))
+            });
+            match pushed? {
+                Pushed::Done => {
+                    let lock = self.lock()?;
+                    // If it has moved meanwhile, a fetch has brought this commit or a later one.
+                    self.repo.swap_ref(&lock, &log.seen_ref, log.tip, commit, true)?;
+                    self.refresh()?;
+                    if destination.is_fetched {
+                        self.note_fetched_from(destination)?;
+                        self.adopt()?;
+                    }
+                    return Ok(going);
+                }
+                Pushed::LostRace => {
+                    let jitter = u64::from(commit.as_bytes()[0]) * u64::from(attempt.min(8)) / 8;
+                    std::thread::sleep(Duration::from_millis(jitter));
+                    fetch(&mut has_fetched)?;
+                }
+                Pushed::Refused(reason) => {
+                    // The team may use the branch, which this clone has not seen yet.
+                    let may_try_another = !has_fetched && fetch(&mut has_fetched).is_ok();
+                    if !may_try_another || self.log_at(destination)?.transport == log.transport {
+                        return Err(refusal(name, log.transport, &reason));
+                    }
+                }
+            }
+        }
+        Err(Error::new(format!("others kept publishing to {name} first")).hint("run `git flightwake sync` again"))
+    }
+
+    /// The commit that adds `going` to a log. If it takes out erased blobs it has no parent, which would still have them.
+    fn commit_on(&self, tip: Option<Oid>, going: &[Stored], erased: Vec<(String, Oid)>) -> Result<Oid> {
+        let (batch, parent) = (self.repo.batch(), tip.filter(|_| erased.is_empty()));
+        let added = going.iter().map(|entry| (entry.path(), Some(entry.blob)));
+        let tree = batch.tree(self.tree_of(tip)?, added.chain(erased.into_iter().map(|(path, _)| (path, None))))?;
+        let commit = batch
+            .commit(tree, parent, &subject("publish", going), true)
+            .map_err(|error| error.hint("once git can make that commit, run `git flightwake sync`"))?;
+        batch.sync()?;
+        Ok(commit)
+    }
+}
+
+fn refusal(destination: &str, transport: Transport, reason: &str) -> Error {
+    Error::new(format!("{destination} refused {}: {reason}", transport.remote_ref())).hint(match transport {
+        Transport::Ref => "if it takes only branches: git config flightwake.transport branch".to_owned(),
+        Transport::Branch => format!("ask for the right to push the branch {LOG_BRANCH}"),
+    })
+}
