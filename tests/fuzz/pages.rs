@@ -82,7 +82,7 @@ pub fn plain(input: &[u8]) {
 
     let verdict = ci::Verdict { standing, unrecorded, is_ci: true };
     assert_lines(&verdict.annotations(), regex!("^::(error|warning) title=flightwake::"));
-    assert_lines(&verdict.text(), regex!("^(Stale|  [0-9a-f]{8} |warning: |To mend it)"));
+    assert_lines(&verdict.text(), regex!("^(Stale|  [0-9a-f]{8} |warning: |Entries for the pulled|To mend it)"));
     assert!(!(verdict.annotations() + &verdict.text()).contains("##["));
     assert_only_lists(&verdict.step_summary(&items));
 }

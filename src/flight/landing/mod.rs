@@ -144,6 +144,10 @@ pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
         return Ok(());
     }
     let recorder = moment.recorder()?;
+    // With entries missing, recorded work would look unrecorded.
+    if let Some(loss) = recorder.loss_notice()? {
+        return Err(crate::error::Error::new(loss));
+    }
     let standing = recorder.standing()?;
     let reason = if standing.state().is_none() && unrecorded >= standing.threshold.max(1) {
         // With no STATE there is no lag, and a first session would never be asked for the first record.
