@@ -239,7 +239,7 @@ impl Repo {
 
     /// For a ref that is derived from others: waits a moment for its lock to go, and says whether it has.
     /// A lock that was abandoned is removed.
-    pub fn wait_for_derived_ref(&self, _turn: &WriteLock, name: &str) -> bool {
+    pub fn wait_for_derived_ref(&self, _lock: &WriteLock, name: &str) -> bool {
         let (path, started) = (self.common_dir.join(format!("{name}.lock")), Instant::now());
         while let Ok(taken) = path.metadata().and_then(|lock| lock.modified()) {
             // A time in the future counts by its distance too, since a clock may have been set back.

@@ -10,8 +10,8 @@ use crate::error::{Error, Result};
 /// Set for our own push, so that a hook which runs in spite of `--no-verify` does not enter itself.
 pub const PUBLISHING: &str = "FLIGHTWAKE_PUBLISHING";
 
-/// A way to a remote.
-pub struct Line<'r> {
+/// Runs `git fetch` and `git push` against one remote, with a timeout.
+pub struct RemoteConnection<'r> {
     pub repo: &'r Repo,
     /// A remote's name, or a URL.
     pub remote: &'r str,
@@ -44,7 +44,7 @@ pub struct Listing {
     pub default_branch: Option<String>,
 }
 
-impl Line<'_> {
+impl RemoteConnection<'_> {
     fn git(&self) -> Git {
         let git = self.repo.git().env(PUBLISHING, "1");
         match self.until {

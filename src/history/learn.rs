@@ -109,7 +109,7 @@ impl History {
             self.graph().watch(Role::Closing, n.flatten(), anchor.commit().unwrap_or(item), item)?;
         }
         if let (Kind::Link, Some(moved), Some(commit)) = (header.kind, header.target, anchor.commit()) {
-            for item in self.store.settled(moved)?.map(|item| item.header.supersedes).unwrap_or_default() {
+            for item in self.store.folded(moved)?.map(|item| item.header.supersedes).unwrap_or_default() {
                 self.graph().watch(Role::Closing, self.graph().find(commit)?, commit, item)?;
             }
         }

@@ -57,7 +57,7 @@ impl History {
     }
 
     /// The same store, seen from elsewhere.
-    pub fn from(&self, head: Head) -> Result<Self> {
+    pub fn at_head(&self, head: Head) -> Result<Self> {
         Ok(Self { branch_ids: Rc::clone(&self.branch_ids), ..Self::at(Rc::clone(&self.store), head)? })
     }
 

@@ -35,7 +35,7 @@ impl History {
             // With no commit to file it under, it is looked at in every history.
             let anchors: Vec<_> = placing().map(|entry| &entry.header.anchor).collect();
             let commit = store
-                .settled(id)?
+                .folded(id)?
                 .and_then(|state| state.anchor().commit().filter(|_| !state.anchor().bound && !state.anchor().guest));
             let commit =
                 commit.filter(|_| anchors.len() == 1 || placing().filter(|entry| entry.id() == id).count() == 1);

@@ -38,7 +38,7 @@ impl History {
         let (mut work, trunk) = (RemoteWork::default(), self.trunk_name()?);
         for tip in tips {
             // Looking from there finds the rewritten copies there.
-            let reach = self.from(tip.clone())?.walked()?;
+            let reach = self.at_head(tip.clone())?.walked()?;
             work.reach = work.reach.union(&reach);
             work.has_trunk |= tip.branch.is_some() && (trunk.is_none() || tip.branch == trunk);
             work.branches.extend(tip.branch.map(|branch| (branch, Ranges::clone(&reach))));
@@ -115,7 +115,7 @@ impl History {
             let (items, changes): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.header.kind.is_item());
             let mut going = Vec::new();
             for entry in items {
-                let moved_to = self.store.settled(entry.id())?.map(|item| item.header.anchor);
+                let moved_to = self.store.folded(entry.id())?.map(|item| item.header.anchor);
                 if replaces(entry) || self.has_work(work, moved_to.as_ref().unwrap_or(&entry.header.anchor))? {
                     going.push(entry.clone());
                 }

@@ -31,7 +31,7 @@ impl Recorder {
         }
         let patch = revision.content.unwrap_or_default();
         validate_values(&patch)?;
-        let _turn = self.turn()?;
+        let _lock = self.lock_for_write()?;
         let item = self.find(name)?;
         let mut wanted = item.content.clone();
         wanted.apply(&patch);
@@ -111,7 +111,7 @@ impl Recorder {
     }
 
     fn set_status(&self, kind: Kind, name: &str, why: Option<&str>, at: Option<&str>) -> Result<Written> {
-        let _turn = self.turn()?;
+        let _lock = self.lock_for_write()?;
         let item = self.find(name)?;
         refuse_state(&item)?;
         let is_so_already = if kind == Kind::Retire { item.status == Status::Retired } else { item.status.is_live() };

@@ -35,9 +35,9 @@ impl Recorder {
         let first = Self::open(dir)?;
         let has_remote = first.store().remote().is_some() || fork.is_none();
         if has_remote {
-            first.store().fetch(&first.store().required_origin()?, &first.line(None)?)?;
+            first.store().fetch(&first.store().required_origin()?, &first.connect(None)?)?;
         }
-        let visitor = fork.map(|url| fetch_visitor(&first.line_to(url, None)?)).transpose()?.flatten();
+        let visitor = fork.map(|url| fetch_visitor(&first.connect_to(url, None)?)).transpose()?.flatten();
         if visitor.is_none() && !first.store().remote_has_log() {
             return Err(Error::new("the remote has no flightwake log")
                 .hint("in a clone that has entries, run `git flightwake sync`"));
@@ -100,7 +100,7 @@ impl Recorder {
 
     fn deepen(&self, depth: Option<u32>) -> Result<()> {
         let boundary: Vec<_> = self.repo().shallow_boundary()?.iter().map(Oid::to_string).collect();
-        Progress::announcing("Fetching more history", || self.line(None)?.fetch_code(&boundary, depth))
+        Progress::announcing("Fetching more history", || self.connect(None)?.fetch_code(&boundary, depth))
             .context(|| "cannot deepen this shallow clone")
     }
 
@@ -131,7 +131,7 @@ impl Recorder {
         if repo.is_partial() {
             let fetch = |object: Oid| match repo.size_of(object)? {
                 Some(_) => Ok(()),
-                None => self.line(None)?.fetch_objects(&[object]).context(|| "cannot fetch the base's settings"),
+                None => self.connect(None)?.fetch_objects(&[object]).context(|| "cannot fetch the base's settings"),
             };
             let tree = repo.commit(commit)?.tree;
             fetch(tree)?;
@@ -143,7 +143,7 @@ impl Recorder {
     /// Where the remote has the branch now, whatever an earlier job left in this clone. None if it has no such branch.
     fn fetch_branch(&self, branch: &str) -> Result<Option<Oid>> {
         let Some(remote) = self.store().remote() else { return Ok(None) };
-        let (line, name, tracking) = (self.line(None)?, format!("refs/heads/{branch}"), remote.tracking(branch));
+        let (line, name, tracking) = (self.connect(None)?, format!("refs/heads/{branch}"), remote.tracking(branch));
         let failure = || format!("cannot fetch the base '{branch}'");
         let Some((_, tip)) = line.list(&[&name]).context(failure)?.into_iter().find(|(listed, _)| *listed == name)
         else {
@@ -163,7 +163,7 @@ impl Recorder {
         let hint = "give --base a branch or a commit that the remote has";
         if let Ok(commit) = name.parse::<Oid>() {
             if self.repo().try_commit(commit)?.is_none() {
-                let fetched = self.line(None)?.fetch_code(&[commit.to_string()], DEPTHS[0]);
+                let fetched = self.connect(None)?.fetch_code(&[commit.to_string()], DEPTHS[0]);
                 fetched.context(|| format!("cannot fetch the base '{name}'")).map_err(|error| error.hint(hint))?;
             }
             return self.repo().commit_named(name);

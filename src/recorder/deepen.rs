@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Recorder;
 use crate::error::Result;
 use crate::git::Oid;
-use crate::git::transfer::{Depth, Line};
+use crate::git::transfer::{Depth, RemoteConnection};
 use crate::store::Progress;
 
 /// After this long it gives up, and what it could not place stays out of force.
@@ -18,7 +18,7 @@ const CLOCK_SLACK: i64 = 86_400;
 impl Recorder {
     pub(super) fn fetch_history_for_entries(&self) -> Result<()> {
         let (repo, history) = (self.repo(), &self.history);
-        let line = self.line(Some(PATIENCE))?;
+        let line = self.connect(Some(PATIENCE))?;
         let is_first_time = !repo.has_been_deepened()?;
 
         // Without the main line, a branch's own commits cannot be told from those that it started from.
@@ -42,7 +42,7 @@ impl Recorder {
         Ok(())
     }
 
-    fn fetch_more(&self, line: &Line<'_>, commits: &[Oid], depth: Depth<'_>) -> Result<()> {
+    fn fetch_more(&self, line: &RemoteConnection<'_>, commits: &[Oid], depth: Depth<'_>) -> Result<()> {
         if commits.is_empty() {
             return Ok(());
         }

@@ -95,7 +95,7 @@ impl Recorder {
         if deferred_files(self.repo()).is_empty() {
             return Ok(());
         }
-        let _turn = self.turn()?;
+        let _lock = self.lock_for_write()?;
         // Another process may have done some while this one waited for its turn.
         for path in deferred_files(self.repo()) {
             match self.replay(&path) {
@@ -113,7 +113,7 @@ impl Recorder {
         if commit.is_some_and(|commit| self.repo().peel_to_commit(commit).is_none()) {
             return Ok(());
         }
-        let then = self.from(Head { commit, branch })?;
+        let then = self.at_head(Head { commit, branch })?;
         match event {
             // The reminder that STATE is stale is left to the next commit, where someone will see it.
             GitEvent::Commit => {

@@ -69,7 +69,7 @@ impl Recorder {
             if orphans.is_empty() {
                 break;
             }
-            let there = self.history.from(tip)?;
+            let there = self.history.at_head(tip)?;
             let mut rest = Vec::new();
             for orphan in orphans {
                 rest.extend((!there.holds(orphan.anchor(), orphan.kind())?).then_some(orphan));

@@ -67,7 +67,7 @@ impl Recorder {
         } else {
             self.attach_overdue()?;
         }
-        self.settle()
+        self.merge_fetched()
     }
 
     /// Whether the old side of any pair has an entry.
@@ -87,7 +87,7 @@ impl Recorder {
         if is_squash && self.store().exists() {
             self.describe_local_branches()?;
         }
-        self.settle()
+        self.merge_fetched()
     }
 
     pub(super) fn describe_local_branches(&self) -> Result<()> {

@@ -70,8 +70,8 @@ impl Recorder {
     }
 
     /// The same memory, seen from another commit.
-    pub fn from(&self, head: Head) -> Result<Self> {
-        Ok(Self { history: self.history.from(head)?, via: self.via.clone() })
+    pub fn at_head(&self, head: Head) -> Result<Self> {
+        Ok(Self { history: self.history.at_head(head)?, via: self.via.clone() })
     }
 
     /// Says who is writing, for the header of each new entry.

@@ -15,7 +15,7 @@ impl Recorder {
         if !store.has_notes_due()? && !store.notes_were_touched()? {
             return Ok(0);
         }
-        let turn = self.turn()?;
+        let turn = self.lock_for_write()?;
         if !self.repo().wait_for_derived_ref(&turn, NOTES_REF) {
             return Ok(0);
         }
@@ -32,7 +32,7 @@ impl Recorder {
 
     /// Looks at every note. With `forget`, nothing that they said before stays reachable.
     pub(super) fn rebuild_notes(&self, forget: bool) -> Result<usize> {
-        let (store, turn) = (self.store(), self.turn()?);
+        let (store, turn) = (self.store(), self.lock_for_write()?);
         self.repo().wait_for_derived_ref(&turn, NOTES_REF);
         // Notes that were fetched over ours may be on commits that have no entry here.
         let commits = [store.repair_notes()?, store.marked(DUE)?, store.anchored_commits()?].concat();

@@ -88,7 +88,7 @@ impl Recorder {
     /// work goes on waiting, since nothing else can publish it.
     pub(super) fn stop_awaiting_commit(&self) {
         let mut waiting = self.waiting();
-        waiting.retain(|it| self.store().settled(it.id).is_ok_and(|it| it.is_some_and(|it| it.anchor().uncommitted)));
+        waiting.retain(|it| self.store().folded(it.id).is_ok_and(|it| it.is_some_and(|it| it.anchor().uncommitted)));
         if let Err(error) = self.keep_waiting(&waiting) {
             faults::note(self.repo(), "work in progress", &error.message);
         }
@@ -122,7 +122,7 @@ impl Recorder {
         if !self.reading(|| Ok(self.waiting().iter().any(is_due)))? {
             return Ok(());
         }
-        let _turn = self.turn()?;
+        let _lock = self.lock_for_write()?;
         let (mut moving, mut rest) = (Vec::new(), Vec::new());
         for waiting in self.waiting() {
             match self.reading(|| fate(&waiting, head))? {
@@ -193,7 +193,7 @@ impl Recorder {
 
     /// The item that waits, unless it is gone or has been moved by other means.
     fn unmoved(&self, waiting: &Waiting) -> Result<Option<Item>> {
-        Ok(self.store().settled(waiting.id)?.filter(|item| item.anchor().commit() == waiting.anchor))
+        Ok(self.store().folded(waiting.id)?.filter(|item| item.anchor().commit() == waiting.anchor))
     }
 
     /// An entry of a branch with no commit is as private as that branch, and waits for that branch's own commit.

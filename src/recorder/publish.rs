@@ -12,7 +12,7 @@ use super::share::HOOK_PATIENCE;
 use crate::entry::{Id, Stored};
 use crate::error::{Context, Error, Result};
 use crate::git::Oid;
-use crate::git::transfer::{Depth, Line};
+use crate::git::transfer::{Depth, RemoteConnection};
 use crate::history::RemoteWork;
 use crate::store::remote::{LOG_BRANCH, is_private};
 use crate::store::{Destination, Estimate, Progress, RemoteTip};
@@ -64,7 +64,7 @@ impl<'a> Publication<'a> {
         Self { recorder, destination, sent: RemoteWork::default(), thorough: true, answer }
     }
 
-    pub fn publish(&self, line: &Line<'_>, choice: &Choice) -> Result<Vec<Stored>> {
+    pub fn publish(&self, line: &RemoteConnection<'_>, choice: &Choice) -> Result<Vec<Stored>> {
         self.recorder.store().publish(self.destination, line, &|missing| {
             self.recorder.history.refresh()?;
             let (mut going, rest) = self.recorder.split_by_choice(missing, choice)?;
@@ -108,7 +108,7 @@ impl<'a> Publication<'a> {
 
     /// Those of `entries` whose work is being sent, or is there by the destination's own word. It is asked only if the
     /// estimate gives a reason to, and nothing goes that the estimate ruled out, so `--dry-run` is never short.
-    fn confirmed(&self, line: &Line<'_>, entries: Vec<Stored>) -> Result<Vec<Stored>> {
+    fn confirmed(&self, line: &RemoteConnection<'_>, entries: Vec<Stored>) -> Result<Vec<Stored>> {
         if entries.is_empty() {
             return Ok(entries);
         }
@@ -137,7 +137,7 @@ impl<'a> Publication<'a> {
     /// ones that may have the work of `entries`, and says whether there were any.
     fn fetch_moved_branches(
         &self,
-        line: &Line<'_>,
+        line: &RemoteConnection<'_>,
         entries: &[Stored],
         tips: &[RemoteTip],
         estimate: &Estimate,
@@ -159,7 +159,7 @@ impl<'a> Publication<'a> {
 
 impl Recorder {
     /// Asks a destination for its branches and tags.
-    pub(super) fn ask(&self, destination: &Destination, line: &Line<'_>) -> Result<Vec<RemoteTip>> {
+    pub(super) fn ask(&self, destination: &Destination, line: &RemoteConnection<'_>) -> Result<Vec<RemoteTip>> {
         let listing = Progress::announcing("Asking the remote", || line.list_branches_and_tags())
             .context(|| format!("cannot reach {}", destination.name()))?;
         let short = |name: &str| name.strip_prefix("refs/heads/").unwrap_or(name).to_owned();
@@ -177,7 +177,7 @@ impl Recorder {
         let mut asked = vec![self.store().required_origin()?];
         asked.extend(self.store().destinations()?.into_iter().filter(|destination| !destination.is_fetched));
         for destination in &asked {
-            let tips = self.ask(destination, &self.line_to(destination.address(), Some(HOOK_PATIENCE))?)?;
+            let tips = self.ask(destination, &self.connect_to(destination.address(), Some(HOOK_PATIENCE))?)?;
             self.remember_answer(destination, &tips)?;
         }
         Ok(())
@@ -261,7 +261,7 @@ impl Recorder {
     /// Takes redacted text off each destination that has it, and sends nothing but what replaces that text.
     pub(super) fn recall_redacted(&self) -> Result<()> {
         for destination in self.store().fetched_repository()?.into_iter().chain(self.store().destinations()?) {
-            let line = self.line_to(destination.address(), None)?;
+            let line = self.connect_to(destination.address(), None)?;
             self.store().publish(&destination, &line, &|missing| {
                 self.history.refresh()?;
                 self.history.may_go(&missing, &RemoteWork::default(), Some(&destination))

@@ -32,7 +32,7 @@ impl Recorder {
         if suspects.is_empty() {
             return Ok(Vec::new());
         }
-        let line = self.line(None)?;
+        let line = self.connect(None)?;
         let number = |name: &str| name.rsplit('/').nth(1).and_then(|number| number.parse::<u64>().ok()).unwrap_or(0);
         let is_named = |number: u64| {
             suspects.iter().any(|c| {

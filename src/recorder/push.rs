@@ -95,7 +95,7 @@ impl Recorder {
         for tip in tips.iter().filter(|tip| tip.branch.is_some() || tip.commit == self.head().commit) {
             // A bad setting must not keep entries from being published.
             let standing = self
-                .from(tip.clone())?
+                .at_head(tip.clone())?
                 .standing()
                 .inspect_err(|error| faults::note(self.repo(), "hook pre-push", &error.message));
             if let Some(standing) = standing.ok().filter(Standing::is_stale) {
@@ -131,7 +131,7 @@ impl Recorder {
     /// Publishes for a push that has ended, if the remote now has any of the refs that it was to send.
     pub fn after_push(&self, push: &Push) -> Result<()> {
         for destination in self.destinations_of(push)? {
-            let line = self.line_to(destination.address(), None)?;
+            let line = self.connect_to(destination.address(), None)?;
             let there = if push.refs.is_empty() { Vec::new() } else { line.list(&[])? };
             let has_arrived = |pushed: &&PushedRef| {
                 // A server such as Gerrit files what it is sent under a name of its own.
@@ -144,7 +144,7 @@ impl Recorder {
                 Publication::with_push(self, &destination, sent).publish(&line, &Choice::Ready)?;
             }
         }
-        self.settle_quietly();
+        self.merge_fetched_quietly();
         Ok(())
     }
 
@@ -159,12 +159,12 @@ impl Recorder {
         for destination in &destinations {
             let publication = Publication::with_push(self, destination, self.history.work_of(tips.iter().cloned())?);
             if !defer {
-                publication.publish(&self.line_to(destination.address(), Some(HOOK_PATIENCE))?, &Choice::Ready)?;
+                publication.publish(&self.connect_to(destination.address(), Some(HOOK_PATIENCE))?, &Choice::Ready)?;
             } else if publication.is_needed()? {
                 return Ok(true);
             }
         }
-        self.settle_quietly();
+        self.merge_fetched_quietly();
         Ok(false)
     }
 

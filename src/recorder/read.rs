@@ -70,7 +70,7 @@ impl Recorder {
         let named = self.store().named(name)?;
         let mut live = Vec::new();
         for &id in &named {
-            live.extend(self.store().settled(id)?.filter(|item| item.status.is_live()).map(|item| item.id));
+            live.extend(self.store().folded(id)?.filter(|item| item.status.is_live()).map(|item| item.id));
         }
         match named.first() {
             Some(&newest) if live.is_empty() => Ok(vec![newest]),
@@ -150,12 +150,12 @@ impl Recorder {
         let named = |name: &str| self.repo().commit_named(if name.is_empty() { "HEAD" } else { name });
         let between = |hidden: &[Oid], tip: Oid| {
             // Looking from there finds the copies there.
-            let there = self.history.from(crate::git::Head { commit: Some(tip), branch: None })?;
+            let there = self.history.at_head(crate::git::Head { commit: Some(tip), branch: None })?;
             self.reading(|| there.commits_between(hidden, &[tip]))
         };
         if let Some(commit) = range.strip_suffix("^!") {
             let commit = named(commit)?;
-            self.history.from(crate::git::Head { commit: Some(commit), branch: None })?;
+            self.history.at_head(crate::git::Head { commit: Some(commit), branch: None })?;
             return Ok(vec![commit]);
         }
         match (range.split_once("..."), range.split_once("..")) {

@@ -33,7 +33,7 @@ impl Recorder {
         let is_here = wrapup.draft.at.is_none();
         let uncommitted = if is_here { self.uncommitted_for(&wrapup.change)? } else { Vec::new() };
         let uncommitted: Vec<_> = uncommitted.into_iter().map(|file| file.path).collect();
-        let _turn = self.turn()?;
+        let _lock = self.lock_for_write()?;
         let entries = self.reading(|| self.wrap_up(wrapup, &uncommitted))?;
         let (stored, is_ready) = self.deliver(&entries)?;
         match (is_here, uncommitted.is_empty()) {

@@ -65,7 +65,7 @@ impl Damage {
         let fetched = if is_shared { recorder.fetch().map(drop) } else { Ok(()) };
         recorder.history.refresh()?;
         for (tip, pairs) in recorder.missing_links(&self.filtered)? {
-            recorder.from(tip)?.after_rewrite(&pairs)?;
+            recorder.at_head(tip)?.after_rewrite(&pairs)?;
         }
         fetched.context(|| "published entries may still be missing").map_err(|error| error.hint("git flightwake sync"))
     }
@@ -131,7 +131,7 @@ impl Recorder {
         // Each branch gets its own link, because a link is published only with the branch that it was written on.
         let mut links = Vec::new();
         for (tip, _) in self.history.branch_tips()?.into_iter().filter(|(_, is_local)| *is_local) {
-            let (there, mut pairs) = (self.history.from(tip.clone())?, Vec::new());
+            let (there, mut pairs) = (self.history.at_head(tip.clone())?, Vec::new());
             for &&(old, new) in &unknown {
                 pairs.extend(there.contains(new)?.then_some((old, new)));
             }

@@ -45,11 +45,11 @@ impl Recorder {
     }
 
     fn write_tombstones(&self, id: Id) -> Result<(Vec<Id>, bool)> {
-        let _turn = self.turn()?;
+        let _lock = self.lock_for_write()?;
         let item = self.find(&id.to_string())?;
         let mut replaced = Vec::new();
         for target in self.with_partner(&item)? {
-            let target = self.store().settled(target.id)?.unwrap_or(target);
+            let target = self.store().folded(target.id)?.unwrap_or(target);
             if target.kind() == Kind::State {
                 replaced.extend(self.without_text_of(&target)?);
             } else {
@@ -93,7 +93,7 @@ impl Recorder {
     fn without_text_of(&self, state: &Item) -> Result<Vec<(Item, Content)>> {
         let mut inherited = BTreeSet::new();
         for &id in state.header.follows.iter().filter(|_| may_have_copies(state)) {
-            let earlier = self.store().settled(id)?.map(|earlier| earlier.content).unwrap_or_default();
+            let earlier = self.store().folded(id)?.map(|earlier| earlier.content).unwrap_or_default();
             inherited.extend(earlier.values().map(|(_, text)| text.to_owned()));
         }
         let own: BTreeSet<_> = state
@@ -122,7 +122,7 @@ impl Recorder {
         self.each_item(
             &Filter { kinds: vec![Kind::State, Kind::Record], all: true, ..Filter::default() },
             &mut |item| {
-                let item = self.store().settled(item.id)?.unwrap_or(item);
+                let item = self.store().folded(item.id)?.unwrap_or(item);
                 let content = cleared(&item);
                 replaced.extend((may_have_copies(&item) && content != item.content).then_some((item, content)));
                 Ok(())

@@ -9,7 +9,7 @@ use super::{Choice, Recorder};
 use crate::entry::{Content, Entry, Kind, Stored};
 use crate::error::{Error, Result};
 use crate::git::Head;
-use crate::git::transfer::Line;
+use crate::git::transfer::RemoteConnection;
 use crate::history::{History, WANTED};
 use crate::store::sync::fetch_visitor;
 use crate::store::{RemoteTip, Scope, Store, faults};
@@ -27,19 +27,23 @@ pub struct Synced {
 
 impl Recorder {
     /// The way to `remote`, giving up after `flightwake.timeout` seconds or else after `patience`.
-    pub(super) fn line_to<'a>(&'a self, remote: &'a str, patience: Option<Duration>) -> Result<Line<'a>> {
+    pub(super) fn connect_to<'a>(
+        &'a self,
+        remote: &'a str,
+        patience: Option<Duration>,
+    ) -> Result<RemoteConnection<'a>> {
         let unattended = || (!std::io::stderr().is_terminal()).then_some(UNATTENDED_PATIENCE);
         let set =
             self.repo().config_number("flightwake.timeout")?.map(|seconds| Duration::from_secs(seconds.min(86_400)));
-        Ok(Line {
+        Ok(RemoteConnection {
             repo: self.repo(),
             remote,
             until: set.or(patience).or_else(unattended).map(|patience| Instant::now() + patience),
         })
     }
 
-    pub(super) fn line(&self, patience: Option<Duration>) -> Result<Line<'_>> {
-        self.line_to(&self.store().required_remote()?.name, patience)
+    pub(super) fn connect(&self, patience: Option<Duration>) -> Result<RemoteConnection<'_>> {
+        self.connect_to(&self.store().required_remote()?.name, patience)
     }
 
     /// Brings the remote's entries into the local log and the notes. Returns how many are new.
@@ -47,15 +51,15 @@ impl Recorder {
         let before = self.store().count_entries()?;
         self.fetch_logs()?;
         self.learn_remote()?;
-        self.settle_quietly();
+        self.merge_fetched_quietly();
         Ok(self.store().count_entries()?.saturating_sub(before))
     }
 
     /// Fetches the log, and whatever else a partial clone needs to place its entries.
     pub(super) fn fetch_logs(&self) -> Result<()> {
-        self.store().fetch(&self.store().required_origin()?, &self.line(None)?)?;
+        self.store().fetch(&self.store().required_origin()?, &self.connect(None)?)?;
         for destination in self.store().destinations()?.iter().filter(|destination| !destination.is_fetched) {
-            self.store().fetch(destination, &self.line_to(destination.address(), None)?)?;
+            self.store().fetch(destination, &self.connect_to(destination.address(), None)?)?;
         }
         self.fetch_wanted()
     }
@@ -63,7 +67,7 @@ impl Recorder {
     /// Asks the remote for its branches, and fetches the history that this clone lacks to place the entries.
     pub(super) fn learn_remote(&self) -> Result<Vec<RemoteTip>> {
         let origin = self.store().required_origin()?;
-        let tips = self.ask(&origin, &self.line(None)?)?;
+        let tips = self.ask(&origin, &self.connect(None)?)?;
         if let Err(error) = self.fetch_history_for_entries() {
             faults::note(self.repo(), "fetching history", &error.message);
         }
@@ -73,12 +77,12 @@ impl Recorder {
 
     pub(super) fn fetch_wanted(&self) -> Result<()> {
         self.history.refresh()?;
-        self.store().fetch_objects(&self.line(None)?, &self.store().marked(WANTED)?)?;
+        self.store().fetch_objects(&self.connect(None)?, &self.store().marked(WANTED)?)?;
         self.history.refresh()
     }
 
     /// Takes what was fetched into the local log, and brings the notes up to date. It uses no network.
-    pub fn settle(&self) -> Result<()> {
+    pub fn merge_fetched(&self) -> Result<()> {
         // Both make commits, and reading needs neither.
         if self.repo().author().is_ok() {
             self.store().adopt()?;
@@ -88,9 +92,9 @@ impl Recorder {
         Ok(())
     }
 
-    /// As [`Self::settle`]. What it updates is derived, so its failure must not fail an exchange that has succeeded.
-    pub(super) fn settle_quietly(&self) {
-        if let Err(error) = self.settle() {
+    /// As [`Self::merge_fetched`]. What it updates is derived, so its failure must not fail an exchange that has succeeded.
+    pub(super) fn merge_fetched_quietly(&self) {
+        if let Err(error) = self.merge_fetched() {
             faults::note(self.repo(), "notes", &error.message);
         }
     }
@@ -114,14 +118,14 @@ impl Recorder {
         for destination in store.destinations()?.iter().filter(|_| !is_private) {
             let publication =
                 Publication::on_demand(self, destination, destination.is_fetched.then(|| on_origin.clone()));
-            match publication.publish(&self.line_to(destination.address(), None)?, choice) {
+            match publication.publish(&self.connect_to(destination.address(), None)?, choice) {
                 Ok(published) => synced.published.extend(published),
                 Err(error) => failure = failure.or(Some(error)),
             }
         }
         let mut seen = std::collections::HashSet::new();
         synced.published.retain(|entry| seen.insert(entry.blob));
-        self.settle_quietly();
+        self.merge_fetched_quietly();
         store.scrub()?;
         failure.map_or(Ok(synced), Err)
     }
@@ -155,7 +159,7 @@ impl Recorder {
     /// The entries of the log at `url` that are on commits merged here: in HEAD, or in the remote's main line.
     pub fn merged_from(&self, url: &str) -> Result<Vec<Stored>> {
         let no_log = || Error::new(format!("{url} has no log")).hint("ask its owner to run `git flightwake sync`");
-        let visitor = fetch_visitor(&self.line_to(url, None)?)?.ok_or_else(no_log)?;
+        let visitor = fetch_visitor(&self.connect_to(url, None)?)?.ok_or_else(no_log)?;
         let store =
             Store::open_in(self.store().shared_repo(), Scope { visitor: Some(visitor), published_only: false })?;
         let history = History::at(Rc::new(store), self.head())?;

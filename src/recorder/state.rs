@@ -57,7 +57,7 @@ impl Recorder {
     /// Writes a STATE with no record. Health and evidence are carried forward only if no commit has outdated them.
     pub fn set_state(&self, change: &StateChange, draft: &Draft) -> Result<Written> {
         let is_dirty = change.has_evidence() && draft.at.is_none() && !self.uncommitted_for(change)?.is_empty();
-        let _turn = self.turn()?;
+        let _lock = self.lock_for_write()?;
         let elsewhere = draft.at.as_deref().map(|revision| self.view_at(revision)).transpose()?;
         let view = elsewhere.as_ref().unwrap_or(self);
         let standing = view.standing()?;

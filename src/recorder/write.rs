@@ -42,7 +42,7 @@ impl Recorder {
         // A decision or a rule about code that may yet be thrown away must not reach the team before that code does.
         let may_wait = draft.at.is_none() && matches!(kind, Kind::Decision | Kind::Rule);
         let status = may_wait.then(|| self.repo().start_status());
-        let _turn = self.turn()?;
+        let _lock = self.lock_for_write()?;
         let mut entry =
             self.reading(|| self.entry(kind, draft.content, self.anchor_for(draft.at.as_deref(), false)?))?;
         let status = status.map_or(Ok(Vec::new()), |status| status());
@@ -89,7 +89,7 @@ impl Recorder {
     }
 
     /// Waits for the turn to write, and catches up with the writers before.
-    pub fn turn(&self) -> Result<std::rc::Rc<crate::git::WriteLock>> {
+    pub fn lock_for_write(&self) -> Result<std::rc::Rc<crate::git::WriteLock>> {
         self.repo().author()?;
         let before = self.store().version();
         let lock = self.store().lock()?;
@@ -105,7 +105,7 @@ impl Recorder {
         let is_branch = self.repo().resolve(&format!("refs/heads/{revision}"))?.is_some();
         let is_here = commit == self.head().commit;
         let branch = if is_branch { Some(revision.to_owned()) } else { self.head().branch.filter(|_| is_here) };
-        self.from(Head { commit, branch })
+        self.at_head(Head { commit, branch })
     }
 
     pub(super) fn anchor_for(&self, at: Option<&str>, covers: bool) -> Result<Anchor> {

@@ -163,7 +163,7 @@ impl Store {
 
     /// Folds an item again, and replaces its rows.
     fn list(&self, id: Id, changed: i64, tallies: &mut Tallies) -> Result<()> {
-        let Some(item) = self.settled(id)? else { return Ok(()) };
+        let Some(item) = self.folded(id)? else { return Ok(()) };
         let (kind, live) = (item.kind().name(), item.status.is_live());
         // An unknown kind is kept off the notes, where its line could not be told from one that a person added.
         let anchor = item.anchor().commit().filter(|_| !matches!(item.kind(), Kind::Unknown(_)));

@@ -50,7 +50,7 @@ impl Store {
         }
         entries.iter().try_for_each(|entry| self.admit(entry, carried))?;
         self.repo.author()?;
-        let _turn = self.lock()?;
+        let _lock = self.lock()?;
         let batch = self.repo.batch();
         let stored = write_blobs(&batch, entries)?;
         loop {

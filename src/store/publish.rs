@@ -11,7 +11,7 @@ use super::{Destination, Progress, Source, Store};
 use crate::entry::Stored;
 use crate::error::{Context, Error, Result};
 use crate::git::Oid;
-use crate::git::transfer::{Line, Pushed};
+use crate::git::transfer::{Pushed, RemoteConnection};
 
 const MAX_TRIES: u32 = 30;
 
@@ -74,7 +74,7 @@ impl Store {
     pub fn publish(
         &self,
         destination: &Destination,
-        line: &Line<'_>,
+        line: &RemoteConnection<'_>,
         choose: &dyn Fn(Vec<Stored>) -> Result<Vec<Stored>>,
     ) -> Result<Vec<Stored>> {
         let (name, mut has_fetched) = (destination.name(), false);

@@ -61,7 +61,7 @@ impl Store {
         Ok(self.stored("SELECT seq, blob, bytes FROM entries WHERE blob = ? AND bytes NOT NULL", [blob])?.pop())
     }
 
-    pub fn settled(&self, id: Id) -> Result<Option<Item>> {
+    pub fn folded(&self, id: Id) -> Result<Option<Item>> {
         Ok(fold(id, &self.entries_about(id)?, &|_, _| true))
     }
 
@@ -69,7 +69,7 @@ impl Store {
     pub fn state_written_with(&self, record: &Item) -> Result<Option<Item>> {
         let sql = "SELECT id FROM items WHERE kind = 'state' AND live = 1 AND time = ?";
         for id in self.db.column(sql, [record.header.time.timestamp_micros()])? {
-            if let Some(state) = self.settled(id)?.filter(|state| state.header.record == Some(record.id)) {
+            if let Some(state) = self.folded(id)?.filter(|state| state.header.record == Some(record.id)) {
                 return Ok(Some(state));
             }
         }

@@ -9,7 +9,7 @@ use super::log::local_commit;
 use super::remote::{LOG_BRANCH, Remote, Transport};
 use super::{Destination, LOG_REF, NOTES_REF, Progress, Source, Store, files};
 use crate::error::{Context, Error, Result};
-use crate::git::transfer::Line;
+use crate::git::transfer::RemoteConnection;
 use crate::git::{Oid, sharing};
 
 /// A file that exists once the remote has been pointed at another repository.
@@ -38,7 +38,7 @@ fn log_refspecs([for_ref, for_branch]: &[String; 2]) -> [String; 2] {
 }
 
 /// The log at someone else's remote, if it has one. No ref is left behind.
-pub fn fetch_visitor(line: &Line<'_>) -> Result<Option<Oid>> {
+pub fn fetch_visitor(line: &RemoteConnection<'_>) -> Result<Option<Oid>> {
     let names = ["log", "branch"].map(|name| format!("refs/flightwake/visitor/{}/{name}", std::process::id()));
     line.fetch_logs(&log_refspecs(&names)).context(|| format!("cannot fetch from {}", line.remote))?;
     let tip = line.repo.resolve(&names[0])?.or(line.repo.resolve(&names[1])?);
@@ -76,7 +76,7 @@ impl Store {
         self.tip(Source::Fetched).or(self.tip(Source::FetchedBranch)).is_some()
     }
 
-    pub fn fetch(&self, from: &Destination, line: &Line<'_>) -> Result<()> {
+    pub fn fetch(&self, from: &Destination, line: &RemoteConnection<'_>) -> Result<()> {
         // Merging logs makes a commit, which needs an identity. A CI job may have none, and publishes nothing.
         let can_commit = self.repo.author().is_ok();
         let (refs, is_repointed) = (from.log_refs(), self.is_repointed(from));
@@ -117,7 +117,7 @@ impl Store {
     }
 
     /// Fetches what a partial clone lacks, and reads everything again with it.
-    pub fn fetch_objects(&self, line: &Line<'_>, objects: &[Oid]) -> Result<()> {
+    pub fn fetch_objects(&self, line: &RemoteConnection<'_>, objects: &[Oid]) -> Result<()> {
         if objects.is_empty() || !self.repo.is_partial() {
             return Ok(());
         }
@@ -154,7 +154,7 @@ impl Store {
         if logs.is_empty() {
             return Ok(());
         }
-        let _turn = self.lock()?;
+        let _lock = self.lock()?;
         self.take_entries_of(logs)?;
         logs.iter().try_for_each(|name| self.repo.delete_ref(name))?;
         self.refresh()

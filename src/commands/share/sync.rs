@@ -107,7 +107,7 @@ impl Listed {
 
 fn listed(recorder: &Recorder, entries: &[Stored]) -> Result<Vec<Listed>> {
     let list = |entry: &Stored| {
-        let item = recorder.store().settled(entry.header.target.unwrap_or(entry.id()))?;
+        let item = recorder.store().folded(entry.header.target.unwrap_or(entry.id()))?;
         let title = item.map(|item| item.title().to_owned()).unwrap_or_default();
         Ok(Listed { id: entry.id(), kind: entry.header.kind, title })
     };

@@ -87,7 +87,7 @@ impl Resolver<'_> {
     fn fall_back(&mut self, state: &mut Item) -> Result<()> {
         let mut candidates = Vec::new();
         for id in state.header.replaced_states() {
-            let Some(earlier) = self.history.store().settled(id)? else { continue };
+            let Some(earlier) = self.history.store().folded(id)? else { continue };
             let carried = earlier.header.carries.iter().filter(|reference| reference.field == Field::State);
             for owner in carried.filter_map(|reference| reference.from).chain([id]) {
                 let owner = self.owner(state, Some(owner))?;
@@ -117,7 +117,7 @@ impl Resolver<'_> {
                 let owner = match from {
                     None => store.state_written_with(item)?,
                     Some(id) if self.must_hold => self.history.item(id)?.filter(|it| it.status == Status::Active),
-                    Some(id) => store.settled(id)?,
+                    Some(id) => store.folded(id)?,
                 };
                 slot.insert(owner).as_ref()
             }

@@ -220,7 +220,7 @@ impl Finder<'_> {
     }
 
     fn range_of(&self, record: Id) -> Result<HashSet<Oid>> {
-        let Some(record) = self.history.store().settled(record)? else { return Ok(HashSet::new()) };
+        let Some(record) = self.history.store().folded(record)? else { return Ok(HashSet::new()) };
         let Some(range) = record.content.get(Field::Range) else { return Ok(HashSet::new()) };
         let (from, to) = range.split_once("..").unwrap_or(("", range));
         // After a rewrite the range's own commits may be gone, but the anchor lists those of its branch.

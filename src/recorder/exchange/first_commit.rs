@@ -23,7 +23,7 @@ impl Recorder {
     /// Moves that STATE to the first commit after it, if the commit has its file.
     pub fn follow_folder_commit(&self) -> Result<()> {
         let Ok(memo) = std::fs::read_to_string(self.uncommitted_state()) else { return Ok(()) };
-        let _turn = self.turn()?;
+        let _lock = self.lock_for_write()?;
         let (history, lag) = (self.history(), self.history().lag(None)?);
         let Some(&first) = lag.commits.last() else { return Ok(()) };
         let (id, path) = memo.split_once(' ').unwrap_or_default();

@@ -97,7 +97,7 @@ impl Recorder {
         let ids: BTreeSet<_> = parents.iter().flat_map(|parent| parent.header.replaced_states()).collect();
         let mut known = Vec::new();
         for id in ids.into_iter().filter(|&id| parents.iter().all(|parent| parent.id != id)) {
-            known.extend(self.store().settled(id)?.filter(|item| item.kind() == Kind::State));
+            known.extend(self.store().folded(id)?.filter(|item| item.kind() == Kind::State));
         }
         known.sort_by_key(|state| Reverse((state.header.time, state.id)));
 
