@@ -7,8 +7,6 @@ pub mod candidates;
 pub mod checkpoint;
 mod commits;
 pub mod context;
-mod digest;
-pub mod event;
 pub mod facts;
 pub mod guards;
 pub mod journal;
@@ -18,17 +16,15 @@ pub mod pipeline;
 mod reminders;
 pub mod signs;
 pub mod sweep;
-pub mod transcript;
 pub mod via;
 pub mod view;
 
-pub use digest::digest;
-pub use event::Host;
 pub use journal::flights::{Flight, Flights};
 pub use journal::state::{Compaction, State};
 
 use crate::entry::{secrets, text};
 use crate::error::{Error, Result};
+pub use crate::hosts::{Host, digest, event, transcript};
 
 /// Captured text as a flight may keep it: masked, on one line, and at most `limit` characters long.
 pub fn excerpt(captured: &str, limit: usize) -> String {

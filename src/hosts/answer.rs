@@ -5,7 +5,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{Host, Payload};
-use crate::flight::event::{EventKind, Reply};
+use crate::hosts::event::{EventKind, Reply};
 
 /// `None` is silence.
 pub fn answer(payload: &Payload, reply: &Reply) -> Option<String> {

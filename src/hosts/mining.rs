@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::error::Result;
-use crate::flight::event::Action;
 use crate::git::Repo;
+use crate::hosts::event::Action;
 use crate::hosts::transcript::{self, Cursor, Item, Line, Want};
 use crate::recall::mine::{Event, Mine, Transcript, What};
 

@@ -1,6 +1,8 @@
 //! Each host's hook payloads and transcripts, to and from the neutral types of [`crate::flight`].
 
 mod answer;
+mod digest;
+pub mod event;
 pub mod json;
 mod limits;
 pub mod mining;
@@ -18,7 +20,8 @@ pub use limits::compaction_limit;
 pub use payload::{Payload, parse, unreadable_call};
 pub use skim::Skim;
 
-pub use crate::flight::Host;
+pub use digest::digest;
+pub use event::Host;
 
 /// The name under which hosts know `git flightwake mcp`.
 pub const MCP_SERVER: &str = "flightwake";

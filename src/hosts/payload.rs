@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::json::{self, string};
 use super::{Host, MCP_SERVER, tools, transcript};
 use crate::error::{Context, Error, Result};
-use crate::flight::digest;
-use crate::flight::event::{Action, Call, Event, EventKind, Outcome, Source};
+use crate::hosts::digest;
+use crate::hosts::event::{Action, Call, Event, EventKind, Outcome, Source};
 
 pub struct Payload {
     /// The event's name in the host's spelling, which the answer must repeat.

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use serde_json::Value;
 
 use super::json::{self, string};
-use crate::flight::event::{Action, Call, Outcome, Task, TaskChange, TaskStatus};
+use crate::hosts::event::{Action, Call, Outcome, Task, TaskChange, TaskStatus};
 
 /// No two hosts give one name to tools that differ, so the name alone decides.
 pub fn call(id: Option<&str>, tool: &str, input: Value, cwd: &Path) -> Call {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::{Item, Mark, Reading, Usage, remember};
-use crate::flight::digest;
-use crate::flight::event::{Action, Outcome};
+use crate::hosts::digest;
+use crate::hosts::event::{Action, Outcome};
 use crate::hosts::json::Lazy;
 use crate::hosts::tools;
 

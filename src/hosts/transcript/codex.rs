@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Item, Mark, Reading, TAIL, Usage};
-use crate::flight::digest;
-use crate::flight::event::{Action, Call, Outcome};
+use crate::hosts::digest;
+use crate::hosts::event::{Action, Call, Outcome};
 use crate::hosts::json::{self, Lazy};
 use crate::hosts::tools;
 

@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::{Item, Mark, Reading, Usage, turn_named_by};
-use crate::flight::digest;
-use crate::flight::event::{Action, Outcome};
+use crate::hosts::digest;
+use crate::hosts::event::{Action, Outcome};
 use crate::hosts::json::Lazy;
 use crate::hosts::tools;
 

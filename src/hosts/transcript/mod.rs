@@ -7,6 +7,7 @@ mod claude;
 mod codex;
 mod find;
 mod gemini;
+mod model;
 #[cfg(test)]
 mod tests;
 
@@ -21,9 +22,9 @@ pub use find::{find, of_session};
 
 use super::Host;
 use crate::error::{Context, Result};
-use crate::flight::digest;
-use crate::flight::event::Call;
-pub use crate::flight::transcript::{Cursor, Item, Line, Usage, Want};
+use crate::hosts::digest;
+use crate::hosts::event::Call;
+pub use model::{Cursor, Item, Line, Reader, Usage, Want};
 
 const LONGEST_LINE: u64 = 16 << 20;
 /// How far back a hook looks.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
 use super::*;
-use crate::flight::event::{Action, Outcome};
+use crate::hosts::event::{Action, Outcome};
 
 fn file(lines: &[Value]) -> NamedTempFile {
     let mut file = NamedTempFile::new().unwrap();

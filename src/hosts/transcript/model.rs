@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::event::{Call, Host, Outcome};
 use crate::error::Result;
+use crate::hosts::event::{Call, Host, Outcome};
 
 /// Reads a transcript from a cursor to its last whole line, and moves the cursor there.
 pub type Reader = fn(Host, &Path, &mut Cursor, Want, &mut dyn FnMut(Line)) -> Result<()>;
