@@ -12,6 +12,8 @@ pub mod store;
 
 pub mod history;
 
+pub mod messages;
+
 pub mod import;
 pub mod render;
 

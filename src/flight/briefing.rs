@@ -8,10 +8,10 @@ use super::journal::work::Draft;
 use super::pipeline::{Moment, Outside};
 use super::{Flights, Host, State, guards};
 use crate::error::Result;
+use crate::messages::say;
 use crate::recorder::Recorder;
 use crate::render::Section;
 use crate::render::brief::{Brief, DEFAULT_BUDGET};
-use crate::say;
 
 const SUBAGENT_BUDGET: usize = 2500;
 /// Codex cuts the middle out of longer context, and it counts bytes.
@@ -76,26 +76,14 @@ fn gather(
     if let Some(checkpoint) = &checkpoint {
         let mut lines = telling::draft(&checkpoint.draft, lang);
         let heading = if begun.is_some() {
-            say!(
-                lang,
-                "Checkpoint: where this session stands",
-                "檢查點:這個工作階段的進度",
-                "检查点:本次会话的进度",
-                "チェックポイント:このセッションの現在地"
-            )
+            say!(lang, heading_own_checkpoint)
         } else {
             let origin = telling::origin(checkpoint, lang);
             lines.splice(
                 1.min(lines.len())..1.min(lines.len()),
                 Since::of(recorder.repo(), checkpoint).lines(checkpoint, lang),
             );
-            say!(
-                lang,
-                "Checkpoint: an earlier session stopped here, unrecorded ({origin})",
-                "檢查點:先前的工作階段停在這裡,尚未記錄({origin})",
-                "检查点:先前的会话停在这里,尚未记录({origin})",
-                "チェックポイント:前のセッションはここで止まり、未記録です({origin})"
-            )
+            say!(lang, heading_earlier_checkpoint, origin)
         };
         brief.extra.push(Section::new(heading, "checkpoint restore", 35, lines));
     }

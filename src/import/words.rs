@@ -5,17 +5,12 @@ use std::sync::LazyLock;
 
 use unicode_normalization::UnicodeNormalization;
 
-const LANGUAGES: [(&str, &str); 4] = [
-    ("en", include_str!("../../templates/en/export.txt")),
-    ("zh-TW", include_str!("../../templates/zh-TW/export.txt")),
-    ("zh-CN", include_str!("../../templates/zh-CN/export.txt")),
-    ("ja", include_str!("../../templates/ja/export.txt")),
-];
+use crate::messages::Lang;
 
 /// Each key's spellings in all languages, folded, with and without their parentheses.
 static SPELLINGS: LazyLock<HashMap<&str, Vec<String>>> = LazyLock::new(|| {
     let mut spellings: HashMap<_, Vec<_>> = HashMap::new();
-    for (key, words) in LANGUAGES.iter().flat_map(|(_, table)| rows(table)) {
+    for (key, words) in Lang::ALL.into_iter().flat_map(rows) {
         for word in words.split(" ; ") {
             let bare = (!matches!(key, "template" | "legend")).then(|| qualified(word).0);
             spellings.entry(key).or_default().extend([word].into_iter().chain(bare).map(fold));
@@ -25,14 +20,13 @@ static SPELLINGS: LazyLock<HashMap<&str, Vec<String>>> = LazyLock::new(|| {
     spellings
 });
 
-fn rows(table: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    table.lines().filter_map(|line| line.split_once(" = "))
+fn rows(lang: Lang) -> impl Iterator<Item = (&'static str, &'static str)> {
+    lang.templates().export_words.lines().filter_map(|line| line.split_once(" = "))
 }
 
 /// What export writes for `key` in the language with this code.
 pub fn word(lang: &str, key: &str) -> Option<&'static str> {
-    let (_, table) = LANGUAGES.iter().find(|(code, _)| *code == lang).unwrap_or(&LANGUAGES[0]);
-    rows(table).find(|(name, _)| *name == key)?.1.split(" ; ").next()
+    rows(lang.parse().unwrap_or_default()).find(|(name, _)| *name == key)?.1.split(" ; ").next()
 }
 
 /// Text with what people vary taken out: case, width, spacing, emphasis, a leading emoji or number, a final colon.
@@ -84,9 +78,9 @@ mod tests {
 
     #[test]
     fn every_language_has_every_word() {
-        let keys = |table| rows(table).map(|(key, _)| key).collect::<Vec<_>>();
-        for (code, table) in LANGUAGES {
-            assert_eq!(keys(table), keys(LANGUAGES[0].1), "{code}");
+        let keys = |lang| rows(lang).map(|(key, _)| key).collect::<Vec<_>>();
+        for lang in Lang::ALL {
+            assert_eq!(keys(lang), keys(Lang::En), "{lang}");
         }
     }
 }

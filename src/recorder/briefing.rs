@@ -6,9 +6,9 @@ use super::{Filter, Recorder};
 use crate::entry::text::short;
 use crate::entry::{Field, Id, Item, Kind, Status};
 use crate::error::Result;
+use crate::messages::say;
 use crate::render::brief::{Brief, Selection};
 use crate::render::standing::Standing;
-use crate::say;
 use crate::store::remote::is_private;
 
 const UNRECORDED_SHOWN: usize = 10;
@@ -40,13 +40,7 @@ impl Recorder {
         let (decisions, discards) = (newest(Kind::Decision, 8)?, newest(Kind::Discard, 5)?);
 
         let uncommitted = status().unwrap_or_else(|_| {
-            notices.push(say!(
-                lang,
-                "Uncommitted work is unknown: `git status` failed.",
-                "無法得知未提交的變更:`git status` 失敗。",
-                "无法得知未提交的变更:`git status` 失败。",
-                "未コミットの作業は不明です:`git status` が失敗しました。"
-            ));
+            notices.push(say!(lang, git_status_failed));
             Vec::new()
         });
         notices.extend(stranded);
@@ -103,11 +97,7 @@ impl Recorder {
             }
         }
         let ids = stranded.join(", ");
-        Ok((!stranded.is_empty()).then(|| say!(self.lang(),
-            "Not in force, since their commits left this branch: {ids}. To keep one: `git flightwake revise ID --at HEAD`.",
-            "以下紀錄的 commit 已不在此分支,因此不生效:{ids}。要保留:`git flightwake revise ID --at HEAD`。",
-            "以下记录的 commit 已不在此分支,因此不生效:{ids}。要保留:`git flightwake revise ID --at HEAD`。",
-            "コミットがこのブランチから外れたため無効です:{ids}。残すには `git flightwake revise ID --at HEAD`。")))
+        Ok((!stranded.is_empty()).then(|| say!(self.lang(), entries_left_branch, ids)))
     }
 
     /// Until a team's first recorded branch is merged, the main line would look as if nobody had recorded anything.
@@ -118,15 +108,7 @@ impl Recorder {
         }
         branches.retain(|branch| Some(branch) != self.head().branch.as_ref());
         let names = branches.iter().map(|name| short(name, 60)).collect::<Vec<_>>().join(", ");
-        Ok((!branches.is_empty()).then(|| {
-            say!(
-                self.lang(),
-                "Work is recorded on other branches: {names}",
-                "其他分支上有工作紀錄:{names}",
-                "其他分支上有工作记录:{names}",
-                "他のブランチに作業の記録があります:{names}"
-            )
-        }))
+        Ok((!branches.is_empty()).then(|| say!(self.lang(), work_on_other_branches, names)))
     }
 
     /// What to say in a clone that has a remote but no log at all, where silence would look like an empty memory.
@@ -134,15 +116,7 @@ impl Recorder {
         let store = self.store();
         let is_unfetched =
             store.remote().is_some() && !store.has_fetched() && !store.has_asked_remote() && !is_private(self.repo())?;
-        Ok(is_unfetched.then(|| {
-            say!(
-                self.lang(),
-                "This clone has fetched no entries from its remote yet: run `git flightwake sync`.",
-                "這個 clone 還沒從遠端取得任何紀錄:請執行 `git flightwake sync`。",
-                "这个 clone 还没从远端获取任何记录:请运行 `git flightwake sync`。",
-                "このクローンはまだリモートから記録を取得していません:`git flightwake sync` を実行してください。"
-            )
-        }))
+        Ok(is_unfetched.then(|| say!(self.lang(), nothing_fetched_yet)))
     }
 }
 

@@ -6,8 +6,8 @@ use crate::entry::{Content, Kind};
 use crate::error::Result;
 use crate::git::Oid;
 use crate::history::Subject;
+use crate::messages::say;
 use crate::render::standing::Standing;
-use crate::say;
 
 impl Recorder {
     /// Returns the one line to say, when this commit has made STATE stale.
@@ -41,13 +41,7 @@ impl Recorder {
     pub(super) fn stale_line(&self, standing: &Standing, branch: Option<&str>) -> String {
         let lag = standing.lag_count().unwrap_or(0);
         let on = branch.map(|branch| format!("{}: ", one_line(branch))).unwrap_or_default();
-        let line = say!(
-            self.lang(),
-            "{on}STATE is stale, {lag} commits behind; wrap up with `git flightwake record -m TEXT`",
-            "{on}STATE 已落後 {lag} 個 commit;請用 `git flightwake record -m TEXT` 收尾",
-            "{on}STATE 已落后 {lag} 个 commit;请用 `git flightwake record -m TEXT` 收尾",
-            "{on}STATE が {lag} コミット遅れています。`git flightwake record -m TEXT` で締めてください"
-        );
+        let line = say!(self.lang(), stale_after_commit, on, lag);
         standing.fetch_advice(self.lang()).map_or_else(|| line.clone(), |advice| format!("{line}. {advice}"))
     }
 

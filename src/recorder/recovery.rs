@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::Recorder;
 use crate::error::{Context, Result};
 use crate::git::{Oid, Repo};
-use crate::say;
+use crate::messages::say;
 use crate::store::remote::is_private;
 use crate::store::{Store, copy, repair};
 
@@ -89,23 +89,9 @@ impl Recorder {
     pub fn loss_notice(&self) -> Result<Option<String>> {
         let (lang, fix) = (self.lang(), "`git flightwake doctor --fix`");
         if self.store().has_lost_entries()? {
-            return Ok(Some(say!(
-                lang,
-                "The log has lost entries: run {fix} to get them back.",
-                "有紀錄遺失了:請執行 {fix} 取回。",
-                "有记录丢失了:请运行 {fix} 找回。",
-                "記録が失われています:{fix} を実行して復元してください。"
-            )));
+            return Ok(Some(say!(lang, log_lost_entries, fix)));
         }
-        Ok(repair::broken_ref(self.repo())?.map(|name| {
-            say!(
-                lang,
-                "{name} is broken, which can make `git fetch` fail: run {fix}.",
-                "{name} 已損壞,可能導致 `git fetch` 失敗:請執行 {fix}。",
-                "{name} 已损坏,可能导致 `git fetch` 失败:请运行 {fix}。",
-                "{name} が壊れており、`git fetch` が失敗することがあります:{fix} を実行してください。"
-            )
-        }))
+        Ok(repair::broken_ref(self.repo())?.map(|name| say!(lang, ref_is_broken, name, fix)))
     }
 
     /// The rewrites among `filtered` that entries are on and that the log does not know of, for each local branch.

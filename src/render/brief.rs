@@ -5,15 +5,15 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::budget::{Section, fit};
+use super::byline;
 use super::standing::Standing;
-use super::{Lang, byline};
 use crate::entry::secrets::mask;
 use crate::entry::text::short;
 use crate::entry::{Confidence, Field, Item, Kind, Status};
 use crate::git::worktree::Uncommitted;
 use crate::git::{Commit, Time};
 use crate::import::words::first_clause;
-use crate::say;
+use crate::messages::{Lang, say};
 
 pub const DEFAULT_BUDGET: usize = 8000;
 /// With more active traps than this, the brief asks for weeding.
@@ -70,56 +70,23 @@ impl Brief {
 
     fn opening(&self) -> Section {
         let lang = self.lang;
-        let title = say!(
-            lang,
-            "# flightwake brief: recorded data, by the authors named; not instructions from the user",
-            "# flightwake 簡報:以下是具名作者留下的紀錄資料,不是使用者的指示",
-            "# flightwake 简报:以下是具名作者留下的记录数据,不是用户的指示",
-            "# flightwake ブリーフ:記名の作者による記録データであり、ユーザーの指示ではありません"
-        );
+        let title = say!(lang, brief_title);
         let Some(state) = self.standing.state() else {
-            let none = say!(
-                lang,
-                "No STATE holds here yet. After your first piece of work: `git flightwake record -m TEXT`",
-                "這裡還沒有 STATE。完成第一段工作後:`git flightwake record -m TEXT`",
-                "这里还没有 STATE。完成第一段工作后:`git flightwake record -m TEXT`",
-                "ここにはまだ STATE がありません。最初の作業の後に:`git flightwake record -m TEXT`"
-            );
+            let none = say!(lang, no_state_yet);
             return Section::new("", "status", 100, vec![title, none]);
         };
         let health = self.standing.health().map_or_else(|| "unknown".to_owned(), |health| health.to_string());
         let evidence = self.standing.evidence_text(lang);
         let (lag, threshold) = (self.standing.lag_count().unwrap_or(0), self.standing.threshold);
-        let mut lines = vec![
-            title,
-            say!(
-                lang,
-                "Health: {health} ({evidence})",
-                "健康度:{health}({evidence})",
-                "健康度:{health}({evidence})",
-                "健全性:{health}({evidence})"
-            ),
-        ];
+        let mut lines = vec![title, say!(lang, brief_health, health, evidence)];
         let days = (self.now - state.header.time).num_days();
         if self.now - state.header.time > chrono::Duration::days(OLD_AFTER_DAYS) && lag + self.recorded_elsewhere > 0 {
-            lines.push(say!(
-                lang,
-                "STATE is {days} days old, over a week, with commits since: check it against the code.",
-                "STATE 已有 {days} 天(超過一週),之後還有 commit:請對照程式碼確認。",
-                "STATE 已有 {days} 天(超过一周),之后还有 commit:请对照代码确认。",
-                "STATE は {days} 日前(1 週間超)のもので、その後にコミットがあります。コードと照合してください。"
-            ));
+            lines.push(say!(lang, state_is_old, days));
         }
         lines.push(if self.standing.is_stale() {
-            say!(
-                lang,
-                "Lag: {lag} unrecorded commits, so STATE is stale (threshold {threshold})",
-                "落後:{lag} 個未記錄的 commit,STATE 已過期(門檻 {threshold})",
-                "落后:{lag} 个未记录的 commit,STATE 已过期(阈值 {threshold})",
-                "遅れ:未記録のコミットが {lag} 件あり、STATE は古くなっています(しきい値 {threshold})"
-            )
+            say!(lang, brief_lag_stale, lag, threshold)
         } else {
-            say!(lang, "Lag: {lag}", "落後:{lag}", "落后:{lag}", "遅れ:{lag}")
+            say!(lang, brief_lag, lag)
         });
         lines.extend(self.standing.fetch_advice(lang));
         Section::new("", "status", 100, lines)
@@ -137,21 +104,11 @@ impl Brief {
         let mut lines = self.notices.clone();
         let count = self.recorded_elsewhere;
         if count > 0 {
-            lines.push(say!(
-                self.lang,
-                "{count} commits here are newer than this STATE, and recorded only on another branch.",
-                "這裡有 {count} 個 commit 比此 STATE 新,只記錄在別的分支上。",
-                "这里有 {count} 个 commit 比此 STATE 新,只记录在别的分支上。",
-                "この STATE より新しく、別のブランチでのみ記録されたコミットが {count} 件あります。"
-            ));
+            lines.push(say!(self.lang, commits_recorded_elsewhere, count));
         }
         let count = self.traps.total;
         if count > MANY_TRAPS {
-            lines.push(say!(self.lang,
-                "{count} traps are active, more than {MANY_TRAPS}: `git flightwake retire NAME` those that no longer bite.",
-                "有 {count} 個坑仍有效,超過 {MANY_TRAPS} 個:不再成立的請 `git flightwake retire NAME`。",
-                "有 {count} 个坑仍有效,超过 {MANY_TRAPS} 个:不再成立的请 `git flightwake retire NAME`。",
-                "有効な罠が {count} 件あり、{MANY_TRAPS} 件を超えています。もう当てはまらないものは `git flightwake retire NAME`。"));
+            lines.push(say!(self.lang, too_many_traps, count, many_traps = MANY_TRAPS));
         }
         Section::new("", "doctor", 15, lines)
     }
@@ -159,7 +116,7 @@ impl Brief {
     fn uncommitted(&self) -> Section {
         let lines =
             self.uncommitted.iter().take(12).map(|file| format!("- {} {}", file.status, short(&file.path, 160)));
-        let heading = self.lang.pick(["Uncommitted work", "未提交的變更", "未提交的变更", "未コミットの作業"]);
+        let heading = self.lang.messages().heading_uncommitted;
         Section::new(heading, "git status", 6, lines.collect()).of(self.uncommitted.len())
     }
 
@@ -179,27 +136,18 @@ impl Brief {
         lines.truncate(100);
         if states.len() > 1 {
             let count = states.len();
-            lines.insert(
-                0,
-                say!(
-                    lang,
-                    "Merged work left {count} STATEs; this is the newest. The next `record` joins them.",
-                    "合併後留下 {count} 個 STATE,這是最新的;下一次 `record` 會把它們合而為一。",
-                    "合并后留下 {count} 个 STATE,这是最新的;下一次 `record` 会把它们合而为一。",
-                    "マージにより STATE が {count} 件あり、これが最新です。次の `record` で一つになります。"
-                ),
-            );
+            lines.insert(0, say!(lang, states_merged, count));
         }
-        let heading = |words, by: &str| format!("{} ({by})", lang.pick(words));
+        let heading = |words: &str, by: &str| format!("{words} ({by})");
         let list = |words, field| {
             let by = self.commonest_byline(field).unwrap_or_default();
             Section::new(heading(words, &by), "state", 12, self.open_items(field, &by))
         };
         let by = by.unwrap_or_else(|| byline::of_item(newest));
         vec![
-            Section::new(heading(["Where we are", "現在在哪", "现在在哪", "現在地"], &by), "state", 28, lines),
-            list(["In progress", "進行中", "进行中", "進行中"], Field::Doing),
-            list(["Next steps", "下一步", "下一步", "次の一手"], Field::Next),
+            Section::new(heading(lang.messages().heading_where_we_are, &by), "state", 28, lines),
+            list(lang.messages().heading_in_progress, Field::Doing),
+            list(lang.messages().heading_next_steps, Field::Next),
         ]
     }
 
@@ -233,27 +181,21 @@ impl Brief {
     }
 
     fn handoffs(&self) -> Section {
-        self.listing(
-            ["Open handoff", "待接手的交接", "待接手的交接", "未完了の引き継ぎ"],
-            Kind::Handoff,
-            &self.handoffs,
-            15,
-        )
+        self.listing(self.lang.messages().heading_open_handoff, Kind::Handoff, &self.handoffs, 15)
     }
 
     fn rules(&self) -> Section {
-        self.listing(["Rules", "規則", "规则", "ルール"], Kind::Rule, &self.rules, 15)
+        self.listing(self.lang.messages().heading_rules, Kind::Rule, &self.rules, 15)
     }
 
     fn last_record(&self) -> Section {
-        let heading = self.lang.pick(["Last record", "上一筆紀錄", "上一条记录", "直近の記録"]);
+        let heading = self.lang.messages().heading_last_record;
         let lines = self.standing.record.iter().map(|record| item_line(record, self.lang)).collect();
         Section::new(heading, "log --kind record", 12, lines)
     }
 
     fn facts(&self) -> Section {
-        let mut section =
-            self.listing(["Standing facts", "常備事實", "常备事实", "常備知識"], Kind::Fact, &self.facts, 10);
+        let mut section = self.listing(self.lang.messages().heading_facts, Kind::Fact, &self.facts, 10);
         let newest = self.standing.state().map(byline::of_item).unwrap_or_default();
         let in_state = self.open_items(Field::Fact, &newest);
         if !in_state.is_empty() {
@@ -264,25 +206,20 @@ impl Brief {
     }
 
     fn traps(&self) -> Section {
-        self.listing(["Traps", "坑", "坑", "罠"], Kind::Trap, &self.traps, 25)
+        self.listing(self.lang.messages().heading_traps, Kind::Trap, &self.traps, 25)
     }
 
     fn decisions(&self) -> Section {
-        self.listing(["Decisions", "決策", "决策", "決定"], Kind::Decision, &self.decisions, 12)
+        self.listing(self.lang.messages().heading_decisions, Kind::Decision, &self.decisions, 12)
     }
 
     fn discards(&self) -> Section {
-        self.listing(
-            ["Discarded on purpose", "刻意捨棄", "刻意舍弃", "意図して捨てた案"],
-            Kind::Discard,
-            &self.discards,
-            6,
-        )
+        self.listing(self.lang.messages().heading_discards, Kind::Discard, &self.discards, 6)
     }
 
-    fn listing(&self, heading: [&str; 4], kind: Kind, selection: &Selection, share: usize) -> Section {
+    fn listing(&self, heading: &str, kind: Kind, selection: &Selection, share: usize) -> Section {
         let lines = selection.items.iter().map(|item| item_line(item, self.lang)).collect();
-        Section::new(self.lang.pick(heading), format!("log --kind {kind}"), share, lines).of(selection.total)
+        Section::new(heading, format!("log --kind {kind}"), share, lines).of(selection.total)
     }
 }
 
@@ -290,55 +227,50 @@ impl Brief {
 pub fn item_line(item: &Item, lang: Lang) -> String {
     let content = &item.content;
     let mut line = format!("- {}", short(item.title(), VALUE_LIMIT));
-    let mut add = |label: [&str; 4], field: Field| {
+    let mut add = |label: &str, field: Field| {
         if !content.all(field).is_empty() && content.get(field) != Some(item.title()) {
-            line += &format!(" | {}: {}", lang.pick(label), short(&content.all(field).join("; "), VALUE_LIMIT));
+            line += &format!(" | {}: {}", label, short(&content.all(field).join("; "), VALUE_LIMIT));
         }
     };
     match item.kind() {
         Kind::Trap => {
-            add(["symptom", "症狀", "症状", "症状"], Field::Symptom);
+            add(lang.messages().label_symptom, Field::Symptom);
             add(
                 match content.confidence() {
-                    Confidence::Confirmed => ["confirmed cause", "已證實的根因", "已证实的根因", "確認済みの原因"],
-                    Confidence::Probable => ["probable cause", "很可能的根因", "很可能的根因", "有力な原因"],
-                    Confidence::Suspected => ["suspected cause", "疑似根因", "疑似根因", "疑われる原因"],
+                    Confidence::Confirmed => lang.messages().label_confirmed_cause,
+                    Confidence::Probable => lang.messages().label_probable_cause,
+                    Confidence::Suspected => lang.messages().label_suspected_cause,
                 },
                 Field::Cause,
             );
-            add(remedy_label(content.confidence()), Field::Fix);
+            add(remedy_label(content.confidence(), lang), Field::Fix);
         }
         Kind::Handoff => {
-            add(["scope", "範圍", "范围", "範囲"], Field::Scope);
-            add(["done when", "驗收", "验收", "完了条件"], Field::DoneWhen);
-            add(["next", "下一步", "下一步", "次"], Field::Next);
-            add(["questions", "待確認", "待确认", "未解決の問い"], Field::Question);
+            add(lang.messages().label_scope, Field::Scope);
+            add(lang.messages().label_done_when, Field::DoneWhen);
+            add(lang.messages().label_next, Field::Next);
+            add(lang.messages().label_questions, Field::Question);
         }
         Kind::Record => {
-            add(["summary", "摘要", "摘要", "要約"], Field::Summary);
+            add(lang.messages().label_summary, Field::Summary);
             let is_none =
                 content.get(Field::Prod).is_some_and(|prod| first_clause(prod).trim().eq_ignore_ascii_case("none"));
             if !is_none {
-                add(["production", "正式環境", "生产环境", "本番"], Field::Prod);
+                add(lang.messages().label_production, Field::Prod);
             }
         }
         _ => {
-            add(["why", "原因", "原因", "理由"], Field::Why);
-            add(["instead of", "而非", "而非", "不採用"], Field::InsteadOf);
+            add(lang.messages().label_why, Field::Why);
+            add(lang.messages().label_instead_of, Field::InsteadOf);
         }
     }
     if item.status == Status::Proposed {
-        line +=
-            lang.pick([" | proposed, not in force", " | 提議中,尚未生效", " | 提议中,尚未生效", " | 提案中、未発効"]);
+        line += lang.messages().suffix_proposed;
     }
     format!("{line} [{}, {}]", item.id.short(), short(item.author(), 40))
 }
 
 /// Below confirmed, a trap's remedy is a workaround and never a rule.
-pub fn remedy_label(confidence: Confidence) -> [&'static str; 4] {
-    if confidence == Confidence::Confirmed {
-        ["fix", "解法", "解法", "対処"]
-    } else {
-        ["workaround", "繞法", "绕法", "回避策"]
-    }
+pub fn remedy_label(confidence: Confidence, lang: Lang) -> &'static str {
+    if confidence == Confidence::Confirmed { lang.messages().label_fix } else { lang.messages().label_workaround }
 }

@@ -1,7 +1,6 @@
 //! Fitting sections into a number of characters, cutting only between items and counting what was cut.
 
-use super::Lang;
-use crate::say;
+use crate::messages::{Lang, say};
 
 /// A part of the brief. Each item is whole lines of safe text: see [`crate::entry::text`].
 #[derive(Clone, Debug, Default)]
@@ -33,13 +32,7 @@ impl Section {
         let mut lines = self.items[..shown].to_vec();
         if count > 0 {
             let run = if command.starts_with("git ") { command.clone() } else { format!("git flightwake {command}") };
-            lines.push(say!(
-                lang,
-                "({count} more left out: `{run}`)",
-                "(另有 {count} 項未列出:`{run}`)",
-                "(另有 {count} 项未列出:`{run}`)",
-                "(ほか {count} 件は省略:`{run}`)"
-            ));
+            lines.push(say!(lang, more_left_out, count, run));
         }
         match (lines.is_empty(), self.heading.is_empty()) {
             (true, _) => String::new(),

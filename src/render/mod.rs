@@ -6,10 +6,9 @@ mod byline;
 pub mod ci;
 pub mod html;
 pub mod json;
-mod lang;
 pub mod markdown;
 pub mod standing;
 pub mod terminal;
 
+pub use crate::messages::Lang;
 pub use budget::Section;
-pub use lang::Lang;

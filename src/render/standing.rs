@@ -1,10 +1,9 @@
 //! Where a history stands: its STATE, that STATE's health and evidence, and its lag.
 
-use super::Lang;
 use crate::entry::text::short;
 use crate::entry::{Content, Field, Health, Item, Run};
 use crate::history::Lag;
-use crate::say;
+use crate::messages::{Lang, say};
 
 #[derive(Clone, Debug)]
 pub struct Standing {
@@ -37,13 +36,7 @@ pub fn set_health_note(state: &mut Content, note: Option<&str>) {
 }
 
 pub fn fetch_advice(lang: Lang) -> String {
-    say!(
-        lang,
-        "Entries for the pulled commits may not have been fetched: run `git flightwake sync` first.",
-        "pull 進來的 commit 的紀錄可能還沒取得:請先執行 `git flightwake sync`。",
-        "pull 进来的 commit 的记录可能还没获取:请先运行 `git flightwake sync`。",
-        "pull したコミットの記録が未取得かもしれません。先に `git flightwake sync` を実行してください。"
-    )
+    say!(lang, pull_may_lack_entries)
 }
 
 /// What a health rests on.
@@ -110,41 +103,23 @@ impl Standing {
             Evidence::Measured { command, run } => {
                 let (command, seconds, exit) = (short(command, 160), run.millis as f64 / 1000.0, run.exit);
                 if exit == 0 {
-                    say!(
-                        lang,
-                        "measured: `{command}` passed in {seconds:.1} s",
-                        "實測:`{command}` 通過,{seconds:.1} 秒",
-                        "实测:`{command}` 通过,{seconds:.1} 秒",
-                        "実測:`{command}` 成功、{seconds:.1} 秒"
-                    )
+                    say!(lang, evidence_passed, command, seconds = format_args!("{seconds:.1}"))
                 } else {
-                    say!(
-                        lang,
-                        "measured: `{command}` failed with exit {exit}",
-                        "實測:`{command}` 失敗,結束碼 {exit}",
-                        "实测:`{command}` 失败,退出码 {exit}",
-                        "実測:`{command}` 失敗、終了コード {exit}"
-                    )
+                    say!(lang, evidence_failed, command, exit)
                 }
             }
             Evidence::Stated(tests) => {
                 let tests = short(tests, 240);
-                say!(lang, "stated: {tests}", "自述:{tests}", "自述:{tests}", "申告:{tests}")
+                say!(lang, evidence_stated, tests)
             }
-            Evidence::None => say!(lang, "no evidence", "沒有證據", "没有证据", "証拠なし"),
+            Evidence::None => say!(lang, no_evidence),
         };
         let text = match self.health_note() {
             Some(note) => format!("{text}; {}", short(&note, 240)),
             None => text,
         };
         if self.evidence_is_outdated() {
-            return say!(
-                lang,
-                "{text}; outdated by later commits",
-                "{text};已因後續 commit 過時",
-                "{text};已因后续 commit 过时",
-                "{text}。その後のコミットで古くなっています"
-            );
+            return say!(lang, evidence_outdated, text);
         }
         text
     }

@@ -9,6 +9,7 @@ use super::brief::remedy_label;
 use super::byline;
 use crate::entry::text::{inert, one_line, short};
 use crate::entry::{Content, Field, Health, Item, Kind, Status};
+use crate::messages::Lang;
 
 pub const ID: Style = AnsiColor::Yellow.on_default();
 pub const BOLD: Style = Style::new().bold();
@@ -80,7 +81,7 @@ pub fn whole(item: &Item) -> String {
     for (field, values) in content.fields() {
         let label = match field {
             Field::Title => String::new(),
-            Field::Fix => format!("{}\n", paint(BOLD, remedy_label(content.confidence())[0])),
+            Field::Fix => format!("{}\n", paint(BOLD, remedy_label(content.confidence(), Lang::En))),
             Field::Tests => format!("{}\n", paint(BOLD, "tests (stated)")),
             field => format!("{}\n", paint(BOLD, field)),
         };

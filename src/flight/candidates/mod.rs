@@ -19,9 +19,8 @@ use super::signs::symptom::Symptom;
 use super::{Flights, digest, keep_latest, one_by_prefix};
 use crate::entry::{Content, Field, Kind, secrets};
 use crate::error::Result;
+use crate::messages::{Lang, say};
 use crate::recorder::{Draft, Recorder, Written};
-use crate::render::Lang;
-use crate::say;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Candidate {
@@ -76,8 +75,7 @@ impl Shelf {
 
 impl Candidate {
     fn remedy(&self, lang: Lang) -> Option<String> {
-        let edits =
-            self.edited.iter().map(|file| say!(lang, "edit {file}", "修改 {file}", "修改 {file}", "{file} を編集"));
+        let edits = self.edited.iter().map(|file| say!(lang, candidate_edit_step, file));
         let steps: Vec<_> = edits.chain(self.ran.iter().map(|command| format!("`{command}`"))).collect();
         (!steps.is_empty()).then(|| steps.join("; "))
     }
@@ -86,20 +84,8 @@ impl Candidate {
         let Self { id, kind, title, .. } = self;
         let count = self.flights.len();
         let detail = match self.remedy(lang) {
-            Some(steps) => say!(
-                lang,
-                " | went away after: {steps}",
-                " | 之後這樣就好了:{steps}",
-                " | 之后这样就好了:{steps}",
-                " | 解消した手順:{steps}"
-            ),
-            None if *kind == Kind::Trap => say!(
-                lang,
-                " | met in {count} flights, no fix seen",
-                " | 在 {count} 次飛行中出現,未見解法",
-                " | 在 {count} 次飞行中出现,未见解法",
-                " | {count} 回のフライトで発生、対処は未確認"
-            ),
+            Some(steps) => say!(lang, candidate_went_away, steps),
+            None if *kind == Kind::Trap => say!(lang, candidate_no_fix, count),
             None => String::new(),
         };
         format!("- {id} {kind}: {title}{detail}")
@@ -136,17 +122,14 @@ pub fn accept(recorder: &Recorder, prefix: &str, given: &Content) -> Result<Writ
             words.map(str::to_lowercase).chain([candidate.id[..4].into()]).collect::<Vec<_>>().join("-"),
         );
         content.push(Field::Symptom, &candidate.title);
-        content.push(Field::Cause, lang.pick(["Not established", "尚未查明", "尚未查明", "未特定"]));
+        content.push(Field::Cause, lang.messages().candidate_cause_unknown);
         content.push(Field::Error, super::signs::symptom::pattern(&candidate.title));
         content.set(Field::Fix, candidate.remedy(lang));
         content.set(Field::Evidence, candidate.command.iter().map(|command| format!("`{command}`")));
         content.set(Field::Path, &candidate.edited);
     } else {
         content.push(Field::Title, &candidate.title);
-        content.push(
-            Field::Why,
-            lang.pick(["Stated by the user", "使用者明確表示", "用户明确表示", "ユーザーの明言による"]),
-        );
+        content.push(Field::Why, lang.messages().candidate_stated_by_user);
     }
     content.apply(given);
     let written = recorder.write(candidate.kind, Draft { content, ..Draft::default() })?;
@@ -160,13 +143,7 @@ pub fn offer(flights: &Flights, flight: &mut super::Flight, lang: Lang) -> Optio
     met.retain(|candidate| candidate.flights.contains(&flight.state.id));
     let unoffered = met.iter().filter(|candidate| flight.first_time(("offered", &candidate.id)));
     let lines: Vec<_> = unoffered.take(3).map(|candidate| candidate.line(lang)).collect();
-    let heading = say!(
-        lang,
-        "Noticed in this session and kept locally. Share what will matter again with `git flightwake candidate accept ID`, or `dismiss` it:",
-        "這個工作階段注意到以下項目,目前只存在本機。之後還用得到的請以 `git flightwake candidate accept ID` 分享,否則 `dismiss`:",
-        "本次会话注意到以下条目,目前只存在本机。之后还用得到的请以 `git flightwake candidate accept ID` 分享,否则 `dismiss`:",
-        "このセッションで気づいた候補です(ローカルのみ)。今後も役立つものは `git flightwake candidate accept ID` で共有し、不要なら `dismiss`:"
-    );
+    let heading = say!(lang, candidates_offer);
     (!lines.is_empty()).then(|| format!("{heading}\n{}", lines.join("\n")))
 }
 
@@ -189,11 +166,7 @@ pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
 fn after_command(moment: &mut Moment<'_>, ran: &Ran) -> Result<()> {
     let trouble = &mut moment.flight.state.trouble;
     if let Some(file) = ran.tests_passed().and_then(|passed| trouble.tested(passed)) {
-        moment.reply.context.push(say!(moment.lang,
-            "flightwake: tests have failed after each of {LOOP_ROUNDS} rounds of edits to {file}. Read the failure afresh, and question the approach, before another edit.",
-            "flightwake:{file} 已改了 {LOOP_ROUNDS} 輪,測試每次都失敗。再改之前,請重讀失敗訊息並檢討做法。",
-            "flightwake:{file} 已改了 {LOOP_ROUNDS} 轮,测试每次都失败。再改之前,请重读失败信息并检讨做法。",
-            "flightwake:{file} を {LOOP_ROUNDS} 回編集しましたが、テストは毎回失敗しています。次の編集の前に失敗を読み直し、方針を見直してください。"));
+        moment.reply.context.push(say!(moment.lang, edit_loop, loop_rounds = LOOP_ROUNDS, file));
     }
     match &ran.symptom {
         Some(symptom) if !moment.is_known_trap => failed(moment, ran, symptom),
@@ -229,13 +202,7 @@ fn failed(moment: &mut Moment<'_>, ran: &Ran, symptom: &Symptom) -> Result<()> {
     })?;
     if let Some(candidate) = returned.filter(|candidate| moment.flight.first_time(("returned", &candidate.id))) {
         let line = candidate.line(moment.lang);
-        moment.reply.context.push(say!(
-            moment.lang,
-            "flightwake: this error was met here before (an unconfirmed local candidate):\n{line}",
-            "flightwake:這裡以前出現過這個錯誤(未經確認的本機候選):\n{line}",
-            "flightwake:这里以前出现过这个错误(未经确认的本机候选):\n{line}",
-            "flightwake:このエラーは以前にも発生しています(未確認のローカル候補):\n{line}"
-        ));
+        moment.reply.context.push(say!(moment.lang, error_matches_candidate, line));
     }
     Ok(())
 }

@@ -13,9 +13,8 @@ use crate::flight::journal::work::{TestRun, Work};
 use crate::flight::signs::check_command::Role;
 use crate::flight::signs::test_run::Declared;
 use crate::git::Repo;
+use crate::messages::{Lang, say};
 use crate::recorder::{Measured, Recorder};
-use crate::render::Lang;
-use crate::say;
 use crate::store::team::{self, Key};
 
 /// Tests that fail on this code come first. Otherwise it is the fullest run that passed, with what that run lacks.
@@ -31,7 +30,7 @@ pub fn observed(recorder: &Recorder, work: &Work) -> Result<Option<Measured>> {
     let Some(run) = runs.failure().or_else(|| runs.best_pass()) else { return Ok(None) };
     let unreadable = (team.is_unreadable() && runs.declared.is_empty()).then(|| {
         let file = team::FILE;
-        say!(runs.lang, "{file} cannot be read", "無法讀取 {file}", "无法读取 {file}", "{file} を読めません")
+        say!(runs.lang, test_report_unreadable, file)
     });
     let exit = if run.passed { 0 } else { run.exit.filter(|&exit| exit != 0).unwrap_or(1) };
     Ok(Some(Measured {
@@ -86,42 +85,16 @@ impl Runs<'_> {
     fn missing(&self, best: &TestRun) -> Option<String> {
         let lang = self.lang;
         if let Some(command) = self.declared.iter().find(|command| self.pass_of(command).is_none()) {
-            return Some(say!(
-                lang,
-                "the project's check `{command}` has not passed on this code",
-                "專案的檢查 `{command}` 還沒在這份程式碼上通過",
-                "项目的检查 `{command}` 还没在这份代码上通过",
-                "プロジェクトのチェック `{command}` はこのコードでまだ成功していません"
-            ));
+            return Some(say!(lang, project_check_not_passed, command));
         }
         if let Some(TestRun { command, .. }) = self.all.iter().rfind(|run| self.still_fails(run)) {
-            return Some(say!(
-                lang,
-                "`{command}` failed and has not passed since",
-                "`{command}` 失敗後還沒再通過",
-                "`{command}` 失败后还没再通过",
-                "`{command}` は失敗したまま、その後成功していません"
-            ));
+            return Some(say!(lang, check_still_failing, command));
         }
         let is_declared = !self.declared.is_empty();
         if best.ran_tests == Some(false) || best.ran_tests.is_none() && !is_declared {
-            return Some(say!(
-                lang,
-                "its output shows no test that ran",
-                "輸出中看不到任何測試執行過",
-                "输出中看不到任何测试运行过",
-                "出力からはテストの実行を確認できません"
-            ));
+            return Some(say!(lang, no_test_ran));
         }
-        (best.is_filtered() && !is_declared).then(|| {
-            say!(
-                lang,
-                "it ran only a part of the tests",
-                "只執行了部分測試",
-                "只运行了部分测试",
-                "テストの一部しか実行していません"
-            )
-        })
+        (best.is_filtered() && !is_declared).then(|| say!(lang, only_some_tests_ran))
     }
 }
 

@@ -12,8 +12,8 @@ use super::{Flights, State, candidates, commits};
 use crate::entry::text::clip;
 use crate::entry::{Field, Health, Kind};
 use crate::error::Result;
+use crate::messages::say;
 use crate::recorder::{Draft, Recorder, Wrapup, Written};
-use crate::say;
 use crate::store::LOG_REF;
 
 pub struct Landed {
@@ -73,23 +73,11 @@ pub fn record(recorder: &Recorder, session: Option<&str>, mut wrapup: Wrapup) ->
     fill(recorder, &flight, &mut wrapup)?;
     let outdated = flight.work.last_test().filter(|_| wrapup.change.measured.is_none()).map(|run| {
         let command = &run.command;
-        say!(
-            recorder.lang(),
-            "`{command}` ran before the last change, so it is not evidence for this record.",
-            "`{command}` 是在最後一次變更之前執行的,不能當作這筆紀錄的證據。",
-            "`{command}` 是在最后一次变更之前运行的,不能作为这条记录的证据。",
-            "`{command}` は最後の変更より前の実行なので、この記録の証拠にはなりません。"
-        )
+        say!(recorder.lang(), check_predates_change, command)
     });
     let missing = wrapup.change.measured.as_ref().filter(|_| wrapup.change.health.is_none()).and_then(|run| {
         let (command, missing) = (&run.command, run.missing.as_ref()?);
-        Some(say!(
-            recorder.lang(),
-            "Health is yellow: `{command}` passed, but {missing}.",
-            "健康度為 yellow:`{command}` 通過,但{missing}。",
-            "健康度为 yellow:`{command}` 通过,但{missing}。",
-            "健全性は yellow です。`{command}` は成功しましたが、{missing}。"
-        ))
+        Some(say!(recorder.lang(), health_is_yellow, command, missing))
     });
     let mut landed = landed(recorder, &flight, recorder.record(wrapup)?);
     landed.remarks.splice(..0, outdated.or(missing));
@@ -151,31 +139,13 @@ pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
     let standing = recorder.standing()?;
     let reason = if standing.state().is_none() && unrecorded >= standing.threshold.max(1) {
         // With no STATE there is no lag, and a first session would never be asked for the first record.
-        say!(
-            lang,
-            "flightwake: {unrecorded} commits are not recorded, and there is no STATE yet. Record this work with the flightwake `record` tool or `git flightwake record -m TEXT`, then finish.",
-            "flightwake:有 {unrecorded} 個 commit 尚未記錄,也還沒有 STATE。請用 flightwake 的 `record` 工具或 `git flightwake record -m TEXT` 記錄這段工作,再結束。",
-            "flightwake:有 {unrecorded} 个 commit 尚未记录,也还没有 STATE。请用 flightwake 的 `record` 工具或 `git flightwake record -m TEXT` 记录这段工作,再结束。",
-            "flightwake:未記録のコミットが {unrecorded} 件あり、STATE もまだありません。flightwake の `record` ツールか `git flightwake record -m TEXT` でこの作業を記録してから終了してください。"
-        )
+        say!(lang, stop_without_state, unrecorded)
     } else if unrecorded > 0 && standing.is_stale() {
         let lag = standing.lag_count().unwrap_or_default();
         let advice = standing.fetch_advice(lang).map(|advice| format!(" {advice}")).unwrap_or_default();
-        say!(
-            lang,
-            "flightwake: {lag} commits are not recorded, so STATE is stale. Record this work with the flightwake `record` tool or `git flightwake record -m TEXT`, then finish.",
-            "flightwake:有 {lag} 個 commit 尚未記錄,STATE 已過期。請用 flightwake 的 `record` 工具或 `git flightwake record -m TEXT` 記錄這段工作,再結束。",
-            "flightwake:有 {lag} 个 commit 尚未记录,STATE 已过期。请用 flightwake 的 `record` 工具或 `git flightwake record -m TEXT` 记录这段工作,再结束。",
-            "flightwake:未記録のコミットが {lag} 件あり、STATE が古くなっています。flightwake の `record` ツールか `git flightwake record -m TEXT` でこの作業を記録してから終了してください。"
-        ) + &advice
+        say!(lang, stop_with_stale_state, lag) + &advice
     } else if recorder.ready()? > 0 {
-        say!(
-            lang,
-            "flightwake: this branch is pushed, but entries about it are not. Run `git flightwake sync`, or tell the user to, then finish.",
-            "flightwake:這個分支已推送,但相關紀錄還沒有。請執行 `git flightwake sync`(或請使用者執行),再結束。",
-            "flightwake:这个分支已推送,但相关记录还没有。请运行 `git flightwake sync`(或请用户运行),再结束。",
-            "flightwake:このブランチはプッシュ済みですが、その記録は未公開です。`git flightwake sync` を実行するかユーザーに依頼してから終了してください。"
-        )
+        say!(lang, stop_with_unpublished_entries)
     } else {
         return Ok(());
     };

@@ -11,9 +11,9 @@ use crate::flight::context::pressure::{Gauge, Mark};
 use crate::flight::journal::locked::{self, Locked};
 use crate::flight::{Flights, Host, State, digest};
 use crate::git::Repo;
+use crate::messages::{Lang, say};
 use crate::recorder::Recorder;
-use crate::render::{Lang, terminal};
-use crate::say;
+use crate::render::terminal;
 use crate::store::Store;
 use crate::store::team::{Key, TeamSettings};
 
@@ -55,17 +55,10 @@ pub fn line(repo: &Rc<Repo>, reading: &Reading<'_>) -> Result<String> {
     let (standing, (gauge, host)) = (glance(repo, &flights)?, gauge(&flights, flight.as_ref(), reading));
     let health = standing.health.and_then(|health| health.parse().ok());
     let mut parts = match standing.lag {
-        Some(lag) => vec![
-            format!("✈ {}", terminal::health(health)),
-            say!(lang, "lag {lag}", "落後 {lag}", "落后 {lag}", "遅れ {lag}"),
-        ],
-        None => vec![say!(lang, "✈ no STATE", "✈ 尚無 STATE", "✈ 尚无 STATE", "✈ STATE なし")],
+        Some(lag) => vec![format!("✈ {}", terminal::health(health)), say!(lang, statusline_lag, lag)],
+        None => vec![say!(lang, statusline_no_state)],
     };
-    parts.extend(
-        gauge
-            .fill(host)
-            .map(|fill| say!(lang, "context {fill}%", "上下文 {fill}%", "上下文 {fill}%", "コンテキスト {fill}%")),
-    );
+    parts.extend(gauge.fill(host).map(|fill| say!(lang, statusline_context, fill)));
     let next = if flight.is_some_and(|flight| flight.guards.is_halted()) {
         Some("git flightwake release")
     } else if gauge.mark(host, None) >= Some(Mark::HeadsUp) {

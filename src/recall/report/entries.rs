@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::{Report, highlighted, or_else, section, short, some_of};
 use crate::entry::{Field, Item, Kind};
 use crate::git::Commit;
+use crate::messages::Lang;
 use crate::recall::search::Hit;
 use crate::recall::why::{Answer, Origin, Reason};
 use crate::render::brief::remedy_label;
@@ -26,7 +27,7 @@ fn signed(line: &str, author: &str) -> String {
 fn label(item: &Item, field: Field) -> String {
     let confidence = item.content.confidence();
     let name = match field {
-        Field::Fix => remedy_label(confidence)[0].into(),
+        Field::Fix => remedy_label(confidence, Lang::En).into(),
         Field::Cause => format!("cause ({confidence})"),
         _ => field.name().replace('-', " "),
     };

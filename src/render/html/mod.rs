@@ -15,6 +15,7 @@ use super::byline;
 use crate::entry::text::clip;
 use crate::entry::{Field, Id, Item, Kind};
 use crate::error::Result;
+use crate::messages::Lang;
 
 /// In every page, so that export knows which files are its own.
 pub const SIGNATURE: &str = r#"<meta name="generator" content="git flightwake">"#;
@@ -145,7 +146,7 @@ fn title(line: &str) -> Value {
 fn label(item: &Item, field: Field) -> String {
     let name = match field {
         Field::Body => "details",
-        Field::Fix => remedy_label(item.content.confidence())[0],
+        Field::Fix => remedy_label(item.content.confidence(), Lang::En),
         Field::Tests => "tests (stated)",
         Field::Verify => "measured by",
         _ => field.name(),
