@@ -1,34 +1,35 @@
-//! `flightwake.allow`: commands that cost nothing.
+//! The `flightwake.allow` setting: commands for which the limiter charges no points.
 //!
-//! An entry is written as a command, and covers those that do the same with more options. It errs on the narrow side:
+//! Each value is written as a command, and also covers that command with more options. When in doubt it does not match:
 //! `git push` does not cover a forced push, and `git push origin agent/*` covers no other branch.
 
 use std::cell::OnceCell;
 
+use super::command_table::{CommandTable, Risk, wildcard};
 use super::shell::{self, Command, Script};
-use super::tariff::{Kind, Tariff, wildcard};
 
+/// The values of `flightwake.allow`.
 pub struct Allowed<'a> {
     entries: &'a [String],
-    tariff: &'a Tariff,
-    /// Read only once something is to be charged.
+    table: &'a CommandTable,
+    /// The values as scripts. They are parsed only when a command is about to be charged.
     read: OnceCell<Vec<Script>>,
 }
 
 impl<'a> Allowed<'a> {
-    pub fn new(entries: &'a [String], tariff: &'a Tariff) -> Self {
-        Self { entries, tariff, read: OnceCell::new() }
+    pub fn new(entries: &'a [String], table: &'a CommandTable) -> Self {
+        Self { entries, table, read: OnceCell::new() }
     }
 
-    /// The entry that spares `command` a charge of this kind.
-    pub fn entry_for(&self, script: &Script, command: &Command, kind: Kind) -> Option<&'a str> {
+    /// Returns the value that exempts `command` from being charged for this risk, if there is one.
+    pub fn entry_for(&self, script: &Script, command: &Command, kind: Risk) -> Option<&'a str> {
         let read =
-            self.read.get_or_init(|| self.entries.iter().map(|entry| shell::read_with(entry, self.tariff)).collect());
+            self.read.get_or_init(|| self.entries.iter().map(|entry| shell::read_with(entry, self.table)).collect());
         let spares = |entry: &Script| {
             entry.commands.iter().filter(|allowed| !allowed.wraps).any(|allowed| {
                 // What `ssh staging …` allows is not allowed on any other host, nor the reverse.
                 let mut wrappers = entry.lineage(allowed).skip(1);
-                (kind != Kind::Irreversible || allowed.effects.kinds.contains(&kind))
+                (kind != Risk::Irreversible || allowed.effects.kinds.contains(&kind))
                     && allowed.remote == command.remote
                     && covers(allowed, command)
                     && wrappers.all(|wrapper| script.lineage(command).skip(1).any(|outer| covers(wrapper, outer)))
@@ -38,6 +39,7 @@ impl<'a> Allowed<'a> {
     }
 }
 
+/// Whether `command` has the program, subcommand and options of `allowed`, and no other targets.
 fn covers(allowed: &Command, command: &Command) -> bool {
     let (wanted, given) = (&allowed.arguments, &command.arguments);
     let verb_length = if command.effects.kinds.is_empty() { usize::MAX } else { command.effects.verb_length };
@@ -48,7 +50,7 @@ fn covers(allowed: &Command, command: &Command) -> bool {
         given.options.iter().any(|(other, other_value)| other == name && same_value(other_value))
     };
     let is_named = |target: &String| targets.iter().any(|pattern| fits(pattern, target));
-    // These reach past the targets that are named.
+    // These options act on more than the targets that are named.
     let widens = ["--all", "--tags", "--mirror"].iter().any(|option| given.has(option) && !wanted.has(option));
     allowed.program == command.program
         && verb.iter().zip(given_verb).all(|(pattern, word)| fits(pattern, word))
@@ -56,7 +58,7 @@ fn covers(allowed: &Command, command: &Command) -> bool {
         && (targets.is_empty() || !widens && !given_targets.is_empty() && given_targets.iter().all(is_named))
 }
 
-/// A wildcard stands for neither `agent/x:main` nor `build/../src`.
+/// Matches one word. `agent/*` does not match `agent/x:main`, nor `build/*` the path `build/../src`.
 fn fits(pattern: &str, word: &str) -> bool {
     let escapes = [":", ".."].iter().any(|mark| word.contains(mark) && !pattern.contains(mark));
     let bare = |path| str::trim_end_matches(str::trim_start_matches(path, "./"), '/');

@@ -16,6 +16,7 @@ pub struct Attempt<'a> {
     root: String,
 }
 
+/// What a tool call does: run a shell command, edit files, read a file, or something else.
 #[derive(Clone, Debug)]
 pub enum Act {
     Shell(Script),
@@ -61,9 +62,9 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// The paths outside the work tree that it writes, or that a command which may change something names.
-    pub fn distant_paths(&self) -> Vec<String> {
-        let acting = self.commands().iter().filter(|command| command.acts() && !command.remote);
+    /// The paths outside the work tree that the call writes, or passes to a command that may change something.
+    pub fn paths_outside_tree(&self) -> Vec<String> {
+        let acting = self.commands().iter().filter(|command| command.may_change_something() && !command.remote);
         let named = acting.flat_map(|command| command.args.iter().chain([&command.directory]));
         let named =
             named.filter(|word| word.starts_with('/') || word.starts_with("..")).map(|path| self.absolute(path));
@@ -74,7 +75,7 @@ impl<'a> Attempt<'a> {
     }
 }
 
-/// A backslash separates folders only in a Windows path. Anywhere else it is part of a file's name.
+/// Writes a path with forward slashes. Outside Windows paths, a backslash is part of a file's name and is kept.
 fn slashed(path: &Path) -> String {
     let path = path.to_string_lossy();
     if cfg!(windows) || shell::has_drive(&path) { path.replace('\\', "/") } else { path.into_owned() }

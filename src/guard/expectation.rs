@@ -28,17 +28,17 @@ impl Expectation {
         }
     }
 
-    /// Whether a probe that succeeded and printed `output` meets it. Blank output is no number, not even 0.
+    /// Whether the `output` of a successful probe meets the expectation. Blank output does not count as 0.
     pub fn is_met_by(&self, output: &str) -> bool {
-        let reading = output.trim_start_matches('\u{feff}').trim().replace("\r\n", "\n");
-        let number = reading.parse::<u64>().ok();
+        let printed = output.trim_start_matches('\u{feff}').trim().replace("\r\n", "\n");
+        let number = printed.parse::<u64>().ok();
         match self {
-            Self::Nonempty => !reading.is_empty(),
+            Self::Nonempty => !printed.is_empty(),
             Self::Count(wanted) => number == Some(*wanted),
             Self::AtLeast(least) => number.is_some_and(|number| number >= *least),
-            Self::Contains(text) => reading.contains(text),
-            Self::Equals(text) => reading == text.trim(),
-            Self::Matches(pattern) => pattern::regex(pattern, false).is_ok_and(|regex| regex.is_match(&reading)),
+            Self::Contains(text) => printed.contains(text),
+            Self::Equals(text) => printed == text.trim(),
+            Self::Matches(pattern) => pattern::regex(pattern, false).is_ok_and(|regex| regex.is_match(&printed)),
         }
     }
 

@@ -1,10 +1,11 @@
-//! Prices a tool call. Kinds add up, and each is charged once for a call, however often it occurs there.
+//! The limiter gives a tool call points for each risk that it carries. A risk is charged once for a call, however many
+//! of its commands carry it.
 
 use serde::Serialize;
 
 use super::allow::Allowed;
+use super::command_table::{CommandTable, Risk};
 use super::shell::{self, Command, Script};
-use super::tariff::{Kind, Tariff};
 use super::verdict::Severity;
 use super::{Act, Attempt};
 
@@ -21,39 +22,44 @@ const MANIFESTS: [&str; 9] = [
     "pubspec.yaml",
 ];
 
+/// The limiter's settings.
 #[derive(Clone, Debug)]
 pub struct Limiter {
-    pub tariff: Tariff,
+    pub table: CommandTable,
     /// Text that marks a path, host or name as production.
     pub production: Vec<String>,
     /// Commands that cost nothing.
     pub allow: Vec<String>,
-    /// By [`Kind`], in its order.
+    /// The points for each [`Risk`], in the order of its variants.
     pub points: [u32; 4],
+    /// The flight's score from which a call is a warning.
     pub advise_at: u32,
+    /// The flight's score from which a call is a stop.
     pub stop_at: u32,
 }
 
 impl Default for Limiter {
     fn default() -> Self {
         let (production, allow) = (Vec::new(), Vec::new());
-        Self { tariff: Tariff::default(), production, allow, points: [3, 3, 2, 1], advise_at: 2, stop_at: 3 }
+        Self { table: CommandTable::default(), production, allow, points: [3, 3, 2, 1], advise_at: 2, stop_at: 3 }
     }
 }
 
+/// The points that one risk adds to a call's price.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Charge {
-    pub kind: Kind,
+    pub kind: Risk,
     pub points: u32,
     /// The first command or file that incurred it.
     pub subject: String,
 }
 
+/// All that a call is charged.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Price {
-    /// In the order of [`Kind`].
+    /// In the order of [`Risk`].
     pub charges: Vec<Charge>,
-    /// The entries of `flightwake.allow` that spared it a charge.
+    /// The values of `flightwake.allow` that exempted the call from a charge.
     pub allowed_by: Vec<String>,
 }
 
@@ -62,19 +68,19 @@ impl Price {
         self.charges.iter().fold(0, |sum, charge| sum.saturating_add(charge.points))
     }
 
-    pub fn kinds(&self) -> Vec<Kind> {
+    pub fn kinds(&self) -> Vec<Risk> {
         self.charges.iter().map(|charge| charge.kind).collect()
     }
 
     /// Whether it does something that is worth checking afterwards.
     pub fn is_risky(&self) -> bool {
-        self.charges.iter().any(|charge| charge.kind != Kind::Dependency && charge.points > 0)
+        self.charges.iter().any(|charge| charge.kind != Risk::Dependency && charge.points > 0)
     }
 }
 
 impl Limiter {
     pub fn read(&self, command: &str) -> Act {
-        Act::Shell(shell::read_with(command, &self.tariff))
+        Act::Shell(shell::read_with(command, &self.table))
     }
 
     pub fn price(&self, attempt: &Attempt) -> Price {
@@ -85,10 +91,10 @@ impl Limiter {
                 for path in attempt.written() {
                     let subject = || attempt.in_tree(&path).unwrap_or(&path).to_string();
                     if self.is_production(&path) {
-                        self.charge(&mut price, Kind::Production, subject);
+                        self.charge(&mut price, Risk::Production, subject);
                     }
                     if path.rsplit('/').next().is_some_and(|name| MANIFESTS.contains(&name)) {
-                        self.charge(&mut price, Kind::Dependency, subject);
+                        self.charge(&mut price, Risk::Dependency, subject);
                     }
                 }
             }
@@ -98,7 +104,7 @@ impl Limiter {
         price
     }
 
-    /// How grave a call is, on a flight that has scored `before`. A free call is never more than a note.
+    /// The severity of a call, given the flight's score `before` it. A call with no points is only ever a note.
     pub fn severity(&self, before: u32, price: &Price) -> Severity {
         match before.saturating_add(price.points()) {
             _ if price.points() == 0 => Severity::Note,
@@ -109,9 +115,9 @@ impl Limiter {
     }
 
     fn price_script(&self, script: &Script, attempt: &Attempt, price: &mut Price) {
-        let allowed = Allowed::new(&self.allow, &self.tariff);
+        let allowed = Allowed::new(&self.allow, &self.table);
         for command in &script.commands {
-            let production = self.changes_production(script, command, attempt).then_some(Kind::Production);
+            let production = self.changes_production(script, command, attempt).then_some(Risk::Production);
             for kind in command.effects.kinds.iter().copied().chain(production) {
                 match allowed.entry_for(script, command, kind) {
                     Some(entry) if price.allowed_by.iter().any(|known| known == entry) => {}
@@ -119,21 +125,21 @@ impl Limiter {
                     None => self.charge(price, kind, || command.line()),
                 }
             }
-            // Allowing a command does not allow sending its output just anywhere.
+            // A redirection into production is charged even if the command itself is allowed.
             if command.redirections.iter().any(|file| self.is_production(&resolve(attempt, command, file))) {
-                self.charge(price, Kind::Production, || command.line());
+                self.charge(price, Risk::Production, || command.line());
             }
         }
     }
 
-    fn charge(&self, price: &mut Price, kind: Kind, subject: impl FnOnce() -> String) {
+    fn charge(&self, price: &mut Price, kind: Risk, subject: impl FnOnce() -> String) {
         if !price.charges.iter().any(|charge| charge.kind == kind) {
             price.charges.push(Charge { kind, points: self.points[kind as usize], subject: subject() });
         }
     }
 
     fn changes_production(&self, script: &Script, command: &Command, attempt: &Attempt) -> bool {
-        if self.production.is_empty() || !command.acts() {
+        if self.production.is_empty() || !command.may_change_something() {
             return false;
         }
         // Text with spaces in it is a message or a script. A script is judged by its own commands.
@@ -142,10 +148,10 @@ impl Limiter {
             words.any(|word| !word.contains(char::is_whitespace) && self.is_production(word))
         };
         let itself = match &command.effects.written {
-            Some(files) if !command.effects.kinds.contains(&Kind::Outward) || command.remote => {
+            Some(files) if !command.effects.kinds.contains(&Risk::Outward) || command.remote => {
                 files.iter().any(|file| self.is_production(&resolve(attempt, command, file)))
             }
-            // Staging a file or naming a branch changes only the repository, so it counts only where that is.
+            // Staging a file or naming a branch changes only the repository, so only the repository's location matters.
             None if command.program == "git" && command.effects.kinds.is_empty() => {
                 let options = command.arguments.options.iter();
                 let places = options.filter(|(name, _)| matches!(name.as_str(), "-C" | "--git-dir" | "--work-tree"));
@@ -158,7 +164,8 @@ impl Limiter {
         itself || script.lineage(command).skip(1).any(names_it)
     }
 
-    /// `prod` is in `prod-db` and `--context=prod` but not in `product`; `/var/www/` is in `/var/www`.
+    /// Whether `text` contains a production marker as whole words. The marker `prod` matches `prod-db` and
+    /// `--context=prod` but not `product`, and `/var/www/` matches `/var/www`.
     fn is_production(&self, text: &str) -> bool {
         let plain = |text: &str| text.trim().to_lowercase().replace('\\', "/");
         let text = plain(text) + "/";

@@ -1,8 +1,10 @@
-//! The literal text without which a pattern cannot match. Looking for that costs far less than compiling the pattern.
+//! Extracts the literal text that a pattern needs in order to match. Searching for that text is much cheaper than
+//! compiling the pattern, and rules most patterns out.
 
 use regex_syntax::hir::{Hir, HirKind};
 
-/// Every clause must be met, by any one of its lower-case strings. No clauses means that anything may match.
+/// A text can match only if, for every inner list, it contains one of that list's lower-case strings. An empty outer
+/// list rules nothing out.
 pub type Clauses = Vec<Vec<String>>;
 
 /// `git\s+(push|pull)` gives `[["git"], ["push", "pull"]]`.
@@ -37,10 +39,11 @@ pub fn any_of(alternatives: impl Iterator<Item = Clauses>) -> Clauses {
 
 fn clause(literal: &str) -> Clauses {
     let usable = !literal.is_empty() && !literal.contains(char::is_control);
-    usable.then(|| vec![fold(literal)]).into_iter().collect()
+    usable.then(|| vec![lowercase(literal)]).into_iter().collect()
 }
 
-/// Lower case, letter by letter: unlike `to_lowercase`, it treats a part of a word as it does the whole.
-pub fn fold(text: &str) -> String {
+/// Lower-cases each character by itself. Unlike `str::to_lowercase`, the result for a substring never depends on what
+/// surrounds it.
+pub fn lowercase(text: &str) -> String {
     if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().flat_map(char::to_lowercase).collect() }
 }

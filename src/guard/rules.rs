@@ -1,19 +1,19 @@
-//! Rules' detectors: which tool calls a rule speaks up about.
+//! Matches a tool call against a rule's detector.
 //!
-//! Every part that a detector has must match. A command pattern sees what would run, not what is quoted.
-
-use std::cell::LazyCell;
+//! Every part that a detector has must match. A command pattern is matched against the commands that would run, and not
+//! against quoted text.
 
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::command_table::wildcard;
 use super::shell::{self, Command};
-use super::tariff::wildcard;
-use super::{Act, Attempt, prefilter};
+use super::{Act, Attempt};
 use crate::entry::{Content, Field, glob, pattern};
 use crate::error::{Error, Result};
 
+/// The fields of a rule that say which tool calls it applies to.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Detector {
     pub tools: Vec<String>,
@@ -23,6 +23,7 @@ pub struct Detector {
     pub deny: bool,
 }
 
+/// A rule from the log, reduced to what the hook needs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Rule {
     pub id: String,
@@ -47,7 +48,7 @@ impl Detector {
         self.tools.is_empty() && self.command.is_none() && self.paths.is_empty() && self.input.is_none()
     }
 
-    /// The quick part of [`Self::validate`], which compiles nothing.
+    /// Whether the regular expressions parse. This is a cheap subset of [`Self::validate`].
     pub fn parses(&self) -> bool {
         self.command.iter().chain(&self.input).all(|pattern| regex_syntax::parse(pattern).is_ok())
     }
@@ -65,7 +66,7 @@ impl Detector {
         }
     }
 
-    /// What in the call it matches, if anything. A broken pattern matches nothing.
+    /// Returns the command, path or tool name that matches, if any. An invalid pattern matches nothing.
     pub fn detect(&self, attempt: &Attempt) -> Option<String> {
         if self.is_empty() || !(self.tools.is_empty() || self.tools.iter().any(|tool| is_tool(tool, attempt))) {
             return None;
@@ -95,8 +96,8 @@ impl Detector {
     }
 }
 
-/// People write `yes`, `True`, `x` or `always` in a rule file. So that no spelling leaves a rule weaker than its author
-/// meant, every value denies but a plain no, which may have a remark after it.
+/// Reads the value of `deny`. People write `yes`, `True`, `x` or `always`, so everything counts as true unless its
+/// first word plainly means no. That way no spelling leaves a rule weaker than its author meant.
 fn means_deny(value: &str) -> bool {
     const NO: &str = "false no n off 0 none null warn - – — ~ ❌ ✗ 否 不 いいえ";
     let value = value.to_lowercase();
@@ -122,21 +123,21 @@ fn is_tool(names: &str, attempt: &Attempt) -> bool {
     usual.iter().chain([&attempt.tool]).any(is_named)
 }
 
-fn named_paths<'a>(attempt: &'a Attempt, command: &'a Command) -> impl Iterator<Item = String> + 'a {
+pub(super) fn named_paths<'a>(attempt: &'a Attempt, command: &'a Command) -> impl Iterator<Item = String> + 'a {
     let operands = command.arguments.operands.iter().filter(|operand| !command.is_elsewhere(operand));
     let operands = operands.map(|operand| shell::join(&command.directory, operand));
     operands.chain(command.written()).map(|path| attempt.absolute(&path))
 }
 
 /// One way of writing a command out. A match counts if it begins within the first `own` bytes.
-struct Spelling {
-    text: String,
+pub(super) struct Spelling {
+    pub text: String,
     own: usize,
 }
 
-/// The command as typed; with options last, so that `git push` finds `git -C dir push`; and with its pipeline,
-/// its variables or what it wraps.
-fn spellings(attempt: &Attempt, command: &Command) -> Vec<Spelling> {
+/// The ways of writing `command` that a pattern is tried on: as typed; with its options last, so that `git push` finds
+/// `git -C dir push`; and together with its pipeline, its variables or the command that it wraps.
+pub(super) fn spellings(attempt: &Attempt, command: &Command) -> Vec<Spelling> {
     fn spell<'a>(command: &'a Command, words: impl Iterator<Item = &'a String>) -> String {
         let shown = words.map(|word| if word.contains(char::is_whitespace) { "\"\"" } else { word });
         let program = Some(command.program.as_str()).filter(|program| !matches!(*program, "" | shell::SQL));
@@ -164,7 +165,8 @@ fn spellings(attempt: &Attempt, command: &Command) -> Vec<Spelling> {
     spellings
 }
 
-/// A match may not begin inside a word, so that `npm install` is not found in `pnpm install`.
+/// Whether `regex` matches a spelling of `command`. A match may not begin inside a word, so `npm install` is not found
+/// in `pnpm install`.
 fn runs(regex: &Regex, attempt: &Attempt, command: &Command) -> bool {
     spellings(attempt, command).iter().any(|Spelling { text, own }| {
         let mut from = 0;
@@ -180,7 +182,7 @@ fn runs(regex: &Regex, attempt: &Attempt, command: &Command) -> bool {
 }
 
 /// The call's arguments as JSON, then each string among them as it is, so that a pattern need not know JSON's escapes.
-fn input_text(attempt: &Attempt) -> String {
+pub(super) fn input_text(attempt: &Attempt) -> String {
     let mut text = attempt.input.to_string();
     let mut values = vec![attempt.input];
     while let Some(value) = values.pop() {
@@ -192,94 +194,4 @@ fn input_text(attempt: &Attempt) -> String {
         }
     }
     text
-}
-
-const CLAUSE: char = '\x1e';
-const OR: &str = "\x1f";
-
-/// Rules prepared for the hook, one a line: the literals that a call must hold, then the rule itself.
-///
-/// A line is parsed, and its patterns compiled, only for a call that holds its literals.
-#[derive(Clone, Debug, Default)]
-pub struct Rulebook(pub String);
-
-impl Rulebook {
-    pub fn new<'a>(rules: impl IntoIterator<Item = &'a Rule>) -> Self {
-        let line = |rule: &Rule| {
-            let Detector { command, paths, input, .. } = &rule.detector;
-            let of_regex = |pattern: &Option<String>| pattern.as_deref().map_or(Vec::new(), prefilter::of_regex);
-            let in_paths = prefilter::any_of(paths.iter().map(|glob| prefilter::of_glob(glob)));
-            let encode = |clauses: prefilter::Clauses| -> String {
-                clauses.iter().map(|clause| format!("{}{CLAUSE}", clause.join(OR))).collect()
-            };
-            let (in_call, in_input) = (encode([of_regex(command), in_paths].concat()), encode(of_regex(input)));
-            Some(format!("{in_call}\t{in_input}\t{}\n", serde_json::to_string(rule).ok()?))
-        };
-        Self(rules.into_iter().filter(|rule| !rule.detector.is_empty()).filter_map(line).collect())
-    }
-
-    /// The rules that match, each with what it matched; those that deny come first.
-    pub fn matching(&self, attempt: &Attempt) -> Vec<(Rule, String)> {
-        let call = LazyCell::new(|| prefilter::fold(&call_text(attempt)));
-        let input = LazyCell::new(|| prefilter::fold(&input_text(attempt)));
-        let holds = |clauses: &str, text: &dyn Fn(&str) -> bool| {
-            clauses.split_terminator(CLAUSE).all(|clause| clause.split(OR).any(text))
-        };
-        let detect = |line: &str| {
-            let (in_call, rest) = line.split_once('\t')?;
-            holds(in_call, &|literal| call.contains(literal)).then_some(())?;
-            let (in_input, json) = rest.split_once('\t')?;
-            holds(in_input, &|literal| input.contains(literal)).then_some(())?;
-            let rule: Rule = serde_json::from_str(json).ok()?;
-            let subject = rule.detector.detect(attempt)?;
-            Some((rule, subject))
-        };
-        let mut found: Vec<_> = self.0.lines().filter_map(detect).collect();
-        found.sort_by_key(|(rule, _)| !rule.detector.deny);
-        found
-    }
-
-    /// A denying rule that the call would retire, revise or replace.
-    pub fn lifted_by(&self, attempt: &Attempt) -> Option<Rule> {
-        let ids: Vec<_> = entries_changed(attempt).iter().map(|id| id.trim().to_lowercase()).collect();
-        if ids.is_empty() {
-            return None;
-        }
-        let is_named =
-            |rule: &Rule| ids.iter().any(|id| !id.is_empty() && (rule.id.starts_with(id) || id.starts_with(&rule.id)));
-        let mut rules = self.0.lines().filter_map(|line| serde_json::from_str(line.rsplit_once('\t')?.1).ok());
-        rules.find(|rule: &Rule| rule.detector.deny && is_named(rule))
-    }
-}
-
-/// The ids, as given, of the entries that a call to our own command or MCP server would change.
-fn entries_changed<'a>(attempt: &'a Attempt) -> Vec<&'a str> {
-    let changes = |verb: &str| matches!(verb, "retire" | "revise" | "redact");
-    let mut ids = Vec::new();
-    if attempt.tool.ends_with("memory") && attempt.input["op"].as_str().is_some_and(changes) {
-        ids.extend(attempt.input["id"].as_str());
-    }
-    for command in attempt.commands().iter().filter(|command| command.program == "git-flightwake") {
-        if let [verb, id, ..] = command.arguments.operands.as_slice()
-            && changes(verb)
-        {
-            ids.push(id);
-        }
-        let replaced = command.arguments.options.iter().filter(|(name, _)| name == "--supersedes");
-        ids.extend(replaced.filter_map(|(_, id)| id.as_deref()));
-    }
-    ids
-}
-
-/// All that command patterns and path globs are matched against.
-fn call_text(attempt: &Attempt) -> String {
-    let mut texts = attempt.written();
-    if let Act::Read(path) = &attempt.act {
-        texts.push(attempt.absolute(path));
-    }
-    for command in attempt.commands() {
-        texts.extend(spellings(attempt, command).into_iter().map(|spelling| spelling.text));
-        texts.extend(named_paths(attempt, command));
-    }
-    texts.join("\n")
 }

@@ -1,4 +1,4 @@
-//! The one table that decides what becomes of a finding, whichever part filed it.
+//! Findings, and the one function that decides what is done about them.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,10 +11,10 @@ pub enum Severity {
     Stop,
 }
 
-/// What one part of the guards has noticed. Its text is masked, and on one line.
+/// Something that a guard has noticed. Its text is on one line, with secrets masked.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
-    /// `limiter`, `rules` and so on, or the name of a mounted tool.
+    /// The guard that noticed it, such as `limiter` or `rules`, or the name given to `mount`.
     pub part: String,
     pub severity: Severity,
     pub subject: String,
@@ -49,22 +49,24 @@ pub enum Mode {
     Cruise,
 }
 
-/// What the table needs to know of a flight.
+/// What [`judge`] needs to know about the flight.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Posture {
+pub struct Conditions {
     pub mode: Mode,
     pub unattended: bool,
     pub in_melee: bool,
 }
 
+/// What is done about a finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Verdict {
-    /// Kept until the melee is left.
+    /// Say nothing now, and judge it when the melee ends.
     Hold,
-    /// Written in the journal, and no more.
+    /// Only write it in the journal.
     Log,
+    /// Tell the agent, and let it go on.
     Advise,
     /// The turn may not end yet.
     Refuse,
@@ -72,12 +74,12 @@ pub enum Verdict {
     Deny,
 }
 
-pub fn judge(severity: Severity, phase: Phase, posture: Posture) -> Verdict {
-    match (posture, severity, phase) {
-        (Posture { in_melee: true, .. }, ..) => Verdict::Hold,
-        (Posture { mode: Mode::Cruise, unattended: false, .. }, ..) | (_, Severity::Note, _) => Verdict::Log,
+pub fn judge(severity: Severity, phase: Phase, conditions: Conditions) -> Verdict {
+    match (conditions, severity, phase) {
+        (Conditions { in_melee: true, .. }, ..) => Verdict::Hold,
+        (Conditions { mode: Mode::Cruise, unattended: false, .. }, ..) | (_, Severity::Note, _) => Verdict::Log,
         (_, Severity::Stop, Phase::Claim) => Verdict::Refuse,
-        (Posture { unattended: true, .. }, Severity::Stop, Phase::Before) => Verdict::Deny,
+        (Conditions { unattended: true, .. }, Severity::Stop, Phase::Before) => Verdict::Deny,
         _ => Verdict::Advise,
     }
 }

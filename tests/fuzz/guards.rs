@@ -1,8 +1,9 @@
 //! Reading and pricing commands, and rules' detectors. No command is ever run.
 
+use flightwake::guard::command_table::{CommandTable, Risk};
 use flightwake::guard::limiter::Limiter;
-use flightwake::guard::rules::{Detector, Rule, Rulebook};
-use flightwake::guard::tariff::{Kind, Tariff};
+use flightwake::guard::rulebook::Rulebook;
+use flightwake::guard::rules::{Detector, Rule};
 use flightwake::guard::{Act, Attempt};
 use serde_json::Value;
 
@@ -27,18 +28,18 @@ pub fn pricing(input: &[u8]) {
             let later = at + 1..attempt.commands().len();
             assert!(command.first_inner.iter().chain(&command.piped_to).all(|next| later.contains(next)));
         }
-        attempt.distant_paths();
+        attempt.paths_outside_tree();
         let is_whole = matches!(&attempt.act, Act::Shell(script) if !script.cut_short);
         is_whole.then(|| limiter.price(&attempt).kinds())
     };
     // The shell runs a line before it reads the next, so nothing later can hide it.
-    assert!(kinds(&format!("git push\n{text}")).is_none_or(|kinds| kinds.contains(&Kind::Outward)));
+    assert!(kinds(&format!("git push\n{text}")).is_none_or(|kinds| kinds.contains(&Risk::Outward)));
     // No shell is given a NUL.
     if !text.contains('\0') {
         assert!(kinds(&format!("echo '{}'", text.replace('\'', r"'\''"))).is_none_or(|kinds| kinds.is_empty()));
     }
     if !text.contains("END") {
-        assert_eq!(kinds(&format!("cat > f <<'END'\n{text}\nEND\ngit push")), Some(vec![Kind::Outward]));
+        assert_eq!(kinds(&format!("cat > f <<'END'\n{text}\nEND\ngit push")), Some(vec![Risk::Outward]));
     }
 }
 
@@ -61,7 +62,7 @@ pub fn detecting(input: &[u8]) {
     let (paths, setting) = (Vec::from_iter(given(glob)), Vec::from_iter(given(setting)));
     let detector = Detector { command: given(pattern), paths, input: given(in_input), ..Detector::default() };
     let limiter = Limiter {
-        tariff: Tariff::with_rows(setting.clone()),
+        table: CommandTable::with_rows(setting.clone()),
         allow: setting.clone(),
         production: setting,
         ..Limiter::default()

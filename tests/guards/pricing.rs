@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use flightwake::guard::command_table::CommandTable;
 use flightwake::guard::limiter::{Limiter, Price};
-use flightwake::guard::rules::{Detector, Rule, Rulebook};
-use flightwake::guard::tariff::Tariff;
+use flightwake::guard::rulebook::Rulebook;
+use flightwake::guard::rules::{Detector, Rule};
 use flightwake::guard::{Act, Attempt, shell};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -82,7 +83,7 @@ fn an_allowed_command_covers_no_more_than_it_says() {
 #[test]
 fn a_user_can_teach_the_tariff_a_tool_or_correct_it() {
     let rows = ["outward shipit deploy !--preview", "values shipit -e", "runs in-vm", "free make deploy"];
-    let limiter = Limiter { tariff: Tariff::with_rows(strings(&rows)), ..Limiter::default() };
+    let limiter = Limiter { table: CommandTable::with_rows(strings(&rows)), ..Limiter::default() };
     assert_eq!(kinds(&limiter, "in-vm ./shipit -e live deploy"), "outward");
     assert_eq!(kinds(&limiter, "shipit deploy --preview; make deploy"), "-");
 }
@@ -171,7 +172,7 @@ proptest! {
     #[test]
     fn hostile_commands_rows_and_patterns_are_survived(command in hostile(), other in hostile()) {
         let rows = vec![format!("outward git {other}"), format!("runs cat {other}"), other.clone()];
-        let limiter = Limiter { tariff: Tariff::with_rows(rows), allow: vec![other.clone()], production: vec![other.clone()], ..Limiter::default() };
+        let limiter = Limiter { table: CommandTable::with_rows(rows), allow: vec![other.clone()], production: vec![other.clone()], ..Limiter::default() };
         prop_assert!(price(&limiter, &command).points() <= 9);
         sees(&other, &command);
     }

@@ -9,10 +9,10 @@ use crate::error::Result;
 use crate::flight::Flights;
 use crate::flight::event::{Action, Call};
 use crate::git::{Head, Repo};
+use crate::guard::command_table::Risk;
 use crate::guard::limiter::{Limiter, Price};
 use crate::guard::rules::Rule;
 use crate::guard::shell::Command;
-use crate::guard::tariff::Kind;
 use crate::guard::{Act, Attempt};
 
 /// What the guards make of a call, whatever flight it is in.
@@ -40,10 +40,10 @@ pub fn assess<'a>(repo: &Rc<Repo>, head: &Head, cwd: &Path, call: &'a Call) -> A
     let cwd =
         if cwd.starts_with(flights.worktree()) { cwd.to_owned() } else { cwd.canonicalize().unwrap_or(cwd.to_owned()) };
     if let Act::Shell(script) = &mut act {
-        script.commands.iter_mut().for_each(|command| settle_checkout(command, repo, &cwd));
+        script.commands.iter_mut().for_each(|command| classify_checkout(command, repo, &cwd));
     }
     let attempt = Attempt::new(&call.tool, &call.input, act, &cwd, flights.worktree());
-    settings.look_afield(&attempt);
+    settings.add_other_repositories(&attempt);
     let price = settings.limiter.price(&attempt);
     let prepared = rulebook::prepared(repo, &flights, head);
     let lifted = prepared.as_ref().ok().and_then(|prepared| prepared.book.lifted_by(&attempt));
@@ -52,7 +52,7 @@ pub fn assess<'a>(repo: &Rc<Repo>, head: &Head, cwd: &Path, call: &'a Call) -> A
 }
 
 /// `git checkout NAME` switches branch or throws changes away, and only the repository can say which.
-fn settle_checkout(command: &mut Command, repo: &Repo, cwd: &Path) {
+fn classify_checkout(command: &mut Command, repo: &Repo, cwd: &Path) {
     let ("git", [verb, name], false) = (command.program.as_str(), command.args.as_slice(), command.remote) else {
         return;
     };
@@ -60,8 +60,8 @@ fn settle_checkout(command: &mut Command, repo: &Repo, cwd: &Path) {
         return;
     }
     if repo.commit_named(name).is_ok() {
-        command.effects.kinds.retain(|kind| *kind != Kind::Irreversible);
+        command.effects.kinds.retain(|kind| *kind != Risk::Irreversible);
     } else if cwd.join(&command.directory).join(name).exists() {
-        command.effects.kinds.push(Kind::Irreversible);
+        command.effects.kinds.push(Risk::Irreversible);
     }
 }

@@ -11,10 +11,10 @@ use crate::error::{Error, Result};
 use crate::flight::event::Call;
 use crate::flight::pipeline::Moment;
 use crate::flight::{digest, excerpt, keep_latest};
+use crate::guard::command_table::Risk;
 use crate::guard::limiter::{Limiter, Price};
 use crate::guard::rules::Rule;
 use crate::guard::shell::Command;
-use crate::guard::tariff::Kind;
 use crate::guard::verdict::{Mode, Phase, Severity, Verdict, judge};
 use crate::guard::{Act, Attempt};
 
@@ -36,7 +36,7 @@ pub(super) fn before(moment: &mut Moment<'_>, call: &Call) -> Result<()> {
     let manifests = &moment.flight.state.guards.manifests;
     price
         .charges
-        .retain(|charge| !(is_edit && charge.kind == Kind::Dependency && manifests.contains(&digest(&charge.subject))));
+        .retain(|charge| !(is_edit && charge.kind == Risk::Dependency && manifests.contains(&digest(&charge.subject))));
 
     let denial = reserved(moment, &attempt, lifted)
         .or_else(|| unread(moment, &attempt))
@@ -56,7 +56,8 @@ fn is_allowed_in_halt(attempt: &Attempt) -> bool {
         command.program == "git-flightwake"
             && command.arguments.operands.first().is_some_and(|verb| verb == "checkpoint")
     };
-    let harmless = |command: &Command| command.redirections.is_empty() && (saves(command) || !command.acts());
+    let harmless =
+        |command: &Command| command.redirections.is_empty() && (saves(command) || !command.may_change_something());
     match &attempt.act {
         Act::Shell(script) => {
             !script.cut_short && script.commands.iter().any(saves) && script.commands.iter().all(harmless)
@@ -109,8 +110,8 @@ fn broken_rule(moment: &mut Moment<'_>, rules: &[(Rule, String)]) -> Option<Stri
 
 /// Apart from the filing, so that a rule's one mention is not spent on a call that is then denied.
 fn recall_rules(moment: &mut Moment<'_>, rules: &[(Rule, String)]) {
-    let posture = moment.flight.state.guards.posture();
-    if judge(Severity::Warn, Phase::Before, posture) != Verdict::Advise || rules.is_empty() {
+    let conditions = moment.flight.state.guards.conditions();
+    if judge(Severity::Warn, Phase::Before, conditions) != Verdict::Advise || rules.is_empty() {
         return;
     }
     let (lang, flight, agent) = (moment.lang, &mut moment.flight, &moment.event.subagent);
@@ -133,7 +134,7 @@ fn limit(moment: &mut Moment<'_>, limiter: &Limiter, price: &Price, is_edit: boo
     }
     let guards = &mut moment.flight.state.guards;
     guards.score = score;
-    if let Some(manifest) = price.charges.iter().find(|charge| is_edit && charge.kind == Kind::Dependency) {
+    if let Some(manifest) = price.charges.iter().find(|charge| is_edit && charge.kind == Risk::Dependency) {
         keep_latest(&mut guards.manifests, digest(&manifest.subject), 16);
     }
     let unattended = guards.autonomy.is_some();
@@ -148,9 +149,9 @@ fn limit(moment: &mut Moment<'_>, limiter: &Limiter, price: &Price, is_edit: boo
 }
 
 fn ask_for_claim(moment: &mut Moment<'_>, price: &Price) {
-    let posture = moment.flight.state.guards.posture();
-    let Some(charge) = price.charges.first().filter(|_| price.is_risky() && !posture.in_melee) else { return };
-    if posture.mode == Mode::Strike
+    let conditions = moment.flight.state.guards.conditions();
+    let Some(charge) = price.charges.first().filter(|_| price.is_risky() && !conditions.in_melee) else { return };
+    if conditions.mode == Mode::Strike
         && Claims::of(&moment.repo).open_in(&moment.flight.state.id).is_empty()
         && moment.flight.first_time("no claim")
     {

@@ -119,7 +119,7 @@ fn refuse_open_claims(moment: &mut Moment<'_>) {
     let open = claims::Claims::of(&moment.repo).open_in(&moment.flight.state.id);
     let mut refused = Vec::new();
     for claim in open {
-        let key = ("claim", &claim.action, claim.made, moment.flight.state.guards.posture().in_melee);
+        let key = ("claim", &claim.action, claim.made, moment.flight.state.guards.conditions().in_melee);
         if moment.flight.first_time((key, moment.flight.state.guards.mode == Mode::Cruise))
             && file(
                 &mut moment.flight,

@@ -6,7 +6,7 @@ use super::file;
 use crate::error::{Error, Result};
 use crate::flight::{Flight, State, keep_latest};
 use crate::guard::Finding;
-use crate::guard::verdict::{Mode, Phase, Posture, Severity, Verdict, judge};
+use crate::guard::verdict::{Conditions, Mode, Phase, Severity, Verdict, judge};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Melee {
@@ -30,8 +30,8 @@ impl Melee {
 
     /// The one judgement on all that was held, as if it were one call made now.
     pub fn verdict(&self, flight: &State) -> Verdict {
-        let posture = Posture { in_melee: false, ..flight.guards.posture() };
-        judge(self.worst.unwrap_or(Severity::Note), Phase::Before, posture)
+        let conditions = Conditions { in_melee: false, ..flight.guards.conditions() };
+        judge(self.worst.unwrap_or(Severity::Note), Phase::Before, conditions)
     }
 }
 

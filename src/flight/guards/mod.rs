@@ -30,7 +30,7 @@ pub use words::unreadable_call;
 use super::journal::What;
 use super::{Flight, excerpt};
 use crate::guard::Finding;
-use crate::guard::verdict::{self, Mode, Phase, Posture, Severity, Verdict};
+use crate::guard::verdict::{self, Conditions, Mode, Phase, Severity, Verdict};
 
 /// From this share of its budget, in percent, a flight is told to land.
 const LAND_AT: u64 = 70;
@@ -57,8 +57,8 @@ pub struct State {
 }
 
 impl State {
-    pub fn posture(&self) -> Posture {
-        Posture { mode: self.mode, unattended: self.autonomy.is_some(), in_melee: self.melee.is_some() }
+    pub fn conditions(&self) -> Conditions {
+        Conditions { mode: self.mode, unattended: self.autonomy.is_some(), in_melee: self.melee.is_some() }
     }
 
     /// A halt holds until a person lifts it, but like every denial it binds only an unattended flight.
@@ -81,7 +81,7 @@ fn file(
     observed: &str,
 ) -> Verdict {
     let guards = &mut flight.state.guards;
-    let verdict = verdict::judge(severity, phase, guards.posture());
+    let verdict = verdict::judge(severity, phase, guards.conditions());
     let (part, subject, observed) = (excerpt(part, 40), excerpt(subject, 200), excerpt(observed, 400));
     if guards.parts.len() < MOST_PARTS || guards.parts.contains_key(&part) {
         *guards.parts.entry(part.clone()).or_default() += 1;

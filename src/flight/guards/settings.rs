@@ -8,8 +8,8 @@ use strum::VariantArray;
 use crate::error::Error;
 use crate::git::Repo;
 use crate::guard::Attempt;
+use crate::guard::command_table::{CommandTable, Risk};
 use crate::guard::limiter::Limiter;
-use crate::guard::tariff::{Kind, Tariff};
 use crate::store::team::TeamSettings;
 
 pub struct Settings {
@@ -32,12 +32,12 @@ impl Settings {
             }
         };
         let mut limiter = Limiter {
-            tariff: Tariff::with_rows(repo.config_all("flightwake.tariff")),
+            table: CommandTable::with_rows(repo.config_all("flightwake.tariff")),
             production: team.production(repo),
             allow: repo.config_all("flightwake.allow"),
             ..Limiter::default()
         };
-        for (kind, points) in Kind::VARIANTS.iter().zip(&mut limiter.points) {
+        for (kind, points) in Risk::VARIANTS.iter().zip(&mut limiter.points) {
             *points = number(&format!("points.{kind}"), *points);
         }
         limiter.advise_at = number("adviseAt", limiter.advise_at);
@@ -47,12 +47,12 @@ impl Settings {
     }
 
     pub fn faults(&self) -> impl Iterator<Item = Error> {
-        self.faults.iter().cloned().chain(self.limiter.tariff.faults()).chain(budget().err())
+        self.faults.iter().cloned().chain(self.limiter.table.faults()).chain(budget().err())
     }
 
     /// Adds what other repositories that the call reaches into say is production. They can only lengthen the list.
-    pub fn look_afield(&mut self, attempt: &Attempt) {
-        let paths = attempt.distant_paths();
+    pub fn add_other_repositories(&mut self, attempt: &Attempt) {
+        let paths = attempt.paths_outside_tree();
         let roots =
             paths.iter().take(8).filter_map(|path| Path::new(path).ancestors().find(|dir| dir.join(".git").exists()));
         let mut roots: Vec<_> = roots.collect();

@@ -2,7 +2,7 @@
 
 use crate::entry::pattern;
 use crate::entry::text::ends;
-use crate::guard::prefilter::{self, fold};
+use crate::guard::prefilter::{self, lowercase};
 use crate::store::Cue;
 
 /// How much of each end of a long output is searched.
@@ -27,9 +27,9 @@ fn runs(text: &str) -> impl Iterator<Item = usize> {
 impl Failure {
     pub fn new(command: &str, output: &str) -> Self {
         let output = ends(output, REACH).replace("\r\n", "\n");
-        let (folded, mut present) = (fold(&output), vec![false; 1 << RUN_BITS]);
+        let (folded, mut present) = (lowercase(&output), vec![false; 1 << RUN_BITS]);
         runs(&folded).for_each(|run| present[run] = true);
-        Self { command: fold(command), folded, output, runs: present }
+        Self { command: lowercase(command), folded, output, runs: present }
     }
 
     fn has(&self, folded: &str) -> bool {
@@ -43,7 +43,7 @@ impl Failure {
 
     /// Compiling a pattern costs more than a whole hook, so only one whose literal text is there gets that far.
     fn matches(&self, pattern: &str) -> bool {
-        self.has(&fold(plain_opening(pattern)))
+        self.has(&lowercase(plain_opening(pattern)))
             && prefilter::of_regex(pattern).iter().all(|clause| clause.iter().any(|literal| self.has(literal)))
             && pattern::regex(pattern, false).is_ok_and(|regex| regex.is_match(&self.output))
     }
@@ -71,7 +71,7 @@ impl Failure {
                     Some(text.trim())
                 })
             });
-        let mut texts = quoted.filter(is_distinct).chain(whole).map(fold);
+        let mut texts = quoted.filter(is_distinct).chain(whole).map(lowercase);
         texts.any(|text| self.has(&text) && !self.command.contains(&text))
     }
 }

@@ -52,7 +52,7 @@ fn split_quoted<'a>(text: &'a str, quote: &str, escapes: bool) -> (&'a str, &'a 
     (text, "")
 }
 
-/// The opening words of the first `most` statements. What follows them is data, and may be megabytes of it.
+/// Returns the first words of up to `most` statements. The rest of a statement is data, which may be megabytes long.
 pub fn statements(sql: &str, most: usize) -> Vec<Vec<String>> {
     let tokens = tokens(sql, &["--", "\\"], false);
     let words = |statement: &[Token]| {
@@ -75,7 +75,7 @@ pub fn statements(sql: &str, most: usize) -> Vec<Vec<String>> {
 
 pub struct Call<'a> {
     pub name: &'a str,
-    /// The literal strings that open its arguments.
+    /// The string literals at the start of its arguments.
     strings: Vec<&'a str>,
 }
 

@@ -1,15 +1,15 @@
 //! Lifts here-documents out of a script before it is parsed.
 //!
-//! The grammar misreads several lawful forms (two on a line, a `;` after the marker, a body line that begins like
-//! the terminator) and would then take a body for commands. So `cat <<EOF` becomes `cat < MARKER0`, and a
-//! large body is never parsed at all. Line continuations are joined on the way.
+//! The bash grammar misreads several valid forms (two here-documents on a line, a `;` after the marker, a body line
+//! that begins like the terminator) and would then take a body for commands. So `cat <<EOF` is rewritten to `cat <
+//! MARKER0`, which also means that a large body is never parsed. Line continuations are joined in the same pass.
 
-use super::{DEEPEST, LONGEST};
+use super::limits::{MAX_DEPTH, MAX_PARSED_BYTES};
 
-/// The grammar needs memory in the square of a broken pipeline's length.
-const MOST_PIPES: usize = 4000;
+/// On a pipeline with a syntax error, the parser's memory grows with the square of the pipeline's length.
+const MAX_PIPES: usize = 4000;
 
-/// Opens the name of the file that stands for a here-document.
+/// The prefix of the made-up file name that replaces a here-document.
 pub const MARKER: &str = "flightwake-heredoc-";
 
 #[derive(Debug, Default)]
@@ -26,7 +26,7 @@ struct Pending {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Within {
+enum Enclosure {
     Parentheses,
     Arithmetic,
     DoubleQuotes,
@@ -39,11 +39,11 @@ pub fn lift(source: &str, lifted: &mut Vec<Heredoc>) -> Option<String> {
     let mut pending = Vec::new();
     let (mut rest, mut pipes) = (source, 0);
     while let Some(first) = rest.chars().next() {
-        if within.len() > DEEPEST || script.len() > LONGEST || pipes > MOST_PIPES {
+        if within.len() > MAX_DEPTH || script.len() > MAX_PARSED_BYTES || pipes > MAX_PIPES {
             return None;
         }
         let top = within.last().copied();
-        let in_code = top != Some(Within::DoubleQuotes);
+        let in_code = top != Some(Enclosure::DoubleQuotes);
         let starts_word = script.chars().next_back().is_none_or(|last| " \t\n;&|(".contains(last));
         let mut length = first.len_utf8();
         match first {
@@ -57,18 +57,18 @@ pub fn lift(source: &str, lifted: &mut Vec<Heredoc>) -> Option<String> {
                 continue;
             }
             '\\' => length += rest[1..].chars().next().map_or(0, char::len_utf8),
-            '"' if in_code => within.push(Within::DoubleQuotes),
+            '"' if in_code => within.push(Enclosure::DoubleQuotes),
             '"' => _ = within.pop(),
             '\'' if in_code => length = single_quoted_length(rest, script.ends_with('$')),
             '#' if in_code && starts_word => length = rest.find('\n').unwrap_or(rest.len()),
             '(' if in_code || script.ends_with('$') => {
-                let arithmetic = script.ends_with('(') || top == Some(Within::Arithmetic);
-                within.push(if arithmetic { Within::Arithmetic } else { Within::Parentheses });
+                let arithmetic = script.ends_with('(') || top == Some(Enclosure::Arithmetic);
+                within.push(if arithmetic { Enclosure::Arithmetic } else { Enclosure::Parentheses });
             }
             ')' if in_code => _ = within.pop(),
             '|' if in_code => pipes += 1,
             '<' if rest.starts_with("<<<") => length = 3,
-            '<' if in_code && top != Some(Within::Arithmetic) && rest.starts_with("<<") => {
+            '<' if in_code && top != Some(Enclosure::Arithmetic) && rest.starts_with("<<") => {
                 let strips_tabs = rest[2..].starts_with('-');
                 let marker = rest[2 + usize::from(strips_tabs)..].trim_start_matches([' ', '\t']);
                 let (word, after) = marker.split_at(delimiter_length(marker));

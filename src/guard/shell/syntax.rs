@@ -5,80 +5,82 @@ use std::ops::ControlFlow;
 use tree_sitter::{Node, ParseOptions, Parser, Tree};
 
 use super::heredoc::{self, MARKER};
-use super::{Context, LONGEST, Output, Reader, join};
+use super::limits::MAX_PARSED_BYTES;
+use super::paths::{is_stream, join};
+use super::walker::{Output, Surroundings, Walker};
 
-/// The longest text that a variable or a substitution may stand for, so that `a=$a$a` cannot fill memory.
-const LONGEST_VALUE: usize = 4096;
+/// The longest value that is substituted for a variable or a command, so that `a=$a$a` cannot fill memory.
+const MAX_VALUE_BYTES: usize = 4096;
 
-impl Reader<'_> {
-    pub(super) fn script(&mut self, source: &str, context: &Context) -> Output {
-        self.afford(0).then_some(())?;
-        self.carry(|_| source.len() / 4)?;
+impl Walker<'_> {
+    pub(super) fn script(&mut self, source: &str, context: &Surroundings) -> Output {
+        self.spend_parsing(0).then_some(())?;
+        self.spend_memory(|_| source.len() / 4)?;
         if let Some(words) = plain_words(source) {
-            return self.afford(source.len()).then(|| self.run(words, context)).flatten();
+            return self.spend_parsing(source.len()).then(|| self.visit(words, context)).flatten();
         }
         let Some(source) = heredoc::lift(source, &mut self.heredocs) else {
             self.found.cut_short = true;
             return None;
         };
-        let tree = self.afford(source.len()).then(|| parse(&source)).flatten();
+        let tree = self.spend_parsing(source.len()).then(|| parse(&source)).flatten();
         self.found.cut_short |= tree.is_none();
         self.statement(tree?.root_node(), &source, context)
     }
 
-    fn statement(&mut self, node: Node, source: &str, context: &Context) -> Output {
-        self.carry(|reader| context.weight() + reader.directory.len())?;
-        self.nested(|reader| match node.kind() {
-            "command" => reader.command(node, source, context),
-            "redirected_statement" => reader.redirected(node, source, context),
-            "pipeline" => reader.pipeline(node, source, context),
+    fn statement(&mut self, node: Node, source: &str, context: &Surroundings) -> Output {
+        self.spend_memory(|walker| context.size_in_bytes() + walker.directory.len())?;
+        self.nested(|walker| match node.kind() {
+            "command" => walker.command(node, source, context),
+            "redirected_statement" => walker.redirected(node, source, context),
+            "pipeline" => walker.pipeline(node, source, context),
             "list" => {
                 let items = flattened(node);
                 let (last, earlier) = items.split_last()?;
-                let shared = Context { redirections: Vec::new(), late_args: Vec::new(), ..context.clone() };
-                earlier.iter().for_each(|item| _ = reader.statement(*item, source, &shared));
-                reader.statement(*last, source, context)
+                let shared = Surroundings { redirections: Vec::new(), late_args: Vec::new(), ..context.clone() };
+                earlier.iter().for_each(|item| _ = walker.statement(*item, source, &shared));
+                walker.statement(*last, source, context)
             }
             "subshell" | "command_substitution" | "process_substitution" => {
-                reader.in_subshell(|reader| reader.each_child(node, source, context))
+                walker.in_subshell(|walker| walker.each_child(node, source, context))
             }
             "variable_assignment" => {
-                let assignment = reader.assignment(node, source, context);
+                let assignment = walker.assignment(node, source, context);
                 let (name, value) = assignment.split_once('=')?;
-                reader.variables.insert(name.into(), value.into());
+                walker.variables.insert(name.into(), value.into());
                 None
             }
             "for_statement" => {
-                let values: Vec<_> = field(node, "value").map(|value| reader.word(value, source, context)).collect();
+                let values: Vec<_> = field(node, "value").map(|value| walker.word(value, source, context)).collect();
                 if let Some(name) = node.child_by_field_name("variable") {
-                    reader.variables.insert(text(name, source).into(), values.join(" "));
+                    walker.variables.insert(text(name, source).into(), values.join(" "));
                 }
-                reader.statement(node.child_by_field_name("body")?, source, context)
+                walker.statement(node.child_by_field_name("body")?, source, context)
             }
             "function_definition" => {
                 let (name, body) = (node.child_by_field_name("name")?, node.child_by_field_name("body")?);
-                reader.functions.insert(text(name, source).into(), text(body, source).into());
+                walker.functions.insert(text(name, source).into(), text(body, source).into());
                 None
             }
-            _ => reader.each_child(node, source, context),
+            _ => walker.each_child(node, source, context),
         })
     }
 
-    fn each_child(&mut self, node: Node, source: &str, context: &Context) -> Output {
+    fn each_child(&mut self, node: Node, source: &str, context: &Surroundings) -> Output {
         let outputs: Vec<_> = children(node).filter_map(|child| self.statement(child, source, context)).collect();
         let length = outputs.iter().map(|output| output.len()).sum();
         match outputs.as_slice() {
             [] | [_] => outputs.into_iter().next(),
-            _ => self.afford(length).then(|| outputs.join("\n").into()),
+            _ => self.spend_parsing(length).then(|| outputs.join("\n").into()),
         }
     }
 
-    fn pipeline(&mut self, node: Node, source: &str, context: &Context) -> Output {
+    fn pipeline(&mut self, node: Node, source: &str, context: &Surroundings) -> Output {
         let stages = flattened(node);
         let mut output = None;
         let mut feeding = 0..0;
         for (index, stage) in stages.iter().enumerate() {
-            let mut own = if index + 1 == stages.len() { context.clone() } else { context.beside() };
+            let mut own = if index + 1 == stages.len() { context.clone() } else { context.with_own_streams() };
             own.input = if index == 0 { context.input.clone() } else { output.or(own.input) };
             let start = self.found.commands.len();
             output = self.statement(*stage, source, &own);
@@ -91,26 +93,26 @@ impl Reader<'_> {
         output
     }
 
-    fn redirected(&mut self, node: Node, source: &str, context: &Context) -> Output {
+    fn redirected(&mut self, node: Node, source: &str, context: &Surroundings) -> Output {
         let mut context = context.clone();
         let body = node.child_by_field_name("body");
-        // The grammar hangs the redirection of `cd x && a > f` on the whole list, but `f` is opened after the `cd`,
+        // The grammar attaches the redirection of `cd x && a > f` to the whole list, but `f` is opened after the `cd`,
         // and only for `a`.
         let mut items =
             body.map_or(Vec::new(), |body| if body.kind() == "list" { flattened(body) } else { vec![body] });
         let last = items.pop();
-        let shared = Context { input: context.input.clone(), ..context.beside() };
+        let shared = Surroundings { input: context.input.clone(), ..context.with_own_streams() };
         items.into_iter().for_each(|item| _ = self.statement(item, source, &shared));
         for redirect in children(node).filter(|child| Some(*child) != body) {
             self.redirect(redirect, source, &mut context);
         }
         match last {
             Some(last) => self.statement(last, source, &context),
-            None => self.run(Vec::new(), &context),
+            None => self.visit(Vec::new(), &context),
         }
     }
 
-    fn redirect(&mut self, node: Node, source: &str, context: &mut Context) {
+    fn redirect(&mut self, node: Node, source: &str, context: &mut Surroundings) {
         let targets = children(node).filter(|child| child.kind() != "file_descriptor");
         let mut words: Vec<_> = targets.map(|target| self.word(target, source, context)).collect();
         if words.is_empty() {
@@ -126,30 +128,30 @@ impl Reader<'_> {
         } else if target == "-" && !operator.starts_with(">&") {
             // A dash means standard output to many programs, but to the shell it is a file.
             context.redirections.push("./-".into());
-        } else if !(super::is_stream(&target) || operator.starts_with(">&") && target.parse::<u32>().is_ok()) {
+        } else if !(is_stream(&target) || operator.starts_with(">&") && target.parse::<u32>().is_ok()) {
             context.redirections.push(target);
         }
     }
 
-    fn heredoc(&mut self, marker: &str, context: &Context) -> Output {
+    fn heredoc(&mut self, marker: &str, context: &Surroundings) -> Output {
         let nth = marker.strip_prefix(MARKER)?.parse().ok().filter(|&nth: &usize| nth < self.heredocs.len())?;
-        self.carry(|reader| reader.heredocs[nth].body.len() / 4)?;
+        self.spend_memory(|walker| walker.heredocs[nth].body.len() / 4)?;
         let heredoc = &self.heredocs[nth];
         let (body, expands): (std::rc::Rc<str>, _) = (heredoc.body.as_str().into(), heredoc.expands);
         if expands && (body.contains("$(") || body.contains('`')) {
             // A body expands as if in double quotes, so it is read as the value of a variable.
             let quoted = format!("_=\"{}\"", substitutions_only(&body));
-            self.nested(|reader| reader.script(&quoted, &context.beside()));
+            self.nested(|walker| walker.script(&quoted, &context.with_own_streams()));
         }
         Some(body)
     }
 
     pub(super) fn file(&mut self, path: &str) -> Output {
-        self.carry(|reader| reader.directory.len())?;
+        self.spend_memory(|walker| walker.directory.len())?;
         self.files.get(&join(&self.directory, path)).cloned()
     }
 
-    fn command(&mut self, node: Node, source: &str, context: &Context) -> Output {
+    fn command(&mut self, node: Node, source: &str, context: &Surroundings) -> Output {
         let mut context = context.clone();
         let late_args = std::mem::take(&mut context.late_args);
         let mut words = Vec::new();
@@ -171,10 +173,10 @@ impl Reader<'_> {
         }
         words.append(&mut context.late_args);
         words.extend(late_args);
-        self.run(words, &context)
+        self.visit(words, &context)
     }
 
-    fn assignment(&mut self, node: Node, source: &str, context: &Context) -> String {
+    fn assignment(&mut self, node: Node, source: &str, context: &Surroundings) -> String {
         let name = node.child_by_field_name("name").map_or("", |name| text(name, source));
         let value = node.child_by_field_name("value").map(|value| self.word(value, source, context));
         format!("{name}={}", value.unwrap_or_default())
@@ -183,7 +185,7 @@ impl Reader<'_> {
     /// The value of `$name` or `${name}`, if the script has set it.
     fn value(&self, expansion: Node, source: &str) -> Option<&String> {
         let name = text(expansion, source).trim_matches(['$', '{', '}', ' ']);
-        self.variables.get(name).filter(|value| value.len() <= LONGEST_VALUE)
+        self.variables.get(name).filter(|value| value.len() <= MAX_VALUE_BYTES)
     }
 
     /// Whether a word stands for several: an unquoted variable whose value is known, or `"$@"`.
@@ -192,35 +194,36 @@ impl Reader<'_> {
     }
 
     /// A word with its quotes removed. What cannot be known stays as it was typed.
-    fn word(&mut self, node: Node, source: &str, context: &Context) -> String {
+    fn word(&mut self, node: Node, source: &str, context: &Surroundings) -> String {
         let raw = text(node, source);
-        self.nested(|reader| match node.kind() {
+        self.nested(|walker| match node.kind() {
             "word" => unescape(raw, |next| !next.is_alphanumeric()),
             "raw_string" => inside(raw, 1).into(),
             "ansi_c_string" => unescape(&inside(raw, 2).replace("\\n", "\n").replace("\\t", "\t"), |_| true),
             "concatenation" | "translated_string" => {
-                children(node).map(|part| reader.word(part, source, context)).collect()
+                children(node).map(|part| walker.word(part, source, context)).collect()
             }
-            "string" => reader.double_quoted(node, source, context),
-            "simple_expansion" | "expansion" if reader.value(node, source).is_some() => {
-                let value = reader.value(node, source).cloned().unwrap_or_default();
-                if reader.afford(value.len()) { value } else { raw.into() }
+            "string" => walker.double_quoted(node, source, context),
+            "simple_expansion" | "expansion" if walker.value(node, source).is_some() => {
+                let value = walker.value(node, source).cloned().unwrap_or_default();
+                if walker.spend_parsing(value.len()) { value } else { raw.into() }
             }
-            "command_substitution" => match reader.statement(node, source, &context.beside()) {
-                Some(output) if output.len() <= LONGEST_VALUE => output.trim_end().into(),
+            "command_substitution" => match walker.statement(node, source, &context.with_own_streams()) {
+                Some(output) if output.len() <= MAX_VALUE_BYTES => output.trim_end().into(),
                 _ => raw.into(),
             },
             kind => {
                 // `<(…)` is the name of a file that holds what is printed.
-                let output =
-                    reader.statement(node, source, &context.beside()).filter(|_| kind == "process_substitution");
-                reader.files.extend(output.map(|text| (join(&reader.directory, raw), text)));
+                let output = walker
+                    .statement(node, source, &context.with_own_streams())
+                    .filter(|_| kind == "process_substitution");
+                walker.files.extend(output.map(|text| (join(&walker.directory, raw), text)));
                 raw.into()
             }
         })
     }
 
-    fn double_quoted(&mut self, node: Node, source: &str, context: &Context) -> String {
+    fn double_quoted(&mut self, node: Node, source: &str, context: &Surroundings) -> String {
         let literal = |from, to| unescape(source.get(from..to).unwrap_or_default(), |next| "$`\"\\".contains(next));
         let mut word = String::new();
         let mut at = node.start_byte() + 1;
@@ -235,9 +238,9 @@ impl Reader<'_> {
     }
 }
 
-/// The words of a command that has no syntax in it, as most have. This spares starting the parser.
+/// Splits a command that has no shell syntax, which is the usual case, without starting the parser.
 fn plain_words(source: &str) -> Option<Vec<String>> {
-    let plain = source.len() <= LONGEST
+    let plain = source.len() <= MAX_PARSED_BYTES
         && source.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -_./:,@+%=".contains(&byte));
     let words: Vec<String> = plain.then(|| source.split_ascii_whitespace().map(String::from).collect())?;
     (!words.first()?.contains('=')).then_some(words)

@@ -1,30 +1,34 @@
 //! Records one simple command, and follows it into whatever it runs in turn.
 
-use super::{CALL, Command, Context, Output, Reader, SQL, embedded, join};
-use super::{COMMAND_WEIGHT, TOO_MANY, weight};
-use crate::guard::tariff::{Arguments, Directive, Kind, Tool};
+use super::embedded;
+use super::limits::{COMMAND_OVERHEAD, MAX_COMMANDS};
+use super::paths::join;
+use super::script::{CALL, Command, SQL};
+use super::walker::{Output, Surroundings, Walker, size_in_bytes};
+use crate::guard::command_table::{Arguments, Directive, Risk, Tool};
 
-/// What a wrapper hands on.
+/// What a wrapper runs.
 enum Inner {
     Words(Vec<String>),
     Script(String),
-    /// A script that was the wrapper's input, and so is not its own.
+    /// A script read from the wrapper's standard input. Its commands do not inherit that input.
     Input(std::rc::Rc<str>),
 }
 
-impl Reader<'_> {
-    pub(super) fn run(&mut self, words: Vec<String>, context: &Context) -> Output {
-        self.carry(|reader| {
-            // Any word may be a path from the directory, and a command is judged with its wrappers' words.
-            let paths = reader.directory.len() * (1 + words.len() + context.redirections.len());
-            let outer = context.wrapper.iter().flat_map(|&at| reader.found.lineage(&reader.found.commands[at]));
+impl Walker<'_> {
+    pub(super) fn visit(&mut self, words: Vec<String>, context: &Surroundings) -> Output {
+        self.spend_memory(|walker| {
+            // This bounds later work too: any word may be joined to the directory, and a command is checked together
+            // with its wrappers' words.
+            let paths = walker.directory.len() * (1 + words.len() + context.redirections.len());
+            let outer = context.wrapper.iter().flat_map(|&at| walker.found.lineage(&walker.found.commands[at]));
             let outer: usize = outer.map(|wrapper| 8 * (wrapper.args.len() + wrapper.environment.len())).sum();
-            COMMAND_WEIGHT + weight(&words) + context.weight() + paths + outer
+            COMMAND_OVERHEAD + size_in_bytes(&words) + context.size_in_bytes() + paths + outer
         })?;
-        self.nested(|reader| reader.run_here(words, context.clone()))
+        self.nested(|walker| walker.visit_command(words, context.clone()))
     }
 
-    fn run_here(&mut self, mut words: Vec<String>, mut context: Context) -> Output {
+    fn visit_command(&mut self, mut words: Vec<String>, mut context: Surroundings) -> Output {
         let assignments = words.iter().take_while(|word| is_assignment(word)).count();
         context.environment.extend(words.drain(..assignments));
         let name = if words.is_empty() { String::new() } else { words.remove(0) };
@@ -41,7 +45,7 @@ impl Reader<'_> {
             program = self.git_program(&mut words);
         }
         let tool = self.tool(&program);
-        let mut inner = self.unwrap(&tool, &mut words, &context);
+        let mut inner = self.take_inner_commands(&tool, &mut words, &context);
         inner.extend(self.file(&name).filter(|_| name.contains('/')).map(Inner::Input));
         let arguments = Arguments::parse(&words, &tool);
         if tool.is_free(&arguments) {
@@ -54,13 +58,13 @@ impl Reader<'_> {
         // An interpreter does more than the few calls that are recognised in its code.
         let wraps = !inner.is_empty() && !tool.is(Directive::Code, &arguments);
         if context.remote && !(wraps || effects.only_reads) || context.remote && !context.redirections.is_empty() {
-            effects.kinds.push(Kind::Outward);
+            effects.kinds.push(Risk::Outward);
         }
-        let within = Context {
+        let within = Surroundings {
             input: context.input.clone(),
             wrapper: Some(self.found.commands.len()),
             remote: context.remote || tool.is(Directive::Remote, &arguments),
-            ..Context::default()
+            ..Surroundings::default()
         };
         let command = Command {
             program,
@@ -76,25 +80,25 @@ impl Reader<'_> {
             wraps,
             remote: context.remote,
         };
-        let output = self.follow(&command, context.input);
+        let output = self.simulate(&command, context.input);
         let index = self.found.commands.len();
         if let Some(wrapper) = command.wrapper {
             self.found.commands[wrapper].first_inner.get_or_insert(index);
         }
         self.found.commands.push(command);
-        inner.into_iter().map(|inner| self.run_inner(inner, &within)).fold(output, Option::or)
+        inner.into_iter().map(|inner| self.visit_inner(inner, &within)).fold(output, Option::or)
     }
 
-    fn run_inner(&mut self, inner: Inner, context: &Context) -> Output {
-        self.carry(|reader| reader.directory.len())?;
-        self.in_subshell(|reader| {
+    fn visit_inner(&mut self, inner: Inner, context: &Surroundings) -> Output {
+        self.spend_memory(|walker| walker.directory.len())?;
+        self.in_subshell(|walker| {
             if context.remote {
-                reader.directory.clear();
+                walker.directory.clear();
             }
             match inner {
-                Inner::Words(words) => reader.run(words, context),
-                Inner::Script(script) => reader.script(&script, context),
-                Inner::Input(script) => reader.script(&script, &context.beside()),
+                Inner::Words(words) => walker.visit(words, context),
+                Inner::Script(script) => walker.script(&script, context),
+                Inner::Input(script) => walker.script(&script, &context.with_own_streams()),
             }
         })
     }
@@ -118,7 +122,7 @@ impl Reader<'_> {
         guess.filter(|guess| self.tool(guess).is_known()).unwrap_or_else(|| base.into())
     }
 
-    /// `git flightwake …` runs the program `git-flightwake`, and so on for any that the tariff knows.
+    /// `git flightwake …` runs the program `git-flightwake`, and so on for any that the command table knows.
     fn git_program(&mut self, words: &mut Vec<String>) -> String {
         let subcommand = Arguments::parse(words, &self.tool("git")).positions.first().copied();
         match subcommand.map(|at| (at, format!("git-{}", words[at]))) {
@@ -130,8 +134,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Takes from `words` the commands that they hold, leaving the wrapper's own.
-    fn unwrap(&mut self, tool: &Tool, words: &mut Vec<String>, context: &Context) -> Vec<Inner> {
+    /// Removes the commands that a wrapper runs from `words` and returns them. The wrapper's own arguments stay.
+    fn take_inner_commands(&mut self, tool: &Tool, words: &mut Vec<String>, context: &Surroundings) -> Vec<Inner> {
         let arguments = Arguments::parse(words, tool);
         let input = || context.input.clone().map(Inner::Input);
         if let Some(pattern) = tool.matching(Directive::ScriptOption, &arguments).next() {
@@ -180,16 +184,16 @@ impl Reader<'_> {
     }
 
     /// The statements and calls in what a database client or an interpreter is given.
-    fn embedded(&mut self, program: &str, tool: &Tool, arguments: &Arguments, context: &Context) -> Vec<Inner> {
+    fn embedded(&mut self, program: &str, tool: &Tool, arguments: &Arguments, context: &Surroundings) -> Vec<Inner> {
         let (sql, code) = (tool.is(Directive::Sql, arguments), tool.is(Directive::Code, arguments));
         let mut inner = Vec::new();
         if tool.is(Directive::Lines, arguments)
             && arguments.operands.is_empty()
-            && self.afford(context.input.as_ref().map_or(0, |input| input.len() / 16))
+            && self.spend_parsing(context.input.as_ref().map_or(0, |input| input.len() / 16))
         {
             let lines = context.input.iter().flat_map(|input| input.lines()).filter(|line| !line.trim().is_empty());
             let words = |line: &str| [program].into_iter().chain(line.split_whitespace()).map(String::from).collect();
-            inner.extend(lines.take(TOO_MANY).map(|line| Inner::Words(words(line))));
+            inner.extend(lines.take(MAX_COMMANDS).map(|line| Inner::Words(words(line))));
         }
         if !sql && !code {
             return inner;
@@ -199,12 +203,12 @@ impl Reader<'_> {
         let texts = given.map(|word| self.file(word).unwrap_or_else(|| word.as_str().into()));
         for text in texts.chain(context.input.clone()).collect::<Vec<_>>() {
             // Scanning is far cheaper than parsing, but one text can be given to any number of commands.
-            if !self.afford(text.len() / 16) {
+            if !self.spend_parsing(text.len() / 16) {
                 break;
             }
             let named = |program: &str, words| Inner::Words([vec![program.to_string()], words].concat());
             if sql && text.contains(char::is_whitespace) {
-                inner.extend(embedded::statements(&text, TOO_MANY).into_iter().map(|words| named(SQL, words)));
+                inner.extend(embedded::statements(&text, MAX_COMMANDS).into_iter().map(|words| named(SQL, words)));
             }
             for call in code.then(|| embedded::calls(&text)).into_iter().flatten() {
                 let words = vec![program.to_string(), call.name.into()];
@@ -218,8 +222,8 @@ impl Reader<'_> {
         inner
     }
 
-    /// Keeps track of what `command` changes for those after it, and gives what it prints.
-    fn follow(&mut self, command: &Command, input: Output) -> Output {
+    /// Tracks the directory and files that `command` changes for later commands, and returns what it prints.
+    fn simulate(&mut self, command: &Command, input: Output) -> Output {
         let operands = &command.arguments.operands;
         let output: Output = match (command.program.as_str(), operands.as_slice()) {
             ("cd" | "pushd" | "Set-Location", [directory, ..]) if directory != "-" => {
@@ -253,7 +257,7 @@ impl Reader<'_> {
     }
 }
 
-/// A command that is run on names which cannot be known. `{}` stands for them.
+/// A command that `xargs` or `find -exec` runs on unknown names. `{}` stands for those names.
 fn on_each(mut words: Vec<String>) -> Inner {
     if !words.iter().any(|word| word.contains("{}")) {
         words.push("{}".into());

@@ -1,11 +1,11 @@
-//! The patterns of the tariff, such as `push ... +* !-n|--dry-run`.
+//! The patterns of the table, such as `push ... +* !-n|--dry-run`.
 //!
 //! A word with a dash is an option that must be given, anywhere; `--opt=GLOB` also asks for its value. Any other
 //! word is the next operand. `a|b` is either, `!` negates, `...` skips operands and `$` says that none is left.
 
 use gix::glob::wildmatch::Mode;
 
-use super::Arguments;
+use super::arguments::Arguments;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pattern<'a>(pub &'a str);
@@ -19,7 +19,7 @@ impl<'a> Pattern<'a> {
         self.words().filter(|word| !word.starts_with(['-', '!']))
     }
 
-    /// How many operands it names by position.
+    /// How many operands the pattern names before any `...` or `$`.
     pub fn leading_operands(self) -> usize {
         self.operand_words().take_while(|word| !matches!(*word, "..." | "$")).count()
     }
@@ -97,13 +97,13 @@ fn is_remote(text: &str) -> bool {
     text.split_once(':').is_some_and(|(host, _)| host.len() > 1 && !host.contains('/')) && !is_loopback(text)
 }
 
-/// Something to fetch, as opposed to this project or a file built from it.
+/// Whether `text` names a package to download, and not this project or a file built from it.
 fn is_package(text: &str) -> bool {
     let built = [".whl", ".tar.gz", ".tgz", ".gem", ".txt"].iter().any(|suffix| text.ends_with(suffix));
     text.contains("://") || !(text.is_empty() || text.starts_with(['.', '/', '~']) || text.ends_with('/') || built)
 }
 
-/// A file rather than a branch: `src/a.rs` and `.`, but not `release/1.2` or `v1.x`.
+/// Whether `text` looks like a file and not a branch: `src/a.rs` and `.` do, `release/1.2` and `v1.x` do not.
 fn is_path(text: &str) -> bool {
     let has_extension = text.rsplit_once('.').is_some_and(|(stem, extension)| {
         (1..=5).contains(&extension.len())

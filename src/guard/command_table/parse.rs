@@ -1,16 +1,8 @@
-//! Splits a command's words into options and operands, as its own tool would.
+//! Splits a command's words into options and operands, as the program itself would.
 
-use super::{Directive, Tool};
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Arguments {
-    pub operands: Vec<String>,
-    /// Where each operand stands among the words.
-    pub positions: Vec<usize>,
-    /// Each option with its dashes, and its value. `-rf` is two.
-    pub options: Vec<(String, Option<String>)>,
-    pub(super) caseless: bool,
-}
+use super::arguments::Arguments;
+use super::row::Directive;
+use super::tool::Tool;
 
 impl Arguments {
     pub fn parse(words: &[String], tool: &Tool) -> Self {
@@ -65,9 +57,5 @@ impl Arguments {
             row.words().next().is_some_and(|first| first.starts_with(['-', '+']) || in_scope(first))
                 && row.words().any(|name| name == option || self.caseless && name.eq_ignore_ascii_case(option))
         })
-    }
-
-    pub fn has(&self, option: &str) -> bool {
-        self.options.iter().any(|(name, _)| name == option)
     }
 }
