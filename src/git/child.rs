@@ -6,7 +6,6 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
-use super::Repo;
 use crate::error::{Error, Result};
 
 /// A `git` command being put together.
@@ -14,18 +13,6 @@ pub struct Git {
     command: Command,
     input: Vec<u8>,
     deadline: Option<Duration>,
-}
-
-impl Repo {
-    /// `git`, in this repository, from the root of its work tree.
-    pub fn git(&self) -> Git {
-        // In a hook these variables may be relative to a directory that we have left.
-        let git = Git::at(self.root().unwrap_or(self.git_dir())).env("GIT_DIR", self.git_dir());
-        match self.root() {
-            Some(root) => git.env("GIT_WORK_TREE", root),
-            None => git,
-        }
-    }
 }
 
 impl Git {

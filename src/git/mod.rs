@@ -16,15 +16,13 @@ mod ref_name;
 mod reflog;
 mod refs;
 pub mod reftable;
+mod repo;
 mod salvage;
 mod shallow;
 pub mod sharing;
 pub mod transfer;
 mod url;
 pub mod worktree;
-
-use std::cell::RefCell;
-use std::path::{Path, PathBuf};
 
 pub use branch_id::BRANCH_ID_KEY;
 pub use change::FileChange;
@@ -37,175 +35,6 @@ pub use process::Process;
 pub use ref_name::{ref_bytes, ref_text};
 pub use reflog::Move;
 pub use refs::{Head, WriteLock};
+pub use repo::Repo;
 pub use salvage::RefState;
 pub use url::RemoteUrl;
-
-use crate::error::{Error, Result};
-
-const PACK_CACHE_BYTES: usize = 16 << 20;
-
-pub struct Repo {
-    gix: gix::Repository,
-    reftable: bool,
-    common_dir: PathBuf,
-    packed_refs: packed_refs::PackedRefs,
-    /// The commits that [`Self::ref_state`] has found readable.
-    intact_tips: RefCell<Vec<Oid>>,
-}
-
-impl Repo {
-    /// Finds the repository around `dir` as git would, honouring `GIT_DIR` and `safe.directory`.
-    pub fn discover(dir: &Path) -> Result<Self> {
-        let open = |trust: Option<gix::sec::Trust>| {
-            gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
-                dir,
-                Default::default(),
-                |options, _| {
-                    let options = options.bail_if_untrusted(true).cli_overrides(settings_from_command_line());
-                    if trust.is_some() { options.with_enforced_trust(trust) } else { options }
-                },
-            )
-        };
-        let found = match open(None) {
-            Err(_) if is_declared_safe_for_this_command(dir) => open(Some(gix::sec::Trust::Full)),
-            found => found,
-        };
-        let mut gix = found.map_err(|error| explain_discovery(dir, error.into()))?.to_thread_local();
-        gix.make_paths_absolute()?;
-        // Whatever is written through gix stays in memory. A `Batch` puts it on disk.
-        gix.objects.enable_object_memory();
-        // Without its `max-performance` feature gix sets no cache, and unpacks a whole chain of deltas for each object.
-        gix.objects
-            .set_pack_cache(|| Box::new(gix::odb::pack::cache::lru::StaticLinkedList::<64>::new(PACK_CACHE_BYTES)));
-        let reftable = gix.config_snapshot().string("extensions.refStorage").is_some_and(|name| name == "reftable");
-        let common_dir = gix::path::normalize(gix.common_dir().into(), gix.current_dir())
-            .map_or_else(|| gix.common_dir().to_owned(), |path| path.components().collect());
-        for git_dir in [&common_dir, gix.git_dir()] {
-            sharing::register(git_dir, gix.refs.shared_repository_permissions);
-        }
-        Ok(Self { gix, reftable, common_dir, packed_refs: Default::default(), intact_tips: RefCell::default() })
-    }
-
-    /// For reading objects. Refs must go through this type's own methods, which also know reftable.
-    pub fn gix(&self) -> &gix::Repository {
-        &self.gix
-    }
-
-    /// The root of the work tree; none in a bare repository.
-    pub fn root(&self) -> Option<&Path> {
-        self.gix.workdir()
-    }
-
-    /// This worktree's git dir.
-    pub fn git_dir(&self) -> &Path {
-        self.gix.git_dir()
-    }
-
-    /// The git dir that all worktrees share.
-    pub fn common_dir(&self) -> &Path {
-        &self.common_dir
-    }
-
-    /// Where the index and the journal live. It may not exist yet.
-    pub fn private_dir(&self) -> PathBuf {
-        self.common_dir.join("flightwake")
-    }
-
-    /// A path as typed in the current directory, as a path from the root with forward slashes.
-    pub fn path_from_root(&self, typed: &str) -> Result<String> {
-        let path = self.gix.normalize_path(typed).map_err(|_| {
-            Error::new(format!("'{typed}' is outside the repository")).hint("give a path inside the work tree")
-        })?;
-        Ok(path.to_string())
-    }
-
-    pub fn config(&self, key: &str) -> Option<String> {
-        self.gix.config_snapshot().string(key).map(|value| value.to_string())
-    }
-
-    /// Every value of a key that may be given many times.
-    pub fn config_all(&self, key: &str) -> Vec<String> {
-        let values = self.gix.config_snapshot().plumbing().strings(key).unwrap_or_default();
-        values.iter().map(ToString::to_string).collect()
-    }
-
-    pub fn config_bool(&self, key: &str) -> Result<Option<bool>> {
-        self.gix.config_snapshot().try_boolean(key).map_err(|_| bad_setting(key, "true or false", "true"))
-    }
-
-    pub fn config_number(&self, key: &str) -> Result<Option<u64>> {
-        let bad = || bad_setting(key, "a whole number", "NUMBER");
-        let value = self.gix.config_snapshot().try_integer(key).map_err(|_| bad())?;
-        value.map(|number| u64::try_from(number).map_err(|_| bad())).transpose()
-    }
-
-    pub fn remote_names(&self) -> Vec<String> {
-        self.gix.remote_names().iter().map(ToString::to_string).collect()
-    }
-
-    /// The names of the hooks that the config sets for an event, in the order in which git runs them.
-    pub fn hooks_configured_for(&self, event: &str) -> Vec<String> {
-        let config = self.gix.config_snapshot();
-        let sections = config.plumbing().sections_by_name("hook").into_iter().flatten();
-        let for_event = sections.filter(|section| section.values("event").iter().any(|value| *value == event));
-        for_event.filter_map(|section| section.header().subsection_name().map(ToString::to_string)).collect()
-    }
-
-    /// Whether it was cloned with a filter, and may lack objects that the remote has.
-    pub fn is_partial(&self) -> bool {
-        let is_promisor = |name: &String| self.config(&format!("remote.{name}.promisor")).is_some();
-        self.remote_names().iter().any(is_promisor) || self.config("extensions.partialClone").is_some()
-    }
-
-    /// Whether a rebase, `am` or series of cherry-picks is under way in this worktree.
-    pub fn is_replaying(&self) -> bool {
-        ["rebase-merge", "rebase-apply", "sequencer"].iter().any(|name| self.git_dir().join(name).exists())
-    }
-
-    /// The commit that a revision such as `HEAD~2` names.
-    pub fn commit_named(&self, revision: &str) -> Result<Oid> {
-        let spec = format!("{revision}^{{commit}}");
-        let found = if self.reftable {
-            let printed = self.git().args(["rev-parse", "--verify", "--quiet", "--end-of-options", &spec]).text();
-            printed.ok().and_then(|text| text.parse().ok())
-        } else {
-            self.gix.rev_parse_single(spec.as_str()).ok().map(|id| id.detach().into())
-        };
-        found.ok_or_else(|| {
-            Error::new(format!("'{revision}' names no commit")).hint("list commits with `git log --oneline`")
-        })
-    }
-}
-
-/// What `git -c key=value` hands on to the programs that it starts, which gix does not read.
-fn settings_from_command_line() -> Vec<String> {
-    std::env::var("GIT_CONFIG_PARAMETERS").ok().and_then(|quoted| shlex::split(&quoted)).unwrap_or_default()
-}
-
-/// gix reads `safe.directory` from files only. Where it was given with `-c` or `GIT_CONFIG_KEY_<n>`, git decides.
-fn is_declared_safe_for_this_command(dir: &Path) -> bool {
-    let is_given = std::env::vars_os().any(|(name, value)| {
-        name.to_string_lossy().starts_with("GIT_CONFIG_")
-            && value.to_string_lossy().to_lowercase().contains("safe.directory")
-    });
-    is_given && child::Git::at(dir).args(["rev-parse", "--git-dir"]).text().is_ok()
-}
-
-fn bad_setting(key: &str, expected: &str, example: &str) -> Error {
-    Error::new(format!("the setting {key} must be {expected}")).hint(format!("git config {key} {example}"))
-}
-
-fn explain_discovery(dir: &Path, error: Error) -> Error {
-    let reason = error.message.to_lowercase();
-    if reason.contains("unsafe") || reason.contains("trust") {
-        let dir = std::path::absolute(dir).unwrap_or_else(|_| dir.to_owned());
-        let root = dir.ancestors().find(|dir| dir.join(".git").exists()).unwrap_or(&dir).to_string_lossy();
-        let quoted = shlex::try_quote(&root).unwrap_or_default();
-        Error::new(format!("git calls the repository at {root} unsafe, because someone else owns it"))
-            .hint(format!("if you trust it: git config --global --add safe.directory {quoted}"))
-    } else if reason.contains("could not find a git repository") || reason.contains("does not appear to be a git") {
-        Error::new("not a git repository").hint("change to one, or create one with `git init`")
-    } else {
-        Error::new(format!("cannot open the repository: {}", error.message)).hint("see what `git status` says")
-    }
-}

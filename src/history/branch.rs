@@ -7,12 +7,9 @@
 use std::time::SystemTime;
 
 use super::History;
-use super::graph::Graph;
-use super::ranges::Ranges;
 use crate::entry::{Anchor, Key};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
-use crate::store::Store;
 
 impl History {
     /// The ids that git's config gives the branch, oldest first.
@@ -133,16 +130,6 @@ impl History {
         let last = moves.into_iter().rfind(|step| !step.message.starts_with("Branch: renamed"));
         last.is_some_and(|step| step.to == commit && (step.is_commit() || step.message.contains("Merge made")))
     }
-}
-
-/// What the anchor's branch reaches now, here or else on the remote.
-pub(super) fn reach_of_branch(store: &Store, anchor: &Anchor) -> Result<Ranges> {
-    let Some(branch) = &anchor.branch else { return Ok(Ranges::default()) };
-    let mut tip = store.repo().resolve(&format!("refs/heads/{branch}"))?;
-    if let (None, Some(remote)) = (tip, store.remote()) {
-        tip = store.repo().resolve(&remote.tracking(branch))?;
-    }
-    Graph(store).reach_of(tip)
 }
 
 /// The mark of the ids of branches that have early entries.

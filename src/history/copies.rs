@@ -6,11 +6,10 @@
 
 use std::collections::BTreeSet;
 
-use super::branch::reach_of_branch;
 use super::fingerprint::{Change, identity_of};
-use super::graph::Graph;
+use super::graph::{Graph, reach_of_branch};
 use super::ranges::Ranges;
-use super::watch::Role;
+use super::watched_commits::Role;
 use crate::entry::{Anchor, ChangeKey, Key, Print};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Oid};

@@ -12,6 +12,7 @@
 use std::collections::HashSet;
 
 use super::ranges::Ranges;
+use crate::entry::Anchor;
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::Oid;
 use crate::store::{Progress, Store};
@@ -127,6 +128,16 @@ impl Graph<'_> {
         db.execute("INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
         Ok(run)
     }
+}
+
+/// What the anchor's branch reaches now, here or else on the remote.
+pub(super) fn reach_of_branch(store: &Store, anchor: &Anchor) -> Result<Ranges> {
+    let Some(branch) = &anchor.branch else { return Ok(Ranges::default()) };
+    let mut tip = store.repo().resolve(&format!("refs/heads/{branch}"))?;
+    if let (None, Some(remote)) = (tip, store.remote()) {
+        tip = store.repo().resolve(&remote.tracking(branch))?;
+    }
+    Graph(store).reach_of(tip)
 }
 
 fn damaged() -> Error {

@@ -1,120 +1,39 @@
-//! The store as seen from one commit: what holds there, which STATE is current, and how far it lags.
+//! The store as seen from one commit: which entries are in force there, which STATE is current, and how far it lags.
+//!
+//! These words are used throughout the folder:
+//!
+//! - An entry's *anchor* says where it was written: the commit, the branch, and that branch's own commits.
+//! - An entry *holds* in a history that contains its anchor's commit, or a *copy* of it made by a rebase, a squash or a
+//!   cherry-pick.
+//! - A commit's *reach* is the set of that commit and all its ancestors.
+//! - The *main line* is the branch that others are merged into. An anchor that was written on it has `trunk` set.
+//! - An anchor's *floors* are the commits that its own commits sit on, such as the fork point.
+//! - A *print* is the fingerprint of one commit, by which its copies are recognised.
+//! - A *span* is the fingerprint of several commits taken together, by which their squash is recognised.
+//! - An *early* entry was written before its branch had a commit of its own. Its anchor has `bound` set, and `birth` is
+//!   the id of that branch.
+//! - A `guest` anchor was written with `--at` onto a commit that is not its branch's own.
+//! - A STATE *covers* the commits that it accounts for. The others are the *lag*.
 
+mod anchoring;
 mod branch;
 mod copies;
-mod describe;
 mod fingerprint;
 mod graph;
-mod holding;
+mod in_force;
+mod indexing;
 mod lag;
-mod learn;
+mod main_line;
+mod publishable;
 mod ranges;
 mod shallow;
 mod states;
 mod tips;
-mod travel;
-mod trunk;
-mod watch;
+mod view;
+mod watched_commits;
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::rc::Rc;
-
-pub use describe::Subject;
+pub use anchoring::Subject;
 pub use fingerprint::WANTED;
 pub use lag::Lag;
-pub use travel::RemoteWork;
-
-use self::copies::Copies;
-use self::graph::Graph;
-use self::ranges::Ranges;
-use crate::entry::Key;
-use crate::error::Result;
-use crate::git::{Head, Oid, Repo};
-use crate::store::Store;
-
-pub struct History {
-    store: Rc<Store>,
-    head: Head,
-    view: RefCell<View>,
-    /// Shared by every view of the store, so that an id given through one is seen through all.
-    branch_ids: Rc<RefCell<HashMap<String, Vec<Key>>>>,
-}
-
-/// What is worked out once for the head, in the numbers of the index's graph.
-#[derive(Default)]
-struct View {
-    reach: Rc<Ranges>,
-    /// In a shallow clone, the time of the newest commit at which this history is cut.
-    boundary_time: Option<i64>,
-}
-
-impl History {
-    pub fn at(store: Rc<Store>, head: Head) -> Result<Self> {
-        let history = Self { store, head, view: RefCell::default(), branch_ids: Rc::default() };
-        history.store.db().read(|| history.catch_up())?;
-        Ok(history)
-    }
-
-    /// The same store, seen from elsewhere.
-    pub fn at_head(&self, head: Head) -> Result<Self> {
-        Ok(Self { branch_ids: Rc::clone(&self.branch_ids), ..Self::at(Rc::clone(&self.store), head)? })
-    }
-
-    pub fn store(&self) -> &Store {
-        &self.store
-    }
-
-    pub fn repo(&self) -> &Repo {
-        self.store.repo()
-    }
-
-    pub fn head(&self) -> Head {
-        self.head.clone()
-    }
-
-    /// Whether the commit itself is in this history.
-    pub fn contains(&self, commit: Oid) -> Result<bool> {
-        Ok(self.graph().find(commit)?.is_some_and(|n| self.reach().contains(n)))
-    }
-
-    /// The commits that `tips` reach and `hidden` do not, children before parents.
-    pub fn commits_between(&self, hidden: &[Oid], tips: &[Oid]) -> Result<Vec<Oid>> {
-        let graph = self.graph();
-        let set = graph.reach_of(tips.iter().copied())?.minus(&graph.reach_of(hidden.iter().copied())?);
-        set.iter().rev().map(|n| graph.oid(n)).collect()
-    }
-
-    /// The commit, and those that it is a rewritten copy of: an entry on any of them is on it.
-    pub fn incarnations(&self, commit: Oid) -> Result<Vec<Oid>> {
-        Ok([commit]
-            .into_iter()
-            .chain(self.copies().originals(commit)?.into_iter().map(|(original, _)| original))
-            .collect())
-    }
-
-    /// The known copies of a commit, in any history.
-    pub fn copies_of(&self, commit: Oid) -> Result<Vec<Oid>> {
-        self.copies().of(commit)
-    }
-
-    /// The commit if it is in this history, else a copy of it that is.
-    pub fn locate(&self, commit: Oid) -> Result<Option<Oid>> {
-        if self.contains(commit)? {
-            return Ok(Some(commit));
-        }
-        Ok(self.copies().within(commit, &self.reach())?.into_iter().max_by_key(|copy| copy.1).map(|(copy, _)| copy))
-    }
-
-    fn reach(&self) -> Rc<Ranges> {
-        Rc::clone(&self.view.borrow().reach)
-    }
-
-    fn graph(&self) -> Graph<'_> {
-        Graph(&self.store)
-    }
-
-    fn copies(&self) -> Copies<'_> {
-        Copies(&self.store)
-    }
-}
+pub use publishable::RemoteWork;
+pub use view::History;

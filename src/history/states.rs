@@ -24,7 +24,7 @@ impl History {
         }
         if was_awaited {
             db.execute("DELETE FROM states", [])?;
-            ids = db.column("SELECT id FROM items WHERE kind = 'state'", [])?;
+            ids = store.state_ids()?;
         }
         let mut new = Vec::new();
         let mut commits = std::collections::HashMap::new();

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::entry::secrets;
+use crate::error::{Error, ErrorKind};
 use crate::git::Repo;
 
 const MAX_BYTES: u64 = 64 << 10;
@@ -24,4 +25,9 @@ pub fn read(repo: &Repo) -> Vec<String> {
 
 pub fn clear(repo: &Repo) {
     let _ = std::fs::remove_file(path(repo));
+}
+
+/// Adds the hint to run `doctor --fix` to an error in reading the log's objects.
+pub(super) fn suggest_repair(error: Error) -> Error {
+    if error.kind == ErrorKind::Failed { error.hint("run `git flightwake doctor --fix`") } else { error }
 }

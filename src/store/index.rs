@@ -1,20 +1,13 @@
 //! Bringing the index up to date with the logs' tips, by difference.
 
-mod erased;
-
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Progress, Source, Store, Tips, discard_databases, notes};
+use super::marks::{ERASED, NOT_FETCHED, REDACTED};
+use super::sources::{Source, Tips};
+use super::{Progress, Store, discard_databases, erased, faults, notes};
 use crate::entry::{Entry, Field, Id, Item, Kind, MAX_BYTES, Stored, Unreadable, glob};
 use crate::error::{ErrorKind, Result};
 use crate::git::{FileChange, Oid, patience};
-
-pub const SCHEMA: &str = include_str!("schema.sql");
-
-/// The mark of a blob that a tombstone erased, and of an item that one was about.
-pub(super) const ERASED: &str = "erased";
-const REDACTED: &str = "redacted";
-pub(super) const NOT_FETCHED: &str = "was left out of a partial fetch: run `git flightwake sync`";
 
 /// So many new entries that reading them is worth some preparing.
 const MANY: usize = 200;
@@ -31,8 +24,8 @@ enum Update {
 impl Store {
     /// Reads what the logs have gained since the index last saw them, and keeps the second copy in step.
     pub fn refresh(&self) -> Result<()> {
-        self.refresh_index().map_err(super::repair::suggest)?;
-        self.update_copy().unwrap_or_else(|error| super::faults::note(&self.repo, "second copy", &error.message));
+        self.refresh_index().map_err(faults::suggest_repair)?;
+        self.update_copy().unwrap_or_else(|error| faults::note(&self.repo, "second copy", &error.message));
         Ok(())
     }
 
@@ -141,7 +134,10 @@ impl Store {
 
     fn read_blob(&self, blob: Oid) -> Result<Result<(Vec<u8>, Entry), String>> {
         let bytes = match self.repo.size_of(blob) {
-            Ok(None) => return Ok(Err(NOT_FETCHED.to_owned())),
+            Ok(None) => {
+                self.mark(NOT_FETCHED, blob)?;
+                return Ok(Err("was left out of a partial fetch: run `git flightwake sync`".to_owned()));
+            }
             Ok(Some(size)) if size > MAX_BYTES as u64 => return Ok(Err(Unreadable::Oversized.to_string())),
             _ => self.repo.try_blob(blob).ok().flatten(),
         };

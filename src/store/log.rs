@@ -1,23 +1,11 @@
 //! Appending to the local log. Objects are written and synced first, then the ref moves, and then the
 //! entries are added to the second copy.
 
-use super::{LOG_REF, Progress, Store, faults, repair};
+use super::handle::Append;
+use super::{LOG_REF, Progress, Store, faults};
 use crate::entry::{Entry, Id, MAX_BYTES, Stored, secrets};
 use crate::error::{Error, Result};
-use crate::git::{Batch, Oid, RefState, Syncing};
-
-/// How far an append has come.
-#[derive(Default)]
-pub(super) enum Landing {
-    #[default]
-    None,
-    Begun {
-        old: Option<Oid>,
-        new: Oid,
-        objects: Syncing,
-    },
-    Over(Result<bool>),
-}
+use crate::git::{Batch, Oid, RefState};
 
 impl Store {
     /// Refuses what may not be stored. `carried` are the fingerprints of secrets that the log already holds.
@@ -58,17 +46,17 @@ impl Store {
             let old_tree = self.tree_of(old)?;
             let tree = batch
                 .tree(old_tree, stored.iter().map(|entry| (entry.path(), Some(entry.blob))))
-                .map_err(repair::suggest)?;
+                .map_err(faults::suggest_repair)?;
             if Some(tree) == old_tree {
                 return Ok(stored);
             }
             let new = local_commit(&batch, tree, old, &subject("add", &stored))?;
-            self.landing.replace(Landing::Begun { old, new, objects: batch.start_sync()? });
+            self.append_stage.replace(Append::Syncing { old, new, objects: batch.start_sync()? });
             // The index must never be ahead of the log.
-            let derived = self.db.write(|| derive(&stored).and_then(|()| self.require_landed()));
-            let landed = self.land();
-            self.landing.take();
-            if landed? {
+            let derived = self.db.write(|| derive(&stored).and_then(|()| self.require_appended()));
+            let has_moved = self.finish_append();
+            self.append_stage.take();
+            if has_moved? {
                 // The log has them now, so the write has succeeded. If this fails, the next command fills the copy.
                 self.copy_appended(&stored, tips, old, new)
                     .unwrap_or_else(|error| faults::note(&self.repo, "second copy", &error.message));
@@ -91,29 +79,29 @@ impl Store {
     }
 
     pub(super) fn is_appending(&self) -> bool {
-        !matches!(*self.landing.borrow(), Landing::None)
+        !matches!(*self.append_stage.borrow(), Append::Idle)
     }
 
     /// The tip that the local log is about to have.
-    pub(super) fn landing_tip(&self) -> Option<Oid> {
-        if let Landing::Begun { new, .. } = *self.landing.borrow() { Some(new) } else { None }
+    pub(super) fn appending_tip(&self) -> Option<Oid> {
+        if let Append::Syncing { new, .. } = *self.append_stage.borrow() { Some(new) } else { None }
     }
 
     /// For whatever is derived from an append that is under way, before others may see it.
-    pub(super) fn require_landed(&self) -> Result<()> {
-        if self.land()? { Ok(()) } else { Err(Error::new("the log moved during a write")) }
+    pub(super) fn require_appended(&self) -> Result<()> {
+        if self.finish_append()? { Ok(()) } else { Err(Error::new("the log moved during a write")) }
     }
 
     /// Moves the ref once the objects are on disk. False if someone without our lock, such as a push, moved it first.
-    fn land(&self) -> Result<bool> {
-        let outcome = match self.landing.take() {
-            Landing::None => return Ok(true),
-            Landing::Begun { old, new, objects } => self
+    fn finish_append(&self) -> Result<bool> {
+        let outcome = match self.append_stage.take() {
+            Append::Idle => return Ok(true),
+            Append::Syncing { old, new, objects } => self
                 .lock()
                 .and_then(|lock| self.repo.swap_ref_after(&lock, LOG_REF, (old, new), true, || objects.wait())),
-            Landing::Over(outcome) => outcome,
+            Append::Finished(outcome) => outcome,
         };
-        self.landing.replace(Landing::Over(outcome.clone()));
+        self.append_stage.replace(Append::Finished(outcome.clone()));
         outcome
     }
 }

@@ -11,8 +11,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Store;
 use super::copy::{self, CopiedEntry};
-use super::{Source, Store, Tips, version_of};
+use super::marks::ERASED;
+use super::sources::{Source, Tips, version_of};
 use crate::entry::{Entry, Kind, Stored};
 use crate::error::Result;
 use crate::git::{Oid, Repo, patience, sharing};
@@ -78,9 +80,9 @@ impl Store {
         if last.vouches_for(repo, &tips) || (last.version.is_none() && !self.exists()) {
             return Ok(());
         }
-        let has_turn = self.lock.borrow().strong_count() > 0;
-        let turn = (!has_turn).then(|| patience::within(Duration::ZERO, || repo.write_lock()).0);
-        if turn.as_ref().is_some_and(Result::is_err) || self.read_tips()? != tips {
+        let has_lock = self.lock.borrow().strong_count() > 0;
+        let lock = (!has_lock).then(|| patience::within(Duration::ZERO, || repo.write_lock()).0);
+        if lock.as_ref().is_some_and(Result::is_err) || self.read_tips()? != tips {
             return Ok(());
         }
 
@@ -166,7 +168,7 @@ impl Store {
     fn was_erased(&self, blob: Oid, bytes: &[u8]) -> Result<bool> {
         match Entry::decode(bytes) {
             Ok(entry) => self.is_erased(&Stored { blob, entry }),
-            Err(_) => self.has_mark(super::index::ERASED, blob),
+            Err(_) => self.has_mark(ERASED, blob),
         }
     }
 }

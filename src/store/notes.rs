@@ -122,7 +122,7 @@ impl Store {
                 let parent = tip.filter(|_| !forget);
                 let commit = batch.commit(notes.write(&batch)?.into(), parent, SUBJECT, false)?;
                 let objects = batch.start_sync()?;
-                self.require_landed()?;
+                self.require_appended()?;
                 if !self.repo.swap_ref_after(&lock, NOTES_REF, (tip, commit), false, || objects.wait())? {
                     continue;
                 }

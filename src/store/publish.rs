@@ -6,8 +6,10 @@
 use std::time::Duration;
 
 use super::log::subject;
-use super::remote::{LOG_BRANCH, Transport};
-use super::{Destination, Progress, Source, Store};
+use super::remote::LOG_BRANCH;
+use super::sources::Source;
+use super::transport::Transport;
+use super::{Destination, Progress, Store};
 use crate::entry::Stored;
 use crate::error::{Context, Error, Result};
 use crate::git::Oid;
@@ -74,13 +76,13 @@ impl Store {
     pub fn publish(
         &self,
         destination: &Destination,
-        line: &RemoteConnection<'_>,
+        connection: &RemoteConnection<'_>,
         choose: &dyn Fn(Vec<Stored>) -> Result<Vec<Stored>>,
     ) -> Result<Vec<Stored>> {
         let (name, mut has_fetched) = (destination.name(), false);
         let fetch = |has_fetched: &mut bool| {
             *has_fetched = true;
-            self.fetch(destination, line)
+            self.fetch(destination, connection)
         };
         if self.is_repointed(destination) {
             fetch(&mut has_fetched)?;
@@ -99,14 +101,17 @@ impl Store {
                 fetch(&mut has_fetched)?;
                 continue;
             }
-            if log.transport == Transport::Branch && log.tip.is_none() && line.list(&["refs/heads/*"])?.is_empty() {
+            if log.transport == Transport::Branch && log.tip.is_none() && connection.list(&["refs/heads/*"])?.is_empty()
+            {
                 // A server makes the first branch that it receives its default.
                 return Err(Error::new(format!("{name} has no branch yet, and the log must not be its first"))
                     .hint("push your code, then run `git flightwake sync`"));
             }
             let commit = self.commit_on(log.tip, &going, erased)?;
             let pushed = Progress::announcing("Publishing entries", || {
-                line.push(&log.transport.remote_ref(), log.tip, commit).context(|| format!("cannot push to {name}"))
+                connection
+                    .push(&log.transport.remote_ref(), log.tip, commit)
+                    .context(|| format!("cannot push to {name}"))
             });
             match pushed? {
                 Pushed::Done => {

@@ -1,7 +1,8 @@
 //! Reading the index. Nothing here knows about history: an item is given as it is if every change to it holds.
 
+use super::Store;
 use super::index::{link_mark, plain_name};
-use super::{Source, Store};
+use super::sources::Source;
 use crate::entry::{Entry, Id, Item, Kind, Stored, fold, glob};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::Oid;
@@ -74,6 +75,16 @@ impl Store {
             }
         }
         Ok(None)
+    }
+
+    /// Every STATE.
+    pub fn state_ids(&self) -> Result<Vec<Id>> {
+        self.db.column("SELECT id FROM items WHERE kind = 'state'", [])
+    }
+
+    /// The STATEs that an entry numbered after `seq` added or changed.
+    pub fn states_changed_after(&self, seq: i64) -> Result<Vec<Id>> {
+        self.db.column("SELECT id FROM items WHERE changed > ? AND +kind = 'state'", [seq])
     }
 
     /// Every kind of item, with the unknown ones that the log has.
@@ -204,23 +215,6 @@ impl Store {
     pub fn problems(&self) -> Result<Vec<Problem>> {
         let sql = "SELECT blob, problem FROM entries WHERE bytes IS NULL AND problem NOT NULL";
         self.db.rows(sql, [], |row| Ok(Problem { blob: row.get(0)?, text: row.get(1)? }))
-    }
-
-    /// Adds an object to a named set, and says whether it is new there.
-    pub fn mark(&self, mark: &str, oid: Oid) -> Result<bool> {
-        Ok(self.db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?)", (mark, oid))? > 0)
-    }
-
-    pub fn has_mark(&self, mark: &str, oid: Oid) -> Result<bool> {
-        Ok(self.db.value::<u8>("SELECT 1 FROM marks WHERE mark = ? AND oid = ?", (mark, oid))?.is_some())
-    }
-
-    pub fn marked(&self, mark: &str) -> Result<Vec<Oid>> {
-        self.db.column("SELECT oid FROM marks WHERE mark = ?", [mark])
-    }
-
-    pub fn unmark(&self, mark: &str, oid: Oid) -> Result<bool> {
-        Ok(self.db.execute("DELETE FROM marks WHERE mark = ? AND oid = ?", (mark, oid))? > 0)
     }
 
     fn stored(&self, sql: &str, params: impl rusqlite::Params) -> Result<Vec<Stored>> {

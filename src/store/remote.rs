@@ -1,10 +1,14 @@
 //! The one remote that entries go to, and the names of the refs that concern it.
 
-use super::LOG_REF;
-use super::team::{self, TeamSettings};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::git::Repo;
 
+/// The local log: a commit whose tree has one file for each entry.
+pub const LOG_REF: &str = "refs/flightwake/log";
+/// The git notes that list each commit's items.
+pub const NOTES_REF: &str = "refs/notes/flightwake";
+/// The names that a main line usually has, most likely first.
+pub const MAIN_LINE_NAMES: [&str; 4] = ["main", "master", "trunk", "develop"];
 /// The branch that carries the log on a server that takes only branches.
 pub const LOG_BRANCH: &str = "flightwake-log";
 
@@ -60,34 +64,12 @@ fn cloned_from(repo: &Repo, names: &[String]) -> Result<Option<String>> {
     Ok(None)
 }
 
-/// How the log is kept on the server.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Transport {
-    Ref,
-    Branch,
-}
-
-impl Transport {
-    /// What `flightwake.transport` says, or else the way that the remote's log is kept already.
-    pub fn in_use(repo: &Repo, has_log_ref: bool, has_log_branch: bool) -> Result<Self> {
-        match TeamSettings::of(repo).last(repo, team::Key::Transport).as_deref() {
-            None if has_log_branch && !has_log_ref => Ok(Self::Branch),
-            None | Some("ref" | "refs") => Ok(Self::Ref),
-            Some("branch") => Ok(Self::Branch),
-            Some(_) => Err(Error::new("the setting flightwake.transport must be ref or branch")
-                .hint("git config flightwake.transport branch")),
-        }
-    }
-
-    pub fn remote_ref(self) -> String {
-        match self {
-            Self::Ref => LOG_REF.to_owned(),
-            Self::Branch => format!("refs/heads/{LOG_BRANCH}"),
-        }
-    }
-}
-
 /// Whether `init --private` asked that nothing be published.
 pub fn is_private(repo: &Repo) -> Result<bool> {
     Ok(repo.config_bool("flightwake.private")?.unwrap_or(false))
+}
+
+/// The branches that may be the main line when the remote does not say, most likely first.
+pub fn main_line_candidates(repo: &Repo) -> impl Iterator<Item = String> {
+    MAIN_LINE_NAMES.map(str::to_owned).into_iter().chain(repo.config("init.defaultBranch"))
 }

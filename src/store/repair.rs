@@ -6,14 +6,10 @@ use super::log::local_commit;
 use super::loss::Comparison;
 use super::notes::start_notes_over;
 use super::remote::Remote;
-use super::{LOG_REF, NOTES_REF, copy, remote_refs};
-use crate::error::{Error, ErrorKind, Result};
+use super::sources::remote_refs;
+use super::{LOG_REF, NOTES_REF, copy};
+use crate::error::Result;
 use crate::git::{RefState, Repo, WriteLock};
-
-/// For an error in reading the log's objects.
-pub(super) fn suggest(error: Error) -> Error {
-    if error.kind == ErrorKind::Failed { error.hint("run `git flightwake doctor --fix`") } else { error }
-}
 
 /// The refs that commands read.
 fn refs_in_use(repo: &Repo) -> Result<BTreeSet<String>> {

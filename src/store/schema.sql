@@ -13,7 +13,7 @@ CREATE INDEX by_anchor ON items(anchor, time, line);
 -- Globs, by their fixed parts. `rank` is 3 for a live trap, 2 for a live decision, 1 for another live item, and else 0.
 CREATE TABLE paths(fixed TEXT, rank INT, time INT, item BLOB, glob TEXT, PRIMARY KEY(fixed, rank, time, item, glob)) WITHOUT ROWID;
 CREATE TABLE cues(item BLOB PRIMARY KEY, error TEXT, symptom TEXT) WITHOUT ROWID;
--- Sets of object ids: what tombstones erased, commits whose notes are due, blobs that a partial clone lacks.
+-- Named sets of object ids, such as what tombstones erased, commits whose notes are due, blobs that a partial clone lacks.
 CREATE TABLE marks(mark TEXT, oid BLOB, PRIMARY KEY(mark, oid)) WITHOUT ROWID;
 
 -- The rest belongs to the history module, which describes it.

@@ -4,10 +4,12 @@
 //! that of an earlier URL, first gives its entries to the local log, where they count as unpublished.
 
 use super::destination::PUSHED_REFS;
-use super::index::{ERASED, NOT_FETCHED};
 use super::log::local_commit;
-use super::remote::{LOG_BRANCH, Remote, Transport};
-use super::{Destination, LOG_REF, NOTES_REF, Progress, Source, Store, files};
+use super::marks::{ERASED, NOT_FETCHED};
+use super::remote::{LOG_BRANCH, Remote};
+use super::sources::{self, Source};
+use super::transport::Transport;
+use super::{Destination, LOG_REF, NOTES_REF, Progress, Store, files};
 use crate::error::{Context, Error, Result};
 use crate::git::transfer::RemoteConnection;
 use crate::git::{Oid, sharing};
@@ -18,31 +20,17 @@ const REPOINTED: &str = "repointed";
 /// A path in a log's tree, and the blob that is there.
 type LogFile = (String, Oid);
 
-impl Source {
-    /// The sources that show what the remote has now.
-    pub(super) const FETCHED_BITS: u8 = 1 << Self::Fetched as u8 | 1 << Self::FetchedBranch as u8;
-}
-
-impl Transport {
-    pub(super) fn source(self) -> Source {
-        match self {
-            Self::Ref => Source::Fetched,
-            Self::Branch => Source::FetchedBranch,
-        }
-    }
-}
-
 /// Refspecs for both transports. They are globs, so that a remote with no log is no error.
 fn log_refspecs([for_ref, for_branch]: &[String; 2]) -> [String; 2] {
     [format!("+{LOG_REF}*:{for_ref}*"), format!("+refs/heads/{LOG_BRANCH}*:{for_branch}*")]
 }
 
 /// The log at someone else's remote, if it has one. No ref is left behind.
-pub fn fetch_visitor(line: &RemoteConnection<'_>) -> Result<Option<Oid>> {
+pub fn fetch_visitor(connection: &RemoteConnection<'_>) -> Result<Option<Oid>> {
     let names = ["log", "branch"].map(|name| format!("refs/flightwake/visitor/{}/{name}", std::process::id()));
-    line.fetch_logs(&log_refspecs(&names)).context(|| format!("cannot fetch from {}", line.remote))?;
-    let tip = line.repo.resolve(&names[0])?.or(line.repo.resolve(&names[1])?);
-    names.iter().try_for_each(|name| line.repo.delete_ref(name))?;
+    connection.fetch_logs(&log_refspecs(&names)).context(|| format!("cannot fetch from {}", connection.remote))?;
+    let tip = connection.repo.resolve(&names[0])?.or(connection.repo.resolve(&names[1])?);
+    names.iter().try_for_each(|name| connection.repo.delete_ref(name))?;
     Ok(tip)
 }
 
@@ -76,17 +64,17 @@ impl Store {
         self.tip(Source::Fetched).or(self.tip(Source::FetchedBranch)).is_some()
     }
 
-    pub fn fetch(&self, from: &Destination, line: &RemoteConnection<'_>) -> Result<()> {
+    pub fn fetch(&self, from: &Destination, connection: &RemoteConnection<'_>) -> Result<()> {
         // Merging logs makes a commit, which needs an identity. A CI job may have none, and publishes nothing.
         let can_commit = self.repo.author().is_ok();
         let (refs, is_repointed) = (from.log_refs(), self.is_repointed(from));
         if is_repointed && can_commit {
             self.take_entries_of(&refs)?;
         }
-        let fetched = Progress::announcing("Fetching entries", || line.fetch_logs(&log_refspecs(&refs)));
+        let fetched = Progress::announcing("Fetching entries", || connection.fetch_logs(&log_refspecs(&refs)));
         // Another fetch in this clone may hold the ref's lock, or have just moved it.
         let is_contended = fetched.as_ref().is_err_and(|error| error.message.contains(&refs[0]));
-        if is_contended { line.fetch_logs(&log_refspecs(&refs)) } else { fetched }
+        if is_contended { connection.fetch_logs(&log_refspecs(&refs)) } else { fetched }
             .context(|| format!("cannot fetch from {}", from.name()))?;
         self.refresh()?;
         if !from.is_fetched {
@@ -98,9 +86,10 @@ impl Store {
         if can_commit || !is_repointed {
             self.note_fetched_from(from)?;
         }
+        let missing = self.marked(NOT_FETCHED)?;
         let left_out: Vec<_> =
-            self.problems()?.into_iter().filter(|p| p.text.ends_with(NOT_FETCHED)).map(|p| p.blob).collect();
-        self.fetch_objects(line, &left_out)
+            self.problems()?.into_iter().map(|problem| problem.blob).filter(|blob| missing.contains(blob)).collect();
+        self.fetch_objects(connection, &left_out)
     }
 
     /// Writes down which repository the fetched log came from. The file's time says when.
@@ -117,11 +106,11 @@ impl Store {
     }
 
     /// Fetches what a partial clone lacks, and reads everything again with it.
-    pub fn fetch_objects(&self, line: &RemoteConnection<'_>, objects: &[Oid]) -> Result<()> {
+    pub fn fetch_objects(&self, connection: &RemoteConnection<'_>, objects: &[Oid]) -> Result<()> {
         if objects.is_empty() || !self.repo.is_partial() {
             return Ok(());
         }
-        line.fetch_objects(objects).context(|| "cannot fetch what this partial clone lacks")?;
+        connection.fetch_objects(objects).context(|| "cannot fetch what this partial clone lacks")?;
         self.db.reset()?;
         self.refresh()
     }
@@ -310,7 +299,7 @@ impl Store {
     }
 
     fn remote_refs(&self) -> Vec<(Source, String)> {
-        self.remote.iter().flat_map(super::remote_refs).collect()
+        self.remote.iter().flat_map(sources::remote_refs).collect()
     }
 }
 

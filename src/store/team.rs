@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use strum::VariantArray;
 
-use super::remote::Remote;
+use super::remote::{Remote, main_line_candidates};
 use crate::error::{Error, Result};
 use crate::git::{Oid, Repo};
 
@@ -160,8 +160,7 @@ impl TeamSettings {
 fn main_line_tips(repo: &Repo) -> impl Iterator<Item = Oid> {
     let remote = Remote::of(repo).ok().flatten();
     let default = remote.as_ref().and_then(|remote| repo.symbolic(&remote.tracking("HEAD")).ok()?);
-    let names = ["main", "master", "trunk", "develop"].map(str::to_owned).into_iter();
-    let usual = names.chain(repo.config("init.defaultBranch")).flat_map(|name| {
+    let usual = main_line_candidates(repo).flat_map(|name| {
         remote.as_ref().map(|remote| remote.tracking(&name)).into_iter().chain([format!("refs/heads/{name}")])
     });
     let tips = default.into_iter().chain(usual).filter_map(|name| repo.resolve(&name).ok()?);

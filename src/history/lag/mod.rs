@@ -8,7 +8,7 @@ use gix::glob::wildmatch::Mode;
 
 use super::History;
 use super::ranges::Ranges;
-use super::watch::Role;
+use super::watched_commits::Role;
 use crate::entry::Anchor;
 use crate::error::Result;
 use crate::git::Oid;

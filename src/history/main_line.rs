@@ -1,4 +1,4 @@
-//! The main line, called the trunk in the code: the branch that other branches are merged into.
+//! The main line: the branch that other branches are merged into.
 
 use std::path::PathBuf;
 
@@ -8,10 +8,8 @@ use super::History;
 use super::ranges::Ranges;
 use crate::error::Result;
 use crate::git::Oid;
-use crate::store::remote::LOG_BRANCH;
+use crate::store::remote::{LOG_BRANCH, MAIN_LINE_NAMES, main_line_candidates};
 use crate::store::{Destination, RemoteTip, files};
-
-pub(super) const TRUNK_NAMES: [&str; 4] = ["main", "master", "trunk", "develop"];
 
 /// The remote's default branch, kept only where `refs/remotes/<remote>/HEAD` is missing or wrong.
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -24,9 +22,7 @@ impl History {
             return Ok(Some(name));
         }
         let (repo, remote) = (self.repo(), self.store.remote());
-        let names: Vec<_> =
-            TRUNK_NAMES.map(str::to_owned).into_iter().chain(repo.config("init.defaultBranch")).collect();
-        for name in names {
+        for name in main_line_candidates(repo) {
             let on_remote = remote.map(|remote| repo.resolve(&remote.tracking(&name))).transpose()?.flatten();
             if on_remote.is_some() || repo.resolve(&format!("refs/heads/{name}"))?.is_some() {
                 return Ok(Some(name));
@@ -57,8 +53,8 @@ impl History {
         let named = |name: &str| tips.iter().find(|tip| tip.name == name).cloned();
         // In someone's working clone, HEAD is only the branch that they happen to be on.
         let names = match origin.url.is_work_tree {
-            true => TRUNK_NAMES.into_iter().chain(default).collect::<Vec<_>>(),
-            false => default.into_iter().chain(TRUNK_NAMES).collect(),
+            true => MAIN_LINE_NAMES.into_iter().chain(default).collect::<Vec<_>>(),
+            false => default.into_iter().chain(MAIN_LINE_NAMES).collect(),
         };
         let (reported, tracked) = (names.into_iter().find_map(named), self.tracked_trunk()?.as_deref().and_then(named));
         // The user may have chosen another branch with `git remote set-head`.

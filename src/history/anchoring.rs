@@ -7,11 +7,10 @@ use super::branch::branches;
 use super::copies::Grade;
 use super::fingerprint::{change_key, identity_of};
 use super::ranges::Ranges;
-use super::trunk::TRUNK_NAMES;
 use crate::entry::{Anchor, Span};
 use crate::error::Result;
 use crate::git::{Commit, Oid};
-use crate::store::remote::LOG_BRANCH;
+use crate::store::remote::{LOG_BRANCH, MAIN_LINE_NAMES};
 
 /// The most commits of a branch that an anchor lists. Its whole change is still taken from the true fork point.
 const MAX_LISTED: usize = 250;
@@ -173,7 +172,7 @@ impl History {
         let mut found = Vec::new();
         for (name, tip, is_local) in branches(self.repo())? {
             if Some(name.as_str()) != branch && name != LOG_BRANCH {
-                let is_base = TRUNK_NAMES.contains(&name.as_str())
+                let is_base = MAIN_LINE_NAMES.contains(&name.as_str())
                     || ["dev", "next", "staging", "release"].iter().any(|start| name.starts_with(start));
                 let n = if is_local || is_base { graph.number(tip)? } else { graph.find(tip)? };
                 found.extend(n.map(|n| graph.reach(n)).transpose()?);

@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::History;
 use super::copies::{Grade, reported_mark};
 use super::ranges::Ranges;
+use super::view::try_any;
 use crate::entry::{Anchor, Id, Kind, Stored};
 use crate::error::{Error, Result};
 use crate::git::{Head, Oid};
@@ -151,7 +152,7 @@ impl History {
     /// Whether any of the entries that are this item passes `test`. An imported or redacted item may have several.
     fn has_version(&self, id: Id, test: impl Fn(&Stored) -> Result<bool>) -> Result<bool> {
         let entries = self.store.entries_about(id)?;
-        any(entries.iter().filter(|entry| entry.id() == id), test)
+        try_any(entries.iter().filter(|entry| entry.id() == id), test)
     }
 
     /// Whether `work` includes the work of an entry with this anchor.
@@ -169,11 +170,11 @@ impl History {
         }
         let pins = self.pins_of(anchor)?;
         if !pins.is_empty() {
-            return any(&pins, |pin| self.has_work(work, pin));
+            return try_any(&pins, |pin| self.has_work(work, pin));
         }
         let own_branch = work.branches.iter().filter(|(name, _)| self.was_written_on(anchor, Some(name)));
-        Ok(any(own_branch, |(_, reach)| Ok(anchor.guest || has_commit(reach)?))?
-            || any(self.starts_after(anchor)?, |first| self.has_arrived(anchor, first, &work.reach))?)
+        Ok(try_any(own_branch, |(_, reach)| Ok(anchor.guest || has_commit(reach)?))?
+            || try_any(self.starts_after(anchor)?, |first| self.has_arrived(anchor, first, &work.reach))?)
     }
 
     /// Whether `reach` has the commit, or a copy of it that brought its branch along.
@@ -186,7 +187,7 @@ impl History {
             };
             return Ok(!(self.is_partial_pick(anchor, commit, commit, reach)? && was_made_twice()));
         }
-        any(self.copies().within(commit, reach)?, |(copy, grade)| {
+        try_any(self.copies().within(commit, reach)?, |(copy, grade)| {
             // A public commit that is older than a private one like it is the original, picked into the private branch.
             let copied = self.repo().try_commit(copy)?.map(|copy| copy.committed.timestamp());
             let is_later = anchor.commit() != Some(commit) || copied >= anchor.committed;
@@ -195,8 +196,4 @@ impl History {
                 && !self.is_partial_pick(anchor, commit, copy, reach)?)
         })
     }
-}
-
-pub(super) fn any<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> Result<bool>) -> Result<bool> {
-    items.into_iter().map(test).find(|passed| !matches!(passed, Ok(false))).unwrap_or(Ok(false))
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::ERASED;
+use super::marks::ERASED;
+use super::{Store, files};
 use crate::entry::{Entry, Field};
 use crate::error::Result;
 use crate::git::Repo;
-use crate::store::{Store, files};
 
 /// An empty file that exists from the arrival of a tombstone until the copies are cleared.
 fn marker(repo: &Repo) -> PathBuf {

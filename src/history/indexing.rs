@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::ranges::Ranges;
-use super::watch::Role;
-use super::{History, View};
+use super::view::{History, View};
+use super::watched_commits::Role;
 use crate::entry::{Kind, Stored};
 use crate::error::Result;
 use crate::git::Oid;
@@ -84,7 +84,7 @@ impl History {
             seq = last;
         }
         if seq > from {
-            self.learn_states(db.column("SELECT id FROM items WHERE changed > ? AND +kind = 'state'", [from])?)?;
+            self.learn_states(store.states_changed_after(from)?)?;
             db.set_meta("learnt entries", store.last_seq()?)?;
         }
 

@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 
 use super::History;
-use super::branch::reach_of_branch;
 use super::copies::Grade;
 use super::fingerprint::{Change, identity_of};
+use super::graph::reach_of_branch;
 use super::ranges::Ranges;
-use super::travel::any;
-use super::watch::Role;
+use super::view::try_any;
+use super::watched_commits::Role;
 use crate::entry::{Anchor, Id, Item, Kind, Stored, fold};
 use crate::error::{Error, Result};
 use crate::git::Oid;
@@ -47,7 +47,7 @@ impl History {
         if anchor.bound || (anchor.guest && kind == Kind::State) {
             let pins = self.pins_of(anchor)?;
             if !pins.is_empty() {
-                return any(&pins, |pin| self.holds(pin, kind));
+                return try_any(&pins, |pin| self.holds(pin, kind));
             }
             if anchor.branch.is_some() && !self.is_on_branch_of(anchor)? {
                 return self.has_merged(anchor, kind);
@@ -89,7 +89,7 @@ impl History {
         if identity_of(&original).who != identity_of(&copy).who {
             return Ok(false);
         }
-        any(later.iter(), |n| {
+        try_any(later.iter(), |n| {
             let Some(commit) = repo.try_commit(graph.oid(n)?)? else { return Ok(false) };
             // A commit made after the copy was not left behind: the branch went on once it had been merged.
             let was_there = original.id == copy.id || commit.committed <= copy.committed;

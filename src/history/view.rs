@@ -1,0 +1,105 @@
+//! The [`History`] type, and the basic questions about which commits are in it.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::copies::Copies;
+use super::graph::Graph;
+use super::ranges::Ranges;
+use crate::entry::Key;
+use crate::error::Result;
+use crate::git::{Head, Oid, Repo};
+use crate::store::Store;
+
+/// The store as seen from one commit and branch.
+pub struct History {
+    pub(super) store: Rc<Store>,
+    pub(super) head: Head,
+    pub(super) view: RefCell<View>,
+    /// Shared by every view of the store, so that an id given through one is seen through all.
+    pub(super) branch_ids: Rc<RefCell<HashMap<String, Vec<Key>>>>,
+}
+
+/// What is worked out once for the head, in the numbers of the index's graph.
+#[derive(Default)]
+pub(super) struct View {
+    pub(super) reach: Rc<Ranges>,
+    /// In a shallow clone, the time of the newest commit at which this history is cut.
+    pub(super) boundary_time: Option<i64>,
+}
+
+impl History {
+    pub fn at(store: Rc<Store>, head: Head) -> Result<Self> {
+        let history = Self { store, head, view: RefCell::default(), branch_ids: Rc::default() };
+        history.store.db().read(|| history.catch_up())?;
+        Ok(history)
+    }
+
+    /// The same store, seen from elsewhere.
+    pub fn at_head(&self, head: Head) -> Result<Self> {
+        Ok(Self { branch_ids: Rc::clone(&self.branch_ids), ..Self::at(Rc::clone(&self.store), head)? })
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub fn repo(&self) -> &Repo {
+        self.store.repo()
+    }
+
+    pub fn head(&self) -> Head {
+        self.head.clone()
+    }
+
+    /// Whether the commit itself is in this history.
+    pub fn contains(&self, commit: Oid) -> Result<bool> {
+        Ok(self.graph().find(commit)?.is_some_and(|n| self.reach().contains(n)))
+    }
+
+    /// The commits that `tips` reach and `hidden` do not, children before parents.
+    pub fn commits_between(&self, hidden: &[Oid], tips: &[Oid]) -> Result<Vec<Oid>> {
+        let graph = self.graph();
+        let set = graph.reach_of(tips.iter().copied())?.minus(&graph.reach_of(hidden.iter().copied())?);
+        set.iter().rev().map(|n| graph.oid(n)).collect()
+    }
+
+    /// The commit, and those that it is a rewritten copy of: an entry on any of them is on it.
+    pub fn incarnations(&self, commit: Oid) -> Result<Vec<Oid>> {
+        Ok([commit]
+            .into_iter()
+            .chain(self.copies().originals(commit)?.into_iter().map(|(original, _)| original))
+            .collect())
+    }
+
+    /// The known copies of a commit, in any history.
+    pub fn copies_of(&self, commit: Oid) -> Result<Vec<Oid>> {
+        self.copies().of(commit)
+    }
+
+    /// The commit if it is in this history, else a copy of it that is.
+    pub fn locate(&self, commit: Oid) -> Result<Option<Oid>> {
+        if self.contains(commit)? {
+            return Ok(Some(commit));
+        }
+        Ok(self.copies().within(commit, &self.reach())?.into_iter().max_by_key(|copy| copy.1).map(|(copy, _)| copy))
+    }
+
+    pub(super) fn reach(&self) -> Rc<Ranges> {
+        Rc::clone(&self.view.borrow().reach)
+    }
+
+    pub(super) fn graph(&self) -> Graph<'_> {
+        Graph(&self.store)
+    }
+
+    pub(super) fn copies(&self) -> Copies<'_> {
+        Copies(&self.store)
+    }
+}
+
+/// As [`Iterator::any`], for a test that can fail.
+pub(super) fn try_any<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> Result<bool>) -> Result<bool> {
+    items.into_iter().map(test).find(|passed| !matches!(passed, Ok(false))).unwrap_or(Ok(false))
+}
