@@ -74,7 +74,8 @@ pub fn fix(repo: &Rc<Repo>, confirm: &dyn Fn(&str) -> Result<()>) -> Result<Repo
         Report::of(plan_for(repo, &Options::resolve(repo, &Request::default(), false)?, false)?)?
     };
     let restored = damage.mend(&Rc::new(super::reopened(repo)?));
-    let mended = restored.and(Recorder::of(Rc::new(super::reopened(repo)?)).and_then(|recorder| recorder.mend()));
+    let mended =
+        restored.and(Recorder::of(Rc::new(super::reopened(repo)?)).and_then(|recorder| recorder.repair().mend()));
     faults::clear(repo);
     // The examination that follows reports whatever is still wrong with the files.
     let notes = mended.err().map(|error| format!("the store was not mended: {error}")).into_iter().collect();
@@ -151,7 +152,7 @@ fn store(repo: &Rc<Repo>) -> Result<Vec<Finding>> {
         return Ok(damage.into_iter().map(|text| Finding::new(Level::Problem, "store", text).mend(FIX)).collect());
     }
     let recorder = Recorder::of(Rc::clone(repo))?;
-    let troubles = recorder.examine()?.into_iter();
+    let troubles = recorder.repair().examine()?.into_iter();
     let mut found: Vec<_> = troubles.map(|it| Finding::new(Level::Problem, "store", it.what).mend(it.mend)).collect();
     if found.is_empty() {
         let remote = match recorder.store().remote() {

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Filter, Recorder};
+use super::base::Recorder;
+use super::read::Filter;
 use crate::entry::text::short;
 use crate::entry::{Field, Id, Item, Kind, Status};
 use crate::error::Result;
 use crate::messages::say;
 use crate::render::brief::{Brief, Selection};
 use crate::render::standing::Standing;
-use crate::store::remote::is_private;
 
 const UNRECORDED_SHOWN: usize = 10;
 const MAX_FILES_IN_PLAY: usize = 100;
@@ -109,14 +109,6 @@ impl Recorder {
         branches.retain(|branch| Some(branch) != self.head().branch.as_ref());
         let names = branches.iter().map(|name| short(name, 60)).collect::<Vec<_>>().join(", ");
         Ok((!branches.is_empty()).then(|| say!(self.lang(), work_on_other_branches, names)))
-    }
-
-    /// What to say in a clone that has a remote but no log at all, where silence would look like an empty memory.
-    pub fn unfetched_notice(&self) -> Result<Option<String>> {
-        let store = self.store();
-        let is_unfetched =
-            store.remote().is_some() && !store.has_fetched() && !store.has_asked_remote() && !is_private(self.repo())?;
-        Ok(is_unfetched.then(|| say!(self.lang(), nothing_fetched_yet)))
     }
 }
 

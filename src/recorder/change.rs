@@ -1,8 +1,7 @@
 //! Changing an item, which is writing another entry that names it.
 
-use super::write::{missing, refuse_state, required, validate_values};
-use super::{Recorder, Written};
-use crate::entry::{Anchor, Content, Entry, Field, Item, Kind, Status};
+use super::write::{Writer, Written, missing, refuse_state, refuse_unproven_production, required, validate_values};
+use crate::entry::{Content, Field, Item, Kind, Status};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, Default)]
@@ -15,24 +14,15 @@ pub struct Revision {
     pub supersedes: Vec<String>,
 }
 
-impl Recorder {
-    /// A revise, retire, restore or link entry about `item`, after all the changes to it that this clone has seen.
-    pub fn change(&self, kind: Kind, item: &Item, content: Content, anchor: Anchor) -> Result<Entry> {
-        let mut entry = self.entry(kind, content, anchor)?;
-        entry.header.target = Some(item.id);
-        entry.header.redacted = item.header.redacted;
-        entry.header.follows.clone_from(&item.heads);
-        Ok(entry)
-    }
-
+impl Writer<'_> {
     pub fn revise(&self, name: &str, revision: Revision) -> Result<Written> {
         if revision.content.is_none() && revision.at.is_none() && revision.supersedes.is_empty() {
             return Err(Error::usage("nothing to revise").hint("give a flag such as --why TEXT, or --edit"));
         }
         let patch = revision.content.unwrap_or_default();
         validate_values(&patch)?;
-        let _lock = self.lock_for_write()?;
-        let item = self.find(name)?;
+        let _lock = self.recorder.lock_for_write()?;
+        let item = self.recorder.find(name)?;
         let mut wanted = item.content.clone();
         wanted.apply(&patch);
         let content = item.content.revision_to(&wanted);
@@ -40,28 +30,42 @@ impl Recorder {
 
         let mut entries = Vec::new();
         if !content.is_empty() {
-            entries.push(self.change(Kind::Revise, &item, content, self.history.anchor_here(false)?)?);
+            entries.push(self.recorder.change(
+                Kind::Revise,
+                &item,
+                content,
+                self.recorder.history.anchor_here(false)?,
+            )?);
         }
         for old in &revision.supersedes {
-            let old = self.find(old)?;
+            let old = self.recorder.find(old)?;
             refuse_state(&old)?;
             if old.id == item.id {
                 return Err(
                     Error::new("an entry cannot supersede itself").hint("give the older entry's id to --supersedes")
                 );
             }
-            let mut retirement =
-                self.change(Kind::Retire, &old, Content::default(), self.history.anchor_here(false)?)?;
+            let mut retirement = self.recorder.change(
+                Kind::Retire,
+                &old,
+                Content::default(),
+                self.recorder.history.anchor_here(false)?,
+            )?;
             (retirement.header.supersedes, retirement.header.successor) = (vec![old.id], Some(item.id));
             entries.push(retirement);
         }
         if let Some(at) = &revision.at {
             // A record and its STATE move together.
-            for moved in self.with_partner(&item)? {
-                entries.push(self.change(Kind::Link, &moved, Content::default(), self.anchor_for(Some(at), false)?)?);
+            for moved in self.recorder.with_partner(&item)? {
+                entries.push(self.recorder.change(
+                    Kind::Link,
+                    &moved,
+                    Content::default(),
+                    self.recorder.anchor_for(Some(at), false)?,
+                )?);
             }
         }
-        let (_, is_ready) = self.deliver(&entries)?;
+        let (_, is_ready) = self.recorder.append_and_check_ready(&entries)?;
         Ok(Written { id: item.id, kind: item.kind(), is_ready })
     }
 
@@ -82,22 +86,7 @@ impl Recorder {
         let mut wanted = item.content.clone();
         wanted.apply(content);
         let has_evidence = item.header.run.is_some() || wanted.get(Field::Tests).is_some();
-        super::evidence::refuse_unproven_production(content, has_evidence)
-    }
-
-    /// The item, and the STATE or record that was written with it.
-    pub(super) fn with_partner(&self, item: &Item) -> Result<Vec<Item>> {
-        let mut items = vec![item.clone()];
-        for (listed, _) in
-            item.anchor().commit().map_or(Ok(Vec::new()), |commit| self.store().anchored_to(commit, usize::MAX))?
-        {
-            if listed.micros.abs_diff(item.header.time.timestamp_micros()) <= 1 {
-                let is_partner =
-                    |other: &Item| other.header.record == Some(item.id) || item.header.record == Some(other.id);
-                items.extend(self.item(listed.id)?.filter(is_partner));
-            }
-        }
-        Ok(items)
+        refuse_unproven_production(content, has_evidence)
     }
 
     /// Takes an item out of force. It stays in the log.
@@ -111,15 +100,20 @@ impl Recorder {
     }
 
     fn set_status(&self, kind: Kind, name: &str, why: Option<&str>, at: Option<&str>) -> Result<Written> {
-        let _lock = self.lock_for_write()?;
-        let item = self.find(name)?;
+        let _lock = self.recorder.lock_for_write()?;
+        let item = self.recorder.find(name)?;
         refuse_state(&item)?;
         let is_so_already = if kind == Kind::Retire { item.status == Status::Retired } else { item.status.is_live() };
         if is_so_already {
             return Ok(Written { id: item.id, kind: item.kind(), is_ready: false });
         }
-        let entry = self.change(kind, &item, Content::default().with(Field::Why, why), self.anchor_for(at, false)?)?;
-        let (_, is_ready) = self.deliver(&[entry])?;
+        let entry = self.recorder.change(
+            kind,
+            &item,
+            Content::default().with(Field::Why, why),
+            self.recorder.anchor_for(at, false)?,
+        )?;
+        let (_, is_ready) = self.recorder.append_and_check_ready(&[entry])?;
         Ok(Written { id: item.id, kind: item.kind(), is_ready })
     }
 }

@@ -2,21 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use super::Recorder;
+use super::base::Recorder;
 use crate::error::Result;
 use crate::git::{Oid, patience};
 use crate::store::NOTES_REF;
 use crate::store::notes::{DUE, MAX_LINES, MORE};
 
-impl Recorder {
+/// Keeps the git notes up to date.
+pub struct Notes<'r> {
+    recorder: &'r Recorder,
+}
+
+impl<'r> Notes<'r> {
+    pub fn new(recorder: &'r Recorder) -> Self {
+        Self { recorder }
+    }
+
     /// Rewrites the notes that are due, and says how many changed. While git has them locked, they stay due.
     pub fn update_notes(&self) -> Result<usize> {
-        let store = self.store();
+        let store = self.recorder.store();
         if !store.has_notes_due()? && !store.notes_were_touched()? {
             return Ok(0);
         }
-        let turn = self.lock_for_write()?;
-        if !self.repo().wait_for_derived_ref(&turn, NOTES_REF) {
+        let turn = self.recorder.lock_for_write()?;
+        if !self.recorder.repo().wait_for_derived_ref(&turn, NOTES_REF) {
             return Ok(0);
         }
         // A tombstone that arrives starts the index afresh, so it comes this way too.
@@ -32,24 +41,27 @@ impl Recorder {
 
     /// Looks at every note. With `forget`, nothing that they said before stays reachable.
     pub(super) fn rebuild_notes(&self, forget: bool) -> Result<usize> {
-        let (store, turn) = (self.store(), self.lock_for_write()?);
-        self.repo().wait_for_derived_ref(&turn, NOTES_REF);
+        let (store, turn) = (self.recorder.store(), self.recorder.lock_for_write()?);
+        self.recorder.repo().wait_for_derived_ref(&turn, NOTES_REF);
         // Notes that were fetched over ours may be on commits that have no entry here.
         let commits = [store.repair_notes()?, store.marked(DUE)?, store.anchored_commits()?].concat();
         let changed = self.write_notes(&commits, forget)?;
         if forget {
-            self.store().forget_old_tips()?;
+            self.recorder.store().forget_old_tips()?;
         }
         Ok(changed)
     }
 
     pub(super) fn stale_notes(&self) -> Result<usize> {
-        self.store()
-            .count_stale_notes(&self.with_copies(&self.store().anchored_commits()?)?, &|commit| self.note_lines(commit))
+        self.recorder
+            .store()
+            .count_stale_notes(&self.with_copies(&self.recorder.store().anchored_commits()?)?, &|commit| {
+                self.note_lines(commit)
+            })
     }
 
     fn write_notes(&self, due: &[Oid], forget: bool) -> Result<usize> {
-        let store = self.store();
+        let store = self.recorder.store();
         store.db().write(|| {
             let changed = store.write_notes(&self.with_copies(due)?, &|commit| self.note_lines(commit), forget)?;
             due.iter().try_for_each(|&commit| store.unmark(DUE, commit).map(drop))?;
@@ -60,14 +72,15 @@ impl Recorder {
     fn with_copies(&self, commits: &[Oid]) -> Result<Vec<Oid>> {
         let mut all: BTreeSet<_> = commits.iter().copied().collect();
         for &commit in commits {
-            all.extend(self.history.copies_of(commit)?);
+            all.extend(self.recorder.history.copies_of(commit)?);
         }
         Ok(all.into_iter().collect())
     }
 
     /// Oldest first.
     fn note_lines(&self, commit: Oid) -> Result<Vec<String>> {
-        let mut lines: Vec<_> = self.on_commit(commit, MAX_LINES + 1)?.into_iter().map(|(_, line)| line).collect();
+        let mut lines: Vec<_> =
+            self.recorder.on_commit(commit, MAX_LINES + 1)?.into_iter().map(|(_, line)| line).collect();
         if let Some(extra) = lines.get_mut(MAX_LINES) {
             *extra = format!("{MORE}{}", commit.short());
             lines.rotate_right(1);

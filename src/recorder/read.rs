@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Recorder;
+use super::base::Recorder;
 use crate::entry::text::short;
 use crate::entry::{Content, Field, Id, Item, Kind, Status, Stored, fold, glob, in_causal_order};
 use crate::error::{Error, Result};
@@ -254,5 +254,29 @@ impl Recorder {
             Ok(Version { entry: entry.clone(), before, after: content.clone() })
         };
         ordered.into_iter().map(step).collect()
+    }
+
+    /// The item, and the STATE or record that was written with it.
+    pub(super) fn with_partner(&self, item: &Item) -> Result<Vec<Item>> {
+        let mut items = vec![item.clone()];
+        for (listed, _) in
+            item.anchor().commit().map_or(Ok(Vec::new()), |commit| self.store().anchored_to(commit, usize::MAX))?
+        {
+            if listed.micros.abs_diff(item.header.time.timestamp_micros()) <= 1 {
+                let is_partner =
+                    |other: &Item| other.header.record == Some(item.id) || item.header.record == Some(other.id);
+                items.extend(self.item(listed.id)?.filter(is_partner));
+            }
+        }
+        Ok(items)
+    }
+
+    /// The tree that evidence gathered now is about.
+    pub fn contents_hash(&self) -> Result<Option<Oid>> {
+        if self.repo().uncommitted()?.is_empty() { self.head_tree() } else { self.repo().worktree_hash().map(Some) }
+    }
+
+    pub(super) fn head_tree(&self) -> Result<Option<Oid>> {
+        self.head().commit.map(|commit| Ok(self.repo().commit(commit)?.tree)).transpose()
     }
 }

@@ -1,15 +1,12 @@
 //! Writing a new item: checking it, anchoring it, and appending it.
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use chrono::Timelike;
-
-use super::Recorder;
+use super::base::Recorder;
+use super::work_in_progress::WorkInProgress;
 use crate::entry::text::short;
-use crate::entry::{Anchor, Confidence, Content, Entry, Field, Health, Id, Item, Kind, Stored, TrapType, pattern};
+use crate::entry::{Confidence, Content, Entry, Field, Health, Id, Item, Kind, TrapType, pattern};
 use crate::error::{Error, ErrorKind, Result};
-use crate::git::{Head, Time};
 
 /// A new item, as a door received it.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +29,16 @@ pub struct Written {
     pub is_ready: bool,
 }
 
-impl Recorder {
+/// Writes new items, and changes existing ones.
+pub struct Writer<'r> {
+    pub(super) recorder: &'r Recorder,
+}
+
+impl<'r> Writer<'r> {
+    pub fn new(recorder: &'r Recorder) -> Self {
+        Self { recorder }
+    }
+
     /// Writes a decision, discard, trap, fact, handoff or rule.
     pub fn write(&self, kind: Kind, mut draft: Draft) -> Result<Written> {
         if kind == Kind::Trap {
@@ -41,10 +47,11 @@ impl Recorder {
         validate(kind, &draft.content)?;
         // A decision or a rule about code that may yet be thrown away must not reach the team before that code does.
         let may_wait = draft.at.is_none() && matches!(kind, Kind::Decision | Kind::Rule);
-        let status = may_wait.then(|| self.repo().start_status());
-        let _lock = self.lock_for_write()?;
-        let mut entry =
-            self.reading(|| self.entry(kind, draft.content, self.anchor_for(draft.at.as_deref(), false)?))?;
+        let status = may_wait.then(|| self.recorder.repo().start_status());
+        let _lock = self.recorder.lock_for_write()?;
+        let mut entry = self.recorder.reading(|| {
+            self.recorder.entry(kind, draft.content, self.recorder.anchor_for(draft.at.as_deref(), false)?)
+        })?;
         let status = status.map_or(Ok(Vec::new()), |status| status());
         entry.header.anchor.uncommitted = !status.as_ref().is_ok_and(Vec::is_empty);
         let moves = entry.header.anchor.uncommitted || matches!(kind, Kind::Decision | Kind::Discard | Kind::Trap);
@@ -52,80 +59,17 @@ impl Recorder {
         if kind == Kind::Trap {
             self.refuse_taken_name(&entry.content, &superseded)?;
         }
-        let (stored, is_ready) = self.deliver(&[entry])?;
+        let (stored, is_ready) = self.recorder.append_and_check_ready(&[entry])?;
         if draft.at.is_none() && moves {
-            self.await_commit(&stored, &status.into_iter().flatten().map(|file| file.path).collect::<Vec<_>>());
+            WorkInProgress::new(self.recorder)
+                .await_commit(&stored, &status.into_iter().flatten().map(|file| file.path).collect::<Vec<_>>());
         }
         Ok(Written { id: stored[0].id(), kind, is_ready })
     }
 
-    /// An entry by the user, now. Entries of one second keep the order in which they were written.
-    pub fn entry(&self, kind: Kind, content: Content, anchor: Anchor) -> Result<Entry> {
-        let now = self.repo().now();
-        let second = now.with_nanosecond(0).unwrap_or(now);
-        let after_newest = self.store().newest_within_second(second.timestamp_micros())?.map(|micros| micros + 1);
-        let bumped =
-            after_newest.and_then(chrono::DateTime::from_timestamp_micros).map(|time| time.with_timezone(now.offset()));
-        let time: Time = bumped.map_or(now, |bumped| bumped.max(now));
-        let mut entry = Entry::new(kind, time, self.repo().author()?.to_string(), anchor, content);
-        entry.header.via.clone_from(&self.via);
-        Ok(entry)
-    }
-
-    /// Appends all the entries or none, in one commit, refusing any that holds a secret. Then the notes follow.
-    pub fn append(&self, entries: &[Entry]) -> Result<Vec<Stored>> {
-        self.store().append(entries, &[], |_| self.history.refresh().and_then(|()| self.update_notes().map(drop)))
-    }
-
-    /// As [`Self::append`], for a writer that must say whether they are [ready](Written::is_ready).
-    pub(super) fn deliver(&self, entries: &[Entry]) -> Result<(Vec<Stored>, bool)> {
-        let is_ready = Cell::new(false);
-        let stored = self.store().append(entries, &[], |stored| {
-            self.history.refresh()?;
-            is_ready.set(self.are_ready(stored).unwrap_or(false));
-            self.update_notes().map(drop)
-        })?;
-        Ok((stored, is_ready.get()))
-    }
-
-    /// Waits for the turn to write, and catches up with the writers before.
-    pub fn lock_for_write(&self) -> Result<std::rc::Rc<crate::git::WriteLock>> {
-        self.repo().author()?;
-        let before = self.store().version();
-        let lock = self.store().lock()?;
-        if self.store().version() != before {
-            self.history.refresh()?;
-        }
-        Ok(lock)
-    }
-
-    /// The view from `--at REV`. A commit of this history stays on this branch, and a branch's name is that branch.
-    pub fn view_at(&self, revision: &str) -> Result<Recorder> {
-        let commit = Some(self.repo().commit_named(revision)?);
-        let is_branch = self.repo().resolve(&format!("refs/heads/{revision}"))?.is_some();
-        let is_here = commit == self.head().commit;
-        let branch = if is_branch { Some(revision.to_owned()) } else { self.head().branch.filter(|_| is_here) };
-        self.at_head(Head { commit, branch })
-    }
-
-    pub(super) fn anchor_for(&self, at: Option<&str>, covers: bool) -> Result<Anchor> {
-        let Some(revision) = at else { return self.history.anchor_here(covers) };
-        let there = self.view_at(revision)?;
-        let here = self.history.anchor_here(covers)?;
-        let Some(commit) = there.head().commit.filter(|_| there.head() != self.head()) else { return Ok(here) };
-        // It holds with that commit. But what a private branch writes on a public commit stays with the branch.
-        let is_own = !here.bound && here.commits.iter().any(|print| print.id == commit);
-        let guest = here.branch.is_some() && !here.trunk && !is_own;
-        let is_below = self.history.contains(commit)?;
-        let anchor = there.history.anchor_here(covers)?;
-        let (branch, birth) =
-            if guest || is_below { (here.branch, here.birth) } else { (anchor.branch.clone(), anchor.birth) };
-        Ok(Anchor { branch, birth, trunk: anchor.trunk || (is_below && here.trunk), bound: false, guest, ..anchor })
-    }
-
     /// Makes `entry` the successor of the named items, and returns them.
     pub(super) fn supersede(&self, entry: &mut Entry, names: &[String]) -> Result<Vec<Item>> {
-        let items = names.iter().map(|name| self.find(name)).collect::<Result<Vec<_>>>()?;
+        let items = names.iter().map(|name| self.recorder.find(name)).collect::<Result<Vec<_>>>()?;
         for item in &items {
             refuse_state(item)?;
             entry.header.supersedes.push(item.id);
@@ -160,7 +104,7 @@ impl Recorder {
             })
             .take(200)
             .collect();
-        let tracked = if words.is_empty() { Vec::new() } else { self.repo().tracked_files() };
+        let tracked = if words.is_empty() { Vec::new() } else { self.recorder.repo().tracked_files() };
         let named = |word: &str| {
             let ends_with_word = |path: &&String| path.strip_suffix(word).is_some_and(|folder| folder.ends_with('/'));
             let by_end = || {
@@ -173,8 +117,8 @@ impl Recorder {
 
     pub(super) fn refuse_taken_name(&self, content: &Content, except: &[Item]) -> Result<()> {
         let name = content.get(Field::Title).unwrap_or_default();
-        for id in self.store().named(name)?.into_iter().filter(|&id| except.iter().all(|item| item.id != id)) {
-            if self.item(id)?.is_some_and(|item| item.kind() == Kind::Trap && item.status.is_live()) {
+        for id in self.recorder.store().named(name)?.into_iter().filter(|&id| except.iter().all(|item| item.id != id)) {
+            if self.recorder.item(id)?.is_some_and(|item| item.kind() == Kind::Trap && item.status.is_live()) {
                 return Err(Error::new(format!("there is already a trap called '{}'", short(name, 80)))
                     .hint(format!("change it with `git flightwake revise {}`", id.short()))
                     .hint(format!("or replace it, by adding `--supersedes {}`", id.short())));
@@ -234,6 +178,14 @@ pub(super) fn validate_values(content: &Content) -> Result<()> {
             _ => continue,
         };
         return Err(Error::new(format!("the {field} field must be {expected}")).hint(format!("give another --{field}")));
+    }
+    Ok(())
+}
+
+pub(super) fn refuse_unproven_production(content: &Content, has_evidence: bool) -> Result<()> {
+    if content.get(Field::Prod).is_some_and(|prod| !prod.eq_ignore_ascii_case("none")) && !has_evidence {
+        return Err(Error::new("a production change (--prod) needs evidence")
+            .hint("measure it with --verify 'COMMAND', or state it with --tests 'WHAT YOU CHECKED'"));
     }
     Ok(())
 }

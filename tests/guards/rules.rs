@@ -82,7 +82,8 @@ fn a_broken_pattern_that_is_in_the_log_is_skipped_and_reported() {
     repo.git(&["config", "user.email", "test@example.com"]);
     let fields = [(Field::Title, "Bad"), (Field::Why, "b"), (Field::Command, "make(")];
     let content = fields.into_iter().fold(Content::default(), |content, (field, text)| content.with(field, [text]));
-    let bad = Recorder::open(&repo.path).unwrap().write(Kind::Rule, Draft { content, ..Draft::default() }).unwrap();
+    let bad =
+        Recorder::open(&repo.path).unwrap().writer().write(Kind::Rule, Draft { content, ..Draft::default() }).unwrap();
     add(&repo, "Good", &["--command", "make"]);
     let agent = Agent::new(&repo, "first");
     assert_has(&agent.start("startup"), &format!("detectors are skipped: {}", bad.id.short()));

@@ -7,7 +7,7 @@ use crate::flight::guards::filing::{self, Filing};
 use crate::flight::guards::melee::{self, Melee};
 use crate::flight::{Flights, excerpt};
 use crate::guard::verdict::Verdict;
-use crate::recorder::run::Job;
+use crate::recorder::user_command::Job;
 
 /// Declare a stretch that must not be interrupted, such as a migration
 ///

@@ -6,7 +6,7 @@ use super::{Which, submit};
 use crate::commands::{Context, Outcome};
 use crate::flight::excerpt;
 use crate::flight::guards::filing::Filing;
-use crate::recorder::run::Job;
+use crate::recorder::user_command::Job;
 
 /// Run a linter, a build or any other tool, and file its result as a finding
 ///

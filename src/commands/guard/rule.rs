@@ -103,7 +103,7 @@ pub fn write(text: Option<String>, wording: Wording, base: Content, context: &Co
     ]);
     let written = wording.common.gather(context, Kind::Rule, base, flags, |draft| {
         Detector::of(&draft.content).validate()?;
-        context.recorder()?.write(Kind::Rule, draft)
+        context.recorder()?.writer().write(Kind::Rule, draft)
     })?;
     context.wrote("Wrote", &written)
 }

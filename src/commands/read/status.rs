@@ -22,13 +22,13 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Outcome {
     let recorder = context.reader()?;
-    let (standing, unpublished) = (recorder.standing()?, recorder.unpublished()?);
+    let (standing, unpublished) = (recorder.standing()?, recorder.publisher().unpublished()?);
     let mut rows = state_rows(&standing);
     if unpublished > 0 {
         let why = match (is_private(recorder.repo())?, recorder.store().remote()) {
             (true, _) => "this clone is private".to_owned(),
             (false, None) => "there is no remote".to_owned(),
-            (false, Some(_)) => what_may_go(&recorder.outlook(&Choice::Ready, false)?),
+            (false, Some(_)) => what_may_go(&recorder.publisher().outlook(&Choice::Ready, false)?),
         };
         rows.push(("unpublished", format!("{unpublished} ({why})")));
     }

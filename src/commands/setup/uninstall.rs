@@ -20,7 +20,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let mut closing = "Uninstalled. The records are kept; --purge deletes them.".to_owned();
     if args.purge {
         // A store too damaged to count is one that its owner may well want to purge.
-        let lost = match context.recorder().and_then(|recorder| recorder.unpublished()) {
+        let lost = match context.recorder().and_then(|recorder| recorder.publisher().unpublished()) {
             Ok(1) => "1 entry was never published".to_owned(),
             Ok(count) => format!("{count} entries were never published"),
             Err(error) => format!("unpublished entries could not be counted: {}", error.message),

@@ -48,5 +48,5 @@ pub fn run(args: &Args, context: &Context) -> Result<()> {
         }
         std::thread::sleep((waiting_since.elapsed() / 20).clamp(Duration::from_millis(2), Duration::from_millis(250)));
     }
-    context.recorder()?.after_push(&serde_json::from_str(&args.push)?)
+    context.recorder()?.git_hooks().after_push(&serde_json::from_str(&args.push)?)
 }

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::git::transfer::PUBLISHING;
 use crate::git::{Oid, caller};
 use crate::install;
-use crate::recorder::{GitEvent, Prospect, Push, PushVerdict, PushedRef, Recorder};
+use crate::recorder::{GitEvent, GitHooks, Prospect, Push, PushVerdict, PushedRef};
 
 /// `doctor` names a file here, to which a hook adds its name instead of running.
 const PROBE: &str = "FLIGHTWAKE_PROBE";
@@ -48,7 +48,7 @@ pub fn run(hook: &Hook, context: &Context) -> Outcome {
         return DONE;
     }
     let say = |line: &String| context.notice(format!("flightwake: {line}"));
-    let follow = |event| Recorder::follow(&context.repo()?, event).map(|lines| lines.iter().for_each(say));
+    let follow = |event| GitHooks::follow(&context.repo()?, event).map(|lines| lines.iter().for_each(say));
     match hook {
         // A rebase runs these for each commit, and post-rewrite once at its end.
         Hook::PostCommit if context.repo()?.is_replaying() => {}
@@ -95,7 +95,7 @@ fn before_push(remote: String, url: Option<String>, context: &Context) -> Result
     if prospect != Prospect::DryRun {
         install::connect_remote(&repo);
     }
-    let verdict = context.recorder()?.before_push(&push, prospect)?;
+    let verdict = context.recorder()?.git_hooks().before_push(&push, prospect)?;
     if let Some(running) = running.filter(|_| verdict.is_deferred) {
         after_push::start(&repo, &running.process, &push)?;
     }

@@ -132,7 +132,7 @@ pub fn accept(recorder: &Recorder, prefix: &str, given: &Content) -> Result<Writ
         content.push(Field::Why, lang.messages().candidate_stated_by_user);
     }
     content.apply(given);
-    let written = recorder.write(candidate.kind, Draft { content, ..Draft::default() })?;
+    let written = recorder.writer().write(candidate.kind, Draft { content, ..Draft::default() })?;
     dismiss(&flights, &candidate.id)?;
     Ok(written)
 }

@@ -14,7 +14,7 @@ use crate::flight::journal::locked;
 use crate::flight::{Flights, excerpt, keep_latest};
 use crate::git::Repo;
 use crate::guard::expectation::Expectation;
-use crate::recorder::run::Job;
+use crate::recorder::user_command::Job;
 
 const MOST_CLAIMS: usize = 100;
 const LONGEST_PROBE: usize = 4096;

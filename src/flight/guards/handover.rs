@@ -131,7 +131,8 @@ fn receive(moment: &mut Moment<'_>, line: &str) -> Result<()> {
         Parcel::Filing(filing) => filing.apply(&moment.repo, Some(&mut moment.flight)),
         Parcel::Record(record) => {
             let via = crate::flight::via::of_agent(Some(&moment.flight.state));
-            let written = Recorder::of(Rc::clone(&moment.repo))?.via(via).record(record.into_wrapup()?)?;
+            let written =
+                Recorder::of(Rc::clone(&moment.repo))?.via(via).state_writer().record(record.into_wrapup()?)?;
             moment.flight.log(What::Recorded { id: written.id });
             Ok(())
         }

@@ -68,7 +68,7 @@ fn fill(recorder: &Recorder, flight: &State, Wrapup { draft, change }: &mut Wrap
 
 pub fn record(recorder: &Recorder, session: Option<&str>, mut wrapup: Wrapup) -> Result<Landed> {
     let Some(flight) = flight_of(recorder, session).filter(|_| wrapup.draft.at.is_none()) else {
-        return Ok(Landed { written: recorder.record(wrapup)?, remarks: Vec::new() });
+        return Ok(Landed { written: recorder.state_writer().record(wrapup)?, remarks: Vec::new() });
     };
     fill(recorder, &flight, &mut wrapup)?;
     let outdated = flight.work.last_test().filter(|_| wrapup.change.measured.is_none()).map(|run| {
@@ -79,14 +79,14 @@ pub fn record(recorder: &Recorder, session: Option<&str>, mut wrapup: Wrapup) ->
         let (command, missing) = (&run.command, run.missing.as_ref()?);
         Some(say!(recorder.lang(), health_is_yellow, command, missing))
     });
-    let mut landed = landed(recorder, &flight, recorder.record(wrapup)?);
+    let mut landed = landed(recorder, &flight, recorder.state_writer().record(wrapup)?);
     landed.remarks.splice(..0, outdated.or(missing));
     Ok(landed)
 }
 
 pub fn handoff(recorder: &Recorder, session: Option<&str>, mut draft: Draft) -> Result<Landed> {
     let Some(flight) = flight_of(recorder, session).filter(|_| draft.at.is_none()) else {
-        return Ok(Landed { written: recorder.write(Kind::Handoff, draft)?, remarks: Vec::new() });
+        return Ok(Landed { written: recorder.writer().write(Kind::Handoff, draft)?, remarks: Vec::new() });
     };
     let work = flight.work.draft();
     let observed = evidence::observed(recorder, &flight.work)?;
@@ -103,7 +103,7 @@ pub fn handoff(recorder: &Recorder, session: Option<&str>, mut draft: Draft) -> 
             draft.content.set(field, drafted);
         }
     }
-    Ok(landed(recorder, &flight, recorder.write(Kind::Handoff, draft)?))
+    Ok(landed(recorder, &flight, recorder.writer().write(Kind::Handoff, draft)?))
 }
 
 /// The entry is safe by now, so a journal that cannot be written fails nothing.
@@ -144,7 +144,7 @@ pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
         let lag = standing.lag_count().unwrap_or_default();
         let advice = standing.fetch_advice(lang).map(|advice| format!(" {advice}")).unwrap_or_default();
         say!(lang, stop_with_stale_state, lag) + &advice
-    } else if recorder.ready()? > 0 {
+    } else if recorder.publisher().ready()? > 0 {
         say!(lang, stop_with_unpublished_entries)
     } else {
         return Ok(());

@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::carried;
-use crate::entry::{CARRIED, EVIDENCE, Entry, FORMAT_1, Field, Id, Item, Kind, Reference, Status};
+use super::writer::StateWriter;
+use crate::entry::{CARRIED, Content, EVIDENCE, Entry, FORMAT_1, Field, Id, Item, Kind, Reference, Status};
 use crate::error::Result;
-use crate::recorder::Recorder;
 
 /// How many ancestors a STATE names for being the nearest, and how many more for having said where we are.
 const NEAREST_ANCESTORS: usize = 4;
@@ -27,15 +26,10 @@ impl Owners {
     }
 }
 
-impl Recorder {
+impl StateWriter<'_> {
     /// Leaves a new STATE only the text that it says first. `parents` are the STATEs that it follows, newest first and
     /// as they read here, and `record` is the latest record before it.
-    pub(in crate::recorder) fn refer_back(
-        &self,
-        state: &mut Entry,
-        parents: &[Item],
-        record: Option<&Item>,
-    ) -> Result<Owners> {
+    pub(crate) fn refer_back(&self, state: &mut Entry, parents: &[Item], record: Option<&Item>) -> Result<Owners> {
         state.header.ancestors = self.ancestors_to_name(parents)?;
         let (owners, passed_over) = (self.owners_of(parents)?, still_passed_over(state, parents));
         for field in CARRIED.into_iter().chain([Field::Done]) {
@@ -78,7 +72,9 @@ impl Recorder {
                 continue;
             }
             for &id in copier.header.follows.iter().filter(|&&id| seen.insert(id)) {
-                let Some(earlier) = self.history.item(id)?.filter(|it| it.status == Status::Active) else { continue };
+                let Some(earlier) = self.recorder.history.item(id)?.filter(|it| it.status == Status::Active) else {
+                    continue;
+                };
                 // Teammates who have only the copy must keep the text.
                 if self.is_published(&copier)? && !self.is_published(&earlier)? {
                     continue;
@@ -97,7 +93,7 @@ impl Recorder {
         let ids: BTreeSet<_> = parents.iter().flat_map(|parent| parent.header.replaced_states()).collect();
         let mut known = Vec::new();
         for id in ids.into_iter().filter(|&id| parents.iter().all(|parent| parent.id != id)) {
-            known.extend(self.store().folded(id)?.filter(|item| item.kind() == Kind::State));
+            known.extend(self.recorder.store().folded(id)?.filter(|item| item.kind() == Kind::State));
         }
         known.sort_by_key(|state| Reverse((state.header.time, state.id)));
 
@@ -117,7 +113,7 @@ impl Recorder {
     }
 
     fn is_published(&self, state: &Item) -> Result<bool> {
-        self.history.is_out(state.id)
+        self.recorder.history.is_out(state.id)
     }
 }
 
@@ -142,4 +138,23 @@ fn still_passed_over(state: &Entry, parents: &[Item]) -> Vec<Reference> {
         kept.extend(references.map(|reference| Reference { after: 0, ..reference.clone() }));
     }
     kept.split_off(kept.len().saturating_sub(MAX_PASSED_OVER))
+}
+
+/// What a STATE hands on: the newest one's text, and the lists of all, less what any of them has just closed.
+pub(crate) fn carried(states: &[Item]) -> Content {
+    let all = |field| states.iter().flat_map(move |state| state.content.all(field)).map(String::as_str);
+    let closed: BTreeSet<_> = all(Field::Done).filter(|_| states.len() > 1).collect();
+    let mut content = Content::default();
+    for field in [Field::State, Field::Body] {
+        content.set(field, all(field).next());
+    }
+    for field in [Field::Doing, Field::Next, Field::Fact] {
+        content.set(field, distinct(all(field).filter(|item| !closed.contains(item))));
+    }
+    content
+}
+
+pub(crate) fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    texts.filter(|text| seen.insert(*text)).map(str::to_owned).collect()
 }

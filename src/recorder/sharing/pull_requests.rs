@@ -1,11 +1,11 @@
 //! A reviewer may add a commit on the forge, so that the squash matches no tip that was ever pushed from a clone.
 //! The forge keeps the true tip under the pull request's head ref.
 
-use super::Recorder;
 use crate::entry::Anchor;
 use crate::error::Result;
 use crate::git::Oid;
 use crate::history::Subject;
+use crate::recorder::base::Recorder;
 
 const HEAD_REFS: [&str; 2] = ["refs/pull/*/head", "refs/merge-requests/*/head"];
 /// The mark of a commit, or a pull request's tip, that has been looked into.
@@ -14,25 +14,34 @@ const TRIED: &str = "pull tried";
 const RECENT: usize = 30;
 const DEPTH: u32 = 250;
 
-impl Recorder {
+/// Looks up squashed branches in the forge's pull request refs.
+pub struct PullRequests<'r> {
+    recorder: &'r Recorder,
+}
+
+impl<'r> PullRequests<'r> {
+    pub fn new(recorder: &'r Recorder) -> Self {
+        Self { recorder }
+    }
+
     /// Anchors for the pull requests that turn out to link entries to commits here. The index has learnt them.
     /// A forge with no such refs, or one that fails, links nothing.
-    pub(super) fn pull_request_tips(&self) -> Vec<Anchor> {
+    pub(crate) fn pull_request_tips(&self) -> Vec<Anchor> {
         self.find_pull_request_tips().unwrap_or_default()
     }
 
     fn find_pull_request_tips(&self) -> Result<Vec<Anchor>> {
-        let (store, history) = (self.store(), &self.history);
+        let (store, history) = (self.recorder.store(), &self.recorder.history);
         let mut suspects = Vec::new();
         for commit in history.unexplained(RECENT)? {
             if !store.has_mark(TRIED, commit)? {
-                suspects.push(self.repo().commit(commit)?);
+                suspects.push(self.recorder.repo().commit(commit)?);
             }
         }
         if suspects.is_empty() {
             return Ok(Vec::new());
         }
-        let line = self.connect(None)?;
+        let line = self.recorder.connect(None)?;
         let number = |name: &str| name.rsplit('/').nth(1).and_then(|number| number.parse::<u64>().ok()).unwrap_or(0);
         let is_named = |number: u64| {
             suspects.iter().any(|c| {
@@ -45,7 +54,7 @@ impl Recorder {
         requests.truncate(if named == suspects.len() { named } else { RECENT });
         let mut missing = Vec::new();
         for (name, tip) in &requests {
-            missing.extend(self.repo().try_commit(*tip)?.is_none().then(|| name.clone()));
+            missing.extend(self.recorder.repo().try_commit(*tip)?.is_none().then(|| name.clone()));
         }
         if !missing.is_empty() {
             line.fetch_code(&missing, Some(DEPTH))?;
@@ -60,7 +69,7 @@ impl Recorder {
     }
 
     fn linking_anchor(&self, tip: Oid) -> Result<Option<Anchor>> {
-        let history = &self.history;
+        let history = &self.recorder.history;
         if history.locate(tip)?.is_some() || !history.may_have_entries(tip)? {
             return Ok(None);
         }

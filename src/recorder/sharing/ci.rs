@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::Recorder;
+use super::pull_requests::PullRequests;
+use super::sync::Syncer;
 use crate::error::{Context, Error, Result};
 use crate::git::{Oid, Repo};
 use crate::history::History;
+use crate::recorder::base::Recorder;
 use crate::store::sync::fetch_visitor;
 use crate::store::team::{self, TeamSettings};
 use crate::store::{Progress, Scope, Store};
@@ -28,11 +30,20 @@ pub struct Base {
     pub head: Option<Oid>,
 }
 
-impl Recorder {
+/// Fetches what a CI checkout lacks.
+pub struct CiCheckout<'r> {
+    recorder: &'r Recorder,
+}
+
+impl<'r> CiCheckout<'r> {
+    pub fn new(recorder: &'r Recorder) -> Self {
+        Self { recorder }
+    }
+
     /// Fetches what is needed to judge HEAD, against `base` if given, and with the log at `fork` besides the
     /// remote's own. Returns the recorder and the base's commit.
-    pub fn for_ci(dir: &Path, base: Option<&Base>, fork: Option<&str>) -> Result<(Self, Option<Oid>)> {
-        let first = Self::open(dir)?;
+    pub fn prepare(dir: &Path, base: Option<&Base>, fork: Option<&str>) -> Result<(Recorder, Option<Oid>)> {
+        let first = Recorder::open(dir)?;
         let has_remote = first.store().remote().is_some() || fork.is_none();
         if has_remote {
             first.store().fetch(&first.store().required_origin()?, &first.connect(None)?)?;
@@ -47,11 +58,11 @@ impl Recorder {
             let mut store = Store::open_in(Rc::clone(&repo), Scope { visitor, published_only: true })?;
             // A change must not be able to excuse itself.
             if let Some(base) = base {
-                store = store.with_team(first.fetch_team_settings(dir, base)?);
+                store = store.with_team(CiCheckout::new(&first).fetch_team_settings(dir, base)?);
             }
-            let recorder = Self { history: History::at(Rc::new(store), repo.head()?)?, via: None };
+            let recorder = Recorder::new(History::at(Rc::new(store), repo.head()?)?);
             if has_remote {
-                recorder.fetch_wanted()?;
+                Syncer::new(&recorder).fetch_wanted()?;
             }
             Ok::<_, Error>(recorder)
         };
@@ -63,23 +74,25 @@ impl Recorder {
                     return Ok::<_, Error>(recorder);
                 }
                 let too_shallow = Error::new("this clone is too shallow, and the remote has no more");
-                recorder.deepen(depths.next().ok_or(too_shallow.hint("check out with full history"))?)?;
+                CiCheckout::new(&recorder)
+                    .deepen(depths.next().ok_or(too_shallow.hint("check out with full history"))?)?;
             }
         };
-        let (given, mut base) = (base, base.map(|base| first.fetch_base(&base.revision)).transpose()?);
+        let (given, mut base) =
+            (base, base.map(|base| CiCheckout::new(&first).fetch_base(&base.revision)).transpose()?);
         let mut recorder = open_deep_enough(base)?;
         if let (Some(given), Some(old)) = (given, base) {
-            let mut target = recorder.merged_into(given.head)?;
+            let mut target = CiCheckout::new(&recorder).merged_into(given.head)?;
             if let (None, Some(branch)) = (target, &given.target) {
-                target = recorder.fetch_branch(branch)?;
+                target = CiCheckout::new(&recorder).fetch_branch(branch)?;
             }
             if let Some(target) = target.filter(|&target| target != old) {
-                base = Some(open_deep_enough(Some(target))?.newer_base(old, target)?);
+                base = Some(CiCheckout::new(&open_deep_enough(Some(target))?).newer_base(old, target)?);
                 recorder = open_deep_enough(base)?;
             }
         }
         if has_remote && recorder.history.lag(base)?.count > 0 {
-            recorder.pull_request_tips();
+            PullRequests::new(&recorder).pull_request_tips();
         }
         Ok((recorder, base))
     }
@@ -88,9 +101,9 @@ impl Recorder {
     fn fetch_base(&self, revision: &str) -> Result<Oid> {
         let (name, steps) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
         let revision = format!("{}{steps}", self.fetch_named(name)?);
-        let find = || self.repo().commit_named(&revision);
+        let find = || self.recorder.repo().commit_named(&revision);
         for depth in DEPTHS {
-            if find().is_ok() || self.repo().shallow_boundary()?.is_empty() {
+            if find().is_ok() || self.recorder.repo().shallow_boundary()?.is_empty() {
                 break;
             }
             self.deepen(depth)?;
@@ -99,14 +112,20 @@ impl Recorder {
     }
 
     fn deepen(&self, depth: Option<u32>) -> Result<()> {
-        let boundary: Vec<_> = self.repo().shallow_boundary()?.iter().map(Oid::to_string).collect();
-        Progress::announcing("Fetching more history", || self.connect(None)?.fetch_code(&boundary, depth))
+        let boundary: Vec<_> = self.recorder.repo().shallow_boundary()?.iter().map(Oid::to_string).collect();
+        Progress::announcing("Fetching more history", || self.recorder.connect(None)?.fetch_code(&boundary, depth))
             .context(|| "cannot deepen this shallow clone")
     }
 
     /// If HEAD is the forge's trial merge of the request whose newest commit is `head`: what that was merged into.
     fn merged_into(&self, head: Option<Oid>) -> Result<Option<Oid>> {
-        let parents = self.head().commit.map(|commit| self.repo().commit(commit)).transpose()?.map(|it| it.parents);
+        let parents = self
+            .recorder
+            .head()
+            .commit
+            .map(|commit| self.recorder.repo().commit(commit))
+            .transpose()?
+            .map(|it| it.parents);
         Ok(match parents.as_deref() {
             Some(&[first, second]) if Some(second) == head => Some(first),
             _ => None,
@@ -116,11 +135,12 @@ impl Recorder {
     /// The newest commit that HEAD shares with the target branch, if that comes after the forge's base. Once the
     /// request is merged the target has all of it, and the forge's base stands.
     fn newer_base(&self, base: Oid, target: Oid) -> Result<Oid> {
-        let head: Vec<_> = self.head().commit.into_iter().collect();
-        let own: BTreeSet<_> = self.history.commits_between(&[base, target], &head)?.into_iter().collect();
-        let shared = self.history.commits_between(&[base], &head)?.into_iter().find(|commit| !own.contains(commit));
+        let head: Vec<_> = self.recorder.head().commit.into_iter().collect();
+        let own: BTreeSet<_> = self.recorder.history.commits_between(&[base, target], &head)?.into_iter().collect();
+        let shared =
+            self.recorder.history.commits_between(&[base], &head)?.into_iter().find(|commit| !own.contains(commit));
         Ok(match shared {
-            Some(shared) if !own.is_empty() && self.history.reaches_any(&[shared], &[base])? => shared,
+            Some(shared) if !own.is_empty() && self.recorder.history.reaches_any(&[shared], &[base])? => shared,
             _ => base,
         })
     }
@@ -131,7 +151,9 @@ impl Recorder {
         if repo.is_partial() {
             let fetch = |object: Oid| match repo.size_of(object)? {
                 Some(_) => Ok(()),
-                None => self.connect(None)?.fetch_objects(&[object]).context(|| "cannot fetch the base's settings"),
+                None => {
+                    self.recorder.connect(None)?.fetch_objects(&[object]).context(|| "cannot fetch the base's settings")
+                }
             };
             let tree = repo.commit(commit)?.tree;
             fetch(tree)?;
@@ -142,31 +164,32 @@ impl Recorder {
 
     /// Where the remote has the branch now, whatever an earlier job left in this clone. None if it has no such branch.
     fn fetch_branch(&self, branch: &str) -> Result<Option<Oid>> {
-        let Some(remote) = self.store().remote() else { return Ok(None) };
-        let (line, name, tracking) = (self.connect(None)?, format!("refs/heads/{branch}"), remote.tracking(branch));
+        let Some(remote) = self.recorder.store().remote() else { return Ok(None) };
+        let (line, name, tracking) =
+            (self.recorder.connect(None)?, format!("refs/heads/{branch}"), remote.tracking(branch));
         let failure = || format!("cannot fetch the base '{branch}'");
         let Some((_, tip)) = line.list(&[&name]).context(failure)?.into_iter().find(|(listed, _)| *listed == name)
         else {
             return Ok(None);
         };
-        if self.repo().resolve(&tracking)? != Some(tip) {
+        if self.recorder.repo().resolve(&tracking)? != Some(tip) {
             line.fetch_code(&[format!("+{name}:{tracking}")], DEPTHS[0]).context(failure)?;
         }
-        self.repo().resolve(&tracking)
+        self.recorder.repo().resolve(&tracking)
     }
 
     /// A bare branch name means the remote's.
     fn fetch_named(&self, name: &str) -> Result<Oid> {
-        let Some(remote) = self.store().remote().filter(|_| !matches!(name, "HEAD" | "@")) else {
-            return self.repo().commit_named(name);
+        let Some(remote) = self.recorder.store().remote().filter(|_| !matches!(name, "HEAD" | "@")) else {
+            return self.recorder.repo().commit_named(name);
         };
         let hint = "give --base a branch or a commit that the remote has";
         if let Ok(commit) = name.parse::<Oid>() {
-            if self.repo().try_commit(commit)?.is_none() {
-                let fetched = self.connect(None)?.fetch_code(&[commit.to_string()], DEPTHS[0]);
+            if self.recorder.repo().try_commit(commit)?.is_none() {
+                let fetched = self.recorder.connect(None)?.fetch_code(&[commit.to_string()], DEPTHS[0]);
                 fetched.context(|| format!("cannot fetch the base '{name}'")).map_err(|error| error.hint(hint))?;
             }
-            return self.repo().commit_named(name);
+            return self.recorder.repo().commit_named(name);
         }
         let branch = name.trim_start_matches("refs/heads/").trim_start_matches("refs/remotes/");
         let branch = branch.strip_prefix(&format!("{}/", remote.name)).unwrap_or(branch);
@@ -174,8 +197,8 @@ impl Recorder {
             return Ok(tip);
         }
         // A tag or a short id is as good as ever. A tracking ref whose branch is gone is not.
-        let is_left_over = branch != "HEAD" && self.repo().resolve(&remote.tracking(branch))?.is_some();
-        let local = self.repo().commit_named(name).ok().filter(|_| !is_left_over);
+        let is_left_over = branch != "HEAD" && self.recorder.repo().resolve(&remote.tracking(branch))?.is_some();
+        let local = self.recorder.repo().commit_named(name).ok().filter(|_| !is_left_over);
         local.ok_or_else(|| {
             Error::new(format!("cannot fetch the base '{name}': the remote has no such branch")).hint(hint)
         })

@@ -4,10 +4,12 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::Recorder;
+use super::examine::Repair;
 use crate::error::{Context, Result};
 use crate::git::{Oid, Repo};
-use crate::messages::say;
+use crate::recorder::base::Recorder;
+use crate::recorder::hooks::local::GitHooks;
+use crate::recorder::sharing::sync::Syncer;
 use crate::store::remote::is_private;
 use crate::store::{Store, copy, repair};
 
@@ -27,7 +29,7 @@ impl Damage {
         let has_lost_entries = Store::open(Rc::clone(repo)).and_then(|store| store.has_lost_entries()).unwrap_or(false);
         let needs_relinking = !filtered.is_empty()
             && Recorder::of(Rc::clone(repo))
-                .and_then(|recorder| recorder.missing_links(&filtered))
+                .and_then(|recorder| Repair::new(&recorder).missing_links(&filtered))
                 .is_ok_and(|links| !links.is_empty());
         Ok(Self { refs, has_lost_entries, filtered, needs_relinking })
     }
@@ -62,10 +64,10 @@ impl Damage {
         // What was salvaged may include text that has been redacted since.
         recorder.store().scrub()?;
         let is_shared = recorder.store().remote().is_some() && !is_private(repo)?;
-        let fetched = if is_shared { recorder.fetch().map(drop) } else { Ok(()) };
+        let fetched = if is_shared { Syncer::new(&recorder).fetch().map(drop) } else { Ok(()) };
         recorder.history.refresh()?;
-        for (tip, pairs) in recorder.missing_links(&self.filtered)? {
-            recorder.at_head(tip)?.after_rewrite(&pairs)?;
+        for (tip, pairs) in Repair::new(&recorder).missing_links(&self.filtered)? {
+            GitHooks::new(&recorder.at_head(tip)?).after_rewrite(&pairs)?;
         }
         fetched.context(|| "published entries may still be missing").map_err(|error| error.hint("git flightwake sync"))
     }
@@ -84,23 +86,14 @@ fn commit_map(repo: &Repo) -> Vec<(Oid, Oid)> {
 /// A branch, with the old and new ids of rewritten commits that it contains.
 type BranchRewrites = (crate::git::Head, Vec<(Oid, Oid)>);
 
-impl Recorder {
-    /// What to tell whoever runs a command while the log is lost or a ref is broken.
-    pub fn loss_notice(&self) -> Result<Option<String>> {
-        let (lang, fix) = (self.lang(), "`git flightwake doctor --fix`");
-        if self.store().has_lost_entries()? {
-            return Ok(Some(say!(lang, log_lost_entries, fix)));
-        }
-        Ok(repair::broken_ref(self.repo())?.map(|name| say!(lang, ref_is_broken, name, fix)))
-    }
-
+impl Repair<'_> {
     /// The rewrites among `filtered` that entries are on and that the log does not know of, for each local branch.
     fn missing_links(&self, filtered: &[(Oid, Oid)]) -> Result<Vec<BranchRewrites>> {
         if filtered.is_empty() {
             return Ok(Vec::new());
         }
         let (mut anchored, mut known, mut seq) = (BTreeSet::new(), BTreeSet::new(), 0);
-        while let entries @ [.., (last, _)] = self.store().entries_after(seq, 500)?.as_slice() {
+        while let entries @ [.., (last, _)] = self.recorder.store().entries_after(seq, 500)?.as_slice() {
             for (_, entry) in entries {
                 let prints = &entry.header.anchor.commits;
                 anchored.extend(entry.header.anchor.commit());
@@ -116,8 +109,8 @@ impl Recorder {
             .collect();
         // Each branch gets its own link, because a link is published only with the branch that it was written on.
         let mut links = Vec::new();
-        for (tip, _) in self.history.branch_tips()?.into_iter().filter(|(_, is_local)| *is_local) {
-            let (there, mut pairs) = (self.history.at_head(tip.clone())?, Vec::new());
+        for (tip, _) in self.recorder.history.branch_tips()?.into_iter().filter(|(_, is_local)| *is_local) {
+            let (there, mut pairs) = (self.recorder.history.at_head(tip.clone())?, Vec::new());
             for &&(old, new) in &unknown {
                 pairs.extend(there.contains(new)?.then_some((old, new)));
             }

@@ -7,13 +7,13 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashSet};
 
-use super::Recorder;
-use super::share::HOOK_PATIENCE;
 use crate::entry::{Id, Stored};
 use crate::error::{Context, Error, Result};
 use crate::git::Oid;
 use crate::git::transfer::{Depth, RemoteConnection};
 use crate::history::RemoteWork;
+use crate::recorder::base::{HOOK_PATIENCE, Recorder};
+use crate::recorder::work_in_progress::WorkInProgress;
 use crate::store::remote::{LOG_BRANCH, is_private};
 use crate::store::{Destination, Estimate, Progress, RemoteTip};
 
@@ -43,7 +43,7 @@ pub struct Outlook {
 }
 
 /// One attempt to publish to one destination.
-pub(super) struct Publication<'a> {
+pub(crate) struct Publication<'a> {
     recorder: &'a Recorder,
     destination: &'a Destination,
     /// The code in the push that is under way.
@@ -67,7 +67,7 @@ impl<'a> Publication<'a> {
     pub fn publish(&self, line: &RemoteConnection<'_>, choice: &Choice) -> Result<Vec<Stored>> {
         self.recorder.store().publish(self.destination, line, &|missing| {
             self.recorder.history.refresh()?;
-            let (mut going, rest) = self.recorder.split_by_choice(missing, choice)?;
+            let (mut going, rest) = Publisher::new(self.recorder).split_by_choice(missing, choice)?;
             going.extend(self.confirmed(line, rest)?);
             Ok(going)
         })
@@ -122,14 +122,14 @@ impl<'a> Publication<'a> {
             return Ok(with_the_push);
         }
         if self.answer.get().is_none() {
-            self.answer.set(self.recorder.ask(self.destination, line)?).ok();
+            self.answer.set(Publisher::new(self.recorder).ask(self.destination, line)?).ok();
         }
         let tips = self.answer.get().map_or(&[][..], Vec::as_slice);
         let mut going = self.allowed(&candidates, tips)?;
         if going.len() < expected && self.fetch_moved_branches(line, &candidates, tips, &estimate)? {
             going = self.allowed(&candidates, tips)?;
         }
-        self.recorder.remember_answer(self.destination, tips)?;
+        Publisher::new(self.recorder).remember_answer(self.destination, tips)?;
         Ok(going)
     }
 
@@ -157,9 +157,18 @@ impl<'a> Publication<'a> {
     }
 }
 
-impl Recorder {
+/// Works out which entries may go to each destination.
+pub struct Publisher<'r> {
+    recorder: &'r Recorder,
+}
+
+impl<'r> Publisher<'r> {
+    pub fn new(recorder: &'r Recorder) -> Self {
+        Self { recorder }
+    }
+
     /// Asks a destination for its branches and tags.
-    pub(super) fn ask(&self, destination: &Destination, line: &RemoteConnection<'_>) -> Result<Vec<RemoteTip>> {
+    pub(crate) fn ask(&self, destination: &Destination, line: &RemoteConnection<'_>) -> Result<Vec<RemoteTip>> {
         let listing = Progress::announcing("Asking the remote", || line.list_branches_and_tags())
             .context(|| format!("cannot reach {}", destination.name()))?;
         let short = |name: &str| name.strip_prefix("refs/heads/").unwrap_or(name).to_owned();
@@ -167,48 +176,54 @@ impl Recorder {
             listing.refs.iter().map(|(name, id)| RemoteTip { name: short(name), commit: *id }).collect();
         tips.retain(|tip| tip.name != LOG_BRANCH);
         if destination.is_fetched {
-            self.history.learn_trunk(destination, &tips, listing.default_branch.as_deref().map(short).as_deref())?;
+            self.recorder.history.learn_trunk(
+                destination,
+                &tips,
+                listing.default_branch.as_deref().map(short).as_deref(),
+            )?;
         }
         Ok(tips)
     }
 
     /// Brings the last answers up to date, so that `status` and `--dry-run` know what tracking refs cannot tell.
-    pub(super) fn ask_every_destination(&self) -> Result<()> {
-        let mut asked = vec![self.store().required_origin()?];
-        asked.extend(self.store().destinations()?.into_iter().filter(|destination| !destination.is_fetched));
+    pub(crate) fn ask_every_destination(&self) -> Result<()> {
+        let mut asked = vec![self.recorder.store().required_origin()?];
+        asked.extend(self.recorder.store().destinations()?.into_iter().filter(|destination| !destination.is_fetched));
         for destination in &asked {
-            let tips = self.ask(destination, &self.connect_to(destination.address(), Some(HOOK_PATIENCE))?)?;
+            let tips = self.ask(destination, &self.recorder.connect_to(destination.address(), Some(HOOK_PATIENCE))?)?;
             self.remember_answer(destination, &tips)?;
         }
         Ok(())
     }
 
-    pub(super) fn remember_answer(&self, destination: &Destination, tips: &[RemoteTip]) -> Result<()> {
-        self.store().remember_answer(destination, tips, |commit| self.repo().has_object(commit))
+    pub(crate) fn remember_answer(&self, destination: &Destination, tips: &[RemoteTip]) -> Result<()> {
+        self.recorder.store().remember_answer(destination, tips, |commit| self.recorder.repo().has_object(commit))
     }
 
     /// What `sync` would do with each unpublished entry. It uses no network. Without `thorough`, it may miss work that
     /// is only in other people's branches.
     pub fn outlook(&self, choice: &Choice, thorough: bool) -> Result<Outlook> {
-        let destinations = self.store().destinations()?;
+        let destinations = self.recorder.store().destinations()?;
         if self.refuse_if_private(choice)? || destinations.is_empty() {
-            let (leaving, held) = self.split_by_choice(self.store().held()?, choice)?;
+            let (leaving, held) = self.split_by_choice(self.recorder.store().held()?, choice)?;
             return Ok(Outlook { leaving, held, ..Outlook::default() });
         }
         let mut all = Outlook::default();
         for destination in &destinations {
-            let (chosen, rest) = self.split_by_choice(self.store().missing_at(destination)?, choice)?;
-            let publication = Publication { thorough, ..Publication::on_demand(self, destination, None) };
-            let one = publication.outlook(rest, &self.store().estimate(destination, None)?)?;
+            let (chosen, rest) = self.split_by_choice(self.recorder.store().missing_at(destination)?, choice)?;
+            let publication = Publication { thorough, ..Publication::on_demand(self.recorder, destination, None) };
+            let one = publication.outlook(rest, &self.recorder.store().estimate(destination, None)?)?;
             all.leaving.extend(chosen.into_iter().chain(one.leaving));
             all.may_leave.extend(one.may_leave);
             // What was fetched from upstream is not unpublished merely because a fork lacks it.
             for entry in one.held {
-                all.held.extend((destination.is_fetched || !self.store().is_published(entry.blob)?).then_some(entry));
+                all.held.extend(
+                    (destination.is_fetched || !self.recorder.store().is_published(entry.blob)?).then_some(entry),
+                );
             }
         }
         // `sync` first attaches these to the commit that was made with the hooks off.
-        let due = self.overdue_for_a_commit()?;
+        let due = WorkInProgress::new(self.recorder).overdue_for_a_commit()?;
         let (due, held) = all.held.into_iter().partition::<Vec<_>, _>(|entry| due.contains(&item_of(entry)));
         all.held = held;
         all.may_leave.extend(due);
@@ -221,7 +236,7 @@ impl Recorder {
 
     /// How many entries have not been published, not counting links and tips.
     pub fn unpublished(&self) -> Result<usize> {
-        let (store, destinations) = (self.store(), self.store().destinations()?);
+        let (store, destinations) = (self.recorder.store(), self.recorder.store().destinations()?);
         if destinations.iter().all(|destination| destination.is_fetched && !store.is_repointed(destination)) {
             return store.unpublished();
         }
@@ -236,44 +251,32 @@ impl Recorder {
 
     /// How many entries wait only for a `sync`, since their work is on the remote.
     pub fn ready(&self) -> Result<usize> {
-        if self.store().remote().is_none() || self.unpublished()? == 0 {
+        if self.recorder.store().remote().is_none() || self.unpublished()? == 0 {
             return Ok(0);
         }
         Ok(self.outlook(&Choice::Ready, false)?.leaving.iter().filter(|it| !it.header.kind.is_bookkeeping()).count())
     }
 
-    /// Whether a `sync` would publish any of these entries, which were just written. It looks only at the branches that
-    /// they are likely to be on, so that a write costs the same however many the remote has.
-    pub(super) fn are_ready(&self, written: &[Stored]) -> Result<bool> {
-        if self.store().remote().is_none() || is_private(self.repo())? {
-            return Ok(false);
-        }
-        let likely = self.history.branches_for(written)?;
-        for destination in &self.store().destinations()? {
-            let tips = self.store().estimate(destination, Some(&likely))?.likely;
-            if !Publication::with_push(self, destination, RemoteWork::default()).allowed(written, &tips)?.is_empty() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     /// Takes redacted text off each destination that has it, and sends nothing but what replaces that text.
-    pub(super) fn recall_redacted(&self) -> Result<()> {
-        for destination in self.store().fetched_repository()?.into_iter().chain(self.store().destinations()?) {
-            let line = self.connect_to(destination.address(), None)?;
-            self.store().publish(&destination, &line, &|missing| {
-                self.history.refresh()?;
-                self.history.may_go(&missing, &RemoteWork::default(), Some(&destination))
+    pub(crate) fn recall_redacted(&self) -> Result<()> {
+        for destination in
+            self.recorder.store().fetched_repository()?.into_iter().chain(self.recorder.store().destinations()?)
+        {
+            let line = self.recorder.connect_to(destination.address(), None)?;
+            self.recorder.store().publish(&destination, &line, &|missing| {
+                self.recorder.history.refresh()?;
+                self.recorder.history.may_go(&missing, &RemoteWork::default(), Some(&destination))
             })?;
         }
         Ok(())
     }
 
     /// Whether any destination, as last seen, still has text that was redacted.
-    pub(super) fn is_redacted_text_exposed(&self) -> Result<bool> {
-        for destination in self.store().fetched_repository()?.into_iter().chain(self.store().destinations()?) {
-            if !self.store().erased_at(&destination)?.is_empty() {
+    pub(crate) fn is_redacted_text_exposed(&self) -> Result<bool> {
+        for destination in
+            self.recorder.store().fetched_repository()?.into_iter().chain(self.recorder.store().destinations()?)
+        {
+            if !self.recorder.store().erased_at(&destination)?.is_empty() {
                 return Ok(true);
             }
         }
@@ -281,8 +284,8 @@ impl Recorder {
     }
 
     /// Whether this clone is private. If it is, asking for entries to be published on purpose is an error.
-    pub(super) fn refuse_if_private(&self, choice: &Choice) -> Result<bool> {
-        match (is_private(self.repo())?, choice) {
+    pub(crate) fn refuse_if_private(&self, choice: &Choice) -> Result<bool> {
+        match (is_private(self.recorder.repo())?, choice) {
             (true, Choice::Named(_) | Choice::All) => Err(Error::new("this clone is private, so it publishes nothing")
                 .hint("to change that: git config flightwake.private false")),
             (is_private, _) => Ok(is_private),
@@ -297,7 +300,7 @@ impl Recorder {
             Choice::Ready => {}
             Choice::Named(names) => {
                 for name in names {
-                    named.extend(self.with_partner(&self.find(name)?)?.iter().map(|item| item.id));
+                    named.extend(self.recorder.with_partner(&self.recorder.find(name)?)?.iter().map(|item| item.id));
                 }
             }
         }

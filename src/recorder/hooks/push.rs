@@ -1,13 +1,15 @@
 //! What the pre-push hook does: it refuses a push of our own refs, warns of a stale STATE, and publishes the entries
 //! whose work the push sends.
 
-use super::publish::Publication;
-use super::share::HOOK_PATIENCE;
-use super::{Choice, Recorder};
+use super::local::GitHooks;
 use crate::entry::secrets;
 use crate::entry::text::one_line;
 use crate::error::Result;
 use crate::git::{Head, Oid, Repo};
+use crate::recorder::base::HOOK_PATIENCE;
+use crate::recorder::sharing::publish::{Choice, Publication};
+use crate::recorder::sharing::sync::Syncer;
+use crate::recorder::work_in_progress::WorkInProgress;
 use crate::render::standing::Standing;
 use crate::store::remote::{LOG_BRANCH, is_private};
 use crate::store::{Destination, LOG_REF, NOTES_REF, faults};
@@ -50,7 +52,7 @@ pub enum Prospect {
 pub struct PushVerdict {
     pub refuse: bool,
     pub lines: Vec<String>,
-    /// The caller must arrange for [`Recorder::after_push`] to run once git has exited.
+    /// The caller must arrange for [`GitHooks::after_push`] to run once git has exited.
     pub is_deferred: bool,
 }
 
@@ -84,24 +86,28 @@ impl Push {
     }
 }
 
-impl Recorder {
+impl GitHooks<'_> {
     pub fn before_push(&self, push: &Push, prospect: Prospect) -> Result<PushVerdict> {
         let mut verdict = PushVerdict::default();
         let tips = self.pushed_tips(&push.refs);
         let sends_no_code = tips.is_empty() && !push.refs.is_empty();
-        if !self.store().exists() || sends_no_code {
+        if !self.recorder.store().exists() || sends_no_code {
             return Ok(verdict);
         }
-        for tip in tips.iter().filter(|tip| tip.branch.is_some() || tip.commit == self.head().commit) {
+        for tip in tips.iter().filter(|tip| tip.branch.is_some() || tip.commit == self.recorder.head().commit) {
             // A bad setting must not keep entries from being published.
             let standing = self
+                .recorder
                 .at_head(tip.clone())?
                 .standing()
-                .inspect_err(|error| faults::note(self.repo(), "hook pre-push", &error.message));
+                .inspect_err(|error| faults::note(self.recorder.repo(), "hook pre-push", &error.message));
             if let Some(standing) = standing.ok().filter(Standing::is_stale) {
-                verdict.lines.push(self.stale_line(&standing, tip.branch.as_deref()));
-                verdict.refuse =
-                    self.repo().config("flightwake.prePush").is_some_and(|mode| mode.eq_ignore_ascii_case("block"));
+                verdict.lines.push(self.recorder.stale_line(&standing, tip.branch.as_deref()));
+                verdict.refuse = self
+                    .recorder
+                    .repo()
+                    .config("flightwake.prePush")
+                    .is_some_and(|mode| mode.eq_ignore_ascii_case("block"));
             }
         }
         if verdict.refuse {
@@ -110,7 +116,8 @@ impl Recorder {
             return Ok(verdict);
         }
         // Unless it is forced, git rejects a push onto a commit that this clone lacks, but only after the hook has run.
-        let may_be_rejected = push.refs.iter().filter_map(|it| it.replaces).any(|old| !self.repo().has_object(old));
+        let may_be_rejected =
+            push.refs.iter().filter_map(|it| it.replaces).any(|old| !self.recorder.repo().has_object(old));
         let published = match prospect {
             Prospect::DryRun => Ok(false),
             Prospect::Unknown => self.publish_with(push, &[], false),
@@ -119,7 +126,7 @@ impl Recorder {
         match published {
             Ok(is_deferred) => verdict.is_deferred = is_deferred,
             Err(error) => {
-                faults::note(self.repo(), "hook pre-push", &error.to_string());
+                faults::note(self.recorder.repo(), "hook pre-push", &error.to_string());
                 let next = error.hints.first().map_or("run `git flightwake sync` later", String::as_str);
                 let cause = one_line(&secrets::mask(&error.message));
                 verdict.lines.push(format!("warning: entries wait, unpublished: {cause}; {next}"));
@@ -131,7 +138,7 @@ impl Recorder {
     /// Publishes for a push that has ended, if the remote now has any of the refs that it was to send.
     pub fn after_push(&self, push: &Push) -> Result<()> {
         for destination in self.destinations_of(push)? {
-            let line = self.connect_to(destination.address(), None)?;
+            let line = self.recorder.connect_to(destination.address(), None)?;
             let there = if push.refs.is_empty() { Vec::new() } else { line.list(&[])? };
             let has_arrived = |pushed: &&PushedRef| {
                 // A server such as Gerrit files what it is sent under a name of its own.
@@ -140,11 +147,11 @@ impl Recorder {
             };
             let arrived: Vec<_> = push.refs.iter().filter(has_arrived).cloned().collect();
             if !arrived.is_empty() || push.refs.is_empty() {
-                let sent = self.history.work_of(self.pushed_tips(&arrived))?;
-                Publication::with_push(self, &destination, sent).publish(&line, &Choice::Ready)?;
+                let sent = self.recorder.history.work_of(self.pushed_tips(&arrived))?;
+                Publication::with_push(self.recorder, &destination, sent).publish(&line, &Choice::Ready)?;
             }
         }
-        self.merge_fetched_quietly();
+        Syncer::new(self.recorder).merge_fetched_quietly();
         Ok(())
     }
 
@@ -154,24 +161,30 @@ impl Recorder {
         if destinations.is_empty() {
             return Ok(false);
         }
-        self.attach_overdue()?;
-        self.describe_tips(tips)?;
+        WorkInProgress::new(self.recorder).attach_overdue()?;
+        Syncer::new(self.recorder).describe_tips(tips)?;
         for destination in &destinations {
-            let publication = Publication::with_push(self, destination, self.history.work_of(tips.iter().cloned())?);
+            let publication = Publication::with_push(
+                self.recorder,
+                destination,
+                self.recorder.history.work_of(tips.iter().cloned())?,
+            );
             if !defer {
-                publication.publish(&self.connect_to(destination.address(), Some(HOOK_PATIENCE))?, &Choice::Ready)?;
+                publication
+                    .publish(&self.recorder.connect_to(destination.address(), Some(HOOK_PATIENCE))?, &Choice::Ready)?;
             } else if publication.is_needed()? {
                 return Ok(true);
             }
         }
-        self.merge_fetched_quietly();
+        Syncer::new(self.recorder).merge_fetched_quietly();
         Ok(false)
     }
 
     /// The destinations that the push goes to. git runs the hook once for each URL.
     fn destinations_of(&self, push: &Push) -> Result<Vec<Destination>> {
-        let mut destinations = if is_private(self.repo())? { Vec::new() } else { self.store().destinations()? };
-        let url = self.repo().parse_url(push.url.as_ref().unwrap_or(&push.remote)).map(|url| url.identity);
+        let mut destinations =
+            if is_private(self.recorder.repo())? { Vec::new() } else { self.recorder.store().destinations()? };
+        let url = self.recorder.repo().parse_url(push.url.as_ref().unwrap_or(&push.remote)).map(|url| url.identity);
         if destinations.iter().any(|destination| Some(destination.url.identity) == url) {
             destinations.retain(|destination| Some(destination.url.identity) == url);
         } else {
@@ -188,10 +201,10 @@ impl Recorder {
             refs.iter().filter(|pushed| !pushed.local.starts_with("refs/notes/") && !is_log_branch(&pushed.local));
         let tip = |pushed: &PushedRef| {
             let branch = match pushed.local.as_str() {
-                "HEAD" | "@" => self.head().branch,
+                "HEAD" | "@" => self.recorder.head().branch,
                 name => name.strip_prefix("refs/heads/").map(str::to_owned),
             };
-            Some(Head { commit: Some(self.repo().peel_to_commit(pushed.object?)?), branch })
+            Some(Head { commit: Some(self.recorder.repo().peel_to_commit(pushed.object?)?), branch })
         };
         code.filter_map(tip).collect()
     }

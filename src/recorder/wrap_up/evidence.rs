@@ -1,44 +1,38 @@
 //! Evidence and health: what a STATE may claim about the code, and on what grounds.
 
-use super::run::Job;
-use super::{Recorder, StateChange};
-use crate::entry::{Content, Entry, Field, Health, Kind, Run};
+use super::writer::{Measured, StateChange, StateWriter};
+use crate::entry::{Content, Entry, Field, Health, Kind};
 use crate::error::{Error, Result};
-use crate::git::Oid;
 use crate::git::worktree::Uncommitted;
+use crate::recorder::user_command::Job;
 use crate::render::standing::{Standing, health_note, set_health_note};
 
 const OUTPUT_LINES: usize = 15;
 
-/// A command that was run, or seen to run, on known contents.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub struct Measured {
-    pub command: String,
-    pub run: Run,
-    /// Its last lines, with secrets masked.
-    pub output: String,
-    pub tree: Option<Oid>,
-    /// Why a run that was seen to pass is not enough for green.
-    #[serde(default)]
-    pub missing: Option<String>,
-}
-
-impl Recorder {
+impl StateWriter<'_> {
     /// Runs a command as evidence. It is for the user's own shell only, never a hook or MCP.
     /// `at` is the revision that the evidence is to be about, if not HEAD.
     pub fn measure(&self, command: &str, at: Option<&str>) -> Result<Measured> {
-        if at.map(|at| self.repo().commit_named(at)).transpose()?.is_some_and(|at| Some(at) != self.head().commit) {
+        if at
+            .map(|at| self.recorder.repo().commit_named(at))
+            .transpose()?
+            .is_some_and(|at| Some(at) != self.recorder.head().commit)
+        {
             return Err(Error::usage("--verify runs on the work tree, which is not the commit that --at names")
                 .hint("check that commit out first, or state what passed there with --tests"));
         }
-        self.store().admit(
-            &self.entry(Kind::Record, Content::default().with(Field::Verify, [command]), Default::default())?,
+        self.recorder.store().admit(
+            &self.recorder.entry(
+                Kind::Record,
+                Content::default().with(Field::Verify, [command]),
+                Default::default(),
+            )?,
             &[],
         )?;
         if command.trim().is_empty() {
             return Err(Error::usage("--verify needs a command").hint("for example: --verify 'cargo test'"));
         }
-        let tree = self.contents_hash()?;
+        let tree = self.recorder.contents_hash()?;
         let ran = Job::shell(command).merged().run()?;
         Ok(Measured {
             command: command.to_owned(),
@@ -49,14 +43,9 @@ impl Recorder {
         })
     }
 
-    /// The tree that evidence gathered now is about.
-    pub fn contents_hash(&self) -> Result<Option<Oid>> {
-        if self.repo().uncommitted()?.is_empty() { self.head_tree() } else { self.repo().worktree_hash().map(Some) }
-    }
-
     /// What is uncommitted. If git cannot tell, a write with no evidence goes ahead, because it names no tree.
-    pub(super) fn uncommitted_for(&self, change: &StateChange) -> Result<Vec<Uncommitted>> {
-        match self.repo().uncommitted() {
+    pub(crate) fn uncommitted_for(&self, change: &StateChange) -> Result<Vec<Uncommitted>> {
+        match self.recorder.repo().uncommitted() {
             Err(error) if change.has_evidence() => {
                 Err(Error::new(format!("cannot tell which code the evidence is about: {}", error.message))
                     .hint("make `git status` work, or leave the evidence out"))
@@ -65,12 +54,8 @@ impl Recorder {
         }
     }
 
-    fn head_tree(&self) -> Result<Option<Oid>> {
-        self.head().commit.map(|commit| Ok(self.repo().commit(commit)?.tree)).transpose()
-    }
-
     /// Health is a claim that needs evidence.
-    pub(super) fn attach_evidence(&self, state: &mut Entry, change: &StateChange, is_dirty: bool) -> Result<()> {
+    pub(crate) fn attach_evidence(&self, state: &mut Entry, change: &StateChange, is_dirty: bool) -> Result<()> {
         state.content.set(Field::Tests, &change.tests);
         let (measured, is_stated) = (change.measured.as_ref(), state.content.get(Field::Tests).is_some());
         let missing = measured.and_then(|measured| measured.missing.as_deref());
@@ -103,17 +88,17 @@ impl Recorder {
         state.header.tested = match measured {
             Some(measured) => measured.tree,
             None if is_stated && is_dirty => {
-                self.store().db().let_writers_in()?;
-                Some(self.repo().worktree_hash()?)
+                self.recorder.store().db().let_writers_in()?;
+                Some(self.recorder.repo().worktree_hash()?)
             }
-            None => self.head_tree()?.filter(|_| is_stated),
+            None => self.recorder.head_tree()?.filter(|_| is_stated),
         };
         Ok(())
     }
 
     /// Gives its evidence to a STATE that has no record. Without new evidence, it keeps the current STATE's health and
     /// evidence if no commit has outdated them.
-    pub(super) fn carry_evidence(
+    pub(crate) fn carry_evidence(
         &self,
         state: &mut Entry,
         standing: &Standing,
@@ -152,12 +137,4 @@ impl Recorder {
         }
         Ok(())
     }
-}
-
-pub(super) fn refuse_unproven_production(content: &Content, has_evidence: bool) -> Result<()> {
-    if content.get(Field::Prod).is_some_and(|prod| !prod.eq_ignore_ascii_case("none")) && !has_evidence {
-        return Err(Error::new("a production change (--prod) needs evidence")
-            .hint("measure it with --verify 'COMMAND', or state it with --tests 'WHAT YOU CHECKED'"));
-    }
-    Ok(())
 }

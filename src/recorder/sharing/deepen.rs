@@ -4,10 +4,10 @@
 
 use std::time::Duration;
 
-use super::Recorder;
 use crate::error::Result;
 use crate::git::Oid;
 use crate::git::transfer::{Depth, RemoteConnection};
+use crate::recorder::base::Recorder;
 use crate::store::Progress;
 
 /// After this long it gives up, and what it could not place stays out of force.
@@ -15,10 +15,19 @@ const PATIENCE: Duration = Duration::from_secs(30);
 /// History is fetched from this many seconds before the oldest entry that needs it, in case a clock was wrong.
 const CLOCK_SLACK: i64 = 86_400;
 
-impl Recorder {
-    pub(super) fn fetch_history_for_entries(&self) -> Result<()> {
-        let (repo, history) = (self.repo(), &self.history);
-        let line = self.connect(Some(PATIENCE))?;
+/// Fetches more history into a shallow or single-branch clone.
+pub struct Deepener<'r> {
+    recorder: &'r Recorder,
+}
+
+impl<'r> Deepener<'r> {
+    pub fn new(recorder: &'r Recorder) -> Self {
+        Self { recorder }
+    }
+
+    pub(crate) fn fetch_history_for_entries(&self) -> Result<()> {
+        let (repo, history) = (self.recorder.repo(), &self.recorder.history);
+        let line = self.recorder.connect(Some(PATIENCE))?;
         let is_first_time = !repo.has_been_deepened()?;
 
         // Without the main line, a branch's own commits cannot be told from those that it started from.
@@ -48,6 +57,6 @@ impl Recorder {
         }
         let wanted: Vec<_> = commits.iter().map(Oid::to_string).collect();
         Progress::announcing("Fetching more history", || line.fetch_unseen(&wanted, depth))?;
-        self.history.refresh()
+        self.recorder.history.refresh()
     }
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Recorder;
+use super::base::Recorder;
 use crate::entry::{Content, Entry, Id, Item, Kind, Stored};
 use crate::error::Result;
 use crate::git::{Move, Oid, Repo};
@@ -64,23 +64,34 @@ impl Waiting {
     }
 }
 
-impl Recorder {
+/// Tracks the entries that wait for the next commit of this worktree.
+pub struct WorkInProgress<'r> {
+    recorder: &'r Recorder,
+}
+
+impl<'r> WorkInProgress<'r> {
+    pub fn new(recorder: &'r Recorder) -> Self {
+        Self { recorder }
+    }
+
     /// Lists the items that the next commit should take, with the paths that are uncommitted now.
     /// The entries are safe already, so a failure here is only noted.
     pub(super) fn await_commit(&self, stored: &[Stored], uncommitted: &[String]) {
         let needs_reflog = stored.iter().any(|entry| entry.header.anchor.uncommitted);
         let context = Context {
             paths: uncommitted.iter().take(MAX_PATHS).cloned().collect(),
-            last_move: needs_reflog.then(|| self.repo().recent_moves("HEAD", 1).first().map(Move::digest)).flatten(),
+            last_move: needs_reflog
+                .then(|| self.recorder.repo().recent_moves("HEAD", 1).first().map(Move::digest))
+                .flatten(),
         };
-        let items = stored.iter().filter(|entry| entry.header.kind.is_item() && self.repo().root().is_some());
+        let items = stored.iter().filter(|entry| entry.header.kind.is_item() && self.recorder.repo().root().is_some());
         let lines: String = items
             .map(|it| Waiting { id: it.id(), anchor: it.header.anchor.commit(), context: context.clone() }.line())
             .collect();
         if !lines.is_empty()
-            && let Err(error) = files::append(&path(self.repo()), &lines, MAX_BYTES)
+            && let Err(error) = files::append(&path(self.recorder.repo()), &lines, MAX_BYTES)
         {
-            faults::note(self.repo(), "work in progress", &error.to_string());
+            faults::note(self.recorder.repo(), "work in progress", &error.to_string());
         }
     }
 
@@ -88,18 +99,20 @@ impl Recorder {
     /// work goes on waiting, since nothing else can publish it.
     pub(super) fn stop_awaiting_commit(&self) {
         let mut waiting = self.waiting();
-        waiting.retain(|it| self.store().folded(it.id).is_ok_and(|it| it.is_some_and(|it| it.anchor().uncommitted)));
+        waiting.retain(|it| {
+            self.recorder.store().folded(it.id).is_ok_and(|it| it.is_some_and(|it| it.anchor().uncommitted))
+        });
         if let Err(error) = self.keep_waiting(&waiting) {
-            faults::note(self.repo(), "work in progress", &error.message);
+            faults::note(self.recorder.repo(), "work in progress", &error.message);
         }
     }
 
     /// Gives HEAD, just committed, the entries that were written on its way.
     pub(super) fn attach_work_in_progress(&self) -> Result<()> {
         self.attach(&|waiting, head| self.fate(waiting, head))?;
-        let pins = self.reading(|| self.history.pins_for(&self.head(), false))?;
-        let pins = pins.into_iter().map(|anchor| self.entry(Kind::Tip, Content::default(), anchor));
-        self.append(&pins.collect::<Result<Vec<_>>>()?).map(drop)
+        let pins = self.recorder.reading(|| self.recorder.history.pins_for(&self.recorder.head(), false))?;
+        let pins = pins.into_iter().map(|anchor| self.recorder.entry(Kind::Tip, Content::default(), anchor));
+        self.recorder.append(&pins.collect::<Result<Vec<_>>>()?).map(drop)
     }
 
     /// Gives HEAD the entries that cannot be published until a commit takes them, if one was made with the hooks off.
@@ -117,21 +130,21 @@ impl Recorder {
     }
 
     fn attach(&self, fate: &dyn Fn(&Waiting, Oid) -> Result<Fate>) -> Result<()> {
-        let Some(head) = self.head().commit else { return Ok(()) };
+        let Some(head) = self.recorder.head().commit else { return Ok(()) };
         let is_due = |waiting: &Waiting| fate(waiting, head).is_ok_and(|fate| !matches!(fate, Fate::Waits));
-        if !self.reading(|| Ok(self.waiting().iter().any(is_due)))? {
+        if !self.recorder.reading(|| Ok(self.waiting().iter().any(is_due)))? {
             return Ok(());
         }
-        let _lock = self.lock_for_write()?;
+        let _lock = self.recorder.lock_for_write()?;
         let (mut moving, mut rest) = (Vec::new(), Vec::new());
         for waiting in self.waiting() {
-            match self.reading(|| fate(&waiting, head))? {
+            match self.recorder.reading(|| fate(&waiting, head))? {
                 Fate::Waits => rest.push(waiting),
                 Fate::Moves(item) => moving.push(*item),
                 Fate::Stays => {}
             }
         }
-        self.append(&self.reading(|| self.links_to_head(&moving))?)?;
+        self.recorder.append(&self.recorder.reading(|| self.links_to_head(&moving))?)?;
         self.keep_waiting(&rest)
     }
 
@@ -139,8 +152,8 @@ impl Recorder {
         if items.is_empty() {
             return Ok(Vec::new());
         }
-        let anchor = self.history.anchor_here(false)?;
-        items.iter().map(|item| self.change(Kind::Link, item, Content::default(), anchor.clone())).collect()
+        let anchor = self.recorder.history.anchor_here(false)?;
+        items.iter().map(|item| self.recorder.change(Kind::Link, item, Content::default(), anchor.clone())).collect()
     }
 
     /// What the commit `head`, which was just made, does to an entry that waits.
@@ -149,8 +162,8 @@ impl Recorder {
         if waiting.anchor == Some(head) {
             return Ok(Fate::Waits);
         }
-        let place = waiting.anchor.map(|commit| self.history.locate(commit)).transpose()?;
-        let parent = self.repo().commit(head)?.parents.first().copied();
+        let place = waiting.anchor.map(|commit| self.recorder.history.locate(commit)).transpose()?;
+        let parent = self.recorder.repo().commit(head)?.parents.first().copied();
         // An amend makes a copy of the entry's commit, and adds only what differs from it.
         let is_amend = place == Some(Some(head));
         let has_its_changes = self.changes_any(if is_amend { waiting.anchor } else { parent }, head, waiting)?;
@@ -159,11 +172,14 @@ impl Recorder {
             // Uncommitted work can be carried to any branch.
             _ if item.anchor().uncommitted && (is_here || has_its_changes) => true,
             _ if !is_here => {
-                let branch =
-                    item.anchor().branch.as_ref().map(|name| self.repo().resolve(&format!("refs/heads/{name}")));
+                let branch = item
+                    .anchor()
+                    .branch
+                    .as_ref()
+                    .map(|name| self.recorder.repo().resolve(&format!("refs/heads/{name}")));
                 let may_return = item.anchor().uncommitted
                     || branch.transpose()?.flatten().is_some()
-                    || self.history.branch_of(item.anchor()).is_some();
+                    || self.recorder.history.branch_of(item.anchor()).is_some();
                 return Ok(if may_return { Fate::Waits } else { Fate::Stays });
             }
             Some(place) if !is_amend && self.has_committed_between(place, head)? => false,
@@ -177,12 +193,12 @@ impl Recorder {
         if self.unmoved(waiting)?.is_none_or(|item| !item.anchor().uncommitted) {
             return Ok(Fate::Waits);
         }
-        let moves = self.repo().recent_moves("HEAD", RECENT_MOVES).into_iter();
+        let moves = self.recorder.repo().recent_moves("HEAD", RECENT_MOVES).into_iter();
         for step in moves.take_while(|step| Some(step.digest()) != waiting.context.last_move) {
             // A rebase or a cherry-pick that stops at no conflict commits nothing from the work tree.
             let took_work = step.message.starts_with("commit") || step.message.contains("(continue)");
             if took_work
-                && let Some(commit) = self.history.locate(step.to)?
+                && let Some(commit) = self.recorder.history.locate(step.to)?
                 && let Fate::Moves(item) = self.fate(waiting, commit)?
             {
                 return Ok(Fate::Moves(item));
@@ -193,13 +209,15 @@ impl Recorder {
 
     /// The item that waits, unless it is gone or has been moved by other means.
     fn unmoved(&self, waiting: &Waiting) -> Result<Option<Item>> {
-        Ok(self.store().folded(waiting.id)?.filter(|item| item.anchor().commit() == waiting.anchor))
+        Ok(self.recorder.store().folded(waiting.id)?.filter(|item| item.anchor().commit() == waiting.anchor))
     }
 
     /// An entry of a branch with no commit is as private as that branch, and waits for that branch's own commit.
     fn belongs_elsewhere(&self, item: &Item) -> bool {
         let anchor = item.anchor();
-        anchor.bound && anchor.branch.is_some() && !self.history.was_written_on(anchor, self.head().branch.as_deref())
+        anchor.bound
+            && anchor.branch.is_some()
+            && !self.recorder.history.was_written_on(anchor, self.recorder.head().branch.as_deref())
     }
 
     /// Whether any path that was uncommitted when the entry was written differs between two commits.
@@ -208,9 +226,10 @@ impl Recorder {
         if paths.is_empty() {
             return Ok(false);
         }
-        let tree =
-            |commit: Oid| Ok::<_, crate::error::Error>(self.repo().try_commit(commit)?.map(|commit| commit.tree));
-        let changes = self.repo().changes(old.map(tree).transpose()?.flatten(), tree(new)?)?;
+        let tree = |commit: Oid| {
+            Ok::<_, crate::error::Error>(self.recorder.repo().try_commit(commit)?.map(|commit| commit.tree))
+        };
+        let changes = self.recorder.repo().changes(old.map(tree).transpose()?.flatten(), tree(new)?)?;
         let is_awaited =
             |file: &str| paths.iter().any(|path| file == path || (path.ends_with('/') && file.starts_with(path)));
         Ok(changes.iter().any(|change| is_awaited(&change.path)))
@@ -218,9 +237,10 @@ impl Recorder {
 
     /// Whether this worktree made a commit between the two with its hooks off, as against pulling those of others.
     fn has_committed_between(&self, anchor: Oid, head: Oid) -> Result<bool> {
-        let between = self.history.commits_between(&[anchor], &self.repo().commit(head)?.parents)?;
+        let between = self.recorder.history.commits_between(&[anchor], &self.recorder.repo().commit(head)?.parents)?;
         let is_made_here = || {
-            self.repo()
+            self.recorder
+                .repo()
                 .reflog("HEAD")
                 .iter()
                 .any(|step| step.message.starts_with("commit:") && between.contains(&step.to))
@@ -229,11 +249,15 @@ impl Recorder {
     }
 
     fn waiting(&self) -> Vec<Waiting> {
-        std::fs::read_to_string(path(self.repo())).unwrap_or_default().lines().filter_map(Waiting::parse).collect()
+        std::fs::read_to_string(path(self.recorder.repo()))
+            .unwrap_or_default()
+            .lines()
+            .filter_map(Waiting::parse)
+            .collect()
     }
 
     fn keep_waiting(&self, waiting: &[Waiting]) -> Result<()> {
-        let path = path(self.repo());
+        let path = path(self.recorder.repo());
         match waiting {
             [] if path.exists() => std::fs::remove_file(path)?,
             [] => {}

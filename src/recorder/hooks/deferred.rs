@@ -8,9 +8,12 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::Recorder;
+use super::local::GitHooks;
 use crate::error::Result;
 use crate::git::{Head, Oid, Repo, patience};
+use crate::recorder::base::Recorder;
+use crate::recorder::notes::Notes;
+use crate::recorder::work_in_progress::WorkInProgress;
 use crate::store::{faults, files};
 
 /// `git commit --amend` runs two hooks, which together must stay under a second.
@@ -65,16 +68,17 @@ fn deferred_files(repo: &Repo) -> Vec<PathBuf> {
     paths
 }
 
-impl Recorder {
+impl GitHooks<'_> {
     /// Does a hook's work, or leaves it for the next command. Returns the lines to show.
     pub fn follow(repo: &Rc<Repo>, event: GitEvent) -> Result<Vec<String>> {
         let (lines, gave_up) = patience::within(HOOK_WAIT, || {
-            let recorder = Self::of(Rc::clone(repo))?;
-            recorder.finish_deferred()?;
+            let recorder = Recorder::of(Rc::clone(repo))?;
+            let hooks = GitHooks::new(&recorder);
+            hooks.finish_deferred()?;
             let reminder = match &event {
-                GitEvent::Commit => recorder.after_commit()?,
-                GitEvent::Rewrite(pairs) => recorder.after_rewrite(pairs).map(|()| None)?,
-                GitEvent::Merge { is_squash } => recorder.after_merge(*is_squash).map(|()| None)?,
+                GitEvent::Commit => hooks.after_commit()?,
+                GitEvent::Rewrite(pairs) => hooks.after_rewrite(pairs).map(|()| None)?,
+                GitEvent::Merge { is_squash } => hooks.after_merge(*is_squash).map(|()| None)?,
             };
             Ok(recorder.loss_notice()?.into_iter().chain(reminder).collect())
         });
@@ -87,42 +91,42 @@ impl Recorder {
     }
 
     /// Does what hooks have left, unless the lock is still taken or the git dir is read-only.
-    pub(super) fn try_to_finish_deferred(&self) {
+    pub(crate) fn try_to_finish_deferred(&self) {
         patience::within(COMMAND_WAIT, || self.finish_deferred().ok());
     }
 
     fn finish_deferred(&self) -> Result<()> {
-        if deferred_files(self.repo()).is_empty() {
+        if deferred_files(self.recorder.repo()).is_empty() {
             return Ok(());
         }
-        let _lock = self.lock_for_write()?;
+        let _lock = self.recorder.lock_for_write()?;
         // Another process may have done some while this one waited for its turn.
-        for path in deferred_files(self.repo()) {
+        for path in deferred_files(self.recorder.repo()) {
             match self.replay(&path) {
                 outcome if patience::has_run_out() => return outcome,
                 Ok(()) => fs::remove_file(path)?,
                 // The file stays, since the cause may pass, as a full disk does.
-                Err(error) => faults::note(self.repo(), "deferred hook", &error.message),
+                Err(error) => faults::note(self.recorder.repo(), "deferred hook", &error.message),
             }
         }
-        self.history.refresh()
+        self.recorder.history.refresh()
     }
 
     fn replay(&self, path: &Path) -> Result<()> {
         let Ok(Deferred { event, commit, branch }) = serde_json::from_slice(&fs::read(path)?) else { return Ok(()) };
-        if commit.is_some_and(|commit| self.repo().peel_to_commit(commit).is_none()) {
+        if commit.is_some_and(|commit| self.recorder.repo().peel_to_commit(commit).is_none()) {
             return Ok(());
         }
-        let then = self.at_head(Head { commit, branch })?;
+        let then = self.recorder.at_head(Head { commit, branch })?;
         match event {
             // The reminder that STATE is stale is left to the next commit, where someone will see it.
             GitEvent::Commit => {
-                then.attach_work_in_progress()?;
+                WorkInProgress::new(&then).attach_work_in_progress()?;
                 then.follow_folder_commit()?;
-                then.update_notes().map(drop)
+                Notes::new(&then).update_notes().map(drop)
             }
-            GitEvent::Rewrite(pairs) => then.after_rewrite(&pairs),
-            GitEvent::Merge { is_squash } => then.after_merge(is_squash),
+            GitEvent::Rewrite(pairs) => GitHooks::new(&then).after_rewrite(&pairs),
+            GitEvent::Merge { is_squash } => GitHooks::new(&then).after_merge(is_squash),
         }
     }
 }

@@ -1,53 +1,17 @@
 //! Writing a STATE: what it carries forward from the current ones, and what it adds and closes.
 
-mod references;
-
-use std::collections::BTreeSet;
-
-use super::write::validate_values;
-use super::{Draft, Measured, Recorder, Written};
+use super::references::{carried, distinct};
+use super::writer::{StateChange, StateWriter};
 use crate::entry::text::{clip, one_line, short};
-use crate::entry::{Content, Entry, Field, Health, Item, Kind, Status, secrets};
+use crate::entry::{Content, Entry, Field, Item, Kind, Status, secrets};
 use crate::error::{Error, Result};
+use crate::recorder::write::{Draft, Writer, Written, validate_values};
 use crate::render::standing::Standing;
 
-/// How the next STATE differs from the current one. What it does not name is carried forward.
-#[derive(Clone, Debug, Default)]
-pub struct StateChange {
-    /// Where we are.
-    pub state: Option<String>,
-    /// Replaces the next steps, unless empty.
-    pub next: Vec<String>,
-    /// Opens items.
-    pub doing: Vec<String>,
-    /// Closes open items, each by a part of its text, or handoffs by id.
-    pub done: Vec<String>,
-    /// Adds standing facts.
-    pub facts: Vec<String>,
-    pub health: Option<Health>,
-    /// Stated evidence.
-    pub tests: Option<String>,
-    pub measured: Option<Measured>,
-    /// The whole STATE, in place of what would be carried forward.
-    pub replacement: Option<Content>,
-}
-
-impl StateChange {
-    pub fn is_empty(&self) -> bool {
-        [&self.next, &self.doing, &self.done, &self.facts].iter().all(|list| list.is_empty())
-            && (&self.state, self.health, &self.tests, &self.replacement) == (&None, None, &None, &None)
-            && self.measured.is_none()
-    }
-
-    pub(super) fn has_evidence(&self) -> bool {
-        self.measured.is_some() || self.tests.is_some()
-    }
-}
-
-impl Recorder {
+impl StateWriter<'_> {
     /// The current STATEs as one, for an editor.
     pub fn editable_state(&self) -> Result<Content> {
-        let standing = self.standing()?;
+        let standing = self.recorder.standing()?;
         let tests = standing.state().and_then(|state| state.content.get(Field::Tests));
         Ok(carried(&standing.states)
             .with(Field::Health, standing.health().map(|health| health.to_string()))
@@ -57,25 +21,29 @@ impl Recorder {
     /// Writes a STATE with no record. Health and evidence are carried forward only if no commit has outdated them.
     pub fn set_state(&self, change: &StateChange, draft: &Draft) -> Result<Written> {
         let is_dirty = change.has_evidence() && draft.at.is_none() && !self.uncommitted_for(change)?.is_empty();
-        let _lock = self.lock_for_write()?;
-        let elsewhere = draft.at.as_deref().map(|revision| self.view_at(revision)).transpose()?;
-        let view = elsewhere.as_ref().unwrap_or(self);
-        let standing = view.standing()?;
-        let mut state = self.entry(Kind::State, Content::default(), self.anchor_for(draft.at.as_deref(), true)?)?;
+        let _lock = self.recorder.lock_for_write()?;
+        let elsewhere = draft.at.as_deref().map(|revision| self.recorder.view_at(revision)).transpose()?;
+        let view = StateWriter::new(elsewhere.as_ref().unwrap_or(self.recorder));
+        let standing = view.recorder.standing()?;
+        let mut state = self.recorder.entry(
+            Kind::State,
+            Content::default(),
+            self.recorder.anchor_for(draft.at.as_deref(), true)?,
+        )?;
         let closings = view.carry_forward(&mut state, &standing, change)?;
         state.content.apply(&draft.content);
-        self.supersede(&mut state, &draft.supersedes)?;
+        Writer::new(self.recorder).supersede(&mut state, &draft.supersedes)?;
         state.header.record = standing.state().and_then(|current| current.header.record);
         view.carry_evidence(&mut state, &standing, change, is_dirty)?;
         validate_values(&state.content)?;
         view.refer_back(&mut state, &standing.states, standing.record.as_ref())?;
         let entries: Vec<_> = [state].into_iter().chain(closings).collect();
-        let (stored, is_ready) = self.deliver(&entries)?;
+        let (stored, is_ready) = self.recorder.append_and_check_ready(&entries)?;
         Ok(Written { id: stored[0].id(), kind: Kind::State, is_ready })
     }
 
     /// Fills a new STATE from the current ones and the change. Returns the entries that close handoffs.
-    pub(super) fn carry_forward(
+    pub(crate) fn carry_forward(
         &self,
         state: &mut Entry,
         standing: &Standing,
@@ -92,7 +60,7 @@ impl Recorder {
             match self.close(content, name)? {
                 Closed::Item(text) => content.push(Field::Done, text),
                 Closed::Handoff(handoff) => {
-                    closings.push(self.change(
+                    closings.push(self.recorder.change(
                         Kind::Retire,
                         &handoff,
                         Content::default(),
@@ -122,7 +90,9 @@ impl Recorder {
         let mut found = like(&|item| item == wanted);
         if found.is_empty() {
             let is_open_handoff = |item: &Item| item.kind() == Kind::Handoff && item.status == Status::Active;
-            if let Some(handoff) = self.find(name).ok().filter(|item| wanted.len() >= 4 && is_open_handoff(item)) {
+            if let Some(handoff) =
+                self.recorder.find(name).ok().filter(|item| wanted.len() >= 4 && is_open_handoff(item))
+            {
                 return Ok(Closed::Handoff(Box::new(handoff)));
             }
             found = like(&|item| !wanted.is_empty() && item.contains(&wanted));
@@ -146,23 +116,4 @@ impl Recorder {
 enum Closed {
     Item(String),
     Handoff(Box<Item>),
-}
-
-/// What a STATE hands on: the newest one's text, and the lists of all, less what any of them has just closed.
-fn carried(states: &[Item]) -> Content {
-    let all = |field| states.iter().flat_map(move |state| state.content.all(field)).map(String::as_str);
-    let closed: BTreeSet<_> = all(Field::Done).filter(|_| states.len() > 1).collect();
-    let mut content = Content::default();
-    for field in [Field::State, Field::Body] {
-        content.set(field, all(field).next());
-    }
-    for field in [Field::Doing, Field::Next, Field::Fact] {
-        content.set(field, distinct(all(field).filter(|item| !closed.contains(item))));
-    }
-    content
-}
-
-fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut seen = BTreeSet::new();
-    texts.filter(|text| seen.insert(*text)).map(str::to_owned).collect()
 }

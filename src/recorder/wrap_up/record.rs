@@ -1,10 +1,10 @@
 //! Wrapping up: a record and a STATE in one write.
 
-use super::evidence::refuse_unproven_production;
-use super::write::validate;
-use super::{Draft, Measured, Recorder, StateChange, Written};
+use super::writer::{Measured, StateChange, StateWriter};
 use crate::entry::{Content, Entry, Field, Kind, Run};
 use crate::error::Result;
+use crate::recorder::work_in_progress::WorkInProgress;
+use crate::recorder::write::{Draft, Writer, Written, refuse_unproven_production, validate};
 
 #[derive(Clone, Debug, Default)]
 pub struct Wrapup {
@@ -13,7 +13,7 @@ pub struct Wrapup {
     pub change: StateChange,
 }
 
-impl Recorder {
+impl StateWriter<'_> {
     /// Refuses now what [`Self::record`] would refuse after a long test run.
     pub fn rehearse(&self, wrapup: &Wrapup) -> Result<()> {
         let mut wrapup = wrapup.clone();
@@ -26,19 +26,19 @@ impl Recorder {
         };
         wrapup.change.measured = Some(passed);
         let entries = self.wrap_up(wrapup, &[])?;
-        entries.iter().try_for_each(|entry| self.store().admit(entry, &[]))
+        entries.iter().try_for_each(|entry| self.recorder.store().admit(entry, &[]))
     }
 
     pub fn record(&self, wrapup: Wrapup) -> Result<Written> {
         let is_here = wrapup.draft.at.is_none();
         let uncommitted = if is_here { self.uncommitted_for(&wrapup.change)? } else { Vec::new() };
         let uncommitted: Vec<_> = uncommitted.into_iter().map(|file| file.path).collect();
-        let _lock = self.lock_for_write()?;
-        let entries = self.reading(|| self.wrap_up(wrapup, &uncommitted))?;
-        let (stored, is_ready) = self.deliver(&entries)?;
+        let _lock = self.recorder.lock_for_write()?;
+        let entries = self.recorder.reading(|| self.wrap_up(wrapup, &uncommitted))?;
+        let (stored, is_ready) = self.recorder.append_and_check_ready(&entries)?;
         match (is_here, uncommitted.is_empty()) {
-            (true, true) => self.stop_awaiting_commit(),
-            (true, false) => self.await_commit(&stored, &uncommitted),
+            (true, true) => WorkInProgress::new(self.recorder).stop_awaiting_commit(),
+            (true, false) => WorkInProgress::new(self.recorder).await_commit(&stored, &uncommitted),
             (false, _) => {}
         }
         Ok(Written { id: stored[0].id(), kind: Kind::Record, is_ready })
@@ -46,8 +46,8 @@ impl Recorder {
 
     /// The record, the STATE and the closings of handoffs.
     fn wrap_up(&self, Wrapup { mut draft, change }: Wrapup, uncommitted: &[String]) -> Result<Vec<Entry>> {
-        let elsewhere = draft.at.as_deref().map(|revision| self.view_at(revision)).transpose()?;
-        let view = elsewhere.as_ref().unwrap_or(self);
+        let elsewhere = draft.at.as_deref().map(|revision| self.recorder.view_at(revision)).transpose()?;
+        let view = StateWriter::new(elsewhere.as_ref().unwrap_or(self.recorder));
         let content = &mut draft.content;
         if let Some((title, rest)) = content.get(Field::Title).and_then(|text| text.split_once('\n')) {
             let (title, summary) =
@@ -56,9 +56,9 @@ impl Recorder {
             content.set(Field::Summary, [summary]);
         }
         validate(Kind::Record, content)?;
-        let standing = view.standing()?;
-        let anchor = self.anchor_for(draft.at.as_deref(), true)?;
-        let mut state = self.entry(Kind::State, Content::default(), anchor.clone())?;
+        let standing = view.recorder.standing()?;
+        let anchor = self.recorder.anchor_for(draft.at.as_deref(), true)?;
+        let mut state = self.recorder.entry(Kind::State, Content::default(), anchor.clone())?;
         let closings = view.carry_forward(&mut state, &standing, &change)?;
         view.attach_evidence(&mut state, &change, !uncommitted.is_empty())?;
         refuse_unproven_production(content, change.measured.is_some() || state.content.get(Field::Tests).is_some())?;
@@ -73,10 +73,10 @@ impl Recorder {
         let mut record =
             Entry::new(Kind::Record, state.header.time, state.header.author.clone(), anchor, draft.content);
         (record.header.run, record.header.tested) = (state.header.run, state.header.tested);
-        self.supersede(&mut record, &draft.supersedes)?;
+        Writer::new(self.recorder).supersede(&mut record, &draft.supersedes)?;
         record.header.via.clone_from(&state.header.via);
         view.refer_back(&mut state, &standing.states, None)?.refer_record(&mut record);
-        state.header.record = Some(self.store().id_of(&record)?);
+        state.header.record = Some(self.recorder.store().id_of(&record)?);
         Ok([record, state].into_iter().chain(closings).collect())
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use super::Recorder;
+use super::writer::StateWriter;
 use crate::entry::{Content, Field, secrets};
 use crate::error::Result;
 use crate::git::{Commit, Oid};
@@ -14,12 +14,12 @@ const MAX_FILES: usize = 200;
 /// How many uncovered commits are searched for its own, which a large pull may have buried.
 const MAX_SEARCHED: usize = 2000;
 
-impl Recorder {
+impl StateWriter<'_> {
     /// The commits that a record tells of, newest first, and their number. They are those that no STATE has covered,
     /// less what is only in this history because it was pulled, or is older than the recorder.
     fn commits_to_record(&self, is_first: bool) -> Result<(Vec<Oid>, usize)> {
-        let (repo, (uncovered, count)) = (self.repo(), self.history.uncovered(MAX_SEARCHED)?);
-        let off_trunk = self.history.off_trunk(&uncovered)?;
+        let (repo, (uncovered, count)) = (self.recorder.repo(), self.recorder.history.uncovered(MAX_SEARCHED)?);
+        let off_trunk = self.recorder.history.off_trunk(&uncovered)?;
         let (me, yesterday) = (repo.author()?.email, repo.now() - chrono::Duration::days(1));
         // An agent may commit here under a name of its own.
         let made_here = LazyCell::new(|| {
@@ -41,16 +41,17 @@ impl Recorder {
     }
 
     /// Fills in a record's commit range and files.
-    pub(super) fn describe_work(&self, content: &mut Content, uncommitted: &[String], is_first: bool) -> Result<()> {
+    pub(crate) fn describe_work(&self, content: &mut Content, uncommitted: &[String], is_first: bool) -> Result<()> {
         let (commits, count) = self.commits_to_record(is_first)?;
         let mut files: BTreeSet<_> = uncommitted.iter().cloned().collect();
         for &commit in &commits {
             if files.len() < MAX_FILES {
-                files.extend(self.files_of(commit)?);
+                files.extend(self.recorder.files_of(commit)?);
             }
         }
         if let (Some(newest), Some(&oldest), None) = (commits.first(), commits.last(), content.get(Field::Range)) {
             let from = self
+                .recorder
                 .repo()
                 .commit(oldest)?
                 .parents

@@ -1,9 +1,13 @@
 //! What `doctor` asks of the store: is it sound, does the remote answer, and has any entry lost its commit?
 
-use super::{Filter, Recorder};
 use crate::entry::text::{clip, one_line};
 use crate::entry::{Kind, Status, secrets};
 use crate::error::Result;
+use crate::recorder::base::Recorder;
+use crate::recorder::hooks::local::GitHooks;
+use crate::recorder::notes::Notes;
+use crate::recorder::read::Filter;
+use crate::recorder::sharing::publish::Publisher;
 use crate::store::remote::is_private;
 use crate::store::{NOTES_REF, Progress, discard_databases};
 
@@ -16,7 +20,16 @@ pub struct Trouble {
 
 const FIX: &str = "git flightwake doctor --fix";
 
-impl Recorder {
+/// Finds and mends damage, and erases text that must not stay.
+pub struct Repair<'r> {
+    pub(super) recorder: &'r Recorder,
+}
+
+impl<'r> Repair<'r> {
+    pub fn new(recorder: &'r Recorder) -> Self {
+        Self { recorder }
+    }
+
     pub fn examine(&self) -> Result<Vec<Trouble>> {
         Progress::during("Examining the log", || self.troubles())
     }
@@ -25,22 +38,22 @@ impl Recorder {
         let trouble =
             |what: String, mend: &str| Trouble { what: one_line(&secrets::mask(&what)), mend: mend.to_owned() };
         let mut found = Vec::new();
-        for problem in self.store().problems()? {
+        for problem in self.recorder.store().problems()? {
             let look = format!("it is kept and passed over; see it with `git show {}`", problem.blob);
             found.push(trouble(format!("in the log, {}", problem.text), &look));
         }
-        match self.reading(|| self.stale_notes()) {
+        match self.recorder.reading(|| Notes::new(self.recorder).stale_notes()) {
             Ok(0) => {}
             Ok(stale) => found.push(trouble(format!("the notes on {stale} commits are out of date"), FIX)),
             Err(error) => found.push(trouble(format!("the notes cannot be read: {}", error.message), FIX)),
         }
-        if self.store().remote().is_some() && !is_private(self.repo())? {
-            let answer = self.ask_every_destination();
+        if self.recorder.store().remote().is_some() && !is_private(self.recorder.repo())? {
+            let answer = Publisher::new(self.recorder).ask_every_destination();
             found.extend(answer.err().map(|error| {
                 trouble(format!("the remote does not answer: {}", error.message), "see whether `git fetch` works")
             }));
         }
-        for orphan in self.reading(|| self.orphans())? {
+        for orphan in self.recorder.reading(|| self.orphans())? {
             let (id, title) = (orphan.id.short(), clip(orphan.title(), 60));
             let branch = orphan.anchor().branch.as_deref().map_or_else(String::new, |name| format!(" on {name}"));
             let mend = format!(
@@ -61,15 +74,15 @@ impl Recorder {
     fn orphans(&self) -> Result<Vec<crate::entry::Item>> {
         let kinds = Kind::ITEMS.into_iter().filter(|&kind| kind.follows_history() && kind != Kind::State).collect();
         let mut orphans = Vec::new();
-        self.each_item(&Filter { kinds, ..Filter::default() }, &mut |item| {
+        self.recorder.each_item(&Filter { kinds, ..Filter::default() }, &mut |item| {
             orphans.extend((item.status == Status::Proposed).then_some(item));
             Ok(())
         })?;
-        for (tip, _) in self.history.branch_tips()? {
+        for (tip, _) in self.recorder.history.branch_tips()? {
             if orphans.is_empty() {
                 break;
             }
-            let there = self.history.at_head(tip)?;
+            let there = self.recorder.history.at_head(tip)?;
             let mut rest = Vec::new();
             for orphan in orphans {
                 rest.extend((!there.holds(orphan.anchor(), orphan.kind())?).then_some(orphan));
@@ -81,18 +94,18 @@ impl Recorder {
 
     /// Builds all that is derived afresh, and finishes a redaction that was cut short.
     pub fn mend(&self) -> Result<()> {
-        discard_databases(self.repo())?;
-        self.store().db().reset()?;
-        self.history.refresh()?;
-        if !self.store().exists() {
+        discard_databases(self.recorder.repo())?;
+        self.recorder.store().db().reset()?;
+        self.recorder.history.refresh()?;
+        if !self.recorder.store().exists() {
             return Ok(());
         }
-        if self.stale_notes().is_err() {
-            self.repo().remove_broken_ref(NOTES_REF)?;
+        if Notes::new(self.recorder).stale_notes().is_err() {
+            self.recorder.repo().remove_broken_ref(NOTES_REF)?;
         }
-        self.store().scrub()?;
-        self.history.refresh()?;
-        self.describe_local_branches()?;
-        self.rebuild_notes(self.store().has_erased()?).map(drop)
+        self.recorder.store().scrub()?;
+        self.recorder.history.refresh()?;
+        GitHooks::new(self.recorder).describe_local_branches()?;
+        Notes::new(self.recorder).rebuild_notes(self.recorder.store().has_erased()?).map(drop)
     }
 }

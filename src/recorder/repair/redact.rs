@@ -6,9 +6,13 @@
 
 use std::collections::BTreeSet;
 
-use super::{Filter, Recorder};
+use super::examine::Repair;
 use crate::entry::{Content, Entry, FORMAT_1, Field, Header, Id, Item, Kind, UnknownKeys, secrets};
 use crate::error::{Error, Result};
+use crate::recorder::notes::Notes;
+use crate::recorder::read::Filter;
+use crate::recorder::sharing::publish::Publisher;
+use crate::recorder::sharing::sync::Syncer;
 use crate::store::discard_databases;
 
 const STAND_IN: &str = "[redacted]";
@@ -23,33 +27,37 @@ pub struct Redacted {
     pub remote_failure: Option<Error>,
 }
 
-impl Recorder {
+impl Repair<'_> {
     pub fn redact(&self, id: Id) -> Result<Redacted> {
-        let store = self.store();
+        let store = self.recorder.store();
         // A teammate may have revised it, or carried its text forward.
         let fetched = if store.has_fetched() || (store.has_asked_remote() && store.remote().is_some()) {
-            self.fetch_logs()
+            Syncer::new(self.recorder).fetch_logs()
         } else {
             Ok(())
         };
         let (ids, is_published) = self.write_tombstones(id)?;
         // An earlier try may have been cut short between its tombstones and the remote.
-        let was_published = is_published || self.is_redacted_text_exposed()?;
-        let remote_failure = if was_published { fetched.and_then(|()| self.recall_redacted()).err() } else { None };
+        let was_published = is_published || Publisher::new(self.recorder).is_redacted_text_exposed()?;
+        let remote_failure = if was_published {
+            fetched.and_then(|()| Publisher::new(self.recorder).recall_redacted()).err()
+        } else {
+            None
+        };
         store.scrub()?;
-        discard_databases(self.repo())?;
+        discard_databases(self.recorder.repo())?;
         store.db().reset()?;
-        self.history.refresh()?;
-        self.rebuild_notes(true)?;
+        self.recorder.history.refresh()?;
+        Notes::new(self.recorder).rebuild_notes(true)?;
         Ok(Redacted { ids, was_published, remote_failure })
     }
 
     fn write_tombstones(&self, id: Id) -> Result<(Vec<Id>, bool)> {
-        let _lock = self.lock_for_write()?;
-        let item = self.find(&id.to_string())?;
+        let _lock = self.recorder.lock_for_write()?;
+        let item = self.recorder.find(&id.to_string())?;
         let mut replaced = Vec::new();
-        for target in self.with_partner(&item)? {
-            let target = self.store().folded(target.id)?.unwrap_or(target);
+        for target in self.recorder.with_partner(&item)? {
+            let target = self.recorder.store().folded(target.id)?.unwrap_or(target);
             if target.kind() == Kind::State {
                 replaced.extend(self.without_text_of(&target)?);
             } else {
@@ -62,20 +70,21 @@ impl Recorder {
         let (mut entries, mut was_published) = (Vec::new(), false);
         for (old, content) in &replaced {
             let stand_in = stand_in_for(old, content.clone());
-            let own_blob = self.repo().hash_blob(stand_in.encode().as_bytes())?;
-            let mut tombstone = self.change(Kind::Redact, old, Content::default(), old.anchor().clone())?;
-            for version in self.versions(old.id)? {
+            let own_blob = self.recorder.repo().hash_blob(stand_in.encode().as_bytes())?;
+            let mut tombstone = self.recorder.change(Kind::Redact, old, Content::default(), old.anchor().clone())?;
+            for version in self.recorder.versions(old.id)? {
                 let entry = version.entry;
                 let has_its_text =
                     entry.id() == old.id || (entry.header.target == Some(old.id) && !entry.content.is_empty());
                 if has_its_text && entry.blob != own_blob {
-                    was_published |= self.store().is_published(entry.blob)?;
+                    was_published |= self.recorder.store().is_published(entry.blob)?;
                     tombstone.header.erases.push(entry.blob);
                 }
             }
             entries.extend([stand_in, tombstone]);
             if !matches!(old.kind(), Kind::State | Kind::Record) {
-                let mut retirement = self.change(Kind::Retire, old, Content::default(), old.anchor().clone())?;
+                let mut retirement =
+                    self.recorder.change(Kind::Retire, old, Content::default(), old.anchor().clone())?;
                 retirement.header.redacted = true;
                 entries.push(retirement);
             }
@@ -83,8 +92,10 @@ impl Recorder {
         entries.iter_mut().for_each(|entry| entry.header.format = FORMAT_1);
         // A stand-in keeps text that was in the log already.
         let kept = replaced.iter().flat_map(|(_, content)| content.values()).flat_map(|(_, text)| secrets::find(text));
-        self.store().append(&entries, &kept.map(|secret| secret.fingerprint).collect::<Vec<_>>(), |_| Ok(()))?;
-        self.history.refresh()?;
+        self.recorder
+            .store()
+            .append(&entries, &kept.map(|secret| secret.fingerprint).collect::<Vec<_>>(), |_| Ok(()))?;
+        self.recorder.history.refresh()?;
         Ok((replaced.iter().map(|(item, _)| item.id).collect(), was_published))
     }
 
@@ -93,7 +104,7 @@ impl Recorder {
     fn without_text_of(&self, state: &Item) -> Result<Vec<(Item, Content)>> {
         let mut inherited = BTreeSet::new();
         for &id in state.header.follows.iter().filter(|_| may_have_copies(state)) {
-            let earlier = self.store().folded(id)?.map(|earlier| earlier.content).unwrap_or_default();
+            let earlier = self.recorder.store().folded(id)?.map(|earlier| earlier.content).unwrap_or_default();
             inherited.extend(earlier.values().map(|(_, text)| text.to_owned()));
         }
         let own: BTreeSet<_> = state
@@ -119,10 +130,10 @@ impl Recorder {
             content
         };
         let mut replaced = vec![(state.clone(), cleared(state))];
-        self.each_item(
+        self.recorder.each_item(
             &Filter { kinds: vec![Kind::State, Kind::Record], all: true, ..Filter::default() },
             &mut |item| {
-                let item = self.store().folded(item.id)?.unwrap_or(item);
+                let item = self.recorder.store().folded(item.id)?.unwrap_or(item);
                 let content = cleared(&item);
                 replaced.extend((may_have_copies(&item) && content != item.content).then_some((item, content)));
                 Ok(())

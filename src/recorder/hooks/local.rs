@@ -1,0 +1,94 @@
+//! What the post-commit, post-rewrite and post-merge hooks do. They use no network.
+
+use crate::entry::{Content, Kind};
+use crate::error::Result;
+use crate::git::Oid;
+use crate::history::Subject;
+use crate::recorder::base::Recorder;
+use crate::recorder::notes::Notes;
+use crate::recorder::sharing::sync::Syncer;
+use crate::recorder::work_in_progress::WorkInProgress;
+
+/// Does the work of the git hooks.
+pub struct GitHooks<'r> {
+    pub(super) recorder: &'r Recorder,
+}
+
+impl<'r> GitHooks<'r> {
+    pub fn new(recorder: &'r Recorder) -> Self {
+        Self { recorder }
+    }
+
+    /// Returns the one line to say, when this commit has made STATE stale.
+    pub fn after_commit(&self) -> Result<Option<String>> {
+        if !self.recorder.store().exists() {
+            return Ok(None);
+        }
+        WorkInProgress::new(self.recorder).attach_work_in_progress()?;
+        self.recorder.follow_folder_commit()?;
+        if self.recorder.store().has_notes_due()? {
+            Notes::new(self.recorder).update_notes()?;
+        }
+        let lag = self.recorder.history.lag(None)?.count;
+        if lag < self.recorder.threshold()? {
+            return Ok(None);
+        }
+        let Some(state) = self.recorder.history.states()?.into_iter().next() else { return Ok(None) };
+        let (db, key) =
+            (self.recorder.store().db(), format!("reminded {}", self.recorder.head().branch.unwrap_or_default()));
+        // post-rewrite has yet to say what an amended commit was.
+        if db.meta(&key)? == Some(state.id) || self.was_amended() {
+            return Ok(None);
+        }
+        db.write(|| db.set_meta(&key, state.id))?;
+        Ok(Some(self.recorder.stale_line(&self.recorder.standing()?, None)))
+    }
+
+    fn was_amended(&self) -> bool {
+        self.recorder.repo().recent_moves("HEAD", 1).iter().any(|last| last.is_amend())
+    }
+
+    /// Writes down which commits became which, if an entry is on any of them.
+    pub fn after_rewrite(&self, pairs: &[(Oid, Oid)]) -> Result<()> {
+        let has_entries = !pairs.is_empty() && self.recorder.reading(|| self.has_entries_on(pairs))?;
+        let head = self.recorder.head();
+        if has_entries && head.commit.is_some() {
+            let subject =
+                Subject { commit: head.commit, branch: head.branch.as_deref(), covers: false, rewritten: pairs };
+            let anchor = crate::entry::Anchor { bound: false, ..self.recorder.history.describe(&subject)? };
+            self.recorder.append(&[self.recorder.entry(Kind::Tip, Content::default(), anchor)?])?;
+        }
+        // Only now is it known that an amend took the work that waited on the old commit.
+        if self.was_amended() {
+            WorkInProgress::new(self.recorder).attach_work_in_progress()?;
+        } else {
+            WorkInProgress::new(self.recorder).attach_overdue()?;
+        }
+        Syncer::new(self.recorder).merge_fetched()
+    }
+
+    /// Whether the old side of any pair has an entry.
+    fn has_entries_on(&self, pairs: &[(Oid, Oid)]) -> Result<bool> {
+        for &(old, _) in pairs {
+            for commit in self.recorder.history.incarnations(old)? {
+                if self.recorder.history.is_anchor(commit)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// After `merge --squash` the commit is yet to come, and no push may ever have described the branch.
+    pub fn after_merge(&self, is_squash: bool) -> Result<()> {
+        if is_squash && self.recorder.store().exists() {
+            self.describe_local_branches()?;
+        }
+        Syncer::new(self.recorder).merge_fetched()
+    }
+
+    pub(crate) fn describe_local_branches(&self) -> Result<()> {
+        let local = self.recorder.history.branch_tips()?.into_iter().filter(|(_, is_local)| *is_local);
+        Syncer::new(self.recorder).describe_tips(&local.map(|(tip, _)| tip).collect::<Vec<_>>())
+    }
+}
