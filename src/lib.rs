@@ -14,7 +14,8 @@ pub mod history;
 
 pub mod messages;
 
-pub mod import;
+pub mod markdown;
+
 pub mod render;
 
 pub mod recorder;

@@ -4,6 +4,7 @@
 //! entry with its changes applied.
 
 mod anchor;
+pub mod byline;
 mod carried;
 mod content;
 mod encoding;

@@ -5,14 +5,14 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::budget::{Section, fit};
-use super::byline;
 use super::standing::Standing;
+use crate::entry::byline;
 use crate::entry::secrets::mask;
 use crate::entry::text::short;
 use crate::entry::{Confidence, Field, Item, Kind, Status};
 use crate::git::worktree::Uncommitted;
 use crate::git::{Commit, Time};
-use crate::import::words::first_clause;
+use crate::markdown::syntax::words::first_clause;
 use crate::messages::{Lang, say};
 
 pub const DEFAULT_BUDGET: usize = 8000;

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use similar::TextDiff;
 
 use super::brief::remedy_label;
-use super::byline;
+use crate::entry::byline;
 use crate::entry::text::{inert, one_line, short};
 use crate::entry::{Content, Field, Health, Item, Kind, Status};
 use crate::messages::Lang;

@@ -95,8 +95,8 @@ pub fn items(input: &[u8]) -> Vec<Item> {
 /// The entries in the fixtures for import, as [`items`] reads them.
 pub fn drawn() -> Vec<Vec<u8>> {
     let drafts =
-        crate::markdown::files().into_iter().flat_map(|file| crate::markdown::read(&file)).flat_map(|r| r.drafts);
-    let part = |draft: flightwake::import::Draft| {
+        crate::markdown::files().into_iter().flat_map(|file| crate::markdown::read(&file)).flat_map(|r| r.entries);
+    let part = |draft: flightwake::markdown::read::ParsedEntry| {
         let kind = Kind::ITEMS.iter().position(|&kind| kind == draft.kind).unwrap();
         format!("{kind}Tester <t@example.com>{}", draft.content.encode()).into()
     };

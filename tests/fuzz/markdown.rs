@@ -3,8 +3,11 @@
 use std::collections::HashMap;
 
 use flightwake::entry::{Item, Kind};
-use flightwake::import::{self, Mark, Reading, layout, portable};
-use flightwake::render::{Lang, markdown};
+use flightwake::markdown::id_comment::IdComment;
+use flightwake::markdown::normalize::normalized;
+use flightwake::markdown::read::{self, ParsedFiles};
+use flightwake::markdown::{layout, write};
+use flightwake::messages::Lang;
 
 use crate::{entries, project, strings_in};
 
@@ -12,36 +15,36 @@ use crate::{entries, project, strings_in};
 const WORD: &str = "zqx";
 
 /// The first byte is the kind of file.
-pub fn read(input: &[u8]) -> Option<Reading> {
+pub fn read(input: &[u8]) -> Option<ParsedFiles> {
     let (kind, bytes) = input.split_first()?;
-    let mut reading = Reading::default();
-    reading.add_file(Kind::ITEMS[usize::from(kind % 8)], "records/a.md", &import::decode(bytes).ok()?).ok()?;
-    Some(reading)
+    let mut output = ParsedFiles::default();
+    read::add_file(&mut output, Kind::ITEMS[usize::from(kind % 8)], "records/a.md", &read::decode(bytes).ok()?).ok()?;
+    Some(output)
 }
 
 pub fn importing(input: &[u8]) {
-    let Some(Reading { drafts, notices }) = read(input) else { return };
-    let text = import::decode(&input[1..]).unwrap();
+    let Some(ParsedFiles { entries, notices }) = read(input) else { return };
+    let text = read::decode(&input[1..]).unwrap();
     let lines = 1..=text.split('\n').count();
-    assert!(drafts.iter().map(|d| d.line).chain(notices.iter().map(|n| n.line)).all(|line| lines.contains(&line)));
-    let kept: Vec<_> = drafts.iter().flat_map(|draft| draft.content.values()).map(|(_, text)| text).collect();
+    assert!(entries.iter().map(|d| d.line).chain(notices.iter().map(|n| n.line)).all(|line| lines.contains(&line)));
+    let kept: Vec<_> = entries.iter().flat_map(|parsed| parsed.content.values()).map(|(_, text)| text).collect();
     assert!(kept.concat().len() <= 100 * input.len() + 100);
 
     // Templates' placeholders and comments, marks, keys and the heads of tables are not the user's words.
     let has_head = text.lines().any(|line| line.contains('|') && line.chars().all(|c| "|-: \t".contains(c)));
     let is_said = text.lines().any(|line| line.rsplit([':', '：']).next().is_some_and(|value| value.contains(WORD)));
     if is_said && !text.contains("{{") && !text.contains("<!--") && !has_head {
-        assert!(format!("{drafts:?}").contains(WORD), "{drafts:#?}");
+        assert!(format!("{entries:?}").contains(WORD), "{entries:#?}");
     }
 
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let wide: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(import::decode(&wide).unwrap(), import::decode(format!("\u{feff}{text}").as_bytes()).unwrap());
-    let _ = import::entry(Kind::ITEMS[usize::from(input[0] % 8)], &text);
+    assert_eq!(read::decode(&wide).unwrap(), read::decode(format!("\u{feff}{text}").as_bytes()).unwrap());
+    let _ = read::entry(Kind::ITEMS[usize::from(input[0] % 8)], &text);
 }
 
 pub fn files() -> Vec<Vec<u8>> {
-    let mut texts = strings_in(&project("src/import/tests.rs"));
+    let mut texts = strings_in(&project("src/markdown/read/tests.rs"));
     texts.retain(|text| text.matches('\n').count() > 1 || text.contains("2026-"));
     let kinds = |text: &String| match text {
         _ if text.contains("ymptom") || text.contains("name:") => "5",
@@ -54,19 +57,20 @@ pub fn files() -> Vec<Vec<u8>> {
 /// Whatever the log holds comes back from its export, which stays in its folder and has no escapes.
 pub fn exporting(input: &[u8]) {
     let (items, lang) = (entries::items(input), Lang::ALL[input.len() % 4].code());
-    let (files, mut reading) = (markdown::folder(&items, &HashMap::new(), lang), Reading::default());
+    let (files, mut output) = (write::folder(&items, &HashMap::new(), lang), ParsedFiles::default());
     for (path, text) in &files {
         assert!(path.split('/').all(|part| part.starts_with(char::is_alphanumeric) && part.len() < 256), "{path}");
         assert!(!path.contains(['\\', ':']) && !text.contains(|c: char| c.is_control() && !"\n\t".contains(c)));
-        reading.add_file(layout::kind_of(path).unwrap(), path, &import::decode(text.as_bytes()).unwrap()).unwrap();
+        read::add_file(&mut output, layout::kind_of(path).unwrap(), path, &read::decode(text.as_bytes()).unwrap())
+            .unwrap();
     }
-    assert_eq!(reading.drafts.len(), items.len(), "{files:#?}");
+    assert_eq!(output.entries.len(), items.len(), "{files:#?}");
     for item @ Item { status, content, .. } in &items {
-        let (kind, content, mark) = (item.kind(), portable(content), Some(Mark::of(item)));
-        let draft = reading.drafts.iter().find(|draft| draft.mark == mark);
-        let found = draft.map(|draft| (draft.kind, draft.status, &draft.content));
+        let (kind, content, id_comment) = (item.kind(), normalized(content), Some(IdComment::of(item)));
+        let parsed = output.entries.iter().find(|parsed| parsed.id_comment == id_comment);
+        let found = parsed.map(|parsed| (parsed.kind, parsed.status, &parsed.content));
         assert_eq!(found, Some((kind, *status, &content)), "{files:#?}");
-        let form = markdown::form(kind, &content, lang);
-        assert_eq!(import::entry(kind, &form).unwrap(), content, "{form:?}");
+        let form = write::form(kind, &content, lang);
+        assert_eq!(read::entry(kind, &form).unwrap(), content, "{form:?}");
     }
 }

@@ -7,9 +7,10 @@ use crate::commands::{Context, DONE, Outcome, exit};
 use crate::entry::secrets;
 use crate::entry::text::{count, one_line};
 use crate::error::Error;
-use crate::import::lines::MARK_OPENS;
+use crate::markdown::syntax::lines::ID_COMMENT_START;
+use crate::messages::Lang;
 use crate::recorder::exchange::{Exported, FileChange};
-use crate::render::{Lang, terminal};
+use crate::render::terminal;
 
 /// Write the entries as a folder of Markdown
 ///
@@ -41,7 +42,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             return Err(Error::usage("--check compares a folder, not standard output").hint("leave out the -"));
         }
         let files = recorder.markdown_files(&lang)?;
-        let headed = |(path, text)| format!("{MARK_OPENS}file {path} -->\n{text}");
+        let headed = |(path, text)| format!("{ID_COMMENT_START}file {path} -->\n{text}");
         return context.show(|| &files, || files.iter().map(headed).collect::<Vec<_>>().join("\n"));
     }
     let exported = recorder.export(&dir, &lang)?;

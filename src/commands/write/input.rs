@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use crate::commands::{Context, Outcome};
 use crate::entry::{Content, Field, Kind};
 use crate::error::{Context as _, Error, Result};
-use crate::import;
+use crate::markdown::{read, write};
+use crate::messages::Lang;
 use crate::recorder::{Draft, required};
-use crate::render::{Lang, markdown};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Common {
@@ -57,7 +57,7 @@ impl Common {
             return write(draft(content));
         }
         let file = edit(context, kind, &content)?;
-        let edited = import::saved_entry(kind, &std::fs::read(&file)?);
+        let edited = read::saved_entry(kind, &std::fs::read(&file)?);
         if edited.as_ref().is_ok_and(Content::is_empty) {
             return Err(
                 Error::new(format!("the {kind} is empty, so nothing was written")).hint("see the flags with -h")
@@ -87,14 +87,14 @@ impl Common {
         if path.as_os_str() == "-" {
             bytes.extend(context.stdin()?);
         } else {
-            let limit = import::size_limit(Kind::Record) as u64 + 1;
+            let limit = read::size_limit(Kind::Record) as u64 + 1;
             let read = std::fs::File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
             read.map_err(|error| {
                 Error::new(format!("cannot read {}: {error}", path.display()))
                     .hint("give -F a file, or - for standard input")
             })?;
         }
-        import::saved_entry(kind, &bytes).map(Some).context(|| path.display())
+        read::saved_entry(kind, &bytes).map(Some).context(|| path.display())
     }
 }
 
@@ -131,7 +131,7 @@ fn edit(context: &Context, kind: Kind, content: &Content) -> Result<tempfile::Te
     let repo = context.repo()?;
     let file =
         tempfile::Builder::new().prefix(&format!("flightwake-{kind}-")).suffix(".md").tempfile()?.into_temp_path();
-    std::fs::write(&file, markdown::form(kind, content, Lang::of(&repo).code()))?;
+    std::fs::write(&file, write::form(kind, content, Lang::of(&repo).code()))?;
     let no_editor =
         || Error::new("git has no editor here").hint("set one with `git config core.editor`, or use -F FILE");
     let mut command = std::process::Command::try_from(repo.gix().editor_command()?.ok_or_else(no_editor)?.arg(&*file))?;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::entry::text::tail;
 use crate::flight::excerpt;
-use crate::import::lines::list_item;
+use crate::markdown::syntax::lines::list_item;
 
 /// What a reply says about where the work stands.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -7,9 +7,9 @@ use super::identity::Found;
 use crate::entry::{Id, Item};
 use crate::error::Result;
 use crate::git::Oid;
-use crate::import::layout::{self, REGISTERS};
-use crate::import::lines::MARK_OPENS;
-use crate::import::roster;
+use crate::markdown::exported_ids;
+use crate::markdown::layout::{self, COLLECTION_FILES};
+use crate::markdown::syntax::lines::ID_COMMENT_START;
 use crate::recorder::Recorder;
 
 pub struct Deletion {
@@ -23,20 +23,21 @@ impl Recorder {
     pub(super) fn deletions(&self, folder: &Folder, found: &[Found]) -> Result<Vec<Deletion>> {
         let mut deletions = Vec::new();
         for (file, text) in &folder.texts {
-            let Some(kind) = layout::kind_of(file).filter(|kind| REGISTERS.iter().any(|(many, _)| many == kind)) else {
+            let Some(kind) = layout::kind_of(file).filter(|kind| COLLECTION_FILES.iter().any(|(many, _)| many == kind))
+            else {
                 continue;
             };
-            let mut missing: HashSet<_> = roster::tokens(text).collect();
-            found.iter().for_each(|found| _ = missing.remove(roster::token(found.id).as_str()));
-            // An entry that an edit has made unreadable still has its mark.
-            let marked = text.split(MARK_OPENS).filter_map(|rest| rest.split(' ').next()?.parse().ok());
-            marked.for_each(|id| _ = missing.remove(roster::token(id).as_str()));
+            let mut missing: HashSet<_> = exported_ids::short_ids(text).collect();
+            found.iter().for_each(|found| _ = missing.remove(exported_ids::short_id(found.id).as_str()));
+            // An entry that an edit has made unreadable still has its id comment.
+            let marked = text.split(ID_COMMENT_START).filter_map(|rest| rest.split(' ').next()?.parse().ok());
+            marked.for_each(|id| _ = missing.remove(exported_ids::short_id(id).as_str()));
             if missing.is_empty() {
                 continue;
             }
-            let export = Oid::digest(roster::tokens(text));
+            let export = Oid::digest(exported_ids::short_ids(text));
             for item in self.every_item(kind)? {
-                if !missing.contains(roster::token(item.id).as_str()) || !item.status.is_live() {
+                if !missing.contains(exported_ids::short_id(item.id).as_str()) || !item.status.is_live() {
                     continue;
                 }
                 let id = Oid::digest([item.id.as_bytes(), export.as_bytes()]);

@@ -9,8 +9,8 @@ use super::folder::{Folder, Listing};
 use crate::entry::text::one_line;
 use crate::entry::{Id, Item, Kind};
 use crate::error::{Context, Error, Result};
+use crate::markdown;
 use crate::recorder::Recorder;
-use crate::render::markdown;
 use crate::store::Progress;
 
 /// How many places a refusal names.
@@ -44,7 +44,7 @@ pub struct Unimported {
 impl Recorder {
     /// The files of an export, by their paths from its folder. `lang` is a code such as `zh-TW`.
     pub fn markdown_files(&self, lang: &str) -> Result<BTreeMap<String, String>> {
-        Ok(markdown::folder(&self.items_to_export()?, &HashMap::new(), lang))
+        Ok(markdown::write::folder(&self.items_to_export()?, &HashMap::new(), lang))
     }
 
     pub fn export(&self, dir: &Path, lang: &str) -> Result<Exported> {
@@ -54,24 +54,24 @@ impl Recorder {
     fn work_out_export(&self, dir: &Path, lang: &str) -> Result<Exported> {
         let mut folder = Listing::of(dir)?.read()?;
         let plan = self.plan(&folder)?;
-        let drafts = plan.steps.iter().map(|&(at, _)| plan.found[at].draft);
-        let edited = drafts.map(|draft| Unimported { file: draft.file.clone(), line: draft.line, deleted: None });
+        let entries = plan.steps.iter().map(|&(at, _)| plan.found[at].parsed);
+        let edited = entries.map(|parsed| Unimported { file: parsed.file.clone(), line: parsed.line, deleted: None });
         let deleted = plan.deletions.iter().map(|gone| Unimported {
             file: gone.file.clone(),
             line: 1,
             deleted: Some(gone.item.id),
         });
         let unimported = edited.chain(deleted).collect();
-        let records = plan.found.iter().filter(|found| matches!(found.draft.kind, Kind::Record | Kind::Handoff));
-        let mut present: HashMap<_, _> = records.map(|found| (found.id, found.draft.file.clone())).collect();
+        let records = plan.found.iter().filter(|found| matches!(found.parsed.kind, Kind::Record | Kind::Handoff));
+        let mut present: HashMap<_, _> = records.map(|found| (found.id, found.parsed.file.clone())).collect();
         drop(plan);
 
         // Only files that export wrote are ever removed.
-        let drafts = std::mem::take(&mut folder.reading.drafts);
+        let entries = std::mem::take(&mut folder.output.entries);
         let by_hand: HashSet<_> =
-            drafts.iter().filter(|draft| draft.mark.is_none()).map(|draft| draft.file.clone()).collect();
+            entries.iter().filter(|parsed| parsed.id_comment.is_none()).map(|parsed| parsed.file.clone()).collect();
         let ours: HashSet<_> =
-            drafts.into_iter().map(|draft| draft.file).filter(|file| !by_hand.contains(file)).collect();
+            entries.into_iter().map(|parsed| parsed.file).filter(|file| !by_hand.contains(file)).collect();
         let items = self.items_to_export()?;
         // The name that export gave a record repeats its title.
         for item in items.iter().filter(|item| item.header.redacted) {
@@ -79,7 +79,7 @@ impl Recorder {
                 present.remove(&item.id);
             }
         }
-        let files = markdown::folder(&items, &present, lang);
+        let files = markdown::write::folder(&items, &present, lang);
         let gone = folder.texts.keys().filter(|path| ours.contains(*path) && !files.contains_key(*path));
         let gone: Vec<_> = gone.map(|path| FileChange { path: path.clone(), text: None }).collect();
         let differing = files.into_iter().filter(|(path, text)| folder.texts.get(path) != Some(text));

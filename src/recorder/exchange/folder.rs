@@ -8,8 +8,8 @@ use crate::entry::Kind;
 use crate::entry::text::one_line;
 use crate::error::{Context, Error, Result};
 use crate::git::Oid;
-use crate::import::layout::{self, RECORDS};
-use crate::import::{self, Reading};
+use crate::markdown::layout::{self, RECORDS};
+use crate::markdown::read::{self, ParsedFiles};
 use crate::store::files;
 
 /// How far below the folder records are looked for.
@@ -19,20 +19,20 @@ const MAX_DEPTH: usize = 16;
 pub struct Listing {
     dir: PathBuf,
     files: BTreeMap<String, (Kind, Metadata)>,
-    reading: Reading,
+    output: ParsedFiles,
 }
 
 pub struct Folder {
     pub dir: PathBuf,
     /// Each file's text, by its path from the folder.
     pub texts: BTreeMap<String, String>,
-    pub reading: Reading,
+    pub output: ParsedFiles,
 }
 
 impl Listing {
     /// A folder that does not exist is empty.
     pub fn of(dir: &Path) -> Result<Self> {
-        let mut listing = Self { dir: dir.to_owned(), files: BTreeMap::new(), reading: Reading::default() };
+        let mut listing = Self { dir: dir.to_owned(), files: BTreeMap::new(), output: ParsedFiles::default() };
         if dir.exists() {
             listing.walk("").context(|| format!("cannot read the folder {}", dir.display()))?;
         }
@@ -54,9 +54,9 @@ impl Listing {
                 _ if metadata.is_dir() && holds_records => self.walk(&format!("{path}/"))?,
                 Some(kind) if metadata.is_file() => drop(self.files.insert(path, (kind, metadata))),
                 _ if metadata.is_symlink() && (is_markdown || holds_records) => {
-                    self.reading.notice(&path, 1, "a link, which is not followed");
+                    self.output.notice(&path, 1, "a link, which is not followed");
                 }
-                _ if is_markdown => self.reading.notice(&path, 1, "not part of the layout; left where it is, unread"),
+                _ if is_markdown => self.output.notice(&path, 1, "not part of the layout; left where it is, unread"),
                 _ => {}
             }
         }
@@ -71,22 +71,22 @@ impl Listing {
     }
 
     pub fn read(self) -> Result<Folder> {
-        let Self { dir, files, mut reading } = self;
+        let Self { dir, files, mut output } = self;
         let mut texts = BTreeMap::new();
         for (path, (kind, metadata)) in files {
             let mut read = || {
-                let limit = import::size_limit(kind);
+                let limit = read::size_limit(kind);
                 if metadata.len() > limit as u64 {
                     return Err(Error::new(format!("it is over the limit of {} MiB", limit >> 20)));
                 }
-                let text = import::decode(&fs::read(dir.join(&path))?)?;
-                reading.add_file(kind, &path, &text)?;
+                let text = read::decode(&fs::read(dir.join(&path))?)?;
+                read::add_file(&mut output, kind, &path, &text)?;
                 Ok(text)
             };
             let text = read().context(|| one_line(&dir.join(&path).to_string_lossy()))?;
             texts.insert(path, text);
         }
-        Ok(Folder { dir, texts, reading })
+        Ok(Folder { dir, texts, output })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Which item each draft is: the one that its mark names, or one named by what stays the same as it is edited.
+//! Which item each parsed entry is: the one that its id comment names, or one named by what stays the same as it is edited.
 //!
 //! | Kind | Known by |
 //! |---|---|
@@ -12,40 +12,46 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::entry::{Field, Id, Key, Kind};
 use crate::git::Oid;
-use crate::import::{self, Draft, Mark, layout};
+use crate::markdown::id_comment::IdComment;
+use crate::markdown::layout;
+use crate::markdown::normalize::{checksum, to_nfc};
+use crate::markdown::read::ParsedEntry;
 
 pub struct Found<'f> {
     pub id: Id,
-    pub draft: &'f Draft,
-    /// None also for a draft that was copied from another, mark and all.
-    pub mark: Option<&'f Mark>,
-    pub sum: Key,
+    pub parsed: &'f ParsedEntry,
+    /// None also for a parsed entry that was copied from another, mark and all.
+    pub id_comment: Option<&'f IdComment>,
+    pub checksum: Key,
 }
 
 impl Found<'_> {
     /// Whether its text is as export wrote it.
     pub fn is_untouched(&self) -> bool {
-        let Draft { kind, date, latest_record, .. } = self.draft;
+        let ParsedEntry { kind, date, latest_record, .. } = self.parsed;
         // A STATE that is only given a new date or record is still a new claim about where things stand.
-        let is_restated = |mark: &Mark| {
-            *date != Some(mark.time.date_naive()) || latest_record.as_ref().map(|name| Key::of([name])) != mark.record
+        let is_restated = |id_comment: &IdComment| {
+            *date != Some(id_comment.time.date_naive())
+                || latest_record.as_ref().map(|name| Key::of([name])) != id_comment.record
         };
-        self.mark.is_some_and(|mark| mark.sum == self.sum && !(*kind == Kind::State && is_restated(mark)))
+        self.id_comment.is_some_and(|id_comment| {
+            id_comment.checksum == self.checksum && !(*kind == Kind::State && is_restated(id_comment))
+        })
     }
 
     pub fn title(&self) -> &str {
-        self.draft.content.get(Field::Title).unwrap_or_default()
+        self.parsed.content.get(Field::Title).unwrap_or_default()
     }
 
     pub fn natural_id(&self) -> Id {
-        let Draft { kind, file, date, latest_record, .. } = self.draft;
+        let ParsedEntry { kind, file, date, latest_record, .. } = self.parsed;
         let date = date.map(|date| date.to_string()).unwrap_or_default();
-        let plain = |name: &str| import::composed(name).split_whitespace().collect::<Vec<_>>().join(" ");
+        let plain = |name: &str| to_nfc(name).split_whitespace().collect::<Vec<_>>().join(" ");
         match kind {
             Kind::Trap => Oid::digest([kind.name(), &plain(self.title())]),
             Kind::Record | Kind::Handoff => Oid::digest([kind.name(), &plain(layout::stem(file))]),
             Kind::State => {
-                let from = self.mark.map(|mark| mark.id.to_string()).unwrap_or_default();
+                let from = self.id_comment.map(|id_comment| id_comment.id.to_string()).unwrap_or_default();
                 self.with_sum(Oid::digest([kind.name(), &date, latest_record.as_deref().unwrap_or_default(), &from]))
             }
             _ => Oid::digest([kind.name(), &date, &plain(self.title())]),
@@ -53,55 +59,64 @@ impl Found<'_> {
     }
 
     /// The id of the revision that gives this file's entry the text with this sum.
-    pub fn revision_id(&self, sum: Key) -> Id {
-        self.change_id(&sum.0.to_be_bytes())
+    pub fn revision_id(&self, checksum: Key) -> Id {
+        self.change_id(&checksum.0.to_be_bytes())
     }
 
     /// The id of the change that gives this file's entry its status.
     pub fn status_id(&self) -> Id {
-        self.change_id(self.draft.status.to_string().as_bytes())
+        self.change_id(self.parsed.status.to_string().as_bytes())
     }
 
     fn change_id(&self, what: &[u8]) -> Id {
-        Oid::digest([self.id.as_bytes(), self.mark.map(Mark::to_string).unwrap_or_default().as_bytes(), what])
+        Oid::digest([
+            self.id.as_bytes(),
+            self.id_comment.map(IdComment::to_string).unwrap_or_default().as_bytes(),
+            what,
+        ])
     }
 
     fn with_sum(&self, id: Id) -> Id {
-        Oid::digest([id.as_bytes(), &self.sum.0.to_be_bytes()])
+        Oid::digest([id.as_bytes(), &self.checksum.0.to_be_bytes()])
     }
 }
 
 /// One for each item, in the order of the files. An entry that is there twice counts once.
-pub fn identify(drafts: &[Draft]) -> Vec<Found<'_>> {
+pub fn identify(entries: &[ParsedEntry]) -> Vec<Found<'_>> {
     let (mut marked, mut unmarked) = (BTreeMap::<Id, Vec<Found>>::new(), Vec::new());
-    for draft in drafts {
-        let mut found =
-            Found { id: Oid::digest([""]), draft, mark: draft.mark.as_ref(), sum: import::sum(&draft.content) };
-        found.id = match found.mark {
-            Some(mark) if draft.kind != Kind::State || found.is_untouched() => mark.id,
+    for parsed in entries {
+        let mut found = Found {
+            id: Oid::digest([""]),
+            parsed,
+            id_comment: parsed.id_comment.as_ref(),
+            checksum: checksum(&parsed.content),
+        };
+        found.id = match found.id_comment {
+            Some(id_comment) if parsed.kind != Kind::State || found.is_untouched() => id_comment.id,
             _ => found.natural_id(),
         };
-        if found.mark.is_some() { marked.entry(found.id).or_default().push(found) } else { unmarked.push(found) }
+        if found.id_comment.is_some() { marked.entry(found.id).or_default().push(found) } else { unmarked.push(found) }
     }
-    let mut all = Vec::with_capacity(drafts.len());
+    let mut all = Vec::with_capacity(entries.len());
     for mut sharing in marked.into_values() {
-        sharing
-            .sort_by_key(|found| (!found.is_untouched(), Reverse((found.mark.map(Mark::updated), found.draft.line))));
+        sharing.sort_by_key(|found| {
+            (!found.is_untouched(), Reverse((found.id_comment.map(IdComment::updated), found.parsed.line)))
+        });
         let mut sharing = sharing.into_iter();
         let Some(mut keeper) = sharing.next() else { continue };
         // People copy an entry to start another, and merges keep both sides' versions of a row.
         for other in sharing.filter(|other| !other.is_untouched()) {
-            if keeper.is_untouched() && other.title() == keeper.title() && other.draft.file == keeper.draft.file {
+            if keeper.is_untouched() && other.title() == keeper.title() && other.parsed.file == keeper.parsed.file {
                 keeper = other;
             } else {
-                let copy = Found { mark: None, ..other };
+                let copy = Found { id_comment: None, ..other };
                 unmarked.push(Found { id: copy.natural_id(), ..copy });
             }
         }
         all.push(keeper);
     }
     // Of those that share a name, the oldest has the plain id, so that a later one does not displace it.
-    unmarked.sort_by_key(|found| (found.draft.date, Reverse(found.draft.line)));
+    unmarked.sort_by_key(|found| (found.parsed.date, Reverse(found.parsed.line)));
     let mut taken: HashSet<_> = all.iter().map(|found| found.id).collect();
     let mut texts: HashSet<_> = all.iter().map(|found| found.with_sum(found.id)).collect();
     for found in unmarked {
@@ -110,6 +125,6 @@ pub fn identify(drafts: &[Draft]) -> Vec<Found<'_>> {
             all.push(Found { id: if taken.insert(found.id) { found.id } else { by_text }, ..found });
         }
     }
-    all.sort_by_key(|found| (&found.draft.file, found.draft.line));
+    all.sort_by_key(|found| (&found.parsed.file, found.parsed.line));
     all
 }

@@ -14,7 +14,9 @@ use crate::entry::text::{count, one_line, short};
 use crate::entry::{Anchor, Content, Entry, Field, Id, Item, Kind, Status, secrets};
 use crate::error::{Context, Error, Result};
 use crate::git::{Oid, Time};
-use crate::import::{Draft, Mark, Notice, layout};
+use crate::markdown::id_comment::IdComment;
+use crate::markdown::layout;
+use crate::markdown::read::{Notice, ParsedEntry};
 use crate::recorder::Recorder;
 use crate::recorder::write::validate_values;
 use crate::store::Progress;
@@ -68,11 +70,11 @@ impl Recorder {
         let mut imported = Imported { outdated, notices, ..Imported::default() };
         if steps.is_empty() && deletions.is_empty() {
             imported.notices.extend(
-                folder.reading.notices.iter().filter(|notice| !folder.texts.contains_key(&notice.file)).cloned(),
+                folder.output.notices.iter().filter(|notice| !folder.texts.contains_key(&notice.file)).cloned(),
             );
             return Ok(imported);
         }
-        imported.notices.extend(folder.reading.notices.iter().cloned());
+        imported.notices.extend(folder.output.notices.iter().cloned());
 
         let standing = self.history().states()?;
         let mut batch = Batch {
@@ -88,22 +90,22 @@ impl Recorder {
         let mut uncommitted_state = None;
         for (at, step) in steps {
             let found = &found[at];
-            imported.notices.extend(unusable_patterns(&folder, found.draft));
+            imported.notices.extend(unusable_patterns(&folder, found.parsed));
             match step {
                 Step::Add => {
-                    let commit = origins.brought_in(found.draft)?;
-                    if found.draft.kind == Kind::State && found.mark.is_none() && commit.is_none() {
-                        uncommitted_state = origins.path_of(&found.draft.file).map(|path| (found.id, path));
+                    let commit = origins.brought_in(found.parsed)?;
+                    if found.parsed.kind == Kind::State && found.id_comment.is_none() && commit.is_none() {
+                        uncommitted_state = origins.path_of(&found.parsed.file).map(|path| (found.id, path));
                     }
                     batch.add(found, commit)?;
-                    *imported.added.entry(found.draft.kind).or_default() += 1;
+                    *imported.added.entry(found.parsed.kind).or_default() += 1;
                 }
                 Step::Change(change) => {
-                    batch.change(found, change, origins.last_change(&found.draft.file)?)?;
+                    batch.change(found, change, origins.last_change(&found.parsed.file)?)?;
                     imported.revised += 1;
                 }
             }
-            sources.resize(batch.entries.len(), found.draft);
+            sources.resize(batch.entries.len(), found.parsed);
             progress.step();
         }
         drop(progress);
@@ -117,8 +119,8 @@ impl Recorder {
         match self.append(&batch.entries) {
             Ok(_) => {}
             Err(error) => {
-                for (entry, draft) in batch.entries.iter().zip(sources) {
-                    self.store().admit(entry, &[]).context(|| place_of_refusal(&folder, draft, &entry.content))?;
+                for (entry, parsed) in batch.entries.iter().zip(sources) {
+                    self.store().admit(entry, &[]).context(|| place_of_refusal(&folder, parsed, &entry.content))?;
                 }
                 return Err(error);
             }
@@ -131,27 +133,27 @@ impl Recorder {
 }
 
 /// A notice for each regular expression and glob that the writing commands would refuse.
-fn unusable_patterns(folder: &Folder, draft: &Draft) -> Vec<Notice> {
-    let patterns = draft.content.values().filter(|(field, _)| matches!(field, Field::Error | Field::Path));
+fn unusable_patterns(folder: &Folder, parsed: &ParsedEntry) -> Vec<Notice> {
+    let patterns = parsed.content.values().filter(|(field, _)| matches!(field, Field::Error | Field::Path));
     let notice = |(field, value): (Field, &str)| {
         let error = validate_values(&Content::default().with(field, [value])).err()?;
         let message = format!("{}; kept as it is written", error.message);
-        Some(Notice { file: draft.file.clone(), line: line_of(folder, draft, value.lines().next()), message })
+        Some(Notice { file: parsed.file.clone(), line: line_of(folder, parsed, value.lines().next()), message })
     };
     patterns.filter_map(notice).collect()
 }
 
 /// The entry's first line that has `text`, or else its first.
-fn line_of(folder: &Folder, draft: &Draft, text: Option<&str>) -> usize {
-    let mut lines = (1..).zip(folder.texts[&draft.file].lines()).skip(draft.line - 1);
-    text.and_then(|text| lines.find(|(_, line)| line.contains(text))).map_or(draft.line, |(number, _)| number)
+fn line_of(folder: &Folder, parsed: &ParsedEntry, text: Option<&str>) -> usize {
+    let mut lines = (1..).zip(folder.texts[&parsed.file].lines()).skip(parsed.line - 1);
+    text.and_then(|text| lines.find(|(_, line)| line.contains(text))).map_or(parsed.line, |(number, _)| number)
 }
 
 /// The line of the entry's secret, or else its first.
-fn place_of_refusal(folder: &Folder, draft: &Draft, content: &Content) -> String {
+fn place_of_refusal(folder: &Folder, parsed: &ParsedEntry, content: &Content) -> String {
     let secret = content.values().find_map(|(_, text)| text[secrets::find(text).first()?.at.clone()].lines().next());
-    let line = line_of(folder, draft, secret);
-    one_line(&format!("{}:{line}", folder.dir.join(&draft.file).display()))
+    let line = line_of(folder, parsed, secret);
+    one_line(&format!("{}:{line}", folder.dir.join(&parsed.file).display()))
 }
 
 /// What entries call each other by: a trap's name, a record's file, a row's date.
@@ -160,10 +162,10 @@ type Names = HashMap<(Kind, String), Vec<Id>>;
 fn names(found: &[Found]) -> Names {
     let mut names = Names::new();
     for found in found {
-        let (kind, name) = match found.draft.kind {
+        let (kind, name) = match found.parsed.kind {
             Kind::Trap => (Kind::Trap, found.title().to_owned()),
-            Kind::Record | Kind::Handoff => (Kind::Record, layout::stem(&found.draft.file).to_owned()),
-            kind => (kind, found.draft.date.map(|date| date.to_string()).unwrap_or_default()),
+            Kind::Record | Kind::Handoff => (Kind::Record, layout::stem(&found.parsed.file).to_owned()),
+            kind => (kind, found.parsed.date.map(|date| date.to_string()).unwrap_or_default()),
         };
         names.entry((kind, name)).or_default().push(found.id);
     }
@@ -214,47 +216,47 @@ impl Batch<'_> {
     }
 
     fn add(&mut self, found: &Found, commit: Option<Oid>) -> Result<()> {
-        let draft = found.draft;
-        let mut entry = self.entry_at(commit, draft.kind, draft.content.clone())?;
-        let mark = found.mark.filter(|mark| mark.id == found.id);
+        let parsed = found.parsed;
+        let mut entry = self.entry_at(commit, parsed.kind, parsed.content.clone())?;
+        let id_comment = found.id_comment.filter(|id_comment| id_comment.id == found.id);
         let header = &mut entry.header;
         header.id = Some(found.id);
         header.time = time_of(found, header.time);
-        header.run = mark.filter(|_| found.is_untouched()).and_then(|mark| mark.run);
-        mark.iter().for_each(|mark| header.add_unknown(&mark.unknown));
-        if let Some(name) = draft.author.as_deref().filter(|_| found.mark.is_none() || mark.is_some()) {
+        header.run = id_comment.filter(|_| found.is_untouched()).and_then(|id_comment| id_comment.run);
+        id_comment.iter().for_each(|id_comment| header.add_unknown(&id_comment.unknown));
+        if let Some(name) = parsed.author.as_deref().filter(|_| found.id_comment.is_none() || id_comment.is_some()) {
             header.author = short(&secrets::mask(name), 200);
         }
-        if draft.kind == Kind::State {
+        if parsed.kind == Kind::State {
             self.place_state(found, &mut entry)?;
         }
-        let time = mark.map_or(entry.header.time, Mark::updated);
+        let time = id_comment.map_or(entry.header.time, IdComment::updated);
         self.entries.push(entry);
         // An empty revision keeps the time of the last change, by which an older export is known to be older.
-        let changed = mark.filter(|mark| mark.changed.is_some() && draft.status.is_live());
-        let revision = changed.map(|mark| (Oid::digest([mark.to_string()]), Content::default()));
-        let status = (!draft.status.is_live()).then(|| found.status_id());
+        let changed = id_comment.filter(|id_comment| id_comment.changed.is_some() && parsed.status.is_live());
+        let revision = changed.map(|id_comment| (Oid::digest([id_comment.to_string()]), Content::default()));
+        let status = (!parsed.status.is_live()).then(|| found.status_id());
         self.push_changes(found, Change { revision, status, follows: Vec::new() }, commit, Some(time))
     }
 
     /// Gives a STATE its record and those that it follows. One that it may not have seen stays beside it.
     fn place_state(&mut self, found: &Found, entry: &mut Entry) -> Result<()> {
         let header = &mut entry.header;
-        header.record = found.draft.latest_record.as_deref().and_then(|name| self.named(Kind::Record, name, found.id));
+        header.record = found.parsed.latest_record.as_deref().and_then(|name| self.named(Kind::Record, name, found.id));
         let is_earlier = |state: &&Item| match state.header.id {
-            Some(_) if found.mark.is_none() => state.header.time.date_naive() <= header.time.date_naive(),
-            None if found.mark.is_some() && !found.is_untouched() => false,
+            Some(_) if found.id_comment.is_none() => state.header.time.date_naive() <= header.time.date_naive(),
+            None if found.id_comment.is_some() && !found.is_untouched() => false,
             _ => state.header.time <= header.time,
         };
         header.follows = self.standing.iter().filter(is_earlier).map(|state| state.id).collect();
-        let edited = found.mark.map(|mark| mark.id).filter(|&id| id != found.id);
+        let edited = found.id_comment.map(|id_comment| id_comment.id).filter(|&id| id != found.id);
         header.follows.extend(edited);
         header.follows.sort();
         header.follows.dedup();
         if let Some(exported) = edited.map(|id| self.recorder.item(id)).transpose()?.flatten()
             && let Some(message) = self.recorder.restate(entry, &exported, &self.standing, self.found)?
         {
-            self.notices.push(Notice { file: found.draft.file.clone(), line: 1, message: message.into() });
+            self.notices.push(Notice { file: found.parsed.file.clone(), line: 1, message: message.into() });
         }
         let mut parents = Vec::new();
         for &id in &entry.header.follows {
@@ -281,14 +283,15 @@ impl Batch<'_> {
 
     fn change(&mut self, found: &Found, change: Change, commit: Option<Oid>) -> Result<()> {
         // A change that another log made keeps its time.
-        let theirs = found.mark.filter(|mark| found.is_untouched() && mark.status == found.draft.status);
-        self.push_changes(found, change, commit, theirs.map(Mark::updated))
+        let theirs =
+            found.id_comment.filter(|id_comment| found.is_untouched() && id_comment.status == found.parsed.status);
+        self.push_changes(found, change, commit, theirs.map(IdComment::updated))
     }
 
     fn push_changes(&mut self, found: &Found, change: Change, commit: Option<Oid>, time: Option<Time>) -> Result<()> {
         let Change { revision, status, mut follows } = change;
-        let draft = found.draft;
-        let closing = if draft.status.is_live() { Kind::Restore } else { Kind::Retire };
+        let parsed = found.parsed;
+        let closing = if parsed.status.is_live() { Kind::Restore } else { Kind::Retire };
         let revision = revision.map(|(id, content)| (id, Kind::Revise, content));
         for (id, kind, content) in revision.into_iter().chain(status.map(|id| (id, closing, Content::default()))) {
             let mut entry = self.entry_at(commit, kind, content)?;
@@ -296,10 +299,10 @@ impl Batch<'_> {
             (header.id, header.target) = (Some(id), Some(found.id));
             header.follows = std::mem::replace(&mut follows, vec![id]);
             header.time = time.unwrap_or(header.time);
-            if kind == Kind::Retire && draft.status == Status::Superseded {
-                let named = || self.named(draft.kind, draft.successor.as_deref()?, found.id);
+            if kind == Kind::Retire && parsed.status == Status::Superseded {
+                let named = || self.named(parsed.kind, parsed.successor.as_deref()?, found.id);
                 header.supersedes = vec![found.id];
-                header.successor = found.mark.and_then(|mark| mark.superseded_by).or_else(named);
+                header.successor = found.id_comment.and_then(|id_comment| id_comment.superseded_by).or_else(named);
             }
             self.entries.push(entry);
         }
@@ -309,15 +312,18 @@ impl Batch<'_> {
 
 /// Files give only a day. The hour is that of the commit, or of now, if it is on that day, and otherwise noon.
 fn time_of(found: &Found, seen: Time) -> Time {
-    let mark = found.mark.filter(|mark| found.draft.date.is_none_or(|date| date == mark.time.date_naive()));
-    let time = match (mark, found.draft.date) {
-        (Some(mark), _) => return if mark.id == found.id { mark.time } else { seen.max(mark.time) },
+    let id_comment =
+        found.id_comment.filter(|id_comment| found.parsed.date.is_none_or(|date| date == id_comment.time.date_naive()));
+    let time = match (id_comment, found.parsed.date) {
+        (Some(id_comment), _) => {
+            return if id_comment.id == found.id { id_comment.time } else { seen.max(id_comment.time) };
+        }
         (None, Some(date)) if date != seen.date_naive() => {
             date.and_time(NaiveTime::MIN + TimeDelta::hours(12)).and_utc().fixed_offset()
         }
         _ => seen,
     };
     // The newest is on top, so a day's entries keep the order of their lines.
-    let ordered = time - TimeDelta::microseconds(found.draft.line as i64 - 1);
+    let ordered = time - TimeDelta::microseconds(found.parsed.line as i64 - 1);
     if ordered.date_naive() == time.date_naive() { ordered } else { time }
 }

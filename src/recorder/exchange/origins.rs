@@ -1,4 +1,4 @@
-//! The commit that brought each draft in, from the folder's history. Git is asked only when there is a need.
+//! The commit that brought each parsed entry in, from the folder's history. Git is asked only when there is a need.
 
 use std::collections::HashMap;
 
@@ -7,8 +7,9 @@ use crate::entry::{Key, Kind};
 use crate::error::{Context, Error, Result};
 use crate::git::child::Git;
 use crate::git::{Oid, Repo};
-use crate::import::layout::{self, REGISTERS};
-use crate::import::{self, Draft};
+use crate::markdown::cells::line_key;
+use crate::markdown::layout::{self, COLLECTION_FILES};
+use crate::markdown::read::ParsedEntry;
 use crate::recorder::Recorder;
 use crate::store::Database;
 
@@ -69,24 +70,24 @@ impl<'f> Origins<'f> {
     }
 
     /// None for text that is not committed.
-    pub fn brought_in(&mut self, draft: &Draft) -> Result<Option<Oid>> {
+    pub fn brought_in(&mut self, parsed: &ParsedEntry) -> Result<Option<Oid>> {
         let Some(prefix) = self.prefix.clone().filter(|_| self.has_commits) else { return Ok(None) };
-        let first = match draft.kind {
+        let first = match parsed.kind {
             Kind::State => None,
             Kind::Record | Kind::Handoff => {
                 if self.files.is_none() {
                     self.files = Some(self.first_files(&prefix).context(|| "cannot read the folder's history")?);
                 }
-                self.files.as_ref().and_then(|files| files.get(&format!("{prefix}{}", draft.file)))
+                self.files.as_ref().and_then(|files| files.get(&format!("{prefix}{}", parsed.file)))
             }
             _ => {
                 if self.lines.is_none() {
                     self.lines = Some(self.first_lines(&prefix).context(|| "cannot read the folder's history")?);
                 }
-                self.lines.as_ref().and_then(|lines| lines.get(&draft.line_key))
+                self.lines.as_ref().and_then(|lines| lines.get(&parsed.line_key))
             }
         };
-        first.copied().map_or_else(|| self.last_change(&draft.file), |commit| Ok(Some(commit)))
+        first.copied().map_or_else(|| self.last_change(&parsed.file), |commit| Ok(Some(commit)))
     }
 
     /// The last commit to change a file, unless it has changed since. flightwake's own hook counts lag from there.
@@ -122,15 +123,16 @@ impl<'f> Origins<'f> {
 
     /// Blame would give the commit that last touched a row, such as the one that marked it superseded.
     fn first_lines(&self, prefix: &str) -> Result<HashMap<Key, Oid>> {
-        let is_register = |file: &&String| REGISTERS.iter().any(|&(kind, _)| layout::kind_of(file) == Some(kind));
-        let paths = self.folder.texts.keys().filter(is_register).map(|file| format!("{prefix}{file}"));
+        let is_collection_file =
+            |file: &&String| COLLECTION_FILES.iter().any(|&(kind, _)| layout::kind_of(file) == Some(kind));
+        let paths = self.folder.texts.keys().filter(is_collection_file).map(|file| format!("{prefix}{file}"));
         let log = self
             .git()
             .args(LOG)
             .args(["-p", "-U0", "--text", "--no-ext-diff", "--no-textconv", "--"])
             .args(paths)
             .text()?;
-        Ok(first_commits(log.lines(), |line| line.strip_prefix('+').map(import::line_key)))
+        Ok(first_commits(log.lines(), |line| line.strip_prefix('+').map(line_key)))
     }
 }
 

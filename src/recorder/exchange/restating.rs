@@ -44,7 +44,7 @@ impl Recorder {
             return Ok(notice);
         }
         EVIDENCE.iter().for_each(|&field| state.content.set(field, None::<&str>));
-        let is_tested = |id: Id| found.iter().any(|it| it.id == id && it.draft.content.get(Field::Tests).is_some());
+        let is_tested = |id: Id| found.iter().any(|it| it.id == id && it.parsed.content.get(Field::Tests).is_some());
         if state.content.health() == Some(Health::Green) && !record.is_some_and(is_tested) {
             state.content.set(Field::Health, [Health::Yellow.to_string()]);
             notice = Some("there are commits since this evidence, so health is yellow; give new `tests:`");

@@ -11,7 +11,7 @@ use base64::Engine;
 use minijinja::{Environment, Value, context};
 
 use super::brief::remedy_label;
-use super::byline;
+use crate::entry::byline;
 use crate::entry::text::clip;
 use crate::entry::{Field, Id, Item, Kind};
 use crate::error::Result;

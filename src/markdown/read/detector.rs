@@ -1,11 +1,12 @@
 //! A rule's detector, where a person wrote it as labelled lines and not in the front matter.
 
-use super::{front, lines};
 use crate::entry::{Content, Field, Kind};
+use crate::markdown::keys;
+use crate::markdown::syntax::lines;
 
 /// Moves lines such as `**Command:** ssh` and `- Deny: yes` out of a rule's prose and into their fields. Only a rule
 /// with a `Deny` line is changed: left as prose, it would promise a denial that never comes.
-pub fn lift(content: &mut Content) {
+pub fn move_to_fields(content: &mut Content) {
     let prose = [Field::Why, Field::Body].map(|field| (field, content.all(field).join("\n\n")));
     let mut all_lines = prose.iter().flat_map(|(_, text)| text.lines());
     let says_deny = |(field, value): (Field, &str)| field == Field::Deny && !value.contains(' ');
@@ -31,7 +32,7 @@ pub fn lift(content: &mut Content) {
 fn part(line: &str) -> Option<(Field, &str)> {
     let line = line.trim();
     let (key, value) = lines::list_item(line).unwrap_or(line).split_once([':', '：'])?;
-    let field = front::field_of(key.trim_matches(['*', ' ']), Kind::Rule)?;
+    let field = keys::field_of(key.trim_matches(['*', ' ']), Kind::Rule)?;
     let value = if key.starts_with("**") && !key.ends_with("**") { value.trim_start_matches("**") } else { value };
     let is_part = matches!(field, Field::Tool | Field::Command | Field::Input | Field::Path | Field::Deny);
     is_part.then_some((field, value.trim()))

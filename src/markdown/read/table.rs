@@ -4,17 +4,16 @@
 
 use chrono::NaiveDate;
 
-use super::layout::word_key;
-use super::lines::{self, Line};
-use super::{Draft, Mark, Reading, dates, escape, front, sheet, words};
+use super::document;
+use super::parsed::{ParsedEntry, ParsedFiles};
 use crate::entry::text::clip;
-use crate::entry::{Field, Kind, Status};
-
-/// What people put in a cell that has nothing to say.
-pub const EMPTY_CELLS: [&str; 4] = ["—", "–", "-", "--"];
-
-/// Past this many, the rest of a row is its last cell.
-const MAX_CELLS: usize = 1000;
+use crate::entry::{Field, Kind};
+use crate::markdown::cells::{EMPTY_CELLS, cells, status_prefix};
+use crate::markdown::id_comment::IdComment;
+use crate::markdown::keys;
+use crate::markdown::layout::{usual_fields, word_key};
+use crate::markdown::syntax::lines::{self, Line};
+use crate::markdown::syntax::{dates, escape, words};
 
 #[derive(Clone, Debug, PartialEq)]
 enum Column {
@@ -24,30 +23,21 @@ enum Column {
     Other(String),
 }
 
-/// The fields that a kind's table always has, after the date.
-pub fn usual_fields(kind: Kind) -> &'static [Field] {
-    match kind {
-        Kind::Decision => &[Field::Title, Field::Why, Field::Revisit],
-        Kind::Fact => &[Field::Title],
-        _ => &[Field::Title, Field::Why],
-    }
-}
-
 fn usual_columns(kind: Kind) -> Vec<Column> {
     [Column::Date].into_iter().chain(usual_fields(kind).iter().map(|&field| Column::Field(field))).collect()
 }
 
 fn column_named(name: &str, kind: Kind) -> Column {
-    let folded = words::fold(words::qualified(name).0);
+    let simplified = words::simplify(words::qualified(name).0);
     let worded = [Field::Why, Field::Revisit, Field::InsteadOf, Field::Body, Field::Path, Field::Tag];
-    let field = worded.into_iter().find(|&field| words::means(&folded, word_key(field)));
+    let field = worded.into_iter().find(|&field| words::means(&simplified, word_key(field)));
     match field.or_else(|| name.strip_prefix('`')?.strip_suffix('`')?.parse().ok()) {
         Some(field) => Column::Field(field),
-        None if words::means(&folded, kind.name()) => Column::Field(Field::Title),
-        None if words::means(&folded, "date") => Column::Date,
-        None if words::means(&folded, "status") => Column::Status,
+        None if words::means(&simplified, kind.name()) => Column::Field(Field::Title),
+        None if words::means(&simplified, "date") => Column::Date,
+        None if words::means(&simplified, "status") => Column::Status,
         // Every row keeps a copy of the name.
-        None => front::field_of(name, kind).map_or_else(|| Column::Other(clip(name, 80).into()), Column::Field),
+        None => keys::field_of(name, kind).map_or_else(|| Column::Other(clip(name, 80).into()), Column::Field),
     }
 }
 
@@ -62,47 +52,12 @@ fn header(cells: &[&str], kind: Kind) -> Vec<Column> {
     columns
 }
 
-/// A row's cells. A pipe in a code span is text, unless only a split there gives the table's number of cells.
-pub fn cells(row: &str, wanted: usize) -> Vec<&str> {
-    let row = row.trim().strip_prefix('|').unwrap_or(row.trim());
-    let bytes = row.as_bytes();
-    let pipes = memchr::memchr_iter(b'|', bytes).filter(|&at| at == 0 || bytes[at - 1] != b'\\');
-    let pipes: Vec<_> = pipes.take(MAX_CELLS).collect();
-    let cut = |pipes: &[usize]| {
-        let starts = [0].into_iter().chain(pipes.iter().map(|at| at + 1));
-        let mut cells: Vec<_> =
-            starts.zip(pipes.iter().chain([&row.len()])).map(|(from, &to)| row[from..to].trim()).collect();
-        cells.pop_if(|last| last.is_empty());
-        cells
-    };
-    let ticks: Vec<_> = memchr::memchr_iter(b'`', bytes).filter(|&at| at == 0 || bytes[at - 1] != b'`').collect();
-    let in_span = |at: &usize| {
-        let before = ticks.partition_point(|tick| tick < at);
-        before % 2 == 1 && before < ticks.len()
-    };
-    let (inside, outside): (Vec<usize>, Vec<usize>) = pipes.iter().partition(|at| in_span(at));
-    let is_padded = |&at: &usize| row[..at].ends_with(' ') && row[at + 1..].starts_with(' ');
-    let (all, careful) = (cut(&pipes), cut(&outside));
-    if all.len() == wanted && inside.iter().all(is_padded) { all } else { careful }
-}
-
 fn is_divider(line: &str) -> bool {
     line.contains('|') && line.contains('-') && line.chars().all(|c| "|-: \t".contains(c))
 }
 
-/// Splits `[superseded→2026-09-30] title` into the status, what else the brackets hold, and the title.
-pub fn status_prefix(cell: &str) -> Option<(Status, &str, &str)> {
-    let opened = cell.trim_start_matches(['*', '~']);
-    let (inside, title) = opened.strip_prefix(['[', '［', '【'])?.split_once([']', '］', '】'])?;
-    let (word, note) = inside.split_at(inside.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(inside.len()));
-    let status = front::status_named(&word.to_lowercase()).filter(|&status| status != Status::Active)?;
-    let note = note.trim_start_matches([' ', '→', '-', '>', '—', ':', '：']);
-    let is_link = title.starts_with("(http");
-    (!is_link).then(|| (status, note, title.strip_prefix(&cell[..cell.len() - opened.len()]).unwrap_or(title).trim()))
-}
-
-pub fn read(kind: Kind, file: &str, all: &[Line], reading: &mut Reading) {
-    let mut table = Table { kind, file, columns: usual_columns(kind), day: None, reading };
+pub fn read(kind: Kind, file: &str, all: &[Line], output: &mut ParsedFiles) {
+    let mut table = Table { kind, file, columns: usual_columns(kind), day: None, output };
     let has_rows = all.iter().any(|line| line.text.starts_with('|') && table.is_dated_row(line.text));
     let (mut at, mut stray) = (0, Vec::new());
     while let Some(line) = all.get(at) {
@@ -112,7 +67,7 @@ pub fn read(kind: Kind, file: &str, all: &[Line], reading: &mut Reading) {
         let mut length = 0;
         if text.contains('|') && rest.first().is_some_and(|next| is_divider(next.text)) && !table.is_dated_row(text) {
             table.columns = header(&cells(text, 0), kind);
-        } else if is_divider(text) || line.is_rule() {
+        } else if is_divider(text) || line.is_horizontal_rule() {
         } else if text.trim_start().starts_with('|') || (item.is_none() && dated.is_none() && table.is_dated_row(text))
         {
             // A row that was wrapped goes on until a line ends with a pipe.
@@ -138,7 +93,7 @@ pub fn read(kind: Kind, file: &str, all: &[Line], reading: &mut Reading) {
         }
         at += length + 1;
     }
-    table.reading.keep_stray(kind, file, &stray);
+    table.output.keep_stray(kind, file, &stray);
 }
 
 struct Table<'a> {
@@ -147,7 +102,7 @@ struct Table<'a> {
     columns: Vec<Column>,
     /// The date of the heading above.
     day: Option<NaiveDate>,
-    reading: &'a mut Reading,
+    output: &'a mut ParsedFiles,
 }
 
 impl Table<'_> {
@@ -161,10 +116,10 @@ impl Table<'_> {
 
     /// Reads a row. False if it has text but no subject, so that it is no entry.
     fn row(&mut self, line: &Line, row: &str) -> bool {
-        let mut draft = Draft::new(self.kind, self.file, line);
-        let unmarked = Mark::take(row).map(|(mark, rest)| {
-            draft.mark = Some(mark);
-            // The mark may be all that a cell holds.
+        let mut parsed = ParsedEntry::new(self.kind, self.file, line);
+        let unmarked = IdComment::take(row).map(|(id_comment, rest)| {
+            parsed.id_comment = Some(id_comment);
+            // The id comment may be all that a cell holds.
             rest.strip_suffix("||").map_or(rest.clone(), |start| format!("{start}| |"))
         });
         let cells = cells(unmarked.as_deref().unwrap_or(row), self.columns.len());
@@ -179,25 +134,25 @@ impl Table<'_> {
                 &Column::Field(Field::Body)
             });
             if *column == Column::Field(Field::Title) {
-                text = take_status(&mut draft, &text).to_owned();
+                text = take_status(&mut parsed, &text).to_owned();
             }
             match column {
-                Column::Date => notices.extend(draft.set_date(&text)),
-                Column::Status => notices.extend(draft.set_status(&text)),
-                Column::Other(name) => draft.note(name, &escape::restore(&text)),
+                Column::Date => notices.extend(parsed.set_date(&text)),
+                Column::Status => notices.extend(parsed.set_status(&text)),
+                Column::Other(name) => parsed.note(name, &escape::restore(&text)),
                 Column::Field(field) if field.is_list() => {
-                    text.split('\n').for_each(|item| draft.add(*field, &escape::restore(item)));
+                    text.split('\n').for_each(|item| parsed.add(*field, &escape::restore(item)));
                 }
-                Column::Field(field) => draft.add(*field, &escape::restore(&text)),
+                Column::Field(field) => parsed.add(*field, &escape::restore(&text)),
             }
         }
-        if draft.mark.is_none() && draft.content.get(Field::Title).is_none() {
-            return draft.content.is_empty();
+        if parsed.id_comment.is_none() && parsed.content.get(Field::Title).is_none() {
+            return parsed.content.is_empty();
         }
         notices.dedup();
-        notices.into_iter().for_each(|notice| self.reading.notice(self.file, line.number, notice));
-        draft.date = draft.date.or(self.day);
-        self.reading.keep(draft);
+        notices.into_iter().for_each(|notice| self.output.notice(self.file, line.number, notice));
+        parsed.date = parsed.date.or(self.day);
+        self.output.keep(parsed);
         true
     }
 
@@ -216,8 +171,8 @@ impl Table<'_> {
     }
 
     fn prose(&mut self, line: &Line, date: Option<NaiveDate>, title: &str, under: &[Line]) {
-        let mut draft = Draft { date, ..Draft::new(self.kind, self.file, line) };
-        let title = take_status(&mut draft, title.trim_start_matches([':', '：', '—', '–', '-', '|', ' ']));
+        let mut parsed = ParsedEntry { date, ..ParsedEntry::new(self.kind, self.file, line) };
+        let title = take_status(&mut parsed, title.trim_start_matches([':', '：', '—', '–', '-', '|', ' ']));
         let joints = [
             " Why:",
             " why:",
@@ -237,25 +192,25 @@ impl Table<'_> {
             joints.iter().find_map(|joint| title.split_once(joint)).filter(|(what, _)| has_why && !what.is_empty());
         let (title, why) = split.filter(|_| line.heading().is_none()).unwrap_or((title, ""));
         if !lines::is_placeholder(title) {
-            draft.add(Field::Title, title.trim_end_matches([' ', '—', '–']));
-            draft.add(Field::Why, why);
+            parsed.add(Field::Title, title.trim_end_matches([' ', '—', '–']));
+            parsed.add(Field::Why, why);
         }
-        if !sheet::read(under, &mut draft, self.reading) {
-            draft.place_plain_text();
+        if !document::read(under, &mut parsed, self.output) {
+            parsed.place_plain_text();
         }
-        if !draft.content.is_empty() {
-            self.reading.keep(draft);
+        if !parsed.content.is_empty() {
+            self.output.keep(parsed);
         }
     }
 }
 
-fn take_status<'t>(draft: &mut Draft, cell: &'t str) -> &'t str {
+fn take_status<'t>(parsed: &mut ParsedEntry, cell: &'t str) -> &'t str {
     let Some((status, note, title)) = status_prefix(cell) else { return cell };
     let date = dates::leading(note);
-    (draft.status, draft.successor) = (status, date.map(|(date, _)| date.to_string()));
+    (parsed.status, parsed.successor) = (status, date.map(|(date, _)| date.to_string()));
     // Export writes the bare date from the successor.
-    if draft.mark.is_none() || date.is_none_or(|(_, rest)| !rest.is_empty()) {
-        draft.note(status.into(), note);
+    if parsed.id_comment.is_none() || date.is_none_or(|(_, rest)| !rest.is_empty()) {
+        parsed.note(status.into(), note);
     }
     title
 }

@@ -1,13 +1,17 @@
+use super::file::MAX_LINES;
 use super::*;
+use crate::entry::{Content, Field, Kind, Status};
+use crate::markdown::cells::line_key;
+use crate::markdown::layout;
 
-fn read(file: &str, text: &str) -> Reading {
-    let mut reading = Reading::default();
-    reading.add_file(layout::kind_of(file).unwrap(), file, &decode(text.as_bytes()).unwrap()).unwrap();
+fn read(file: &str, text: &str) -> ParsedFiles {
+    let mut reading = ParsedFiles::default();
+    add_file(&mut reading, layout::kind_of(file).unwrap(), file, &decode(text.as_bytes()).unwrap()).unwrap();
     reading
 }
 
-fn only(file: &str, text: &str) -> Draft {
-    let [draft] = read(file, text).drafts.try_into().unwrap();
+fn only(file: &str, text: &str) -> ParsedEntry {
+    let [draft] = read(file, text).entries.try_into().unwrap();
     draft
 }
 
@@ -17,7 +21,7 @@ fn shown(content: &Content) -> Vec<String> {
 }
 
 fn rows(text: &str) -> Vec<Vec<String>> {
-    read("DECISIONS.md", text).drafts.iter().map(|draft| shown(&draft.content)).collect()
+    read("DECISIONS.md", text).entries.iter().map(|draft| shown(&draft.content)).collect()
 }
 
 const HEADER: &str = "# Decision Log\n\n| Date | Decision | Why | Re-evaluate when |\n|---|---|---|---|\n";
@@ -91,7 +95,7 @@ fn only_the_bracket_prefix_supersedes_a_decision() {
     let text = format!(
         "{HEADER}| 2026-03-01 | [superseded→2026-03-04 by the queue] Poll | a | |\n| 2026-03-02 | 取代 cron, which is superseded | b | |\n"
     );
-    let drafts = read("DECISIONS.md", &text).drafts;
+    let drafts = read("DECISIONS.md", &text).entries;
     assert_eq!((drafts[0].status, drafts[0].successor.as_deref()), (Status::Superseded, Some("2026-03-04")));
     assert_eq!(shown(&drafts[0].content), ["title=Poll", "why=a", "meta=superseded: 2026-03-04 by the queue"]);
     assert_eq!(drafts[1].status, Status::Active);
@@ -119,8 +123,8 @@ fn decisions_may_be_a_list_or_headings_or_have_other_columns() {
 #[test]
 fn what_has_no_place_is_kept_and_reported() {
     let reading = read("DECISIONS.md", &format!("{HEADER}| 01/02/2026 | Poll | a | b | extra |\n\nAsk ops first.\n"));
-    assert_eq!(shown(&reading.drafts[0].content)[3..], ["body=extra", "meta=date_note: 01/02/2026"]);
-    assert_eq!(shown(&reading.drafts[1].content), ["title=Ask ops first.", "tag=unplaced"]);
+    assert_eq!(shown(&reading.entries[0].content)[3..], ["body=extra", "meta=date_note: 01/02/2026"]);
+    assert_eq!(shown(&reading.entries[1].content), ["title=Ask ops first.", "tag=unplaced"]);
     assert_eq!(reading.notices.iter().map(|notice| notice.line).collect::<Vec<_>>(), [5, 5, 7]);
 }
 
@@ -160,7 +164,7 @@ fn a_trap_keeps_text_under_a_legend_and_keys_without_a_name() {
 #[test]
 fn a_trap_may_be_a_heading_with_plain_labels() {
     let drafts =
-        read("TRAPS.md", "## one\nSymptom: a\nError: b\nCause: c\n\n## two\n- **Symptom:** d\n- **Fix:** e\n").drafts;
+        read("TRAPS.md", "## one\nSymptom: a\nError: b\nCause: c\n\n## two\n- **Symptom:** d\n- **Fix:** e\n").entries;
     assert_eq!(shown(&drafts[0].content), ["title=one", "symptom=a\nError: b", "cause=c"]);
     assert_eq!(shown(&drafts[1].content), ["title=two", "symptom=d", "fix=e"]);
 }
@@ -189,7 +193,7 @@ fn an_unfilled_template_is_no_entry() {
     let state = "---\nupdated: {{DATE}}\nhealth: green   # green | yellow | red\n---\n\n# 現在在哪\n\n{{一段話}}\n\n# 進行中\n\n- [ ] {{未完}}\n";
     let record = "---\nrecord_id: {{YYMMDD}}-{{slug}}\n---\n# {{Title}}\n\n**TL;DR**: {{Text}}\n\n## Commits\n\n{{a}}..{{b}} ({{c}})\n";
     for (file, text) in [("STATE.md", state), ("records/x.md", record), ("STATE.md", "")] {
-        assert_eq!(read(file, text).drafts, []);
+        assert_eq!(read(file, text).entries, []);
     }
 }
 
@@ -230,7 +234,7 @@ fn a_field_given_in_very_many_parts_keeps_them_all() {
     let state = only("STATE.md", &format!("---\n{}", "state: v\n".repeat(20_000)));
     assert_eq!(state.content.all(Field::State), [["v"; 20_000].join("\n\n")]);
     assert_eq!(
-        Reading::default().add_file(Kind::Fact, "", &"\n".repeat(MAX_LINES)).unwrap_err().message,
+        add_file(&mut ParsedFiles::default(), Kind::Fact, "", &"\n".repeat(MAX_LINES)).unwrap_err().message,
         "it is over the limit of 4000000 lines"
     );
 }

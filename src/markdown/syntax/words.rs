@@ -7,13 +7,13 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::messages::Lang;
 
-/// Each key's spellings in all languages, folded, with and without their parentheses.
+/// Each key's spellings in all languages, simplified, with and without their parentheses.
 static SPELLINGS: LazyLock<HashMap<&str, Vec<String>>> = LazyLock::new(|| {
     let mut spellings: HashMap<_, Vec<_>> = HashMap::new();
     for (key, words) in Lang::ALL.into_iter().flat_map(rows) {
         for word in words.split(" ; ") {
             let bare = (!matches!(key, "template" | "legend")).then(|| qualified(word).0);
-            spellings.entry(key).or_default().extend([word].into_iter().chain(bare).map(fold));
+            spellings.entry(key).or_default().extend([word].into_iter().chain(bare).map(simplify));
         }
     }
     spellings.values_mut().for_each(Vec::dedup);
@@ -30,7 +30,7 @@ pub fn word(lang: &str, key: &str) -> Option<&'static str> {
 }
 
 /// Text with what people vary taken out: case, width, spacing, emphasis, a leading emoji or number, a final colon.
-pub fn fold(text: &str) -> String {
+pub fn simplify(text: &str) -> String {
     let letters = text.nfkc().flat_map(char::to_lowercase).map(|c| match c {
         '‘' | '’' => '\'',
         '“' | '”' => '"',
@@ -44,15 +44,15 @@ fn spellings(key: &str) -> &'static [String] {
     SPELLINGS.get(key).map_or(&[], Vec::as_slice)
 }
 
-/// Whether text that was [`fold`]ed is a word for `key`.
-pub fn means(folded: &str, key: &str) -> bool {
-    spellings(key).iter().any(|word| word == folded)
+/// Whether text that was passed through [`simplify`] is a word for `key`.
+pub fn means(simplified: &str, key: &str) -> bool {
+    spellings(key).iter().any(|word| word == simplified)
 }
 
 /// Whether `text` begins with a word for `key`.
 pub fn begins(text: &str, key: &str) -> bool {
-    let folded = fold(&text.chars().take(80).collect::<String>());
-    spellings(key).iter().any(|word| folded.starts_with(word))
+    let simplified = simplify(&text.chars().take(80).collect::<String>());
+    spellings(key).iter().any(|word| simplified.starts_with(word))
 }
 
 /// `根因(推測)` is `根因` with the qualifier `(推測)`.
@@ -70,6 +70,13 @@ pub fn first_clause(text: &str) -> &str {
         .iter()
         .fold(clause, |clause, end| clause.split(end).next().unwrap_or(clause))
         .trim_end_matches('.')
+}
+
+/// The first word in Latin letters, in lower case, and the text after it.
+pub fn first_word(text: &str) -> (String, &str) {
+    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let (word, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
+    (word.to_lowercase(), if rest.contains(char::is_alphanumeric) { rest } else { "" })
 }
 
 #[cfg(test)]

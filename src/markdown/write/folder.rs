@@ -1,36 +1,17 @@
 //! Items as flightwake's Markdown folder, and one entry as a form to edit. `import` reads both back exactly.
 
-mod front;
-mod names;
-mod sheet;
-mod table;
-#[cfg(test)]
-mod tests;
-
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use self::sheet::Frame;
-use super::byline;
-use crate::entry::{Content, Field, Id, Item, Key, Kind, Status};
-use crate::import::front::{FIRST_SAID, NO_RECORD, SEE_VERIFY};
-use crate::import::layout::{REGISTERS, STATE_FILE};
-use crate::import::{Mark, portable, roster, words};
-
-/// An entry for an editor, with its kind's usual fields even where they are empty. `lang` is a code such as `zh-TW`.
-pub fn form(kind: Kind, content: &Content, lang: &str) -> String {
-    use Field::*;
-    let blanks: &[_] = match kind {
-        Kind::State => &[Health, Tests, State, Doing, Next, Fact],
-        Kind::Record => &[Title, Summary, Health, Tests, State, Doing, Done, Next],
-        Kind::Handoff => &[Scope, DoneWhen, Next, Question],
-        Kind::Decision => &[Title, Why, InsteadOf, Revisit],
-        Kind::Trap => &[Title, Symptom, Cause, Confidence, Fix, Evidence],
-        Kind::Fact => &[Title],
-        _ => &[Title, Why],
-    };
-    sheet::write(kind, &portable(content), &Frame { blanks, ..Frame::default() }, lang)
-}
+use super::front_matter::{self, Extras};
+use super::{document, file_names, table};
+use crate::entry::{Content, Field, Id, Item, Key, Kind, Status, byline};
+use crate::markdown::exported_ids;
+use crate::markdown::id_comment::IdComment;
+use crate::markdown::keys::{FIRST_SAID, NO_RECORD, SEE_VERIFY};
+use crate::markdown::layout::{COLLECTION_FILES, STATE_FILE};
+use crate::markdown::normalize::normalized;
+use crate::markdown::syntax::words;
 
 /// The folder's files, by their paths from it.
 ///
@@ -42,20 +23,20 @@ pub fn folder(items: &[Item], present: &HashMap<Id, String>, lang: &str) -> BTre
         |kinds: &[Kind]| newest_first.iter().copied().filter(|item| kinds.contains(&item.kind())).collect::<Vec<_>>();
     let records = of_kinds(&[Kind::Record, Kind::Handoff]);
     let by_id = items.iter().map(|item| (item.id, item)).collect();
-    let export = Export { lang, by_id, paths: names::assign(&records, present) };
+    let writer = FolderWriter { lang, by_id, paths: file_names::assign(&records, present) };
 
     let mut files: BTreeMap<_, _> =
-        records.iter().map(|item| (export.paths[&item.id].clone(), export.sheet(item))).collect();
-    let empty = Frame { comments: vec![export.banner(&[])], blanks: STATE_SECTIONS, ..Frame::default() };
-    files.insert(STATE_FILE.into(), sheet::write(Kind::State, &Content::default(), &empty, lang));
+        records.iter().map(|item| (writer.paths[&item.id].clone(), writer.document(item))).collect();
+    let empty = Extras { comments: vec![writer.banner(&[])], blanks: STATE_SECTIONS, ..Extras::default() };
+    files.insert(STATE_FILE.into(), document::write(Kind::State, &Content::default(), &empty, lang));
     for (nth, state) in of_kinds(&[Kind::State]).into_iter().enumerate() {
         let name = if nth == 0 { STATE_FILE.into() } else { format!("STATE-{}.md", state.id.short()) };
-        files.insert(name, export.sheet(state));
+        files.insert(name, writer.document(state));
     }
-    for (kind, name) in REGISTERS {
+    for (kind, name) in COLLECTION_FILES {
         let items = of_kinds(&[kind]);
         if !items.is_empty() || matches!(kind, Kind::Decision | Kind::Trap) {
-            files.insert(name.into(), export.register(kind, &items));
+            files.insert(name.into(), writer.collection_file(kind, &items));
         }
     }
     files
@@ -78,66 +59,66 @@ fn first_said(state: &Item) -> Option<String> {
     (!groups.is_empty()).then(|| groups.join("; "))
 }
 
-struct Export<'a> {
+struct FolderWriter<'a> {
     lang: &'a str,
     by_id: HashMap<Id, &'a Item>,
     paths: HashMap<Id, String>,
 }
 
-impl Export<'_> {
-    fn banner(&self, held: &[&Item]) -> String {
-        roster::banner(words::word(self.lang, "banner").unwrap_or_default(), held.iter().map(|item| item.id))
+impl FolderWriter<'_> {
+    fn banner(&self, listed: &[&Item]) -> String {
+        exported_ids::banner(words::word(self.lang, "banner").unwrap_or_default(), listed.iter().map(|item| item.id))
     }
 
     fn successor(&self, item: &Item) -> Option<&Item> {
         self.by_id.get(&item.superseded_by?).copied()
     }
 
-    fn register(&self, kind: Kind, items: &[&Item]) -> String {
+    fn collection_file(&self, kind: Kind, items: &[&Item]) -> String {
         let entries = match kind {
-            Kind::Trap => items.iter().map(|item| self.sheet(item)).collect::<Vec<_>>().join("\n"),
-            _ => table::write(self, kind, items),
+            Kind::Trap => items.iter().map(|item| self.document(item)).collect::<Vec<_>>().join("\n"),
+            _ => table::write(kind, items, self.lang, &self.by_id),
         };
         let title = words::word(self.lang, &format!("{kind}s")).unwrap_or_default();
         format!("{}\n\n# {title}\n\n{entries}", self.banner(items)).trim_end().to_owned() + "\n"
     }
 
-    fn sheet(&self, item: &Item) -> String {
-        let (kind, content) = (item.kind(), portable(&item.content));
+    fn document(&self, item: &Item) -> String {
+        let (kind, content) = (item.kind(), normalized(&item.content));
         let date_key = match kind {
             Kind::State => "updated",
             Kind::Trap => "discovered",
             _ => "date",
         };
         let record = item.header.record.and_then(|id| self.paths.get(&id)).filter(|_| kind == Kind::State);
-        let mark = Mark { record: record.map(|path| Key::of([path])), ..Mark::of(item) };
-        let mut frame = Frame { comments: vec![mark.to_string()], ..Frame::default() };
-        let mut key = |key: &str, value: &str| frame.keys.push(format!("{key}: {value}"));
+        let id_comment = IdComment { record: record.map(|path| Key::of([path])), ..IdComment::of(item) };
+        let mut extras = Extras { comments: vec![id_comment.to_string()], ..Extras::default() };
+        let mut key = |key: &str, value: &str| extras.keys.push(format!("{key}: {value}"));
         if kind == Kind::Trap || item.status != Status::Active {
             key("status", item.status.into());
         }
-        // The mark names the successor too, so a huge name need not be repeated.
+        // The id comment names the successor too, so a huge name need not be repeated.
         if let Some(name) =
             self.successor(item).filter(|_| kind == Kind::Trap).and_then(|by| by.content.get(Field::Title))
             && name.len() <= 200
         {
-            key("superseded_by", &front::scalar(name.trim()));
+            key("superseded_by", &front_matter::scalar(name.trim()));
         }
         key(date_key, &item.header.time.date_naive().to_string());
-        key("author", &front::scalar(item.author().trim()));
+        key("author", &front_matter::scalar(item.author().trim()));
         if content.get(Field::Tests).is_none() && content.get(Field::Verify).is_some() {
             key("tests", &item.header.run.map_or(SEE_VERIFY.into(), |run| format!("{SEE_VERIFY} (exit {})", run.exit)));
         }
         match kind {
             Kind::State => {
-                key("latest_record", &front::scalar(record.map_or(NO_RECORD, String::as_str)));
-                first_said(item).iter().for_each(|bylines| key(FIRST_SAID, &front::scalar(bylines)));
-                frame.comments.push(self.banner(&[]));
-                frame.blanks = STATE_SECTIONS;
+                key("latest_record", &front_matter::scalar(record.map_or(NO_RECORD, String::as_str)));
+                first_said(item).iter().for_each(|bylines| key(FIRST_SAID, &front_matter::scalar(bylines)));
+                extras.comments.push(self.banner(&[]));
+                extras.blanks = STATE_SECTIONS;
             }
-            Kind::Trap => frame.blanks = &[Field::Title],
+            Kind::Trap => extras.blanks = &[Field::Title],
             _ => {}
         }
-        sheet::write(kind, &content, &frame, self.lang)
+        document::write(kind, &content, &extras, self.lang)
     }
 }

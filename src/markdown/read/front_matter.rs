@@ -1,55 +1,19 @@
 //! Front matter. It looks like YAML but is not read as YAML, which would cut `tests: PR #1 passed` at the `#`.
 
-use super::lines::{self, Line};
-use super::{Draft, Reading, escape, words};
-use crate::entry::{Confidence, Field, Health, Kind, Status, TrapType};
-
-/// Stands in `tests:` for measured evidence, because flightwake's own hook looks for that line.
-pub const SEE_VERIFY: &str = "see verify";
-
-pub const NO_RECORD: &str = "none";
-
-/// The key under which an exported STATE says who first said the text that it carries. It is only for show.
-pub const FIRST_SAID: &str = "first_said";
-
-/// Goes before the name of an unknown field, to tell it from a key that a person made up.
-const UNKNOWN_FIELD: &str = "flightwake_field_";
-
-/// The key that export writes for a field.
-pub fn key_of(field: Field, kind: Kind) -> String {
-    match field {
-        Field::Title if kind == Kind::Trap => "name".into(),
-        Field::Unknown(name) => format!("{UNKNOWN_FIELD}{name}"),
-        Field::Prod => "prod_changes".into(),
-        Field::Tag | Field::Path | Field::File | Field::Tool => format!("{field}s"),
-        _ => field.name().replace('-', "_"),
-    }
-}
-
-pub fn field_of(key: &str, kind: Kind) -> Option<Field> {
-    if let Some(name) = key.strip_prefix(UNKNOWN_FIELD) {
-        return Field::stored_as(name);
-    }
-    let key = key.to_lowercase().replace('-', "_");
-    let aliased = [Field::Title, Field::Prod, Field::Tag, Field::Path, Field::File, Field::Tool];
-    aliased.into_iter().find(|&field| key_of(field, kind) == key).or_else(|| key.replace('_', "-").parse().ok())
-}
-
-pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
-    let (key, value) = line.split_once([':', '：'])?;
-    let is_key =
-        key.starts_with(char::is_alphabetic) && key.trim_end().chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
-    (is_key && !value.starts_with("//")).then(|| (key.trim_end(), value.trim()))
-}
+use super::parsed::{ParsedEntry, ParsedFiles};
+use crate::entry::{Confidence, Field, Health, Kind, TrapType};
+use crate::markdown::keys::{FIRST_SAID, NO_RECORD, SEE_VERIFY, UNKNOWN_FIELD, field_of, key_and_value};
+use crate::markdown::syntax::lines::{self, Line};
+use crate::markdown::syntax::{escape, words};
 
 /// The front matter that `lines` begin with, and how many lines it takes. The closing `---` may be missing.
 pub fn block<'l, 'a>(lines: &'l [Line<'a>]) -> Option<(&'l [Line<'a>], usize)> {
-    let (_, inside) = lines.split_first().filter(|(first, _)| first.is_rule())?;
+    let (_, inside) = lines.split_first().filter(|(first, _)| first.is_horizontal_rule())?;
     let first = inside.iter().find(|line| !line.text.is_empty() && !line.text.starts_with("# "));
     first.map_or(Some(()), |line| key_and_value(line.text).map(drop))?;
     let mut after_blank = false;
     for (at, line) in inside.iter().enumerate() {
-        if lines::is_rule(line.text) {
+        if lines::is_horizontal_rule(line.text) {
             return Some((&inside[..at], at + 2));
         }
         let belongs = line.text.is_empty() || line.text.starts_with([' ', '\t']) || key_and_value(line.text).is_some();
@@ -61,16 +25,16 @@ pub fn block<'l, 'a>(lines: &'l [Line<'a>]) -> Option<(&'l [Line<'a>], usize)> {
     Some((inside, lines.len()))
 }
 
-pub fn read(block: &[Line], draft: &mut Draft, reading: &mut Reading) {
+pub fn read(block: &[Line], parsed: &mut ParsedEntry, output: &mut ParsedFiles) {
     for pair in block.chunk_by(|_, next| key_and_value(next.text).is_none()) {
         let texts = |lines: &[Line]| lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n");
         match key_and_value(pair[0].text) {
             Some((key, value)) => {
-                if let Some(problem) = assign(draft, key, &Value { first: value, more: &texts(&pair[1..]) }) {
-                    reading.notice(&draft.file, pair[0].number, problem);
+                if let Some(problem) = assign(parsed, key, &Value { first: value, more: &texts(&pair[1..]) }) {
+                    output.notice(&parsed.file, pair[0].number, problem);
                 }
             }
-            None => draft.note("comment", texts(pair).trim().trim_start_matches('#')),
+            None => parsed.note("comment", texts(pair).trim().trim_start_matches('#')),
         }
     }
 }
@@ -161,41 +125,41 @@ fn split_commas(text: &str) -> Vec<&str> {
 }
 
 /// Puts one value where it belongs. Returns what to tell the user, if anything.
-fn assign(draft: &mut Draft, key: &str, value: &Value) -> Option<String> {
+fn assign(parsed: &mut ParsedEntry, key: &str, value: &Value) -> Option<String> {
     let (plain, comment) = value.commented();
     let lower = key.to_lowercase();
-    match (lower.as_str(), field_of(key, draft.kind)) {
-        ("date" | "updated" | "discovered", _) if draft.date.is_none() => return draft.set_date(&value.text()),
-        ("author", _) => draft.author = Some(value.text()).filter(|name| !name.is_empty()),
-        ("superseded_by", _) => draft.successor = Some(value.text()),
-        ("latest_record", _) if draft.kind == Kind::State => {
-            draft.latest_record = Some(plain.text()).filter(|name| !name.is_empty() && name != NO_RECORD);
-            draft.note("latest_record_note", &comment);
+    match (lower.as_str(), field_of(key, parsed.kind)) {
+        ("date" | "updated" | "discovered", _) if parsed.date.is_none() => return parsed.set_date(&value.text()),
+        ("author", _) => parsed.author = Some(value.text()).filter(|name| !name.is_empty()),
+        ("superseded_by", _) => parsed.successor = Some(value.text()),
+        ("latest_record", _) if parsed.kind == Kind::State => {
+            parsed.latest_record = Some(plain.text()).filter(|name| !name.is_empty() && name != NO_RECORD);
+            parsed.note("latest_record_note", &comment);
         }
-        (FIRST_SAID, _) if draft.kind == Kind::State => {}
+        (FIRST_SAID, _) if parsed.kind == Kind::State => {}
         ("status", _) => {
-            let problem = draft.set_status(&plain.text());
-            draft.note("status_note", &comment);
+            let problem = parsed.set_status(&plain.text());
+            parsed.note("status_note", &comment);
             return problem;
         }
         ("tests", _) if value.first.starts_with(SEE_VERIFY) && words::qualified(value.first).0 == SEE_VERIFY => {}
         (_, Some(field @ (Field::Health | Field::Confidence | Field::Type))) => {
-            let problem = set_choice(draft, field, &plain);
-            draft.note(&format!("{field}_note"), &comment);
+            let problem = set_choice(parsed, field, &plain);
+            parsed.note(&format!("{field}_note"), &comment);
             return problem;
         }
         (_, Some(field @ (Field::Tag | Field::Path))) if plain.first.ends_with(']') && !value.first.ends_with(']') => {
-            plain.list(field).iter().for_each(|item| draft.add(field, item));
-            draft.note(&format!("{field}s_note"), &comment);
+            plain.list(field).iter().for_each(|item| parsed.add(field, item));
+            parsed.note(&format!("{field}s_note"), &comment);
         }
         (_, Some(field)) if field.is_list() || key.starts_with(UNKNOWN_FIELD) => {
-            value.list(field).iter().for_each(|item| draft.add(field, item))
+            value.list(field).iter().for_each(|item| parsed.add(field, item))
         }
-        (_, Some(field)) => draft.add(field, &value.text()),
+        (_, Some(field)) => parsed.add(field, &value.text()),
         _ => {
             let text = value.text();
             if !lines::is_placeholder(text.trim_matches(['[', ']'])) {
-                draft.note(key, &text);
+                parsed.note(key, &text);
             }
         }
     }
@@ -203,9 +167,9 @@ fn assign(draft: &mut Draft, key: &str, value: &Value) -> Option<String> {
 }
 
 /// Reads a field that takes one of a few words, as in `health: 🟢 green (since Tuesday)`.
-fn set_choice(draft: &mut Draft, field: Field, value: &Value) -> Option<String> {
+fn set_choice(parsed: &mut ParsedEntry, field: Field, value: &Value) -> Option<String> {
     let text = value.text();
-    let (word, rest) = super::first_word(&text);
+    let (word, rest) = words::first_word(&text);
     let (known, choices) = match field {
         Field::Health => (word.parse::<Health>().is_ok(), "green, yellow or red"),
         Field::Confidence => (word.parse::<Confidence>().is_ok(), "suspected, probable or confirmed"),
@@ -213,20 +177,10 @@ fn set_choice(draft: &mut Draft, field: Field, value: &Value) -> Option<String> 
     };
     // Export quotes whatever is not exactly one of the words.
     if known && !value.first.starts_with('"') {
-        draft.add(field, &word);
-        draft.note(&format!("{field}_note"), rest);
+        parsed.add(field, &word);
+        parsed.note(&format!("{field}_note"), rest);
     } else {
-        draft.add(field, &text);
+        parsed.add(field, &text);
     }
     (!known && !text.is_empty()).then(|| format!("{field} is not {choices}; kept as written"))
-}
-
-/// The statuses that people write.
-pub fn status_named(word: &str) -> Option<Status> {
-    match word {
-        "active" | "accepted" | "open" => Some(Status::Active),
-        "superseded" | "superceded" | "replaced" => Some(Status::Superseded),
-        "retired" | "obsolete" | "deprecated" | "withdrawn" => Some(Status::Retired),
-        _ => None,
-    }
 }

@@ -1,26 +1,31 @@
 //! One entry written out in full: the inverse of the reader in `import`.
 
-use super::front;
+use super::front_matter::{self, Extras, indented};
 use crate::entry::{Content, Field, Kind};
-use crate::import::layout::{Cursor, Layout, Opening, Style, word_key};
-use crate::import::{escape, lines, words};
+use crate::markdown::layout::{Cursor, Layout, Opening, Style, word_key};
+use crate::markdown::normalize::normalized;
+use crate::markdown::syntax::{escape, lines, words};
 
-/// What goes around an entry's content.
-#[derive(Default)]
-pub struct Frame {
-    /// Lines of front matter that come from the entry's header.
-    pub keys: Vec<String>,
-    /// Comments, for just under the front matter.
-    pub comments: Vec<String>,
-    /// Fields to show even when they are empty.
-    pub blanks: &'static [Field],
+/// An entry for an editor, with its kind's usual fields even where they are empty. `lang` is a code such as `zh-TW`.
+pub fn form(kind: Kind, content: &Content, lang: &str) -> String {
+    use Field::*;
+    let blanks: &[_] = match kind {
+        Kind::State => &[Health, Tests, State, Doing, Next, Fact],
+        Kind::Record => &[Title, Summary, Health, Tests, State, Doing, Done, Next],
+        Kind::Handoff => &[Scope, DoneWhen, Next, Question],
+        Kind::Decision => &[Title, Why, InsteadOf, Revisit],
+        Kind::Trap => &[Title, Symptom, Cause, Confidence, Fix, Evidence],
+        Kind::Fact => &[Title],
+        _ => &[Title, Why],
+    };
+    write(kind, &normalized(content), &Extras { blanks, ..Extras::default() }, lang)
 }
 
-pub fn write(kind: Kind, content: &Content, frame: &Frame, lang: &str) -> String {
+pub fn write(kind: Kind, content: &Content, extras: &Extras, lang: &str) -> String {
     let layout = Layout::of(kind);
-    let shown = |field| content.get(field).is_some() || frame.blanks.contains(&field);
-    let mut page = front::write(layout, content, frame);
-    frame.comments.iter().for_each(|comment| page.extend([comment, "\n"]));
+    let shown = |field| content.get(field).is_some() || extras.blanks.contains(&field);
+    let mut page = front_matter::write(layout, content, extras);
+    extras.comments.iter().for_each(|comment| page.extend([comment, "\n"]));
     if layout.is_titled() && shown(Field::Title) {
         let mut title = one_line(content.get(Field::Title).unwrap_or_default());
         if matches!(layout.opening(&format!("# {title}"), Cursor::START, false), Some(Opening::Section { .. })) {
@@ -95,7 +100,7 @@ fn block(layout: Layout, protected: &str, at: &mut Cursor, field: Field) -> Stri
                     || lines::is_conflict_marker(text)
                     || lines::opens_boilerplate(text)
                     || (text.starts_with("<!--") && !text.contains("-->"))
-                    || (!is_free && (lines::is_rule(text) || text.starts_with("===")))
+                    || (!is_free && (lines::is_horizontal_rule(text) || text.starts_with("===")))
             }
         });
         written.extend([if is_structure { "\\" } else { "" }, line.text, "\n"]);
@@ -122,13 +127,4 @@ fn list(layout: Layout, field: Field, items: &[String]) -> String {
         written.extend([&bullet, checkbox, &indented(&text, bullet.len()), "\n"]);
     }
     written
-}
-
-/// The text with every line but the first and the empty ones indented.
-pub fn indented(text: &str, width: usize) -> String {
-    let indent = |(at, line): (usize, &str)| match line {
-        _ if at == 0 || line.is_empty() => line.to_owned(),
-        _ => " ".repeat(width) + line,
-    };
-    text.split('\n').enumerate().map(indent).collect::<Vec<_>>().join("\n")
 }

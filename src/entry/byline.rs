@@ -1,7 +1,7 @@
 //! Who said a value and when. It is shown beside carried text only where that tells the reader something new.
 
-use crate::entry::text::short;
-use crate::entry::{Field, Item};
+use super::text::short;
+use super::{Field, Item};
 use crate::git::Time;
 
 /// The item's own author and day, such as `Ana, 2026-06-01`.

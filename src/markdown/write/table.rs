@@ -1,43 +1,45 @@
 //! Decisions, discards, facts and rules as a table: the usual columns, then one for each other field in use.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use super::Export;
-use super::sheet::one_line;
-use crate::entry::{Field, Item, Kind, Status};
-use crate::import::layout::word_key;
-use crate::import::table::{EMPTY_CELLS, status_prefix, usual_fields};
-use crate::import::{Mark, escape, front, portable, words};
+use super::document::one_line;
+use crate::entry::{Field, Id, Item, Kind, Status};
+use crate::markdown::cells::{EMPTY_CELLS, status_prefix};
+use crate::markdown::id_comment::IdComment;
+use crate::markdown::keys;
+use crate::markdown::layout::{usual_fields, word_key};
+use crate::markdown::normalize::normalized;
+use crate::markdown::syntax::{escape, words};
 
-pub fn write(export: &Export, kind: Kind, items: &[&Item]) -> String {
+pub fn write(kind: Kind, items: &[&Item], lang: &str, by_id: &HashMap<Id, &Item>) -> String {
     let usual = usual_fields(kind);
     let used: BTreeSet<_> = items.iter().flat_map(|item| item.content.values().map(|(field, _)| field)).collect();
     let fields: Vec<_> = usual.iter().copied().chain(used.into_iter().filter(|field| !usual.contains(field))).collect();
-    let word = |key| words::word(export.lang, key).unwrap_or(key).to_owned();
+    let word = |key| words::word(lang, key).unwrap_or(key).to_owned();
     let name = |&field: &Field| match field {
         Field::Title => word(kind.name()),
         Field::Why | Field::Revisit | Field::InsteadOf | Field::Body | Field::Path | Field::Tag => {
             word(word_key(field))
         }
-        Field::Unknown(_) => front::key_of(field, kind),
+        Field::Unknown(_) => keys::key_of(field, kind),
         _ => format!("`{field}`"),
     };
     let names: Vec<_> = [word("date")].into_iter().chain(fields.iter().map(name)).collect();
     let mut page = format!("| {} |\n{}|\n", names.join(" | "), "|---".repeat(names.len()));
     for item in items {
-        let content = portable(&item.content);
+        let content = normalized(&item.content);
         page += &format!("| {}", item.header.time.date_naive());
         for &field in &fields {
-            let status = if field == Field::Title { status(export, item) } else { String::new() };
+            let status = if field == Field::Title { status(item, by_id) } else { String::new() };
             page.extend([" | ", &status, &cell(field, content.all(field))]);
         }
-        page += &format!(" {} |\n", Mark::of(item));
+        page += &format!(" {} |\n", IdComment::of(item));
     }
     page
 }
 
-fn status(export: &Export, item: &Item) -> String {
-    match (item.status, export.successor(item)) {
+fn status(item: &Item, by_id: &HashMap<Id, &Item>) -> String {
+    match (item.status, item.superseded_by.and_then(|id| by_id.get(&id))) {
         (Status::Superseded, Some(successor)) => format!("[superseded→{}] ", successor.header.time.date_naive()),
         (Status::Superseded | Status::Retired, _) => format!("[{}] ", item.status),
         _ => String::new(),

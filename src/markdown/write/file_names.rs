@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::entry::{Field, Id, Item, Kind};
-use crate::import::layout::{self, HANDOFF_SUFFIX, RECORDS};
+use crate::markdown::layout::{self, HANDOFF_SUFFIX, RECORDS};
 
 const SLUG_CHARS: usize = 40;
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];

@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use super::lines::{self, MARK_OPENS};
+use super::lines::{self, ID_COMMENT_START};
 
 const BREAKS: [&str; 3] = ["<br>", "<br/>", "<br />"];
 
@@ -38,7 +38,7 @@ pub fn protect(text: &str) -> String {
             let rest = &line[at..];
             let unsafe_here = match c {
                 '&' => leading_entity(rest).is_some(),
-                '<' => rest.starts_with(MARK_OPENS.trim_end()),
+                '<' => rest.starts_with(ID_COMMENT_START.trim_end()),
                 '{' => rest.len() == item.len() && rest.starts_with("{{"),
                 '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' => true,
                 _ => (c.is_control() && c != '\t') || (c.is_whitespace() && rest.len() == c.len_utf8()),

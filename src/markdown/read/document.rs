@@ -2,55 +2,58 @@
 
 use std::collections::BTreeMap;
 
-use super::layout::{Cursor, Layout, Opening};
-use super::lines::{self, Line};
-use super::{Draft, Mark, Reading, escape, front, words};
+use super::front_matter;
+use super::parsed::{ParsedEntry, ParsedFiles};
 use crate::entry::{Field, Kind};
+use crate::markdown::id_comment::IdComment;
+use crate::markdown::layout::{Cursor, Layout, Opening};
+use crate::markdown::syntax::lines::{self, Line};
+use crate::markdown::syntax::{escape, words};
 
 /// A line's number and its text, still protected.
-type Piece = (usize, String);
+type NumberedLine = (usize, String);
 
-/// Fills `draft` from the lines of one entry. Says whether any of them was labelled as its notes.
-pub fn read(lines: &[Line], draft: &mut Draft, reading: &mut Reading) -> bool {
-    let layout = Layout::of(draft.kind);
-    // A title, a comment or a mark may have been put above the front matter.
+/// Fills `parsed entry` from the lines of one entry. Says whether any of them was labelled as its notes.
+pub fn read(lines: &[Line], parsed: &mut ParsedEntry, output: &mut ParsedFiles) -> bool {
+    let layout = Layout::of(parsed.kind);
+    // A title, a comment or an id comment may have been put above the front matter.
     let is_above = |line: &&Line| line.text.is_empty() || line.text.starts_with("<!--") || line.heading().is_some();
     let (above, rest) = lines.split_at(lines.iter().take_while(is_above).count());
-    let (block, length) = front::block(rest).unwrap_or_default();
-    front::read(block, draft, reading);
+    let (block, length) = front_matter::block(rest).unwrap_or_default();
+    front_matter::read(block, parsed, output);
 
     let body = || above.iter().chain(&rest[length..]);
     let is_bold =
         |line: &Line| lines::label(line.text, false).is_some_and(|label| layout.slot_named(label.name).is_some());
-    let plain = !layout.is_sectioned() && draft.kind != Kind::Record && !body().any(is_bold);
-    let mut reader = Reader {
+    let plain = !layout.is_sectioned() && parsed.kind != Kind::Record && !body().any(is_bold);
+    let mut parser = DocumentParser {
         layout,
         plain,
-        draft,
+        parsed,
         at: Cursor::START,
         has_notes: false,
         before_bullet: None,
         texts: BTreeMap::new(),
     };
-    body().for_each(|line| reader.take(line));
-    reader.finish(reading);
-    reader.draft.join_paragraphs();
-    reader.has_notes
+    body().for_each(|line| parser.take(line));
+    parser.finish(output);
+    parser.parsed.join_paragraphs();
+    parser.has_notes
 }
 
-struct Reader<'d> {
+struct DocumentParser<'d> {
     layout: Layout,
     plain: bool,
-    draft: &'d mut Draft,
+    parsed: &'d mut ParsedEntry,
     at: Cursor,
     /// Whether some text was labelled as the entry's notes.
     has_notes: bool,
     /// Where the next bullet goes back to, after a label that was itself a bullet.
     before_bullet: Option<Cursor>,
-    texts: BTreeMap<Field, Vec<Piece>>,
+    texts: BTreeMap<Field, Vec<NumberedLine>>,
 }
 
-impl Reader<'_> {
+impl DocumentParser<'_> {
     fn push(&mut self, line: &Line, text: &str) {
         if !text.is_empty() || self.has_text(self.at.field) {
             self.texts.entry(self.at.field).or_default().push((line.number, text.to_owned()));
@@ -63,8 +66,8 @@ impl Reader<'_> {
 
     fn take(&mut self, line: &Line) {
         let Some(text) = line.bare() else { return self.push(line, line.text) };
-        if let Some((mark, rest)) = Mark::take(text) {
-            self.draft.mark.get_or_insert(mark);
+        if let Some((id_comment, rest)) = IdComment::take(text) {
+            self.parsed.id_comment.get_or_insert(id_comment);
             if !rest.is_empty() {
                 self.push(line, &rest);
             }
@@ -87,7 +90,7 @@ impl Reader<'_> {
                 self.has_notes |= cursor.field == Field::Body;
                 (self.at, self.before_bullet) = (cursor, None);
                 if let Some((_, heading)) = line.heading().filter(|_| reworded) {
-                    self.draft.note("heading", heading);
+                    self.parsed.note("heading", heading);
                 }
             }
             Some(Opening::Own(cursor)) => {
@@ -113,21 +116,21 @@ impl Reader<'_> {
         let Some((level, text)) = line.heading().filter(|_| self.at == Cursor::START && !self.has_notes) else {
             return false;
         };
-        if self.draft.kind == Kind::State {
-            return level == 1 && words::means(&words::fold(text), "states");
+        if self.parsed.kind == Kind::State {
+            return level == 1 && words::means(&words::simplify(text), "states");
         }
-        let is_title = match self.draft.content.get(Field::Title) {
+        let is_title = match self.parsed.content.get(Field::Title) {
             Some(title) => return title == text,
             // A handoff may have no title, and start with a section of its own.
-            None => level == 1 || self.draft.kind != Kind::Handoff,
+            None => level == 1 || self.parsed.kind != Kind::Handoff,
         };
         if is_title && !lines::is_placeholder(text) {
-            self.draft.add(Field::Title, &escape::restore(&escape::split_lines(text)));
+            self.parsed.add(Field::Title, &escape::restore(&escape::split_lines(text)));
         }
         is_title
     }
 
-    fn finish(&mut self, reading: &mut Reading) {
+    fn finish(&mut self, output: &mut ParsedFiles) {
         let mut unplaced = Vec::new();
         for (field, pieces) in std::mem::take(&mut self.texts) {
             if field.is_list() {
@@ -136,44 +139,45 @@ impl Reader<'_> {
             }
             let text = pieces.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join("\n");
             if !lines::is_placeholder(text.trim()) {
-                self.draft.add(field, &escape::restore(&text));
+                self.parsed.add(field, &escape::restore(&text));
             }
             let first = pieces.first();
-            if let (Field::Body, Kind::State, None, Some((line, _))) = (field, self.draft.kind, &self.draft.mark, first)
+            if let (Field::Body, Kind::State, None, Some((line, _))) =
+                (field, self.parsed.kind, &self.parsed.id_comment, first)
             {
-                reading.notice(&self.draft.file, *line, "text outside the known sections; kept in the STATE's notes");
+                output.notice(&self.parsed.file, *line, "text outside the known sections; kept in the STATE's notes");
             }
         }
         for (line, text) in unplaced {
-            reading.notice(&self.draft.file, line, "text in a list that is not one of its items; kept in the notes");
-            self.draft.add(Field::Body, &escape::restore(&text));
+            output.notice(&self.parsed.file, line, "text in a list that is not one of its items; kept in the notes");
+            self.parsed.add(Field::Body, &escape::restore(&text));
         }
     }
 
-    fn add_items(&mut self, field: Field, pieces: &[Piece], unplaced: &mut Vec<Piece>) {
-        for Listed { line, text, is_item } in items(pieces.iter().map(|(line, text)| (*line, text.as_str()))) {
+    fn add_items(&mut self, field: Field, pieces: &[NumberedLine], unplaced: &mut Vec<NumberedLine>) {
+        for ListPart { line, text, is_item } in items(pieces.iter().map(|(line, text)| (*line, text.as_str()))) {
             let (ticked, text) =
                 if matches!(field, Field::Doing | Field::Done) { lines::checkbox(&text) } else { (false, &*text) };
             let introduces = text.ends_with([':', '：']) || text.starts_with("<!--") || lines::heading(text).is_some();
             if !is_item && introduces {
                 unplaced.push((line, text.to_owned()));
-            } else if is_item || !(lines::is_placeholder(text) || lines::is_rule(text)) {
-                self.draft.add(if ticked { Field::Done } else { field }, &escape::restore(text));
+            } else if is_item || !(lines::is_placeholder(text) || lines::is_horizontal_rule(text)) {
+                self.parsed.add(if ticked { Field::Done } else { field }, &escape::restore(text));
             }
         }
     }
 }
 
 /// A list's item, or a paragraph among its items.
-pub struct Listed {
+pub struct ListPart {
     pub line: usize,
     pub text: String,
     pub is_item: bool,
 }
 
 /// Items may wrap, with or without an indent, and have blank lines within and between them.
-pub fn items<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Vec<Listed> {
-    let mut found: Vec<Listed> = Vec::new();
+pub fn items<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Vec<ListPart> {
+    let mut found: Vec<ListPart> = Vec::new();
     let (mut margin, mut blanks) = (0, 0);
     for (line, text) in lines {
         if text.is_empty() {
@@ -192,7 +196,7 @@ pub fn items<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Vec<Listed> {
             }
             _ => {
                 margin = item.map_or(0, |item| text.len() - item.len());
-                found.push(Listed { line, text: item.unwrap_or(text).to_owned(), is_item: item.is_some() });
+                found.push(ListPart { line, text: item.unwrap_or(text).to_owned(), is_item: item.is_some() });
             }
         }
         blanks = 0;

@@ -2,7 +2,7 @@
 
 use super::words;
 
-pub const MARK_OPENS: &str = "<!-- fw ";
+pub const ID_COMMENT_START: &str = "<!-- fw ";
 
 /// No comment in flightwake's templates is longer.
 const TEMPLATE_COMMENT_LINES: usize = 8;
@@ -21,8 +21,8 @@ impl<'a> Line<'a> {
         (!self.fenced).then_some(self.text)
     }
 
-    pub fn is_rule(&self) -> bool {
-        self.bare().is_some_and(is_rule)
+    pub fn is_horizontal_rule(&self) -> bool {
+        self.bare().is_some_and(is_horizontal_rule)
     }
 
     pub fn heading(&self) -> Option<(usize, &'a str)> {
@@ -92,7 +92,7 @@ pub fn fence(line: &str) -> Option<Fence> {
     (length >= 3 && !info.contains('`')).then_some(Fence { tildes: sign == '~', length, closes: info.is_empty() })
 }
 
-pub fn is_rule(line: &str) -> bool {
+pub fn is_horizontal_rule(line: &str) -> bool {
     line.len() >= 3 && line.bytes().all(|b| b == b'-')
 }
 

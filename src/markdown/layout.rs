@@ -3,8 +3,8 @@
 //! The reader and the writer both ask [`Layout::opening`], so the writer escapes exactly what the reader would take
 //! for structure. A field with no slot goes in front matter.
 
-use super::lines::{self, Label};
-use super::words;
+use super::syntax::lines::{self, Label};
+use super::syntax::words;
 use crate::entry::{Field, Kind};
 
 pub const STATE_FILE: &str = "STATE.md";
@@ -12,7 +12,7 @@ pub const RECORDS: &str = "records/";
 pub const HANDOFF_SUFFIX: &str = "-CONTEXT";
 
 /// The files that hold many entries of one kind.
-pub const REGISTERS: [(Kind, &str); 5] = [
+pub const COLLECTION_FILES: [(Kind, &str); 5] = [
     (Kind::Decision, "DECISIONS.md"),
     (Kind::Trap, "TRAPS.md"),
     (Kind::Discard, "DISCARDS.md"),
@@ -32,7 +32,7 @@ pub fn kind_of(path: &str) -> Option<Kind> {
     // STATEs that stand beside the newest, after a merge, are `STATE-<short id>.md`.
     let beside =
         stem.strip_prefix("STATE-").is_some_and(|id| id.len() == 8 && id.bytes().all(|b| b.is_ascii_hexdigit()));
-    let register = REGISTERS.iter().find(|(_, name)| name.strip_suffix(".md") == Some(stem));
+    let register = COLLECTION_FILES.iter().find(|(_, name)| name.strip_suffix(".md") == Some(stem));
     (stem == "STATE" || beside).then_some(Kind::State).or(register.map(|&(kind, _)| kind))
 }
 
@@ -133,8 +133,8 @@ impl Layout {
     }
 
     pub fn slot_named(self, name: &str) -> Option<(Field, Style)> {
-        let folded = words::fold(name);
-        self.slots.iter().copied().find(|&(field, _)| words::means(&folded, word_key(field)))
+        let simplified = words::simplify(name);
+        self.slots.iter().copied().find(|&(field, _)| words::means(&simplified, word_key(field)))
     }
 
     /// What `line` starts, if anything. `plain` also takes labels that are not bold.
@@ -158,5 +158,14 @@ impl Layout {
             _ => at.level == 0 || style == Style::Label,
         };
         opens.then_some(Opening::Label(field, label))
+    }
+}
+
+/// The fields that a kind's table always has, after the date.
+pub fn usual_fields(kind: Kind) -> &'static [Field] {
+    match kind {
+        Kind::Decision => &[Field::Title, Field::Why, Field::Revisit],
+        Kind::Fact => &[Field::Title],
+        _ => &[Field::Title, Field::Why],
     }
 }

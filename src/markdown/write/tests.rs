@@ -1,11 +1,16 @@
+use std::collections::HashMap;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::entry::{Anchor, Entry};
+use crate::entry::{Anchor, Content, Entry, Field, Item, Kind, Status};
 use crate::git::Oid;
-use crate::import::{self, Reading, layout};
+use crate::markdown::id_comment::IdComment;
+use crate::markdown::layout;
+use crate::markdown::normalize::normalized;
+use crate::markdown::read::{self, ParsedFiles};
 
 /// Everything that means something to the reader.
 #[rustfmt::skip]
@@ -71,33 +76,33 @@ proptest! {
         lang in select(&["en", "zh-TW", "zh-CN", "ja"][..]),
     ) {
         let items: Vec<_> = drawn.into_iter().enumerate().map(|(nth, (kind, status, content))| item(nth, kind, status, content)).collect();
-        let (files, mut reading) = (folder(&items, &HashMap::new(), lang), Reading::default());
+        let (files, mut reading) = (folder(&items, &HashMap::new(), lang), ParsedFiles::default());
         for (path, text) in &files {
             prop_assert!(!path.contains("..") && !text.contains(|c: char| c.is_control() && !"\n\t".contains(c)));
-            let text = import::decode(text.as_bytes()).unwrap();
-            reading.add_file(layout::kind_of(path).unwrap(), path, &text).unwrap();
+            let text = read::decode(text.as_bytes()).unwrap();
+            read::add_file(&mut reading, layout::kind_of(path).unwrap(), path, &text).unwrap();
         }
-        prop_assert_eq!(reading.drafts.len(), items.len(), "{:#?}", files);
+        prop_assert_eq!(reading.entries.len(), items.len(), "{:#?}", files);
         for item in &items {
-            let draft = reading.drafts.iter().find(|draft| draft.mark == Some(Mark::of(item)));
+            let draft = reading.entries.iter().find(|draft| draft.id_comment == Some(IdComment::of(item)));
             let found = draft.map(|draft| (draft.kind, draft.status, draft.content.clone()));
-            prop_assert_eq!(found, Some((item.kind(), item.status, portable(&item.content))), "{:#?}", draft.map(|draft| &files[&draft.file]));
+            prop_assert_eq!(found, Some((item.kind(), item.status, normalized(&item.content))), "{:#?}", draft.map(|draft| &files[&draft.file]));
         }
     }
 
     #[test]
     fn a_form_saved_untouched_changes_nothing(kind in select(&Kind::ITEMS[..]), content in content()) {
-        let content = portable(&content);
+        let content = normalized(&content);
         let form = form(kind, &content, "en");
-        prop_assert_eq!(import::entry(kind, &form).unwrap(), content, "{}", form);
+        prop_assert_eq!(read::entry(kind, &form).unwrap(), content, "{}", form);
     }
 
     #[test]
     fn hostile_text_is_read_without_a_panic(kind in select(&Kind::ITEMS[..]), text in text(60)) {
-        let mut reading = Reading::default();
-        let _ = import::entry(kind, &text);
-        if reading.add_file(kind, "records/a.md", &text).is_ok() {
-            prop_assert!(reading.drafts.iter().all(|draft| draft.line <= text.split('\n').count()));
+        let mut reading = ParsedFiles::default();
+        let _ = read::entry(kind, &text);
+        if read::add_file(&mut reading, kind, "records/a.md", &text).is_ok() {
+            prop_assert!(reading.entries.iter().all(|draft| draft.line <= text.split('\n').count()));
         }
     }
 }

@@ -7,17 +7,17 @@ use std::fmt;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use chrono::SecondsFormat;
-use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::lines::MARK_OPENS;
-use crate::entry::{Content, Id, Item, Key, Run, Status, UnknownKeys};
+use super::normalize::checksum;
+use super::syntax::lines::ID_COMMENT_START;
+use crate::entry::{Id, Item, Key, Run, Status, UnknownKeys};
 use crate::git::{Oid, Time};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Mark {
+pub struct IdComment {
     pub id: Id,
-    /// The [`sum`] of the content as exported.
-    pub sum: Key,
+    /// The [`checksum`] of the content as exported.
+    pub checksum: Key,
     pub time: Time,
     pub status: Status,
     /// When it was last changed, and a hash of those changes, which tells two exports of the same text apart.
@@ -30,33 +30,11 @@ pub struct Mark {
     pub unknown: UnknownKeys,
 }
 
-/// Content as Markdown can hold it. Only an entry that another program wrote is changed by this.
-pub fn portable(content: &Content) -> Content {
-    let mut portable = Content::default();
-    for (field, values) in content.fields() {
-        let joined = (!field.is_list() && values.len() > 1).then(|| [values.join("\n\n")]);
-        for value in joined.as_ref().map_or(values, |joined| joined) {
-            portable
-                .push(field, value.split('\n').map(|line| line.trim_end_matches('\r')).collect::<Vec<_>>().join("\n"));
-        }
-    }
-    portable
-}
-
-pub fn sum(content: &Content) -> Key {
-    Key::of(portable(content).values().flat_map(|(field, value)| [field.name().to_owned(), composed(value)]))
-}
-
-/// The same text whichever way a system spells its accents: macOS takes them apart, in file names above all.
-pub fn composed(text: &str) -> String {
-    if is_nfc_quick(text.chars()) == IsNormalized::Yes { text.to_owned() } else { text.nfc().collect() }
-}
-
-impl Mark {
+impl IdComment {
     pub fn of(item: &Item) -> Self {
         Self {
             id: item.id,
-            sum: sum(&item.content),
+            checksum: checksum(&item.content),
             time: item.header.time,
             status: item.status,
             changed: (!item.heads.is_empty()).then(|| (item.updated, Key::of(item.heads.iter().map(Oid::as_bytes)))),
@@ -71,9 +49,9 @@ impl Mark {
         self.changed.map_or(self.time, |(time, _)| time)
     }
 
-    /// The mark in a line, and the line without it. A damaged mark is left in the text.
+    /// The id comment in a line, and the line without it. A damaged mark is left in the text.
     pub fn take(line: &str) -> Option<(Self, String)> {
-        let (before, rest) = line.split_once(MARK_OPENS)?;
+        let (before, rest) = line.split_once(ID_COMMENT_START)?;
         let (inside, after) = rest.split_once("-->")?;
         Some((Self::parse(inside)?, format!("{}{after}", before.trim_end())))
     }
@@ -81,10 +59,10 @@ impl Mark {
     fn parse(text: &str) -> Option<Self> {
         let key = |hex| u64::from_str_radix(hex, 16).ok().map(Key);
         let mut words = text.split_whitespace();
-        let (id, sum, time) = (words.next()?.parse().ok()?, key(words.next()?)?, words.next()?.parse().ok()?);
-        let mut mark = Self {
+        let (id, checksum, time) = (words.next()?.parse().ok()?, key(words.next()?)?, words.next()?.parse().ok()?);
+        let mut id_comment = Self {
             id,
-            sum,
+            checksum,
             time,
             status: Status::Active,
             changed: None,
@@ -95,27 +73,29 @@ impl Mark {
         };
         for word in words {
             match word.split_once('=').map(|(name, value)| (name, value, value.split_once('/'))) {
-                None => mark.status = word.parse().ok()?,
-                Some(("record", hex, _)) => mark.record = Some(key(hex)?),
+                None => id_comment.status = word.parse().ok()?,
+                Some(("record", hex, _)) => id_comment.record = Some(key(hex)?),
                 Some(("keys", json, _)) => {
-                    mark.unknown = serde_json::from_slice(&STANDARD_NO_PAD.decode(json).ok()?).ok()?;
+                    id_comment.unknown = serde_json::from_slice(&STANDARD_NO_PAD.decode(json).ok()?).ok()?;
                 }
-                Some(("by", id, _)) => mark.superseded_by = Some(id.parse().ok()?),
-                Some(("changed", _, Some((time, heads)))) => mark.changed = Some((time.parse().ok()?, key(heads)?)),
+                Some(("by", id, _)) => id_comment.superseded_by = Some(id.parse().ok()?),
+                Some(("changed", _, Some((time, heads)))) => {
+                    id_comment.changed = Some((time.parse().ok()?, key(heads)?))
+                }
                 Some(("run", _, Some((exit, millis)))) => {
-                    mark.run = Some(Run { exit: exit.parse().ok()?, millis: millis.parse().ok()? });
+                    id_comment.run = Some(Run { exit: exit.parse().ok()?, millis: millis.parse().ok()? });
                 }
                 Some(_) => {}
             }
         }
-        Some(mark)
+        Some(id_comment)
     }
 }
 
-impl fmt::Display for Mark {
+impl fmt::Display for IdComment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let stamp = |time: Time| time.to_rfc3339_opts(SecondsFormat::AutoSi, true);
-        write!(f, "{MARK_OPENS}{} {:x} {}", self.id, self.sum.0, stamp(self.time))?;
+        write!(f, "{ID_COMMENT_START}{} {:x} {}", self.id, self.checksum.0, stamp(self.time))?;
         if self.status != Status::Active {
             write!(f, " {}", self.status)?;
         }

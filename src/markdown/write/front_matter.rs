@@ -1,23 +1,23 @@
 //! Front matter that is valid YAML, and that import reads back exactly.
 
-use super::sheet::{Frame, indented};
 use crate::entry::{Content, Field};
-use crate::import::layout::Layout;
-use crate::import::{escape, front};
+use crate::markdown::keys;
+use crate::markdown::layout::Layout;
+use crate::markdown::syntax::escape;
 
 /// Keys that import reads as part of an entry's header.
 const RESERVED: [&str; 8] =
-    ["date", "updated", "discovered", "author", "status", "superseded_by", "latest_record", front::FIRST_SAID];
+    ["date", "updated", "discovered", "author", "status", "superseded_by", "latest_record", keys::FIRST_SAID];
 
-pub fn write(layout: Layout, content: &Content, frame: &Frame) -> String {
+pub fn write(layout: Layout, content: &Content, extras: &Extras) -> String {
     let is_placed =
         |field| layout.slots.iter().any(|slot| slot.0 == field) || (field == Field::Title && layout.is_titled());
-    let mut fields: Vec<_> = content.fields().map(|(field, _)| field).chain(frame.blanks.iter().copied()).collect();
+    let mut fields: Vec<_> = content.fields().map(|(field, _)| field).chain(extras.blanks.iter().copied()).collect();
     fields.sort();
     fields.dedup();
     let mut keys = Vec::new();
     for field in fields.into_iter().filter(|&field| !is_placed(field)) {
-        let (key, values) = (front::key_of(field, layout.kind), content.all(field));
+        let (key, values) = (keys::key_of(field, layout.kind), content.all(field));
         match (field, values) {
             (Field::Meta, _) => keys.extend(values.iter().map(|pair| meta(layout, pair))),
             (_, []) => keys.push(format!("{key}: ")),
@@ -39,7 +39,7 @@ pub fn write(layout: Layout, content: &Content, frame: &Frame) -> String {
     }
     // A trap starts with its name.
     let named = usize::from(keys.first().is_some_and(|key| key.starts_with("name:")));
-    keys.splice(named..named, frame.keys.iter().cloned());
+    keys.splice(named..named, extras.keys.iter().cloned());
     if keys.is_empty() { String::new() } else { format!("---\n{}\n---\n", keys.join("\n")) }
 }
 
@@ -48,7 +48,7 @@ const LIST_SIGNS: [char; 9] = [',', '，', '、', '[', ']', '{', '}', '(', ')'];
 fn is_plain(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphanumeric() || "./(".contains(c))
         && !text.starts_with("//")
-        && !text.starts_with(front::SEE_VERIFY)
+        && !text.starts_with(keys::SEE_VERIFY)
         && !text.ends_with(':')
         && !text.contains(['\n', '\t', '#'])
         && !text.contains(": ")
@@ -69,15 +69,35 @@ pub fn scalar(text: &str) -> String {
 /// A kept `key: value` goes back as it came, unless the key means something else to import.
 fn meta(layout: Layout, pair: &str) -> String {
     let is_free =
-        |key: &str| !RESERVED.contains(&key.to_lowercase().as_str()) && front::field_of(key, layout.kind).is_none();
+        |key: &str| !RESERVED.contains(&key.to_lowercase().as_str()) && keys::field_of(key, layout.kind).is_none();
     let is_flat_list = |value: &str| {
         let inside = value.strip_prefix('[').and_then(|value| value.strip_suffix(']'));
         inside.is_some_and(|inside| is_plain(inside) && !inside.contains(['[', ']', '{', '}']))
     };
-    match front::key_and_value(pair) {
+    match keys::key_and_value(pair) {
         Some((key, value)) if is_free(key) && pair == format!("{key}: {value}") && !value.contains("{{") => {
             format!("{key}: {}", if is_flat_list(value) { escape::protect(value) } else { scalar(value) })
         }
         _ => format!("meta: {}", quoted_unless(pair, |_| false)),
     }
+}
+
+/// What goes around an entry's content.
+#[derive(Default)]
+pub struct Extras {
+    /// Lines of front matter that come from the entry's header.
+    pub keys: Vec<String>,
+    /// Comments, for just under the front matter.
+    pub comments: Vec<String>,
+    /// Fields to show even when they are empty.
+    pub blanks: &'static [Field],
+}
+
+/// The text with every line but the first and the empty ones indented.
+pub fn indented(text: &str, width: usize) -> String {
+    let indent = |(at, line): (usize, &str)| match line {
+        _ if at == 0 || line.is_empty() => line.to_owned(),
+        _ => " ".repeat(width) + line,
+    };
+    text.split('\n').enumerate().map(indent).collect::<Vec<_>>().join("\n")
 }

@@ -1,0 +1,51 @@
+//! The keys and keywords of front matter, which reading and writing share.
+
+use crate::entry::{Field, Kind, Status};
+
+/// Stands in `tests:` for measured evidence, because flightwake's own hook looks for that line.
+pub const SEE_VERIFY: &str = "see verify";
+
+pub const NO_RECORD: &str = "none";
+
+/// The key under which an exported STATE says who first said the text that it carries. It is only for show.
+pub const FIRST_SAID: &str = "first_said";
+
+/// Goes before the name of an unknown field, to tell it from a key that a person made up.
+pub const UNKNOWN_FIELD: &str = "flightwake_field_";
+
+/// The key that export writes for a field.
+pub fn key_of(field: Field, kind: Kind) -> String {
+    match field {
+        Field::Title if kind == Kind::Trap => "name".into(),
+        Field::Unknown(name) => format!("{UNKNOWN_FIELD}{name}"),
+        Field::Prod => "prod_changes".into(),
+        Field::Tag | Field::Path | Field::File | Field::Tool => format!("{field}s"),
+        _ => field.name().replace('-', "_"),
+    }
+}
+
+pub fn field_of(key: &str, kind: Kind) -> Option<Field> {
+    if let Some(name) = key.strip_prefix(UNKNOWN_FIELD) {
+        return Field::stored_as(name);
+    }
+    let key = key.to_lowercase().replace('-', "_");
+    let aliased = [Field::Title, Field::Prod, Field::Tag, Field::Path, Field::File, Field::Tool];
+    aliased.into_iter().find(|&field| key_of(field, kind) == key).or_else(|| key.replace('_', "-").parse().ok())
+}
+
+pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.split_once([':', '：'])?;
+    let is_key =
+        key.starts_with(char::is_alphabetic) && key.trim_end().chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+    (is_key && !value.starts_with("//")).then(|| (key.trim_end(), value.trim()))
+}
+
+/// The statuses that people write.
+pub fn status_named(word: &str) -> Option<Status> {
+    match word {
+        "active" | "accepted" | "open" => Some(Status::Active),
+        "superseded" | "superceded" | "replaced" => Some(Status::Superseded),
+        "retired" | "obsolete" | "deprecated" | "withdrawn" => Some(Status::Retired),
+        _ => None,
+    }
+}
