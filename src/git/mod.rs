@@ -1,5 +1,6 @@
 //! The repository: objects and refs through gix, safe ref updates, and the only `git` children.
 
+pub mod blame;
 mod branch_id;
 pub mod caller;
 mod change;
@@ -7,6 +8,7 @@ pub mod child;
 mod commit;
 mod disk;
 mod identity;
+mod list_files;
 mod objects;
 mod oid;
 mod packed_refs;
@@ -16,6 +18,7 @@ mod ref_name;
 mod reflog;
 mod refs;
 pub mod reftable;
+mod renames;
 mod repo;
 mod salvage;
 mod shallow;

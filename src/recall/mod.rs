@@ -1,8 +1,10 @@
-//! Answers from the past: why code is as it is, what was recorded or said about a thing, and what depends on what.
+//! Looks things up: [`search`] finds entries by their words, [`why`] by the code they explain, [`mine`] searches past
+//! conversations, and [`deps`] says which files depend on which.
 //!
-//! Each part keeps a disposable database of its own, brought up to date by the question that needs it, so that
-//! writers and hooks pay nothing for it.
+//! Each keeps a disposable database of its own and updates it when it is queried, so that writing an entry pays nothing
+//! for it.
 
+mod database;
 pub mod deps;
 pub mod mine;
 mod period;
@@ -14,20 +16,10 @@ pub mod why;
 pub use period::Period;
 pub use report::Report;
 
-use crate::error::{ErrorKind, Result};
+use self::database::with_database;
 use crate::git::Repo;
-use crate::store::Database;
 
 /// Whether `init --with recall` has turned on `mine` and `deps` for agents.
 pub fn is_enabled(repo: &Repo) -> bool {
     repo.config_all("flightwake.with").iter().any(|part| part == "recall")
-}
-
-/// Runs `work` on a database, and once more on an empty one if that turns out to be damaged.
-fn with_database<T>(repo: &Repo, name: &str, schema: &'static str, work: impl Fn(&Database) -> Result<T>) -> Result<T> {
-    let db = Database::open(repo, name, schema)?;
-    match work(&db) {
-        Err(error) if error.kind == ErrorKind::Damaged => db.reset().and_then(|()| work(&db)),
-        result => result,
-    }
 }

@@ -6,7 +6,7 @@ use super::text::index::Search;
 use crate::error::{Error, Result};
 use crate::git::Time;
 
-/// Both ends are included.
+/// A range of days that includes both ends. A missing end is unbounded.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Period {
     pub since: Option<NaiveDate>,
@@ -19,6 +19,7 @@ impl Period {
         Ok(Self { since: since?, until: until? })
     }
 
+    /// Restricts a search to the documents whose `day` facet is in the range.
     pub(super) fn narrow(self, search: &mut Search) -> Result<()> {
         if self.since.is_none() && self.until.is_none() {
             return Ok(());
@@ -28,6 +29,7 @@ impl Period {
     }
 }
 
+/// Parses a day such as `2027-01-31`, `yesterday` or `3 weeks ago`.
 fn day(text: &str, now: Time) -> Result<NaiveDate> {
     let plain = text.trim().to_lowercase();
     let ago = || {

@@ -15,7 +15,7 @@ use crate::store::{Database, Progress};
 const SCHEMA: &str =
     concat!("CREATE TABLE documents (number INTEGER PRIMARY KEY, item BLOB UNIQUE);", include_str!("text/schema.sql"));
 
-/// Within one filter any value will do, and all filters must pass.
+/// Restricts a search. An item must pass every field that is set, by matching any one of its values.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
     pub kinds: Vec<Kind>,
@@ -27,11 +27,12 @@ pub struct Filter {
     pub period: Period,
 }
 
+/// An item that a search found.
 #[derive(Debug)]
 pub struct Hit {
     pub item: Item,
     pub score: f32,
-    /// The field that best shows the match, and the stretch of it.
+    /// The field that best shows the match. `excerpt` is taken from it.
     pub field: Field,
     pub excerpt: Excerpt,
 }
@@ -43,12 +44,12 @@ pub fn search(recorder: &Recorder, query: &str, filter: &Filter, limit: usize) -
         return Ok(Vec::new());
     }
     with_database(history.repo(), "search", SCHEMA, |db| {
-        recorder.reading(|| catch_up(db, history))?;
-        db.read(|| recorder.reading(|| best(db, recorder, query, filter, limit)))
+        recorder.reading(|| update_index(db, history))?;
+        db.read(|| recorder.reading(|| best_hits(db, recorder, query, filter, limit)))
     })
 }
 
-fn best(db: &Database, recorder: &Recorder, query: &Query, filter: &Filter, limit: usize) -> Result<Vec<Hit>> {
+fn best_hits(db: &Database, recorder: &Recorder, query: &Query, filter: &Filter, limit: usize) -> Result<Vec<Hit>> {
     let (history, connection) = (recorder.history(), db.connection());
     let mut search = Search::new(&connection)?;
     if filter.kinds.is_empty() {
@@ -60,14 +61,14 @@ fn best(db: &Database, recorder: &Recorder, query: &Query, filter: &Filter, limi
     }
     filter.narrow(&mut search)?;
     let (mut hits, mut changed_files) = (Vec::<Hit>::new(), HashMap::new());
-    // An item's standing only lowers its score, so none that ranks below the last hit can overtake it.
+    // An item's status can only lower its score, so no later document can overtake the last hit.
     for (number, score) in search.rank(query)? {
         if hits.len() == limit && hits.last().is_some_and(|last| last.score >= score) {
             break;
         }
         let id: Option<Id> = db.value("SELECT item FROM documents WHERE number = ?", [number])?;
         if let Some(item) = id.map(|id| recorder.item(id)).transpose()?.flatten()
-            && filter.admits(recorder, &item, &mut changed_files)?
+            && filter.accepts(recorder, &item, &mut changed_files)?
             && let Some(hit) = hit(item, score, query)
         {
             hits.insert(hits.partition_point(|better| better.score >= hit.score), hit);
@@ -77,19 +78,21 @@ fn best(db: &Database, recorder: &Recorder, query: &Query, filter: &Filter, limi
     Ok(hits)
 }
 
-/// None if the words that matched are in a revision that does not hold here.
+/// Builds the hit for an item. Returns `None` if the matching words are only in a revision that is not in force on this
+/// branch.
 fn hit(item: Item, score: f32, query: &Query) -> Option<Hit> {
-    let standing = match item.status {
+    let status_weight = match item.status {
         Status::Active => 1.0,
         Status::Proposed => 0.9,
         Status::Superseded | Status::Retired => 0.6,
     };
     let excerpts = item.content.values().map(|(field, text)| (field, Excerpt::new(text, query), text));
     // The title is shown anyway, so any other field that matches tells more.
-    let worth = |(_, excerpt, text): &(Field, Excerpt, &str)| (*text != item.title(), excerpt.variety);
-    let (field, excerpt, _) =
-        excerpts.filter(|(_, excerpt, _)| excerpt.variety > 0).min_by_key(|found| std::cmp::Reverse(worth(found)))?;
-    Some(Hit { score: score * standing, field, excerpt, item })
+    let usefulness = |(_, excerpt, text): &(Field, Excerpt, &str)| (*text != item.title(), excerpt.distinct_terms);
+    let (field, excerpt, _) = excerpts
+        .filter(|(_, excerpt, _)| excerpt.distinct_terms > 0)
+        .min_by_key(|found| std::cmp::Reverse(usefulness(found)))?;
+    Some(Hit { score: score * status_weight, field, excerpt, item })
 }
 
 impl Filter {
@@ -109,8 +112,8 @@ impl Filter {
         self.period.narrow(search)
     }
 
-    /// The index has the tags and paths of every revision.
-    fn admits(&self, recorder: &Recorder, item: &Item, changed_files: &mut HashMap<Oid, Vec<String>>) -> Result<bool> {
+    /// Checks the item's current tags and paths, because the index also has those of its other revisions.
+    fn accepts(&self, recorder: &Recorder, item: &Item, changed_files: &mut HashMap<Oid, Vec<String>>) -> Result<bool> {
         if !self.tags.is_empty() && !item.content.all(Field::Tag).iter().any(|tag| self.has_tag(tag)) {
             return Ok(false);
         }
@@ -135,7 +138,8 @@ fn is_path(field: Field) -> bool {
     matches!(field, Field::Path | Field::File)
 }
 
-fn catch_up(db: &Database, history: &History) -> Result<()> {
+/// Indexes the items that have changed since the last search.
+fn update_index(db: &Database, history: &History) -> Result<()> {
     let store = history.store();
     let (generation, last) = (store.generation()?, store.last_seq()?);
     let indexed = || -> Result<Option<i64>> {
@@ -145,7 +149,8 @@ fn catch_up(db: &Database, history: &History) -> Result<()> {
     if indexed()?.is_some_and(|seq| seq >= last) {
         return Ok(());
     }
-    // A private copy of the store's index numbers entries in its own way, which must not reach the shared file.
+    // When the store works on a private copy of its index, its entry numbers differ from the shared file's. Then our
+    // index must be private too.
     if store.db().connection().path().is_none_or(str::is_empty) {
         db.detach()?;
     }
@@ -156,9 +161,9 @@ fn catch_up(db: &Database, history: &History) -> Result<()> {
         let (connection, from) = (db.connection(), indexed()?.unwrap_or(0));
         let (mut writer, mut progress) = (Writer::new(&connection)?, Progress::new("Indexing words"));
         // Oldest first, since equal scores are ordered by number.
-        for id in store.db().column("SELECT id FROM items WHERE changed > ? ORDER BY time, id", [from])? {
+        for id in store.items_changed_after(from)? {
             progress.step();
-            if let Some(number) = add(&mut writer, history, id)? {
+            if let Some(number) = index_item(&mut writer, history, id)? {
                 db.execute("REPLACE INTO documents VALUES (?, ?)", (number, id))?;
             }
             if writer.is_full() {
@@ -171,14 +176,14 @@ fn catch_up(db: &Database, history: &History) -> Result<()> {
     })
 }
 
-/// Indexes the text of every version of an item, since which of them holds depends on the branch.
-fn add(writer: &mut Writer, history: &History, id: Id) -> Result<Option<u32>> {
+/// Indexes the text of every revision of an item, since which one is in force depends on the branch.
+fn index_item(writer: &mut Writer, history: &History, id: Id) -> Result<Option<u32>> {
     let entries = history.store().entries_about(id)?;
     let Some(first) = entries.iter().find(|entry| entry.id() == id) else { return Ok(None) };
     let versions = entries.iter().filter(|entry| entry.id() == id || entry.header.kind == Kind::Revise);
     let mut seen = HashSet::new();
-    let carrier = if first.header.carries.is_empty() { None } else { fold(id, &entries, &|_, _| true) };
-    let resolved = carrier.map(|item| history.resolve_anywhere(item)).transpose()?;
+    let with_references = if first.header.carries.is_empty() { None } else { fold(id, &entries, &|_, _| true) };
+    let resolved = with_references.map(|item| history.resolve_anywhere(item)).transpose()?;
     let contents = versions.map(|entry| &entry.content).chain(resolved.iter().map(|item| &item.content));
     let values: Vec<_> = contents.flat_map(|content| content.values()).filter(|value| seen.insert(*value)).collect();
 

@@ -18,6 +18,7 @@ pub mod notes;
 mod progress;
 mod publish;
 mod query;
+mod recall_queries;
 pub mod remote;
 pub mod repair;
 mod sources;

@@ -1,3 +1,6 @@
+//! `git flightwake deps`.
+
+use super::common::print;
 use crate::commands::{Context, Outcome};
 use crate::recall::deps;
 
@@ -5,11 +8,11 @@ use crate::recall::deps;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    question: Question,
+    command: DepsCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Question {
+enum DepsCommand {
     /// Where a symbol is defined, and what imports and uses it
     Map {
         /// A name such as `push` or `Queue::push`; or a file, for what that defines and imports
@@ -23,10 +26,10 @@ enum Question {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    match args.question {
-        Question::Map { symbol } => super::print(&deps::map(&*context.repo()?, &symbol)?, context),
-        Question::Impact { path } => {
-            super::print(&deps::impact(&context.recorder()?, &context.path_from_root(&path)?)?, context)
+    match args.command {
+        DepsCommand::Map { symbol } => print(&deps::map(&*context.repo()?, &symbol)?, context),
+        DepsCommand::Impact { path } => {
+            print(&deps::impact(&context.recorder()?, &context.path_from_root(&path)?)?, context)
         }
     }
 }

@@ -1,4 +1,6 @@
-use super::{Days, query};
+//! `git flightwake mine`.
+
+use super::common::{Days, print, query};
 use crate::commands::{Context, Outcome};
 use crate::hosts::mining;
 use crate::recall::mine::{Kind, Question};
@@ -7,14 +9,14 @@ use crate::recall::mine::{Kind, Question};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    asked: Asked,
+    command: MineCommand,
     /// At most this many results
     #[arg(short = 'n', long, value_name = "COUNT", global = true)]
     max_count: Option<usize>,
 }
 
 #[derive(clap::Subcommand)]
-enum Asked {
+enum MineCommand {
     /// Find what was said, run or edited, best first
     Search {
         /// Any words; there is no syntax. `-` reads them from standard input
@@ -55,19 +57,19 @@ enum Asked {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let question = match args.asked {
-        Asked::Search { query: words, kind, days } => {
+    let question = match args.command {
+        MineCommand::Search { query: words, kind, days } => {
             Question::Search { query: query(&words, context)?, kind, period: days.period(context)? }
         }
-        Asked::Decisions { query: words, days } => {
+        MineCommand::Decisions { query: words, days } => {
             Question::Decisions { query: query(&words, context)?, period: days.period(context)? }
         }
-        Asked::Errors { since } => Question::Errors { since: Days { since, until: None }.period(context)?.since },
-        Asked::Struggles => Question::Struggles,
-        Asked::Replay { path } => Question::Replay { path: context.path_from_root(&path)? },
-        Asked::Timeline => Question::Timeline,
-        Asked::Status => Question::Status,
-        Asked::Reindex => Question::Reindex,
+        MineCommand::Errors { since } => Question::Errors { since: Days { since, until: None }.period(context)?.since },
+        MineCommand::Struggles => Question::Struggles,
+        MineCommand::Replay { path } => Question::Replay { path: context.path_from_root(&path)? },
+        MineCommand::Timeline => Question::Timeline,
+        MineCommand::Status => Question::Status,
+        MineCommand::Reindex => Question::Reindex,
     };
-    super::print(&mining::of(&*context.repo()?)?.answer(&question, args.max_count)?, context)
+    print(&mining::of(&*context.repo()?)?.answer(&question, args.max_count)?, context)
 }

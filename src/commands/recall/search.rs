@@ -1,6 +1,8 @@
+//! `git flightwake search`.
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::Days;
+use super::common::{Days, print, query};
 use crate::commands::{Context, Outcome};
 use crate::entry::Kind;
 use crate::error::Result;
@@ -35,5 +37,5 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let paths = args.path.iter().map(|typed| context.path_from_root(typed)).collect::<Result<_>>()?;
     let filter =
         Filter { kinds: args.kind, tags: args.tag, paths, author: args.author, period: args.days.period(context)? };
-    super::print(&search(&context.reader()?, &super::query(&args.query, context)?, &filter, args.max_count)?, context)
+    print(&search(&context.reader()?, &query(&args.query, context)?, &filter, args.max_count)?, context)
 }

@@ -1,5 +1,8 @@
+//! `git flightwake why`.
+
+use super::common::print;
 use crate::commands::{Context, Outcome};
-use crate::recall::why::{Place, why};
+use crate::recall::why::{CodeLocation, why};
 
 /// Show the decisions, discards, traps and records behind some code
 #[derive(clap::Args)]
@@ -16,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let place = Place::parse(&args.place, |typed| context.path_from_root(typed))?;
+    let place = CodeLocation::parse(&args.place, |typed| context.path_from_root(typed))?;
     let trace = place.trace(&*context.repo()?, args.history);
-    super::print(&why(context.reader()?.history(), trace, args.max_count)?, context)
+    print(&why(context.reader()?.history(), trace, args.max_count)?, context)
 }

@@ -1,4 +1,5 @@
-//! The graph as stored: outlines by blob id for all worktrees, and each worktree's definitions and links.
+//! Keeps the dependency graph in SQLite and updates it when files change. Outlines are keyed by blob id and shared by
+//! all worktrees; definitions and links are stored for each worktree.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::num::NonZero;
@@ -9,50 +10,52 @@ use rusqlite::{Connection, OptionalExtension, params};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 
 use super::links;
-use super::names::{Names, Source};
+use super::names::{NameResolver, SourceFile};
 use super::outline::{Language, Outline};
-use super::resolve::Layout;
-use super::snapshot::{Disk, Listing};
+use super::resolve::ProjectLayout;
+use super::work_tree::{Disk, FileListing};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
 use crate::store::Progress;
 
-/// The number under which a worktree's graph is stored, if it is there and no watched path has changed.
-pub fn current(db: &Connection, root: &Path) -> Result<Option<i64>> {
+/// Returns the row id of a worktree's graph, unless there is none or a watched path has changed since it was stored.
+pub fn id_if_fresh(db: &Connection, root: &Path) -> Result<Option<i64>> {
     let sql = "SELECT id, watched, stamps FROM trees WHERE root = ?";
     let stored: Option<(i64, String, Vec<u8>)> =
         db.query_row(sql, [root.to_string_lossy()], |row| row.try_into()).optional()?;
-    let Some((tree, watched, stamps)) = stored else { return Ok(None) };
+    let Some((worktree, watched, stamps)) = stored else { return Ok(None) };
     let disk = Disk(root);
     let mut pairs = watched.split('\0').zip(stamps.as_chunks().0);
-    Ok(pairs.all(|(path, &stamp)| disk.stamp(path) == u64::from_le_bytes(stamp)).then_some(tree))
+    Ok(pairs.all(|(path, &stamp)| disk.stamp(path) == u64::from_le_bytes(stamp)).then_some(worktree))
 }
 
 /// A source file as the `files` table has it.
 #[derive(Clone, Copy)]
-struct Known {
+struct StoredFile {
     blob: Oid,
     stamp: i64,
     /// A hash of the rows that it has in `definitions` and `links`.
-    linked: i64,
+    links_hash: i64,
 }
 
 /// Brings a worktree's graph up to date, inside the caller's transaction.
 pub fn refresh(db: &Connection, repo: &Repo, root: &Path) -> Result<i64> {
     let (started, disk) = (SystemTime::now(), Disk(root));
-    let listing = Listing::read(repo, root)?;
+    let listing = FileListing::read(repo, root)?;
     let watched = listing.watched(root);
-    let stamps: Vec<_> = watched.iter().map(|path| disk.settled_stamp(path, started)).collect();
-    let layout = Layout::read(watched.iter().map(String::as_str).filter(|path| Layout::is_manifest(path)), &|path| {
-        disk.text(path)
-    });
+    let stamps: Vec<_> = watched.iter().map(|path| disk.stamp_unless_racy(path, started)).collect();
+    let layout = ProjectLayout::read(
+        watched.iter().map(String::as_str).filter(|path| ProjectLayout::is_manifest(path)),
+        &|path| disk.text(path),
+    );
 
     let sql = "INSERT INTO trees (root, shape) VALUES (?, 0) ON CONFLICT DO UPDATE SET id = id RETURNING id, shape";
-    let (tree, old_shape): (i64, i64) = db.query_row(sql, [root.to_string_lossy()], |row| row.try_into())?;
-    let mut before: FxHashMap<String, Known> = db
+    let (worktree, old_interface_hash): (i64, i64) =
+        db.query_row(sql, [root.to_string_lossy()], |row| row.try_into())?;
+    let mut before: FxHashMap<String, StoredFile> = db
         .prepare("SELECT path, blob, stamp, linked FROM files WHERE tree = ?")?
-        .query_map([tree], |row| {
-            Ok((row.get(0)?, Known { blob: row.get(1)?, stamp: row.get(2)?, linked: row.get(3)? }))
+        .query_map([worktree], |row| {
+            Ok((row.get(0)?, StoredFile { blob: row.get(1)?, stamp: row.get(2)?, links_hash: row.get(3)? }))
         })?
         .collect::<Result<_, _>>()?;
 
@@ -64,50 +67,55 @@ pub fn refresh(db: &Connection, repo: &Repo, root: &Path) -> Result<i64> {
             Some(old) if old.stamp == stamp as i64 && stamp != 0 => old.blob,
             _ => repo.hash_blob(&disk.read(path).unwrap_or_default())?,
         };
-        files.push(File { path, language, old, blob, stamp: stamp as i64 });
+        files.push(CurrentFile { path, language, old, blob, stamp: stamp as i64 });
         progress.step();
     }
     drop(progress);
-    before.keys().try_for_each(|gone| forget(db, tree, gone))?;
+    before.keys().try_for_each(|gone| delete_file_rows(db, worktree, gone))?;
     parse_new(db, repo, &disk, &mut files)?;
     let mut sources: Vec<_> = files.iter().map(|file| file.source(db)).collect::<Result<_>>()?;
 
     // An edit that leaves every name and import as it was can change no other file's links.
     let layout_json = serde_json::to_string(&layout)?;
-    let shape = shape(&listing, &layout_json, &sources);
-    let is_stale = |file: &File| shape != old_shape || file.old.is_none_or(|old| old.blob != file.blob);
+    let interface_hash = interface_hash(&listing, &layout_json, &sources);
+    let is_stale =
+        |file: &CurrentFile| interface_hash != old_interface_hash || file.old.is_none_or(|old| old.blob != file.blob);
     let mut progress = Progress::new("Following imports");
     for (file, source) in files.iter().zip(&mut sources).filter(|(file, _)| is_stale(file)) {
         source.outline.mentions = file.stored(db, "SELECT mentions FROM outlines WHERE blob = ? AND language = ?")?;
     }
-    let names = Names::new(&sources, &listing, &layout);
+    let names = NameResolver::new(&sources, &listing, &layout);
     for (index, file) in files.iter().enumerate() {
         if is_stale(file) || file.old.is_some_and(|old| old.stamp != file.stamp) {
-            let linked =
-                if is_stale(file) { file.link(db, tree, &names, index)? } else { file.old.map_or(0, |old| old.linked) };
+            let links_hash = if is_stale(file) {
+                file.store_links(db, worktree, &names, index)?
+            } else {
+                file.old.map_or(0, |old| old.links_hash)
+            };
             db.prepare_cached("REPLACE INTO files VALUES (?, ?, ?, ?, ?)")?
-                .execute(params![tree, file.path, file.blob, file.stamp, linked])?;
+                .execute(params![worktree, file.path, file.blob, file.stamp, links_hash])?;
             progress.step();
         }
     }
     let stamps: Vec<_> = stamps.iter().flat_map(|stamp| stamp.to_le_bytes()).collect();
     db.execute(
         "UPDATE trees SET shape = ?, layout = ?, watched = ?, stamps = ? WHERE id = ?",
-        params![shape, layout_json, watched.join("\0"), stamps, tree],
+        params![interface_hash, layout_json, watched.join("\0"), stamps, worktree],
     )?;
     prune(db, files.len())?;
-    Ok(tree)
+    Ok(worktree)
 }
 
-struct File<'a> {
+/// A source file as it is on disk now, with its previous row if it has one.
+struct CurrentFile<'a> {
     path: &'a str,
     language: Language,
-    old: Option<Known>,
+    old: Option<StoredFile>,
     blob: Oid,
     stamp: i64,
 }
 
-impl File<'_> {
+impl CurrentFile<'_> {
     fn key(&self) -> (Oid, &'static str) {
         (self.blob, self.language.into())
     }
@@ -117,34 +125,42 @@ impl File<'_> {
         Ok(serde_json::from_str(&json)?)
     }
 
-    /// The file with its outline, but as yet without its mentions.
-    fn source(&self, db: &Connection) -> Result<Source> {
+    /// Loads the file's outline without its mentions, which are large and only needed to relink it.
+    fn source(&self, db: &Connection) -> Result<SourceFile> {
         let outline = self.stored(db, "SELECT outline FROM outlines WHERE blob = ? AND language = ?")?;
-        Ok(Source { path: self.path.into(), language: self.language, outline })
+        Ok(SourceFile { path: self.path.into(), language: self.language, outline })
     }
 
     /// Stores the file's definitions and links unless they are as before, and returns their hash.
-    fn link(&self, db: &Connection, tree: i64, names: &Names, index: usize) -> Result<i64> {
-        let links = links::of(names, index);
-        let linked = FxBuildHasher.hash_one((self.blob, &links)) as i64;
-        if self.old.is_some_and(|old| old.linked == linked) {
-            return Ok(linked);
+    fn store_links(&self, db: &Connection, worktree: i64, names: &NameResolver, index: usize) -> Result<i64> {
+        let links = links::of_file(names, index);
+        let links_hash = FxBuildHasher.hash_one((self.blob, &links)) as i64;
+        if self.old.is_some_and(|old| old.links_hash == links_hash) {
+            return Ok(links_hash);
         }
-        forget(db, tree, self.path)?;
+        delete_file_rows(db, worktree, self.path)?;
         let mut insert = db.prepare_cached("INSERT INTO definitions VALUES (?, ?, ?, ?, ?, ?, ?)")?;
         for item in &names.sources[index].outline.definitions {
-            insert.execute(params![tree, self.path, item.name, item.owner, item.kind, item.line, item.signature])?;
+            insert.execute(params![
+                worktree,
+                self.path,
+                item.name,
+                item.owner,
+                item.kind,
+                item.line,
+                item.signature
+            ])?;
         }
         let mut insert = db.prepare_cached("INSERT INTO links VALUES (?, ?, ?, ?, ?)")?;
         for (target, link) in links {
-            insert.execute(params![tree, self.path, target, link.line, serde_json::to_string(&link.uses)?])?;
+            insert.execute(params![worktree, self.path, target, link.line, serde_json::to_string(&link.uses)?])?;
         }
-        Ok(linked)
+        Ok(links_hash)
     }
 }
 
 /// Parses, on every core, the blobs that have no outline yet.
-fn parse_new(db: &Connection, repo: &Repo, disk: &Disk, files: &mut [File]) -> Result<()> {
+fn parse_new(db: &Connection, repo: &Repo, disk: &Disk, files: &mut [CurrentFile]) -> Result<()> {
     let mut exists = db.prepare("SELECT 1 FROM outlines WHERE blob = ? AND language = ?")?;
     let mut insert = db.prepare("INSERT OR IGNORE INTO outlines VALUES (?, ?, ?, ?)")?;
     let mut new = Vec::new();
@@ -168,7 +184,7 @@ fn parse_new(db: &Connection, repo: &Repo, disk: &Disk, files: &mut [File]) -> R
                 })
             });
         }
-        parsed.into_iter().try_for_each(|(file, bytes, mut outline): (&mut File, Vec<u8>, Outline)| {
+        parsed.into_iter().try_for_each(|(file, bytes, mut outline): (&mut CurrentFile, Vec<u8>, Outline)| {
             // The file may have changed again since it was hashed.
             file.blob = repo.hash_blob(&bytes)?;
             let mentions = serde_json::to_string(&std::mem::take(&mut outline.mentions))?;
@@ -179,12 +195,13 @@ fn parse_new(db: &Connection, repo: &Repo, disk: &Disk, files: &mut [File]) -> R
     })
 }
 
-/// A hash of all that one file's links can depend on, beyond the file itself.
-fn shape(listing: &Listing, layout: &str, sources: &[Source]) -> i64 {
+/// Hashes everything outside a file that its links can depend on: the list of files, the manifests, and every file's
+/// definitions and imports.
+fn interface_hash(listing: &FileListing, layout: &str, sources: &[SourceFile]) -> i64 {
     let mut hasher = FxHasher::default();
     let paths = listing.files.iter().fold(0_u64, |sum, path| sum.wrapping_add(FxBuildHasher.hash_one(path)));
     (paths, layout).hash(&mut hasher);
-    for Source { path, outline, .. } in sources {
+    for SourceFile { path, outline, .. } in sources {
         (path, &outline.package).hash(&mut hasher);
         for item in &outline.definitions {
             (&item.name, &item.kind, &item.owner, &item.yields, &item.scope, &item.file, item.shares_macros)
@@ -197,21 +214,22 @@ fn shape(listing: &Listing, layout: &str, sources: &[Source]) -> i64 {
     hasher.finish() as i64
 }
 
-fn forget(db: &Connection, tree: i64, path: &str) -> Result<()> {
+fn delete_file_rows(db: &Connection, worktree: i64, path: &str) -> Result<()> {
     for (table, column) in [("files", "path"), ("definitions", "path"), ("links", "source")] {
         db.prepare_cached(&format!("DELETE FROM {table} WHERE tree = ? AND {column} = ?"))?
-            .execute(params![tree, path])?;
+            .execute(params![worktree, path])?;
     }
     Ok(())
 }
 
-/// Drops the worktrees that are gone, and unused outlines beyond as many as a switch of branch might want back.
+/// Deletes the graphs of worktrees that no longer exist. Keeps the newest `spare` unused outlines, because a switch of
+/// branch may need them again.
 fn prune(db: &Connection, spare: usize) -> Result<()> {
     let trees: Vec<(i64, String)> =
         db.prepare("SELECT id, root FROM trees")?.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
-    for (tree, _) in trees.iter().filter(|(_, root)| !Path::new(root).exists()) {
+    for (worktree, _) in trees.iter().filter(|(_, root)| !Path::new(root).exists()) {
         for (table, column) in [("trees", "id"), ("files", "tree"), ("definitions", "tree"), ("links", "tree")] {
-            db.execute(&format!("DELETE FROM {table} WHERE {column} = ?"), [tree])?;
+            db.execute(&format!("DELETE FROM {table} WHERE {column} = ?"), [worktree])?;
         }
     }
     db.execute(

@@ -1,4 +1,4 @@
-//! Questions put to one worktree's stored graph.
+//! Answers `deps map` and `deps impact` from one worktree's cached graph.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,10 +10,11 @@ use super::paths;
 use crate::entry::Item;
 use crate::error::Result;
 
+/// How many similar names are suggested for a symbol that is not found.
 const NEAR_NAMES: usize = 3;
 
 #[derive(Debug, Serialize)]
-pub struct Definition {
+pub struct SymbolDefinition {
     pub path: String,
     pub line: u32,
     /// `name`, or `Owner.name` for a member.
@@ -22,6 +23,7 @@ pub struct Definition {
     pub signature: String,
 }
 
+/// One place where a symbol is imported or used.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Reference {
     pub path: String,
@@ -41,23 +43,26 @@ pub struct Neighbour {
     pub uses: usize,
 }
 
+/// The result of `deps map`.
 #[derive(Debug, Default, Serialize)]
-pub struct Map {
-    pub definitions: Vec<Definition>,
+pub struct SymbolMap {
+    pub definitions: Vec<SymbolDefinition>,
     pub references: Vec<Reference>,
     /// For a file, the files that it depends on.
     pub imports: Vec<Neighbour>,
-    /// With no definition, the names most like the one asked for.
+    /// When no definition is found, the names most like the one asked for.
     pub near: Vec<String>,
 }
 
+/// A test file that depends on the file in question.
 #[derive(Debug, Serialize)]
-pub struct Test {
+pub struct AffectedTest {
     pub path: String,
     /// How many links away it is. 0 is a file's own test module.
     pub distance: u32,
 }
 
+/// How risky a change to a file is, judged by how widely it is used and whether any test reaches it.
 #[derive(Clone, Copy, Debug, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -68,6 +73,7 @@ pub enum Risk {
     Critical,
 }
 
+/// The result of `deps impact`.
 #[derive(Debug, Serialize)]
 pub struct Impact {
     pub path: String,
@@ -80,38 +86,40 @@ pub struct Impact {
     pub reach: usize,
     /// Its names that other files use, each with the number of those files.
     pub exports: BTreeMap<String, usize>,
-    pub tests: Vec<Test>,
+    pub tests: Vec<AffectedTest>,
     #[serde(skip)]
     pub traps: Vec<Item>,
 }
 
-pub struct Graph<'db> {
+pub struct DependencyGraph<'db> {
     pub db: &'db Connection,
-    pub tree: i64,
+    /// The worktree's row id in the `trees` table.
+    pub worktree: i64,
 }
 
-impl Graph<'_> {
-    fn definitions(&self, column: &str, value: &str) -> Result<Vec<Definition>> {
+impl DependencyGraph<'_> {
+    fn definitions(&self, column: &str, value: &str) -> Result<Vec<SymbolDefinition>> {
         let sql = format!(
             "SELECT path, line, iif(owner = '', name, owner || '.' || name), kind, signature FROM definitions
              WHERE tree = ? AND {column} = ?"
         );
         let mut select = self.db.prepare_cached(&sql)?;
-        let rows = select.query_map(params![self.tree, value], |row| {
+        let rows = select.query_map(params![self.worktree, value], |row| {
             let (path, line, name, kind, signature) = row.try_into()?;
-            Ok(Definition { path, line, name, kind, signature })
+            Ok(SymbolDefinition { path, line, name, kind, signature })
         })?;
         let mut found: Vec<_> = rows.collect::<Result<_, _>>()?;
-        let order = |item: &Definition| (paths::is_test(&item.path), item.path.clone(), item.line);
+        let order = |item: &SymbolDefinition| (paths::is_test(&item.path), item.path.clone(), item.line);
         found.sort_by_cached_key(order);
         Ok(found)
     }
 
-    /// The links at one end of which `path` stands, and whose uses hold the text `needle`.
+    /// The links whose `near` column is `path` and whose JSON of uses contains `needle`, each with its `far` column.
+    /// The columns are `source` and `target`, in either order.
     fn links(&self, [near, far]: [&str; 2], path: &str, needle: &str) -> Result<Vec<(String, Option<u32>, Uses)>> {
         let sql = format!("SELECT {far}, line, uses FROM links WHERE tree = ? AND {near} = ? AND instr(uses, ?)");
         let mut select = self.db.prepare_cached(&sql)?;
-        let rows = select.query_and_then(params![self.tree, path, needle], |row| {
+        let rows = select.query_and_then(params![self.worktree, path, needle], |row| {
             Ok((row.get(0)?, row.get(1)?, serde_json::from_str(row.get_ref(2)?.as_str()?)?))
         })?;
         rows.collect()
@@ -130,15 +138,16 @@ impl Graph<'_> {
     }
 
     /// Where a symbol is defined and used. It may be qualified by its type or module, as `Queue::push` or `jobs.run`.
-    pub fn symbol(&self, symbol: &str) -> Result<Map> {
+    pub fn symbol(&self, symbol: &str) -> Result<SymbolMap> {
         let mut segments =
             symbol.trim().trim_end_matches(['(', ')', '!']).rsplit(['.', ':']).filter(|part| !part.is_empty());
         let name = segments.next().unwrap_or_default();
         let mut definitions = self.definitions("name", name)?;
         let all: BTreeSet<_> = definitions.iter().map(|item| item.name.clone()).collect();
         if let Some(qualifier) = segments.next().filter(|part| *part != "crate") {
-            let is_module =
-                |item: &Definition| item.name == name && item.path.split(['/', '.']).any(|part| part == qualifier);
+            let is_module = |item: &SymbolDefinition| {
+                item.name == name && item.path.split(['/', '.']).any(|part| part == qualifier)
+            };
             definitions.retain(|item| item.name == format!("{qualifier}.{name}") || is_module(item));
         }
         let mut references = BTreeSet::new();
@@ -158,7 +167,7 @@ impl Graph<'_> {
             (true, false) => all.into_iter().take(NEAR_NAMES).collect(),
             (true, true) => self.names_like(name)?,
         };
-        Ok(Map { definitions, references: references.into_iter().collect(), near, ..Map::default() })
+        Ok(SymbolMap { definitions, references: references.into_iter().collect(), near, ..SymbolMap::default() })
     }
 
     fn names_like(&self, name: &str) -> Result<Vec<String>> {
@@ -166,20 +175,20 @@ impl Graph<'_> {
             .db
             .prepare("SELECT DISTINCT name FROM definitions WHERE tree = ? AND abs(length(name) - length(?)) < 6")?;
         let names: Vec<String> =
-            select.query_map(params![self.tree, name], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            select.query_map(params![self.worktree, name], |row| row.get(0))?.collect::<Result<_, _>>()?;
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         Ok(similar::get_close_matches(name, &names, NEAR_NAMES, 0.7).into_iter().map(String::from).collect())
     }
 
     pub fn has(&self, path: &str) -> Result<bool> {
-        Ok(self.db.prepare("SELECT 1 FROM files WHERE tree = ? AND path = ?")?.exists(params![self.tree, path])?)
+        Ok(self.db.prepare("SELECT 1 FROM files WHERE tree = ? AND path = ?")?.exists(params![self.worktree, path])?)
     }
 
     /// What a file defines and depends on.
-    pub fn file(&self, path: &str) -> Result<Map> {
+    pub fn file(&self, path: &str) -> Result<SymbolMap> {
         let mut imports = self.neighbours(["source", "target"], path)?;
         imports.retain(|link| link.line.is_some());
-        Ok(Map { definitions: self.definitions("path", path)?, imports, ..Map::default() })
+        Ok(SymbolMap { definitions: self.definitions("path", path)?, imports, ..SymbolMap::default() })
     }
 
     pub fn impact(&self, path: &str) -> Result<Impact> {
@@ -198,7 +207,7 @@ impl Graph<'_> {
             .collect();
         let tests = distances.iter().filter(|(path, _)| paths::is_test(path) || inline.contains(*path));
         let tests = tests.filter(|(path, _)| !matches!(paths::file_name(path), "__init__.py" | "conftest.py"));
-        let mut tests: Vec<_> = tests.map(|(path, &distance)| Test { path: path.clone(), distance }).collect();
+        let mut tests: Vec<_> = tests.map(|(path, &distance)| AffectedTest { path: path.clone(), distance }).collect();
         tests.sort_by_key(|test| test.distance);
 
         let users = || dependents.iter().chain(&indirect).filter(|link| !paths::is_test(&link.path));
@@ -219,13 +228,13 @@ impl Graph<'_> {
         })
     }
 
-    /// The files that depend on `path` at any distance, and the file itself at none.
+    /// Every file that depends on `path`, directly or not, with how many links away it is. `path` itself is at 0.
     fn distances(&self, path: &str) -> Result<BTreeMap<String, u32>> {
         let mut select = self.db.prepare("SELECT source FROM links WHERE tree = ? AND target = ?")?;
         let mut distances = BTreeMap::from([(path.to_owned(), 0)]);
         let mut queue = std::collections::VecDeque::from([(path.to_owned(), 1)]);
         while let Some((target, distance)) = queue.pop_front() {
-            let mut rows = select.query(params![self.tree, target])?;
+            let mut rows = select.query(params![self.worktree, target])?;
             while let Some(row) = rows.next()? {
                 let source = row.get_ref(0)?.as_str()?;
                 if !distances.contains_key(source) {

@@ -4,37 +4,38 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::names::{Defined, Module, Names, Place, Want, rust_path};
+use super::names::{DefinitionRef, Module, NameResolver, Resolved, Wanted, rust_path};
 use super::outline::{Import, Imported, Language, Mention};
 
-/// Lines by definition, which is written `name` or `Owner.name`.
+/// The lines on which each definition is used. The key is `name` or `Owner.name`.
 pub type Uses = BTreeMap<String, BTreeSet<(u32, Use)>>;
 
-/// All that one file takes from another.
+/// Everything that one file, the source, uses from another, the target.
 #[derive(Debug, Default, Hash)]
-pub struct Link {
+pub struct FileLink {
     /// Where the source names the target. None if it only reaches the target's names through a third file.
     pub line: Option<u32>,
     pub uses: Uses,
 }
 
+/// How a line refers to a definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Use {
     Import,
     Use,
-    /// A member of that name, on a receiver whose type is not known, in a file that depends on the definition's.
+    /// A field or method of the same name is used on a value of unknown type, so it may be this one.
     Possible,
 }
 
-/// The links of the source at `file`, by the path of their target. Its own path holds the uses of its own names.
-pub fn of(names: &Names, file: usize) -> BTreeMap<String, Link> {
+/// Returns the links of source number `file`, keyed by target path. Uses of its own definitions are under its own path.
+pub fn of_file(names: &NameResolver, file: usize) -> BTreeMap<String, FileLink> {
     let source = &names.sources[file];
     let mut linker = Linker { names, file, language: source.language, links: BTreeMap::new() };
     for item in source.outline.definitions.iter().filter(|item| item.file.is_some()) {
         if let Some(Module(path, _)) = names.declared(file, item) {
-            linker.depend(&path, item.line);
+            linker.add_dependency(&path, item.line);
         }
     }
     source.outline.imports.iter().filter(|import| import.line > 0).for_each(|import| linker.import(import));
@@ -45,27 +46,29 @@ pub fn of(names: &Names, file: usize) -> BTreeMap<String, Link> {
     linker.links
 }
 
+/// Collects the links of one file.
 struct Linker<'n, 'a> {
-    names: &'n Names<'a>,
+    names: &'n NameResolver<'a>,
     file: usize,
     language: Language,
-    links: BTreeMap<String, Link>,
+    links: BTreeMap<String, FileLink>,
 }
 
 impl<'a> Linker<'_, 'a> {
-    fn depend(&mut self, path: &str, line: u32) {
+    /// Notes that the file depends on `path`, keeping the first line that shows it.
+    fn add_dependency(&mut self, path: &str, line: u32) {
         let first = &mut self.links.entry(path.into()).or_default().line;
         *first = Some(first.map_or(line, |first| first.min(line)));
     }
 
-    fn record(&mut self, (file, item): Defined, lines: &[u32], how: Use) {
+    fn record_use(&mut self, (file, item): DefinitionRef, lines: &[u32], how: Use) {
         let path = &self.names.sources[file].path;
         if self.is_test_only(file) {
             return;
         }
         // Rust and Go compile against the definition itself. Python and scripts load only the module that they name.
         if matches!(self.language, Language::Rust | Language::Go) {
-            self.depend(path, lines[0]);
+            self.add_dependency(path, lines[0]);
         }
         let uses = self.links.entry(path.clone()).or_default().uses.entry(item.qualified_name()).or_default();
         uses.extend(lines.iter().map(|&line| (line, how)));
@@ -82,65 +85,71 @@ impl<'a> Linker<'_, 'a> {
         match self.language {
             Language::Rust => {
                 let path = rust_path(import);
-                self.places(&path, &names.walk(self.file, &import.scope, &path), &[line], Use::Import);
+                self.record_path(&path, &names.resolve_path(self.file, &import.scope, &path), &[line], Use::Import);
             }
             Language::Go => {
-                names.package(&import.module).iter().for_each(|&file| self.depend(&names.sources[file].path, line));
+                names
+                    .package(&import.module)
+                    .iter()
+                    .for_each(|&file| self.add_dependency(&names.sources[file].path, line));
             }
             _ => {
                 let Some(mut module) = names.imported_module(self.file, import) else { return };
-                match (names.follow(self.file, import), &import.item) {
-                    (Some(Place::Item(items)), _) => {
+                match (names.resolve_import(self.file, import), &import.item) {
+                    (Some(Resolved::Item(items)), _) => {
                         let how = if import.module.is_empty() { Use::Use } else { Use::Import };
-                        items.into_iter().for_each(|item| self.record(item, &[line], how));
+                        items.into_iter().for_each(|item| self.record_use(item, &[line], how));
                     }
                     // `from package import module` imports the module.
-                    (Some(Place::Module(inner)), Imported::Name(name)) if is_submodule(&module, &inner, name) => {
+                    (Some(Resolved::Module(inner)), Imported::Name(name)) if is_submodule(&module, &inner, name) => {
                         module = inner
                     }
-                    (Some(Place::Module(_)), Imported::Module) => self.default_export(&module, &[line], Use::Import),
+                    (Some(Resolved::Module(_)), Imported::Module) => self.default_export(&module, &[line], Use::Import),
                     _ => {}
                 }
-                self.depend(&module.0, line);
+                self.add_dependency(&module.0, line);
             }
         }
     }
 
     /// A CommonJS module used as a value is whatever it assigned to `module.exports`.
     fn default_export(&mut self, module: &Module, lines: &[u32], how: Use) {
-        if self.language.is_script()
-            && let Some(Place::Item(items)) = self.names.inside(self.file, module, "default", Want::Item)
+        if self.language.is_javascript_family()
+            && let Some(Resolved::Item(items)) =
+                self.names.resolve_in_module(self.file, module, "default", Wanted::Item)
         {
-            items.into_iter().for_each(|item| self.record(item, lines, how));
+            items.into_iter().for_each(|item| self.record_use(item, lines, how));
         }
     }
 
-    /// Returns the members at the end of the path whose owner could not be told.
+    /// Records the definitions that a mention refers to. Returns its trailing members whose type could not be resolved.
     fn mention(&mut self, Mention(scope, path, lines): &'a Mention) -> Vec<&'a str> {
         let path: Vec<_> = path.split('.').collect();
-        let mut places = self.names.walk(self.file, scope, &path);
+        let mut places = self.names.resolve_path(self.file, scope, &path);
         let written = path.iter().rposition(|&segment| segment == "~").map_or(0, |marker| marker + 1);
-        self.places(&path[written..], places.get(written..).unwrap_or_default(), lines, Use::Use);
-        if let ([_], [Place::Module(module)]) = (&path[..], &places[..]) {
+        self.record_path(&path[written..], places.get(written..).unwrap_or_default(), lines, Use::Use);
+        if let ([_], [Resolved::Module(module)]) = (&path[..], &places[..]) {
             self.default_export(module, lines, Use::Use);
         }
-        // Beyond Go, a value of an outside type is often a wrapper that hands calls on to one of ours.
+        // Except in Go, a value of an external type is often a wrapper, such as `Arc<T>`, that forwards calls to a type
+        // of the project.
         if self.language != Language::Go && written > 0 {
-            places.retain(|place| !matches!(place, Place::Outside));
+            places.retain(|place| !matches!(place, Resolved::Outside));
         }
         let is_unknown_type = places.is_empty() && path[0].starts_with(char::is_uppercase) && written == 0;
         path[places.len().max(written).max(1)..].iter().copied().filter(|_| !is_unknown_type).collect()
     }
 
-    fn places(&mut self, path: &[&str], places: &[Place<'a>], lines: &[u32], how: Use) {
+    /// Records a use for each resolved segment of a path.
+    fn record_path(&mut self, path: &[&str], places: &[Resolved<'a>], lines: &[u32], how: Use) {
         for (at, place) in places.iter().enumerate() {
             match place {
-                Place::Item(items) => items.iter().for_each(|&item| self.record(item, lines, how)),
-                Place::Module(Module(file, _)) if self.language == Language::Rust => {
+                Resolved::Item(items) => items.iter().for_each(|&item| self.record_use(item, lines, how)),
+                Resolved::Module(Module(file, _)) if self.language == Language::Rust => {
                     // `crate::a::B` passes through the root without taking anything from it.
                     let is_keyword = matches!(path[at], "crate" | "self" | "super");
-                    if !is_keyword || !matches!(places.get(at + 1), Some(Place::Module(_))) {
-                        self.depend(file, lines[0]);
+                    if !is_keyword || !matches!(places.get(at + 1), Some(Resolved::Module(_))) {
+                        self.add_dependency(file, lines[0]);
                     }
                 }
                 _ => {}
@@ -148,15 +157,17 @@ impl<'a> Linker<'_, 'a> {
         }
     }
 
+    /// Records a possible use of every member called `name` in the files that this one already depends on.
     fn untyped_member(&mut self, name: &str, lines: &[u32]) {
         let names = self.names;
-        let is_linked = |&(file, _): &Defined| file == self.file || self.links.contains_key(&names.sources[file].path);
+        let is_linked =
+            |&(file, _): &DefinitionRef| file == self.file || self.links.contains_key(&names.sources[file].path);
         let mut found: Vec<_> = names.members(name).filter(is_linked).collect();
         if found.is_empty() && self.language == Language::Go {
-            let package = names.home(self.file, "");
-            found.extend(names.members(name).filter(|&(file, _)| names.home(file, "") == package));
+            let package = names.module_of(self.file, "");
+            found.extend(names.members(name).filter(|&(file, _)| names.module_of(file, "") == package));
         }
-        found.into_iter().for_each(|member| self.record(member, lines, Use::Possible));
+        found.into_iter().for_each(|member| self.record_use(member, lines, Use::Possible));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The project's modules and what each name in them stands for, through imports, globs and re-exports.
+//! Resolves a name used in a file to its definition, following imports, glob imports and re-exports.
 
 use std::cell::{Cell, RefCell};
 
@@ -6,67 +6,72 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::{Definition, Import, Imported, Language, Outline};
 use super::paths::{join, parent};
-use super::resolve::{Crates, Files, Layout};
+use super::resolve::{Crates, Files, ProjectLayout};
 
 const MAX_REEXPORTS: usize = 64;
 
-pub struct Source {
+pub struct SourceFile {
     pub path: String,
     pub language: Language,
     pub outline: Outline,
 }
 
-/// A definition, with the index of its source.
-pub type Defined<'a> = (usize, &'a Definition);
+/// A definition, with the index of its file in [`NameResolver::sources`].
+pub type DefinitionRef<'a> = (usize, &'a Definition);
 
-/// A file or folder, and a Rust scope or Go package in it.
+/// A module: its file (or folder, in Go), then its inline Rust module path or Go package name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Module(pub String, pub String);
 
+/// What a name turned out to refer to.
 #[derive(Clone, Debug)]
-pub enum Place<'a> {
+pub enum Resolved<'a> {
     Module(Module),
-    /// More than one where builds or overloads differ.
-    Item(Vec<Defined<'a>>),
-    /// Something that is imported from beyond the project.
+    /// A definition. There are several when a name is overloaded or conditionally compiled.
+    Item(Vec<DefinitionRef<'a>>),
+    /// Something imported from outside the project.
     Outside,
 }
 
-/// Rust lets a module, a macro and any other item share a name.
+/// Which sort of thing a name must be, since Rust lets a module, a macro and another item share one.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Want {
+pub enum Wanted {
+    /// Something that a further `.name` or `::name` follows, so a module is preferred.
     Qualifier,
     Macro,
     Item,
 }
 
+/// The names that are visible in one module.
 #[derive(Default)]
 struct Namespace<'a> {
-    definitions: FxHashMap<&'a str, Vec<Defined<'a>>>,
+    definitions: FxHashMap<&'a str, Vec<DefinitionRef<'a>>>,
     /// Imports by the name that they bind, each with the index of its source. Globs are under `*`.
     imports: FxHashMap<&'a str, Vec<(usize, &'a Import)>>,
 }
 
-pub struct Names<'a> {
-    pub sources: &'a [Source],
+/// An index of every module's names, built once for each update of the graph.
+pub struct NameResolver<'a> {
+    pub sources: &'a [SourceFile],
     files: &'a dyn Files,
-    layout: &'a Layout,
+    layout: &'a ProjectLayout,
     namespaces: FxHashMap<Module, Namespace<'a>>,
     /// Members and macros, which are found without their module, by name.
-    unscoped: FxHashMap<&'a str, Vec<Defined<'a>>>,
+    unscoped: FxHashMap<&'a str, Vec<DefinitionRef<'a>>>,
     /// The module that declares each Rust file.
     parents: FxHashMap<String, Module>,
     /// The files that are declared with `#[macro_use]`.
     macro_files: FxHashSet<String>,
     /// The files of each Go package that others can import, by folder.
     packages: FxHashMap<&'a str, Vec<usize>>,
-    /// What imports stand for, by their address. None while one is being followed, which is what ends a cycle.
-    followed: RefCell<FxHashMap<*const Import, Option<Place<'a>>>>,
+    /// Caches resolved imports by their address. An import is `None` while it is being resolved, so a cycle ends there.
+    followed: RefCell<FxHashMap<*const Import, Option<Resolved<'a>>>>,
+    /// How deeply resolution has recursed.
     depth: Cell<usize>,
 }
 
-impl<'a> Names<'a> {
-    pub fn new(sources: &'a [Source], files: &'a dyn Files, layout: &'a Layout) -> Self {
+impl<'a> NameResolver<'a> {
+    pub fn new(sources: &'a [SourceFile], files: &'a dyn Files, layout: &'a ProjectLayout) -> Self {
         let (namespaces, unscoped, parents, macro_files, packages, followed, depth) = Default::default();
         let mut names =
             Self { sources, files, layout, namespaces, unscoped, parents, macro_files, packages, followed, depth };
@@ -94,7 +99,7 @@ impl<'a> Names<'a> {
             if !definition.owner.is_empty() {
                 continue;
             }
-            let home = self.home(index, &definition.scope);
+            let home = self.module_of(index, &definition.scope);
             if let Some(Module(file, _)) = self.declared(index, definition).filter(|_| definition.file.is_some()) {
                 self.macro_files.extend(definition.shares_macros.then(|| file.clone()));
                 self.parents.entry(file).or_insert(home.clone());
@@ -117,7 +122,7 @@ impl<'a> Names<'a> {
     }
 
     /// The module to which a file's definitions in `scope` belong.
-    pub fn home(&self, file: usize, scope: &str) -> Module {
+    pub fn module_of(&self, file: usize, scope: &str) -> Module {
         let source = &self.sources[file];
         match source.language {
             Language::Go => Module(parent(&source.path).into(), source.outline.package.clone()),
@@ -142,9 +147,9 @@ impl<'a> Names<'a> {
 
     /// The module that an import names, in a language other than Rust.
     pub fn imported_module(&self, file: usize, import: &Import) -> Option<Module> {
-        let Source { path, language, .. } = &self.sources[file];
+        let SourceFile { path, language, .. } = &self.sources[file];
         let found = match language {
-            Language::Go => return Some(self.home(*self.package(&import.module).first()?, "")),
+            Language::Go => return Some(self.module_of(*self.package(&import.module).first()?, "")),
             Language::Python => self.layout.python.module(self.files, path, &import.module)?,
             _ if import.module.is_empty() => path.clone(),
             _ => self.layout.script.module(self.files, path, &import.module)?,
@@ -153,7 +158,7 @@ impl<'a> Names<'a> {
     }
 
     /// What an import binds or, for a glob, takes its names from.
-    pub fn follow(&self, file: usize, import: &'a Import) -> Option<Place<'a>> {
+    pub fn resolve_import(&self, file: usize, import: &'a Import) -> Option<Resolved<'a>> {
         if let Some(known) = self.followed.borrow().get(&(import as *const _)) {
             return known.clone();
         }
@@ -165,12 +170,15 @@ impl<'a> Names<'a> {
         let place = match (self.sources[file].language, &import.item) {
             (Language::Rust, _) => {
                 let path = rust_path(import);
-                self.walk(file, &import.scope, &path).into_iter().nth(path.len() - 1).or(Some(Place::Outside))
+                self.resolve_path(file, &import.scope, &path)
+                    .into_iter()
+                    .nth(path.len() - 1)
+                    .or(Some(Resolved::Outside))
             }
-            (_, Imported::Name(name)) if import.module.is_empty() => self.first(file, "", name, Want::Item),
+            (_, Imported::Name(name)) if import.module.is_empty() => self.resolve_first(file, "", name, Wanted::Item),
             (_, item) => match (self.imported_module(file, import), item) {
-                (Some(module), Imported::Name(name)) => self.inside(file, &module, name, Want::Item),
-                (module, _) => Some(module.map_or(Place::Outside, Place::Module)),
+                (Some(module), Imported::Name(name)) => self.resolve_in_module(file, &module, name, Wanted::Item),
+                (module, _) => Some(module.map_or(Resolved::Outside, Resolved::Module)),
             },
         };
         self.depth.update(|depth| depth - 1);
@@ -178,21 +186,22 @@ impl<'a> Names<'a> {
         place
     }
 
-    /// What each segment of a path stands for, as far as that can be told.
-    pub fn walk(&self, file: usize, scope: &str, path: &[&str]) -> Vec<Place<'a>> {
-        let mut places: Vec<Place<'a>> = Vec::new();
+    /// Resolves each segment of a path such as `a.b.c`, stopping at the first that is unknown. The segments `~` and `!`
+    /// are the markers that [`super::outline::Mention`] describes.
+    pub fn resolve_path(&self, file: usize, scope: &str, path: &[&str]) -> Vec<Resolved<'a>> {
+        let mut places: Vec<Resolved<'a>> = Vec::new();
         for (at, &name) in path.iter().enumerate() {
             let want = match path.get(at + 1) {
-                Some(&"!") => Want::Macro,
-                Some(&"~") | None => Want::Item,
-                Some(_) => Want::Qualifier,
+                Some(&"!") => Wanted::Macro,
+                Some(&"~") | None => Wanted::Item,
+                Some(_) => Wanted::Qualifier,
             };
             let next = match places.last() {
-                None => self.first(file, scope, name, want),
+                None => self.resolve_first(file, scope, name, want),
                 Some(place) if matches!(name, "~" | "!") => Some(place.clone()),
-                Some(Place::Module(module)) => self.inside(file, module, name, want),
-                Some(Place::Item(items)) => self.member(items[0], name),
-                Some(Place::Outside) => Some(Place::Outside),
+                Some(Resolved::Module(module)) => self.resolve_in_module(file, module, name, want),
+                Some(Resolved::Item(items)) => self.member(items[0], name),
+                Some(Resolved::Outside) => Some(Resolved::Outside),
             };
             let Some(next) = next else { break };
             places.push(next);
@@ -201,113 +210,121 @@ impl<'a> Names<'a> {
     }
 
     /// What the first name of a path stands for.
-    fn first(&self, file: usize, scope: &str, name: &str, want: Want) -> Option<Place<'a>> {
+    fn resolve_first(&self, file: usize, scope: &str, name: &str, want: Wanted) -> Option<Resolved<'a>> {
         let source = &self.sources[file];
         let here = Module(source.path.clone(), scope.into());
-        let look = |module: &Module| self.look(module, name, want, false, &mut FxHashSet::default());
+        let look_up = |module: &Module| self.look_up(module, name, want, false, &mut FxHashSet::default());
         match (source.language, name) {
             (_, "") => None,
-            (Language::Rust, "crate") => Some(Place::Module(self.crate_root(&source.path))),
-            (Language::Rust, "self") => Some(Place::Module(here)),
-            (Language::Rust, "super") => self.above(&here).map(Place::Module),
-            (Language::Rust, _) if want == Want::Macro => look(&here).or_else(|| self.macro_of(&source.path, name)),
-            (Language::Rust, _) => look(&here)
-                .or_else(|| Some(Place::Module(Module(self.layout.rust.library(name)?.into(), String::new())))),
-            (Language::Go, _) => look(&here).or_else(|| look(&self.home(file, ""))),
-            _ => look(&here),
+            (Language::Rust, "crate") => Some(Resolved::Module(self.crate_root(&source.path))),
+            (Language::Rust, "self") => Some(Resolved::Module(here)),
+            (Language::Rust, "super") => self.parent_module(&here).map(Resolved::Module),
+            (Language::Rust, _) if want == Wanted::Macro => {
+                look_up(&here).or_else(|| self.find_macro(&source.path, name))
+            }
+            (Language::Rust, _) => look_up(&here)
+                .or_else(|| Some(Resolved::Module(Module(self.layout.rust.library(name)?.into(), String::new())))),
+            (Language::Go, _) => look_up(&here).or_else(|| look_up(&self.module_of(file, ""))),
+            _ => look_up(&here),
         }
     }
 
     /// What `module.name` stands for, written in `file`.
-    pub fn inside(&self, file: usize, module: &Module, name: &str, want: Want) -> Option<Place<'a>> {
-        let look = || self.look(module, name, want, true, &mut FxHashSet::default());
+    pub fn resolve_in_module(&self, file: usize, module: &Module, name: &str, want: Wanted) -> Option<Resolved<'a>> {
+        let look_up = || self.look_up(module, name, want, true, &mut FxHashSet::default());
         match self.sources[file].language {
-            Language::Rust if name == "super" => self.above(module).map(Place::Module),
-            Language::Rust => look().or_else(|| self.macro_of(&module.0, name)),
-            Language::Python => look().or_else(|| {
-                Some(Place::Module(Module(self.layout.python.submodule(self.files, &module.0, name)?, String::new())))
+            Language::Rust if name == "super" => self.parent_module(module).map(Resolved::Module),
+            Language::Rust => look_up().or_else(|| self.find_macro(&module.0, name)),
+            Language::Python => look_up().or_else(|| {
+                Some(Resolved::Module(Module(
+                    self.layout.python.submodule(self.files, &module.0, name)?,
+                    String::new(),
+                )))
             }),
-            _ => look(),
+            _ => look_up(),
         }
     }
 
-    fn look(
+    /// Finds `name` among a module's definitions, then its imports, then its glob imports. `seen` stops cycles of
+    /// globs.
+    fn look_up(
         &self,
         module: &Module,
         name: &str,
-        want: Want,
+        want: Wanted,
         from_outside: bool,
         seen: &mut FxHashSet<Module>,
-    ) -> Option<Place<'a>> {
+    ) -> Option<Resolved<'a>> {
         let known = self.namespaces.get(module)?;
         let imports = |binding: &str| {
             let all = known.imports.get(binding).into_iter().flatten();
-            let visible = move |(file, import): &&(usize, &Import)| match self.sources[*file].language.is_script() {
-                true => import.outward == from_outside || (from_outside && import.item != Imported::Everything),
-                false => true,
-            };
-            all.filter(visible).filter_map(|&(file, import)| self.follow(file, import))
+            let visible =
+                move |(file, import): &&(usize, &Import)| match self.sources[*file].language.is_javascript_family() {
+                    true => import.outward == from_outside || (from_outside && import.item != Imported::Everything),
+                    false => true,
+                };
+            all.filter(visible).filter_map(|&(file, import)| self.resolve_import(file, import))
         };
         let defined = known.definitions.get(name).into_iter().flatten().copied();
         let (modules, mut items): (Vec<_>, Vec<_>) = defined.partition(|(_, item)| item.kind == "module");
-        items.retain(|(_, item)| (item.kind == "macro") == (want == Want::Macro));
-        let submodule = || modules.iter().find_map(|&(file, item)| self.declared(file, item)).map(Place::Module);
+        items.retain(|(_, item)| (item.kind == "macro") == (want == Wanted::Macro));
+        let submodule = || modules.iter().find_map(|&(file, item)| self.declared(file, item)).map(Resolved::Module);
         let found = match want {
-            Want::Qualifier if !modules.is_empty() => submodule(),
-            _ if !items.is_empty() => Some(Place::Item(items)),
-            _ => imports(name).min_by_key(|place| matches!(place, Place::Outside)).or_else(submodule),
+            Wanted::Qualifier if !modules.is_empty() => submodule(),
+            _ if !items.is_empty() => Some(Resolved::Item(items)),
+            _ => imports(name).min_by_key(|place| matches!(place, Resolved::Outside)).or_else(submodule),
         };
         found.or_else(|| {
             imports("*").find_map(|from| match from {
-                Place::Module(from) if seen.insert(from.clone()) => self.look(&from, name, want, true, seen),
+                Resolved::Module(from) if seen.insert(from.clone()) => self.look_up(&from, name, want, true, seen),
                 _ => None,
             })
         })
     }
 
-    /// The member `name` of a type, or of the type that a function or field yields.
-    fn member(&self, (file, item): Defined<'a>, name: &str) -> Option<Place<'a>> {
+    /// The member `name` of a type, or of the type that a function returns or a field has.
+    fn member(&self, (file, item): DefinitionRef<'a>, name: &str) -> Option<Resolved<'a>> {
         let (file, owner) = match item.yields.as_str() {
             "" => (file, item),
             _ if self.depth.get() >= MAX_REEXPORTS => return None,
             yields => {
                 let path: Vec<_> = yields.split('.').collect();
                 self.depth.update(|depth| depth + 1);
-                let place = self.walk(file, &item.scope, &path).into_iter().nth(path.len() - 1);
+                let place = self.resolve_path(file, &item.scope, &path).into_iter().nth(path.len() - 1);
                 self.depth.update(|depth| depth - 1);
                 match place? {
-                    Place::Item(types) => types[0],
-                    _ => return Some(Place::Outside),
+                    Resolved::Item(types) => types[0],
+                    _ => return Some(Resolved::Outside),
                 }
             }
         };
-        let belongs = |&(other, member): &Defined| {
+        let belongs = |&(other, member): &DefinitionRef| {
             // Go and Rust may give a type its methods in another file, where the owner's name must mean this type.
-            let is_same_type = || matches!(self.first(other, &member.scope, &member.owner, Want::Item), Some(Place::Item(types)) if types[0].0 == file);
+            let is_same_type = || matches!(self.resolve_first(other, &member.scope, &member.owner, Wanted::Item), Some(Resolved::Item(types)) if types[0].0 == file);
             member.owner == owner.name && (other == file || is_same_type())
         };
         let members: Vec<_> = self.members(name).filter(belongs).collect();
-        (!members.is_empty()).then_some(Place::Item(members))
+        (!members.is_empty()).then_some(Resolved::Item(members))
     }
 
     /// Every field and method called `name`, whatever its type.
-    pub fn members(&self, name: &str) -> impl Iterator<Item = Defined<'a>> {
+    pub fn members(&self, name: &str) -> impl Iterator<Item = DefinitionRef<'a>> {
         self.unscoped.get(name).into_iter().flatten().copied().filter(|(_, item)| !item.owner.is_empty())
     }
 
     /// A `macro_rules!` macro is in scope in its module and those inside it, unless an attribute shares it further.
-    fn macro_of(&self, file: &str, name: &str) -> Option<Place<'a>> {
-        let is_visible = |(other, item): &&Defined| {
+    fn find_macro(&self, file: &str, name: &str) -> Option<Resolved<'a>> {
+        let is_visible = |(other, item): &&DefinitionRef| {
             let home = &self.sources[*other].path;
             let is_shared = item.shares_macros || self.macro_files.contains(home);
             item.kind == "macro"
-                && (self.upward(file).any(|above| above == home)
+                && (self.file_and_parents(file).any(|parent| parent == home)
                     || (is_shared && self.crate_root(home) == self.crate_root(file)))
         };
-        Some(Place::Item(vec![*self.unscoped.get(name)?.iter().find(is_visible)?]))
+        Some(Resolved::Item(vec![*self.unscoped.get(name)?.iter().find(is_visible)?]))
     }
 
-    fn above(&self, Module(file, scope): &Module) -> Option<Module> {
+    fn parent_module(&self, Module(file, scope): &Module) -> Option<Module> {
         if scope.is_empty() {
             self.parents.get(file).cloned()
         } else {
@@ -316,11 +333,11 @@ impl<'a> Names<'a> {
     }
 
     fn crate_root(&self, file: &str) -> Module {
-        Module(self.upward(file).last().unwrap_or(file).into(), String::new())
+        Module(self.file_and_parents(file).last().unwrap_or(file).into(), String::new())
     }
 
     /// A Rust file, and the files of the modules around it.
-    fn upward<'s>(&'s self, file: &'s str) -> impl Iterator<Item = &'s str> {
+    fn file_and_parents<'s>(&'s self, file: &'s str) -> impl Iterator<Item = &'s str> {
         std::iter::successors(Some(file), |file| self.parents.get(*file).map(|module| module.0.as_str()))
             .take(MAX_REEXPORTS)
     }

@@ -25,3 +25,8 @@ pub fn is_test(path: &str) -> bool {
         || stem.ends_with("_test")
         || [".test.", ".spec.", ".test-d."].iter().any(|infix| name.contains(infix))
 }
+
+/// Like `str::strip_prefix`, but only at a `/`: `a/b` is a prefix of `a/b/c` and not of `a/bc`.
+pub fn strip_path_prefix<'a>(name: &'a str, prefix: &str) -> Option<&'a str> {
+    name.strip_prefix(prefix).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+}

@@ -1,4 +1,4 @@
-//! What `deps` found.
+//! Formats the results of `deps map` and `deps impact`.
 
 use std::collections::BTreeSet;
 
@@ -6,30 +6,30 @@ use serde_json::{Value, json};
 
 use super::entries::headline;
 use super::{Report, count, or_else, section, short, some_of};
-use crate::recall::deps::{Definition, Impact, Map, Neighbour, Reference, Use};
+use crate::recall::deps::{Impact, Neighbour, Reference, SymbolDefinition, SymbolMap, Use};
 use crate::render::json;
 use crate::render::terminal::{DIM, paint};
 
-const LINES: usize = 30;
+const MAX_LINES: usize = 30;
 
-fn at(path: &str, line: Option<u32>) -> String {
+fn path_and_line(path: &str, line: Option<u32>) -> String {
     line.map_or_else(|| short(path, 200), |line| format!("{}:{line}", short(path, 200)))
 }
 
 fn neighbour(link: &Neighbour, line: Option<u32>) -> String {
-    format!("{}  {}", at(&link.path, line), paint(DIM, some_of(&link.names, 4)))
+    format!("{}  {}", path_and_line(&link.path, line), paint(DIM, some_of(&link.names, 4)))
 }
 
-impl Report for Map {
+impl Report for SymbolMap {
     fn json(&self) -> Value {
         json!(self)
     }
 
     fn text(&self) -> String {
-        let definition = |item: &Definition| {
+        let definition = |item: &SymbolDefinition| {
             format!(
                 "{}  {} {}  {}",
-                at(&item.path, Some(item.line)),
+                path_and_line(&item.path, Some(item.line)),
                 item.kind,
                 short(&item.name, 80),
                 paint(DIM, short(&item.signature, 140))
@@ -55,10 +55,10 @@ impl Report for Map {
                 .collect::<Vec<_>>()
         };
         let text = [
-            section("Definitions", self.definitions.iter().map(definition), 2 * LINES),
-            section("Imported or used in", files(&[Use::Import, Use::Use]), LINES),
-            section("Possibly used in, where the receiver's type is not known", files(&[Use::Possible]), LINES / 3),
-            section("Depends on", self.imports.iter().map(|link| neighbour(link, None)), LINES),
+            section("Definitions", self.definitions.iter().map(definition), 2 * MAX_LINES),
+            section("Imported or used in", files(&[Use::Import, Use::Use]), MAX_LINES),
+            section("Possibly used in, where the receiver's type is not known", files(&[Use::Possible]), MAX_LINES / 3),
+            section("Depends on", self.imports.iter().map(|link| neighbour(link, None)), MAX_LINES),
         ];
         let near =
             if self.near.is_empty() { String::new() } else { format!(" Similar names: {}.", some_of(&self.near, 3)) };
@@ -74,18 +74,20 @@ impl Report for Impact {
     }
 
     fn text(&self) -> String {
-        let test = |test: &crate::recall::deps::Test| match test.distance {
-            0 => format!("{}  {}", at(&test.path, None), paint(DIM, "its own")),
-            1 => at(&test.path, None),
-            distance => format!("{}  {}", at(&test.path, None), paint(DIM, format!("{distance} links away"))),
+        let test = |test: &crate::recall::deps::AffectedTest| match test.distance {
+            0 => format!("{}  {}", path_and_line(&test.path, None), paint(DIM, "its own")),
+            1 => path_and_line(&test.path, None),
+            distance => {
+                format!("{}  {}", path_and_line(&test.path, None), paint(DIM, format!("{distance} links away")))
+            }
         };
-        let (path, direct) = (at(&self.path, None), count(self.dependents.len(), "direct dependent"));
+        let (path, direct) = (path_and_line(&self.path, None), count(self.dependents.len(), "direct dependent"));
         [
             format!("{path}: {direct}, {} at any distance; {} risk\n", self.reach, self.risk),
-            section("Traps", self.traps.iter().map(headline), LINES / 3),
-            section("Dependents", self.dependents.iter().map(|link| neighbour(link, link.line)), LINES),
-            section("Through re-exports", self.indirect.iter().map(|link| neighbour(link, None)), LINES / 3),
-            or_else(section("Tests", self.tests.iter().map(test), LINES / 3), "No test reaches it by imports."),
+            section("Traps", self.traps.iter().map(headline), MAX_LINES / 3),
+            section("Dependents", self.dependents.iter().map(|link| neighbour(link, link.line)), MAX_LINES),
+            section("Through re-exports", self.indirect.iter().map(|link| neighbour(link, None)), MAX_LINES / 3),
+            or_else(section("Tests", self.tests.iter().map(test), MAX_LINES / 3), "No test reaches it by imports."),
         ]
         .concat()
     }

@@ -1,4 +1,4 @@
-//! What `search` and `why` found.
+//! Formats the results of `search` and `why`.
 
 use serde_json::{Value, json};
 
@@ -7,7 +7,7 @@ use crate::entry::{Field, Item, Kind};
 use crate::git::Commit;
 use crate::messages::Lang;
 use crate::recall::search::Hit;
-use crate::recall::why::{Answer, Origin, Reason};
+use crate::recall::why::{BlamedCommit, Explanation, FoundItem};
 use crate::render::brief::remedy_label;
 use crate::render::json;
 use crate::render::terminal::{self, BOLD, DIM, ID, paint};
@@ -17,10 +17,10 @@ const COMMITS_WITHOUT_ENTRIES: usize = 5;
 
 /// An item's line, with its author.
 pub(super) fn headline(item: &Item) -> String {
-    signed(&terminal::line(item), item.author())
+    with_author(&terminal::line(item), item.author())
 }
 
-fn signed(line: &str, author: &str) -> String {
+fn with_author(line: &str, author: &str) -> String {
     format!("{line} {}", paint(DIM, format!("[{}]", short(author, 40))))
 }
 
@@ -34,7 +34,7 @@ fn label(item: &Item, field: Field) -> String {
     paint(DIM, format!("{name}:"))
 }
 
-/// A line for each field that explains the item, but for `shown`.
+/// One line for each field that explains the item, except the field already `shown`.
 fn explanation(item: &Item, shown: Option<Field>) -> String {
     let fields: &[Field] = match item.kind() {
         Kind::Trap => &[Field::Symptom, Field::Cause, Field::Fix],
@@ -74,7 +74,7 @@ impl Report for Vec<Hit> {
             };
             format!(
                 "{}\n{below}{}",
-                signed(&line, item.author()),
+                with_author(&line, item.author()),
                 if rank == 0 { explanation(item, Some(*field)) } else { String::new() }
             )
         };
@@ -84,10 +84,10 @@ impl Report for Vec<Hit> {
 
 pub(super) fn commit_line(commit: &Commit) -> String {
     let (id, date) = (paint(ID, commit.id.short()), commit.authored.date_naive());
-    signed(&format!("{id} {date} {}", short(commit.subject(), 120)), &commit.author.name)
+    with_author(&format!("{id} {date} {}", short(commit.subject(), 120)), &commit.author.name)
 }
 
-fn origin_line(Origin { commit, lines }: &Origin) -> String {
+fn blamed_commit_line(BlamedCommit { commit, lines }: &BlamedCommit) -> String {
     let run = |&(first, last): &(u32, u32)| if first == last { first.to_string() } else { format!("{first}-{last}") };
     match lines[..] {
         [] => commit_line(commit),
@@ -96,50 +96,55 @@ fn origin_line(Origin { commit, lines }: &Origin) -> String {
     }
 }
 
-fn reason_text(Reason { item, successor, .. }: &Reason) -> String {
+fn found_item_text(FoundItem { item, successor, .. }: &FoundItem) -> String {
     let successor = successor.iter().map(|item| format!("    {} {}\n", paint(DIM, "now:"), headline(item)));
     format!("  {}\n{}{}", headline(item), explanation(item, None), successor.collect::<String>())
 }
 
-impl Report for Answer {
+impl Report for Explanation {
     fn json(&self) -> Value {
-        let reason = |Reason { item, commit, successor }: &Reason| {
+        let found_item = |FoundItem { item, commit, successor }: &FoundItem| {
             let mut value = json::item(item);
             value["found_by"] = json!(if commit.is_some() { "commit" } else { "path" });
-            if let Some(origin) = self.origins.iter().find(|origin| Some(origin.commit.id) == *commit) {
+            if let Some(blamed) = self.commits.iter().find(|blamed| Some(blamed.commit.id) == *commit) {
                 value["blame"] =
-                    json!({"commit": origin.commit.id, "subject": origin.commit.subject(), "lines": origin.lines});
+                    json!({"commit": blamed.commit.id, "subject": blamed.commit.subject(), "lines": blamed.lines});
             }
             if let Some(successor) = successor {
                 value["successor"] = json::item(successor);
             }
             value
         };
-        self.reasons.iter().map(reason).collect()
+        self.found_items.iter().map(found_item).collect()
     }
 
     fn text(&self) -> String {
-        let place = short(&self.place.to_string(), 200);
-        let reasons =
-            |commit| self.reasons.iter().filter(|reason| reason.commit == commit).map(reason_text).collect::<String>();
+        let place = short(&self.location.to_string(), 200);
+        let found_items = |commit| {
+            self.found_items
+                .iter()
+                .filter(|found_item| found_item.commit == commit)
+                .map(found_item_text)
+                .collect::<String>()
+        };
         let mut parts = Vec::new();
-        if self.reasons.is_empty() {
+        if self.found_items.is_empty() {
             parts.push(format!("No entry explains {place}.\n"));
         }
         if self.uncommitted {
             parts.push(format!(
                 "{} of {place} is not committed yet.\n",
-                if self.origins.is_empty() { "This version" } else { "Part" }
+                if self.commits.is_empty() { "This version" } else { "Part" }
             ));
         }
         let mut unexplained = Vec::new();
-        for origin in &self.origins {
-            match reasons(Some(origin.commit.id)) {
-                found if found.is_empty() => unexplained.push(origin_line(origin)),
-                found => parts.push(format!("{} {}\n{found}", paint(BOLD, "Commit"), origin_line(origin))),
+        for blamed in &self.commits {
+            match found_items(Some(blamed.commit.id)) {
+                found if found.is_empty() => unexplained.push(blamed_commit_line(blamed)),
+                found => parts.push(format!("{} {}\n{found}", paint(BOLD, "Commit"), blamed_commit_line(blamed))),
             }
         }
-        let named = reasons(None);
+        let named = found_items(None);
         if !named.is_empty() {
             parts.push(format!("{}\n{named}", paint(BOLD, "Entries that name this path")));
         }

@@ -1,7 +1,7 @@
-//! Answers as text and as JSON, for the command line and MCP alike.
+//! Formats the results of `search`, `why`, `mine` and `deps` as text and JSON, for the command line and MCP alike.
 //!
-//! Whatever was stored, said or written in code is put on one line, after words of ours, so that it cannot pass for
-//! part of the answer's own structure.
+//! Text from entries, conversations or code is always put on one line, after a prefix of ours, so that it cannot
+//! imitate a heading or another result.
 
 mod code;
 mod conversations;
@@ -13,6 +13,7 @@ use super::text::Excerpt;
 use crate::entry::text::{count, short};
 use crate::render::terminal::{BAD, BOLD, DIM, paint};
 
+/// A result that can be printed.
 pub trait Report {
     fn json(&self) -> Value;
 

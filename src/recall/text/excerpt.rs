@@ -1,4 +1,4 @@
-//! The stretch of a text that best shows why it matched.
+//! Picks the part of a text that best shows why it matched a query.
 
 use std::ops::Range;
 
@@ -7,20 +7,21 @@ use serde::Serialize;
 use super::{Query, words};
 use crate::entry::text::one_line;
 
-/// In bytes, which keeps Chinese and English excerpts to about the same width and cost.
-const LENGTH: usize = 180;
-const LEAD_IN: usize = 30;
+/// Counting bytes keeps Chinese and English excerpts to about the same width and token cost.
+const EXCERPT_BYTES: usize = 180;
+const BYTES_BEFORE_MATCH: usize = 30;
 const MAX_MATCHES: usize = 400;
 
+/// A short part of a text, with the positions of the words that matched.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Excerpt {
     /// One line.
     pub text: String,
     /// The matching words, as byte ranges in order.
     pub marks: Vec<Range<usize>>,
-    /// How many of the query's terms it shows.
+    /// How many different terms of the query it contains.
     #[serde(skip)]
-    pub variety: u32,
+    pub distinct_terms: u32,
 }
 
 impl Excerpt {
@@ -33,13 +34,13 @@ impl Excerpt {
             }
         });
         matches.sort_by_key(|(range, _)| range.start);
-        let variety = |first: &usize| {
+        let distinct_terms = |first: &usize| {
             let near = matches[*first..]
                 .iter()
-                .take_while(|(range, _)| range.end <= matches[*first].0.start + LENGTH - LEAD_IN);
+                .take_while(|(range, _)| range.end <= matches[*first].0.start + EXCERPT_BYTES - BYTES_BEFORE_MATCH);
             near.fold(0_u128, |seen, (_, term)| seen | 1 << term).count_ones()
         };
-        let best = (0..matches.len()).rev().max_by_key(variety);
+        let best = (0..matches.len()).rev().max_by_key(distinct_terms);
         let window = window(&text, best.map_or(0, |first| matches[first].0.start));
 
         let opening = if window.start > 0 { "…" } else { "" };
@@ -52,7 +53,11 @@ impl Excerpt {
             }
         }
         let closing = if window.end < text.len() { "…" } else { "" };
-        Self { text: format!("{opening}{}{closing}", &text[window]), marks, variety: best.as_ref().map_or(0, variety) }
+        Self {
+            text: format!("{opening}{}{closing}", &text[window]),
+            marks,
+            distinct_terms: best.as_ref().map_or(0, distinct_terms),
+        }
     }
 
     /// The text, with `open` and `close` around each match.
@@ -66,14 +71,16 @@ impl Excerpt {
     }
 }
 
-/// About [`LENGTH`] bytes from a little before `focus`, cut between words where there are spaces.
+/// About [`EXCERPT_BYTES`] bytes from a little before `focus`, cut between words where there are spaces.
 fn window(text: &str, focus: usize) -> Range<usize> {
-    let mut start = text.ceil_char_boundary(focus.saturating_sub(LEAD_IN).min(text.len().saturating_sub(LENGTH)));
+    let mut start =
+        text.ceil_char_boundary(focus.saturating_sub(BYTES_BEFORE_MATCH).min(text.len().saturating_sub(EXCERPT_BYTES)));
     if start > 0 {
         start += text[start..focus].find(' ').map_or(0, |space| space + 1);
     }
-    let end = text.floor_char_boundary(start + LENGTH);
-    let space = text[start..end].rfind(' ').filter(|space| end < text.len() && space + LEAD_IN > LENGTH);
+    let end = text.floor_char_boundary(start + EXCERPT_BYTES);
+    let space =
+        text[start..end].rfind(' ').filter(|space| end < text.len() && space + BYTES_BEFORE_MATCH > EXCERPT_BYTES);
     start..space.map_or(end, |space| start + space)
 }
 

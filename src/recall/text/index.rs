@@ -1,10 +1,20 @@
 //! An inverted index in a SQLite table, ranked by BM25.
 //!
-//! A plain question matches on any of its words, and FTS5 looks up a row for each match before it can rank. Here a
-//! term's postings are a few blobs that carry all that ranking needs, so the cost is one pass over bytes.
+//! We keep this in place of SQLite's FTS5 because it is faster; it does not rank better. A plain question matches on
+//! any of its words, and FTS5 looks up a row for each match before it can rank. Here a term's postings are a few blobs
+//! that hold everything ranking needs. Median CPU time for a new process to open the file and rank one prompt, with the
+//! same terms in both indexes and entries assembled from lines of real records:
 //!
-//! Documents are numbered upwards by their owner and never change. To replace or drop one, the owner forgets its
-//! number, and passes over it when it comes up.
+//! | Entries | This index | FTS5 | FTS5, also matching prefixes as we do |
+//! |---|---|---|---|
+//! | 10,000 | 0.7 ms | 3.8 ms | 4.7 ms |
+//! | 100,000 | 1.5 ms | 33 ms | 42 ms |
+//!
+//! On 76 model-labelled queries over two real projects, both put the wanted entry in the top three 63 times. FTS5
+//! without prefixes put it first more often: 47 times against 42.
+//!
+//! Documents get increasing numbers and never change. To replace or delete one, the caller forgets its number and skips
+//! it in the results.
 
 use std::collections::BinaryHeap;
 
@@ -15,35 +25,42 @@ use super::query::Term;
 use super::{Query, words};
 use crate::error::Result;
 
-/// Small additions join a term's existing blob, until this many documents have gone by.
+/// A term has one blob for each block of this many documents, so that appending never rewrites a very large blob.
 const BLOCK_DOCUMENTS: u32 = 16_384;
 const MAX_PENDING_BYTES: usize = 90 << 20;
-/// About what each costs in memory, spare capacity included.
+/// Estimates of the memory that each term, spelling and posting takes while it waits to be flushed.
 const TERM_BYTES: usize = 170;
 const SPELLING_BYTES: usize = 50;
 const POSTING_BYTES: usize = 5;
+/// Limits how many longer terms are read for a prefix.
 const MAX_PREFIX_BLOBS: u32 = 48;
 const PREFIX_WEIGHT: f32 = 0.5;
 /// A match that scores less than this share of the best is noise.
 const MIN_SHARE: f32 = 0.2;
+/// The usual BM25 parameters.
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
 
+/// One term's postings that are not yet written. A posting is the gap from the previous document's number as a varint,
+/// then a byte for the term's count, then a byte for the document's length.
 #[derive(Default)]
-struct Pending {
+struct PendingPostings {
     data: Vec<u8>,
     documents: u32,
+    /// The last document that has the term.
     last: u32,
-    /// Its weighted count in the document being added.
+    /// The term's weighted count in the document being added.
     count: u8,
 }
 
 /// Adds documents, inside the caller's transaction. Nothing is certain to be written until [`Writer::flush`].
 pub struct Writer {
-    /// Saves stemming a short word twice. The word is the key itself, since following a pointer would double the cost.
+    /// Maps a word of up to 16 bytes to its index in `pending`, so that it is stemmed only once. The bytes are packed
+    /// into the key, which is twice as fast as a `String`.
     spellings: FxHashMap<[u64; 2], usize>,
+    /// Maps a term to its index in `pending`.
     terms: FxHashMap<String, usize>,
-    pending: Vec<Pending>,
+    pending: Vec<PendingPostings>,
     bytes: usize,
     documents: u32,
     length: i64,
@@ -60,12 +77,12 @@ impl Writer {
     fn slot(&mut self, term: String) -> usize {
         *self.terms.entry(term).or_insert_with(|| {
             self.bytes += TERM_BYTES;
-            self.pending.push(Pending::default());
+            self.pending.push(PendingPostings::default());
             self.pending.len() - 1
         })
     }
 
-    fn slot_of_word(&mut self, word: &str) -> usize {
+    fn slot_for_word(&mut self, word: &str) -> usize {
         if word.len() > size_of::<u128>() {
             return self.slot(words::term(word));
         }
@@ -79,18 +96,19 @@ impl Writer {
         })
     }
 
-    /// Adds texts, each with how many times its words count, and facets to filter by. Returns the document's number.
+    /// Adds a document and returns its number. Each text has a weight that multiplies its words' counts. A facet is a
+    /// name and value, such as `("kind", "trap")`, that a search can filter by.
     pub fn add<'t>(&mut self, texts: impl IntoIterator<Item = (&'t str, u8)>, facets: &[(&str, &str)]) -> u32 {
         let (mut slots, mut length) = (Vec::with_capacity(64), 0_u32);
-        let mut count = |pending: &mut [Pending], slot: usize, weight: u8| {
+        let mut count = |pending: &mut [PendingPostings], slot: usize, weight: u8| {
             slots.extend((pending[slot].count == 0).then_some(slot));
             pending[slot].count = pending[slot].count.saturating_add(weight);
         };
         for (text, weight) in texts {
             words::split(text, &mut |_, word, role| {
-                let slot = self.slot_of_word(word);
+                let slot = self.slot_for_word(word);
                 count(&mut self.pending, slot, weight);
-                length += u32::from(role == words::Role::Whole);
+                length += u32::from(role == words::WordRole::Whole);
             });
         }
         for (name, value) in facets {
@@ -115,12 +133,13 @@ impl Writer {
         self.last
     }
 
+    /// Whether enough is buffered that the caller should flush.
     pub fn is_full(&self) -> bool {
         self.bytes >= MAX_PENDING_BYTES
     }
 
     pub fn flush(&mut self, db: &Connection) -> Result<()> {
-        // A zero between two runs of postings says that the numbers start from nothing again.
+        // A zero byte between two runs of postings resets the document number, so a run can be appended as it is.
         let mut append = db.prepare_cached(
             "INSERT INTO postings VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
              SET documents = documents + excluded.documents, data = CAST(data || x'00' || excluded.data AS BLOB)",
@@ -129,7 +148,7 @@ impl Writer {
         let mut terms: Vec<_> = self.terms.iter().collect();
         terms.sort_unstable();
         for (term, &slot) in terms {
-            let Pending { documents, data, .. } = &self.pending[slot];
+            let PendingPostings { documents, data, .. } = &self.pending[slot];
             append.execute(params![term, self.last / BLOCK_DOCUMENTS, documents, data])?;
         }
         db.execute(
@@ -141,12 +160,13 @@ impl Writer {
     }
 }
 
-/// No word holds a colon, or begins with a space.
+/// The term under which a facet is stored. It cannot clash with a word, since no word begins with a space.
 fn facet(name: &str, value: &str) -> String {
     format!(" {name}:{value}")
 }
 
-/// Gives each posting in a blob: the document, the term's count in it, and its size on a logarithmic scale.
+/// Calls `each` for every posting in a blob with the document's number, the term's count in it, and the document's
+/// length on a logarithmic scale.
 fn decode(mut data: &[u8], mut each: impl FnMut(usize, u8, u8)) {
     let (mut document, mut shift) = (0_usize, 0);
     loop {
@@ -175,7 +195,7 @@ pub struct Search<'db> {
     db: &'db Connection,
     documents: f32,
     mean_length: f32,
-    /// By document number.
+    /// For each document number, whether it has passed the filters so far.
     allowed: Vec<bool>,
 }
 
@@ -205,7 +225,7 @@ impl<'db> Search<'db> {
         Ok(())
     }
 
-    /// Drops the documents that have this value for the facet, but for the `spared`.
+    /// Excludes the documents that have this value for the facet, except those in `spared`.
     pub fn leave_out(&mut self, name: &str, value: &str, spared: &[u32]) -> Result<()> {
         let mut select = self.db.prepare_cached("SELECT data FROM postings WHERE term = ?")?;
         let mut rows = select.query([facet(name, value)])?;
@@ -219,8 +239,8 @@ impl<'db> Search<'db> {
         Ok(())
     }
 
-    /// Adds a term's part to the scores of the documents that have it, or a longer term that stands for it.
-    fn score(&self, term: &Term, damping: &[f32; 256], scores: &mut [f32]) -> Result<()> {
+    /// Adds a term's BM25 score to each document that has it. For a prefix, longer terms count too.
+    fn score(&self, term: &Term, length_penalty: &[f32; 256], scores: &mut [f32]) -> Result<()> {
         let sql = "SELECT term = ?1, documents, rowid FROM postings WHERE term BETWEEN ?1 AND ?1 || ?2 ORDER BY term LIMIT ?3";
         let values = params![
             term.text,
@@ -229,17 +249,18 @@ impl<'db> Search<'db> {
         ];
         let blobs: Vec<(bool, f32, i64)> =
             self.db.prepare_cached(sql)?.query_map(values, |row| row.try_into())?.collect::<Result<_, _>>()?;
-        let rarity = |exact_only: bool| {
+        let inverse_frequency = |exact_only: bool| {
             let having: f32 =
                 blobs.iter().filter(|(is_exact, ..)| *is_exact || !exact_only).map(|(_, documents, _)| documents).sum();
             (1.0 + ((self.documents - having).max(0.0) + 0.5) / (having + 0.5)).ln()
         };
         for &(is_exact, _, row) in &blobs {
             // A longer term counts as no rarer than the term itself and all longer ones together.
-            let weight = term.weight * (K1 + 1.0) * rarity(is_exact) * if is_exact { 1.0 } else { PREFIX_WEIGHT };
+            let weight =
+                term.weight * (K1 + 1.0) * inverse_frequency(is_exact) * if is_exact { 1.0 } else { PREFIX_WEIGHT };
             decode(&self.blob(row)?, |document, count, size| {
-                if let Some(score) = scores.get_mut(document).filter(|score| term.qualifies || **score > 0.0) {
-                    *score += weight * f32::from(count) / (f32::from(count) + damping[usize::from(size)]);
+                if let Some(score) = scores.get_mut(document).filter(|score| term.can_match_alone || **score > 0.0) {
+                    *score += weight * f32::from(count) / (f32::from(count) + length_penalty[usize::from(size)]);
                 }
             });
         }
@@ -253,9 +274,10 @@ impl<'db> Search<'db> {
     /// Matching documents with their scores, best first and then newest. A query with no terms matches all.
     pub fn rank(self, query: &Query) -> Result<impl Iterator<Item = (u32, f32)> + use<>> {
         let mut scores = vec![f32::from(u8::from(query.is_empty())); self.allowed.len()];
-        let damping = std::array::from_fn(|size| K1 * (1.0 - B + B * (size as f32 / 8.0).exp2() / self.mean_length));
-        let (qualifying, raising): (Vec<_>, Vec<_>) = query.terms.iter().partition(|term| term.qualifies);
-        qualifying.into_iter().chain(raising).try_for_each(|term| self.score(term, &damping, &mut scores))?;
+        let length_penalty =
+            std::array::from_fn(|size| K1 * (1.0 - B + B * (size as f32 / 8.0).exp2() / self.mean_length));
+        let (qualifying, raising): (Vec<_>, Vec<_>) = query.terms.iter().partition(|term| term.can_match_alone);
+        qualifying.into_iter().chain(raising).try_for_each(|term| self.score(term, &length_penalty, &mut scores))?;
         // The bits of a float that is not negative sort as the float does.
         let bits = || scores.iter().zip(&self.allowed).map(|(score, &allowed)| score.to_bits() * u32::from(allowed));
         let floor = (f32::from_bits(bits().max().unwrap_or(0)) * MIN_SHARE).to_bits().max(1);

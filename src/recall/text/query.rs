@@ -1,24 +1,25 @@
-//! A question or a pasted error, as weighted terms. There is no syntax: every character is just text.
+//! Turns a question or a pasted error into weighted search terms. There is no query syntax.
 
-use super::words::{self, Role};
+use super::words::{self, WordRole};
 
 /// Bounds the cost of a pasted log. An error's own words come first, and its stack trace after.
 const MAX_TERMS: usize = 96;
 const MIN_PREFIX_LETTERS: usize = 4;
 
-/// Words that ask a question without saying what it is about.
-const FILLER: &str = "a about all an and any are aren as at be been but by can could d did didn do does doesn don for from \
+/// Common words that say nothing about the subject. They are dropped unless the query has nothing else.
+const STOP_WORDS: &str = "a about all an and any are aren as at be been but by can could d did didn do does doesn don for from \
     had has have how i if in into is isn it its ll m me my not of on or our re s should so t than that the their them then \
     there these they this those to us ve was wasn we were what when where which who why will with would you your";
-const UNSPACED_FILLER: &str = "為什麼 为什么 怎麼辦 怎么办 怎麼 怎么 什麼 什么 為何 为何 如何 是否 是不是 會不會 会不会 可以 我們 我们 \
+const UNSPACED_STOP_WORDS: &str = "為什麼 为什么 怎麼辦 怎么办 怎麼 怎么 什麼 什么 為何 为何 如何 是否 是不是 會不會 会不会 可以 我們 我们 \
     嗎 吗 呢 なぜ どうして どうやって ですか ますか について";
 
+/// One normalised word of a query.
 #[derive(Clone, Debug)]
 pub struct Term {
     pub text: String,
     pub weight: f32,
-    /// Whether it makes a document a match, as against only raising one.
-    pub qualifies: bool,
+    /// If false, the term only raises the score of a document that another term matched.
+    pub can_match_alone: bool,
     /// Whether longer terms that begin with it count too, as `postgresql` does for `postgres`.
     pub is_prefix: bool,
 }
@@ -30,27 +31,30 @@ pub struct Query {
 
 impl Query {
     pub fn new(text: &str) -> Self {
-        let subject = UNSPACED_FILLER.split(' ').fold(text.to_owned(), |text, filler| text.replace(filler, " "));
-        let query = Self::of(&subject, &|word| FILLER.split(' ').any(|filler| filler.eq_ignore_ascii_case(word)));
-        if query.is_empty() { Self::of(text, &|_| false) } else { query }
+        let subject =
+            UNSPACED_STOP_WORDS.split(' ').fold(text.to_owned(), |text, stop_word| text.replace(stop_word, " "));
+        let query = Self::from_words(&subject, &|word| {
+            STOP_WORDS.split(' ').any(|stop_word| stop_word.eq_ignore_ascii_case(word))
+        });
+        if query.is_empty() { Self::from_words(text, &|_| false) } else { query }
     }
 
-    fn of(text: &str, is_filler: &dyn Fn(&str) -> bool) -> Self {
+    fn from_words(text: &str, is_stop_word: &dyn Fn(&str) -> bool) -> Self {
         let mut terms: Vec<Term> = Vec::new();
         words::split(text, &mut |_, word, role| {
-            if terms.len() >= MAX_TERMS || is_filler(word) {
+            if terms.len() >= MAX_TERMS || is_stop_word(word) {
                 return;
             }
             let text = words::term(word);
             // Hiragana mostly spells grammar, so a pair of them says little.
             let is_grammar = word.chars().all(|c| matches!(c, '\u{3041}'..='\u{3096}'));
             let weight = match role {
-                Role::Whole => 1.0,
-                Role::Part => 0.7,
-                Role::Character => 0.3,
+                WordRole::Whole => 1.0,
+                WordRole::Part => 0.7,
+                WordRole::Character => 0.3,
             } * if is_grammar { 0.3 } else { 1.0 };
-            let is_prefix = role == Role::Whole && text.is_ascii() && text.len() >= MIN_PREFIX_LETTERS;
-            let term = Term { text, weight, qualifies: role != Role::Character, is_prefix };
+            let is_prefix = role == WordRole::Whole && text.is_ascii() && text.len() >= MIN_PREFIX_LETTERS;
+            let term = Term { text, weight, can_match_alone: role != WordRole::Character, is_prefix };
             match terms.iter_mut().find(|known| known.text == term.text) {
                 Some(known) if known.weight < weight => *known = term,
                 Some(_) => {}
@@ -64,15 +68,15 @@ impl Query {
         self.terms.is_empty()
     }
 
-    /// Which of the terms that make a match this word is a form of.
+    /// The index of the term that `word` matches, among those that can match alone.
     pub(super) fn position_of(&self, word: &str) -> Option<usize> {
         let initial = word.as_bytes()[0].to_ascii_lowercase();
         if word.is_ascii() && !self.terms.iter().any(|term| term.text.as_bytes().first() == Some(&initial)) {
             return None;
         }
         let text = words::term(word);
-        self.terms
-            .iter()
-            .position(|term| term.qualifies && (term.text == text || (term.is_prefix && text.starts_with(&term.text))))
+        self.terms.iter().position(|term| {
+            term.can_match_alone && (term.text == text || (term.is_prefix && text.starts_with(&term.text)))
+        })
     }
 }

@@ -7,8 +7,9 @@ use unicode_normalization::char::is_combining_mark;
 /// Anything longer is data, not a word.
 const MAX_WORD_BYTES: usize = 64;
 
+/// How a word that [`split`] found relates to the text around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum WordRole {
     /// A word or a whole identifier; in a script without spaces, two characters in a row or one that stands alone.
     Whole,
     /// A part of `snake_case`, `camelCase` or `kebab-case`.
@@ -23,7 +24,8 @@ fn is_unspaced(c: char) -> bool {
         | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{323af}')
 }
 
-fn is_spaced(c: char) -> bool {
+/// Whether `c` is a letter, digit or accent of a script that puts spaces between words.
+fn is_word_character(c: char) -> bool {
     if c.is_ascii() {
         c.is_ascii_alphanumeric()
     } else {
@@ -31,20 +33,21 @@ fn is_spaced(c: char) -> bool {
     }
 }
 
-/// Gives each word with its offset. Words overlap: an identifier comes with its parts.
-pub fn split<'t>(text: &'t str, found: &mut impl FnMut(usize, &'t str, Role)) {
+/// Calls `found` with each word and its byte offset. Words overlap: an identifier is given both whole and in parts.
+pub fn split<'t>(text: &'t str, found: &mut impl FnMut(usize, &'t str, WordRole)) {
     let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
         at = match c {
-            c if is_spaced(c) => identifier(text, at, found),
-            c if is_unspaced(c) => unspaced_run(text, at, found),
+            c if is_word_character(c) => split_identifier(text, at, found),
+            c if is_unspaced(c) => split_unspaced_run(text, at, found),
             c => at + c.len_utf8(),
         };
     }
 }
 
-fn identifier<'t>(text: &'t str, start: usize, found: &mut impl FnMut(usize, &'t str, Role)) -> usize {
-    let mut give = |from: usize, to: usize, role| {
+/// Reports the word that begins at `start` and its parts. Returns the offset of its end.
+fn split_identifier<'t>(text: &'t str, start: usize, found: &mut impl FnMut(usize, &'t str, WordRole)) -> usize {
+    let mut emit = |from: usize, to: usize, role| {
         if (1..=MAX_WORD_BYTES).contains(&(to - from)) {
             found(from, &text[from..to], role);
         }
@@ -54,40 +57,41 @@ fn identifier<'t>(text: &'t str, start: usize, found: &mut impl FnMut(usize, &'t
     while let Some(c) = chars.next() {
         if !c.is_ascii_lowercase() {
             let next = chars.clone().next().unwrap_or(' ');
-            if matches!(c, '_' | '-') && is_spaced(next) {
-                give(part, end, Role::Part);
+            if matches!(c, '_' | '-') && is_word_character(next) {
+                emit(part, end, WordRole::Part);
                 part = end + 1;
             } else if c.is_uppercase() {
                 // `HTTPServer` breaks before its last capital, but `ELBs` is a plural.
                 let ends_acronym =
                     previous.is_uppercase() && chars.clone().take(2).filter(|c| c.is_lowercase()).count() == 2;
                 if previous.is_lowercase() || (next.is_lowercase() && previous.is_ascii_digit()) || ends_acronym {
-                    give(part, end, Role::Part);
+                    emit(part, end, WordRole::Part);
                     part = end;
                 }
-            } else if !(is_spaced(c) || (c == '.' && previous.is_ascii_digit() && next.is_ascii_digit())) {
+            } else if !(is_word_character(c) || (c == '.' && previous.is_ascii_digit() && next.is_ascii_digit())) {
                 break;
             }
         }
         (end, previous) = (end + c.len_utf8(), c);
     }
     if part > start {
-        give(part, end, Role::Part);
+        emit(part, end, WordRole::Part);
     }
-    give(start, end, Role::Whole);
+    emit(start, end, WordRole::Whole);
     end
 }
 
-fn unspaced_run<'t>(text: &'t str, start: usize, found: &mut impl FnMut(usize, &'t str, Role)) -> usize {
+/// Reports each character and each adjacent pair of the run that begins at `start`. Returns the offset of its end.
+fn split_unspaced_run<'t>(text: &'t str, start: usize, found: &mut impl FnMut(usize, &'t str, WordRole)) -> usize {
     let is_voicing = |c: char| matches!(c, '\u{3099}' | '\u{309a}' | '\u{ff9e}' | '\u{ff9f}');
     let (mut previous, mut at) = (None, start);
     let mut chars = text[start..].chars().take_while(|&c| is_unspaced(c)).peekable();
     while let Some(c) = chars.next() {
         let end = at + c.len_utf8() + chars.next_if(|&next| is_voicing(next)).map_or(0, char::len_utf8);
         let is_alone = previous.is_none() && chars.peek().is_none();
-        found(at, &text[at..end], if is_alone { Role::Whole } else { Role::Character });
+        found(at, &text[at..end], if is_alone { WordRole::Whole } else { WordRole::Character });
         if let Some(from) = previous {
-            found(from, &text[from..end], Role::Whole);
+            found(from, &text[from..end], WordRole::Whole);
         }
         (previous, at) = (Some(at), end);
     }
@@ -102,7 +106,7 @@ pub fn has_word(text: &str, word: &str) -> bool {
 }
 
 /// A word without its case, width, accents and joiners.
-pub fn folded(word: &str) -> String {
+pub fn normalize(word: &str) -> String {
     let mut plain = match word.is_ascii() {
         true => word.to_ascii_lowercase(),
         false => {
@@ -113,9 +117,9 @@ pub fn folded(word: &str) -> String {
     plain
 }
 
-/// The form that a word shares with its other forms.
+/// The normalised, stemmed form under which a word is indexed: `Retries` and `retry` both give `retri`.
 pub fn term(word: &str) -> String {
-    let plain = folded(word);
+    let plain = normalize(word);
     match plain.bytes().all(|byte| byte.is_ascii_lowercase()) {
         true => Stemmer::create(Algorithm::English).stem(&plain).into_owned(),
         false => plain,

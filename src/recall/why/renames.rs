@@ -1,7 +1,7 @@
-//! The names that a file has had, so that an entry that names the old one is still found.
+//! Finds a file's former names, so that an item that names an old path is still found.
 //!
-//! `git log --follow` walks the whole history each time. This reads each commit's renames once, and only as far back
-//! as the oldest entry, since no entry can name a path that was gone before it.
+//! `git log --follow` would walk the whole history each time. We cache each commit's renames, and go back only as far
+//! as the oldest item, since no item can name a path that was gone before it was written.
 
 use crate::error::Result;
 use crate::git::Oid;
@@ -11,16 +11,16 @@ use crate::store::Database;
 
 const SCHEMA: &str = "CREATE TABLE renames (new TEXT, old TEXT, at BLOB, PRIMARY KEY (new, old, at)) WITHOUT ROWID;";
 /// Allows for clocks that disagree.
-const SLACK_SECONDS: i64 = 7 * 86_400;
+const CLOCK_SKEW_SECONDS: i64 = 7 * 86_400;
 const MAX_NAMES: usize = 32;
 
 /// The path, then its former names in this history.
-pub fn names_of(history: &History, path: &str) -> Result<Vec<String>> {
-    let (Some(head), Some(oldest)) = (history.head().commit, oldest_entry(history)?) else {
+pub fn current_and_former_names(history: &History, path: &str) -> Result<Vec<String>> {
+    let (Some(head), Some(oldest)) = (history.head().commit, history.store().oldest_item_seconds()?) else {
         return Ok(vec![path.into()]);
     };
     with_database(history.repo(), "renames", SCHEMA, |db| {
-        catch_up(db, history, head, oldest - SLACK_SECONDS)?;
+        update_cache(db, history, head, oldest - CLOCK_SKEW_SECONDS)?;
         let (mut names, mut next) = (vec![path.to_owned()], 0);
         while next < names.len().min(MAX_NAMES) {
             let sources: Vec<(String, Oid)> =
@@ -36,44 +36,17 @@ pub fn names_of(history: &History, path: &str) -> Result<Vec<String>> {
     })
 }
 
-fn oldest_entry(history: &History) -> Result<Option<i64>> {
-    let sql = "SELECT min((SELECT min(time) FROM items WHERE kind = kinds.column1 AND live = lives.column1)) / 1000000
-        FROM (VALUES ('decision'), ('discard'), ('trap'), ('fact'), ('rule'), ('record'), ('handoff')) kinds, (VALUES (0), (1)) lives";
-    history.store().db().value(sql, [])
-}
-
-fn catch_up(db: &Database, history: &History, head: Oid, since: i64) -> Result<()> {
+/// Caches the renames of the commits that have not been read yet.
+fn update_cache(db: &Database, history: &History, head: Oid, since: i64) -> Result<()> {
     let reaches_back = db.meta::<i64>("since")?.is_some_and(|known| known <= since);
     let read = db.meta::<Oid>("head")?.filter(|_| reaches_back);
     if read == Some(head) {
         return Ok(());
     }
-    let log = [
-        "log",
-        "--no-show-signature",
-        "-z",
-        "--format=%H",
-        "--name-status",
-        "-M",
-        "--diff-filter=R",
-        "--ignore-missing",
-    ];
-    let range = [head.to_string(), format!("--max-age={}", since.max(0))]
-        .into_iter()
-        .chain(read.map(|read| format!("^{read}")));
-    // A partial clone would download blobs to compare them. There git stops instead, and what it printed is used.
-    let output = history.repo().git().env("GIT_NO_LAZY_FETCH", "1").args(log).args(range).args(["--"]).output()?;
-    let printed = String::from_utf8_lossy(&output.stdout);
+    let renames = history.repo().renames(head, read, since)?;
     db.write(|| {
-        let (mut words, mut commit) = (printed.split('\0'), head);
-        while let Some(word) = words.next() {
-            match word.trim().parse() {
-                Ok(id) => commit = id,
-                Err(_) => {
-                    let Some((old, new)) = words.next().zip(words.next()) else { break };
-                    db.execute("REPLACE INTO renames VALUES (?, ?, ?)", (new, old, commit))?;
-                }
-            }
+        for rename in &renames {
+            db.execute("REPLACE INTO renames VALUES (?, ?, ?)", (&rename.new, &rename.old, rename.commit))?;
         }
         db.set_meta("since", since)?;
         db.set_meta("head", head)

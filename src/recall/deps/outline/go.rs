@@ -1,7 +1,7 @@
-//! Go's syntax.
+//! Tells the walker how to outline Go.
 
 use super::Imported;
-use super::reader::{Grammar, Reader, Step, slot, type_name};
+use super::walker::{Grammar, TrailNode, Walker, slot, type_name};
 
 pub static GRAMMAR: Grammar = Grammar {
     names: &["identifier", "type_identifier", "field_identifier", "package_identifier"],
@@ -38,35 +38,35 @@ pub static GRAMMAR: Grammar = Grammar {
         "type_switch_statement",
     ],
     owners: &[("type_spec", "name")],
-    special,
+    visit_special,
 };
 
-fn special(reader: &mut Reader, trail: &[Step]) -> bool {
-    let Step { node, kind, .. } = trail[trail.len() - 1];
+fn visit_special(walker: &mut Walker, trail: &[TrailNode]) -> bool {
+    let TrailNode { node, kind, .. } = trail[trail.len() - 1];
     match (kind, trail) {
         ("package_clause", _) => {
-            reader.outline.package = node.named_child(0).map_or("", |name| reader.text(name)).into()
+            walker.outline.package = node.named_child(0).map_or("", |name| walker.text(name)).into()
         }
         ("import_spec", _) => {
-            let module = node.child_by_field_name("path").map_or("", |path| reader.unquoted(path));
-            match reader.field(node, "name").unwrap_or_default() {
-                "." => reader.import(module, Imported::Everything, "", node),
-                alias => reader.import(module, Imported::Module, alias, node),
+            let module = node.child_by_field_name("path").map_or("", |path| walker.unquoted(path));
+            match walker.field(node, "name").unwrap_or_default() {
+                "." => walker.import(module, Imported::Everything, "", node),
+                alias => walker.import(module, Imported::Module, alias, node),
             };
         }
-        ("identifier", _) if reader.text(node) == "_" => {}
+        ("identifier", _) if walker.text(node) == "_" => {}
         ("field_identifier", [.., method, _]) if slot(trail) == ("method_declaration", "name") => {
             let receiver = method.node.child_by_field_name("receiver").and_then(|list| list.named_child(0));
-            let owner = receiver.and_then(|receiver| reader.field(receiver, "type")).map_or("", type_name);
-            reader.define(node, &trail[..trail.len() - 1], "method", owner);
+            let owner = receiver.and_then(|receiver| walker.field(receiver, "type")).map_or("", type_name);
+            walker.define(node, &trail[..trail.len() - 1], "method", owner);
         }
         // The key in `T{key: value}` is a field of `T`, unless `T` is a map or an array.
         ("identifier", [.., literal, _, _, element, _]) if element.field == "key" => {
-            let owner = reader.field(literal.node, "type").unwrap_or_default();
+            let owner = walker.field(literal.node, "type").unwrap_or_default();
             if owner.starts_with("map[") || owner.starts_with('[') {
                 return false;
             }
-            reader.mention(trail, vec![type_name(owner), "~", reader.text(node)], node);
+            walker.mention(trail, vec![type_name(owner), "~", walker.text(node)], node);
         }
         _ => return false,
     }

@@ -1,7 +1,7 @@
-//! Python's syntax.
+//! Tells the walker how to outline Python.
 
 use super::Imported;
-use super::reader::{Grammar, Reader, Step, children, slot};
+use super::walker::{Grammar, TrailNode, Walker, children, slot};
 
 pub static GRAMMAR: Grammar = Grammar {
     names: &["identifier"],
@@ -36,33 +36,33 @@ pub static GRAMMAR: Grammar = Grammar {
         "generator_expression",
     ],
     owners: &[("class_definition", "name")],
-    special,
+    visit_special,
 };
 
-fn special(reader: &mut Reader, trail: &[Step]) -> bool {
-    let Step { node, kind, .. } = trail[trail.len() - 1];
+fn visit_special(walker: &mut Walker, trail: &[TrailNode]) -> bool {
+    let TrailNode { node, kind, .. } = trail[trail.len() - 1];
     match kind {
-        "import_statement" | "import_from_statement" => import(reader, node),
+        "import_statement" | "import_from_statement" => import(walker, node),
         "future_import_statement" => {}
         "type_alias_statement" => {
             if let Some(name) = node.child_by_field_name("left") {
-                let definition = reader.define(name, trail, "type", "");
+                let definition = walker.define(name, trail, "type", "");
                 definition.name.truncate(definition.name.find('[').unwrap_or(definition.name.len()));
             }
             return false;
         }
         "call" => {
-            let is_import = matches!(reader.field(node, "function"), Some("importlib.import_module" | "import_module"));
+            let is_import = matches!(walker.field(node, "function"), Some("importlib.import_module" | "import_module"));
             let argument = node.child_by_field_name("arguments").and_then(|list| list.named_child(0));
             if let Some(module) = argument.filter(|argument| is_import && argument.kind() == "string") {
-                reader.import(reader.unquoted(module), Imported::Module, "", node);
+                walker.import(walker.unquoted(module), Imported::Module, "", node);
             }
             return false;
         }
         "identifier" => {
-            let name = reader.text(node);
+            let name = walker.text(node);
             let is_module_hook = name == "__getattr__" && trail.len() == 3 && slot(trail).1 == "name";
-            reader.outline.open |= is_module_hook || name == "globals";
+            walker.outline.open |= is_module_hook || name == "globals";
             return false;
         }
         _ => return false,
@@ -70,20 +70,20 @@ fn special(reader: &mut Reader, trail: &[Step]) -> bool {
     true
 }
 
-fn import(reader: &mut Reader, statement: tree_sitter::Node) {
-    let from = reader.field(statement, "module_name");
+fn import(walker: &mut Walker, statement: tree_sitter::Node) {
+    let from = walker.field(statement, "module_name");
     for clause in children(statement).into_iter().skip(usize::from(from.is_some())) {
-        let name = reader.field(clause, "name").unwrap_or(reader.text(clause));
-        let alias = reader.field(clause, "alias");
+        let name = walker.field(clause, "name").unwrap_or(walker.text(clause));
+        let alias = walker.field(clause, "alias");
         match (from, alias, name.split_once('.')) {
-            (Some(module), ..) if name == "*" => reader.import(module, Imported::Everything, "", clause),
-            (Some(module), ..) => reader.import(module, Imported::Name(name.into()), alias.unwrap_or(name), clause),
-            // `import a.b` depends on `a.b` and binds `a`. The binding has no line, as it is no import of its own.
+            (Some(module), ..) if name == "*" => walker.import(module, Imported::Everything, "", clause),
+            (Some(module), ..) => walker.import(module, Imported::Name(name.into()), alias.unwrap_or(name), clause),
+            // `import a.b` depends on `a.b` and binds `a`. Line 0 marks the binding as no dependency of its own.
             (None, None, Some((package, _))) => {
-                reader.import(package, Imported::Module, package, clause).line = 0;
-                reader.import(name, Imported::Module, "", clause)
+                walker.import(package, Imported::Module, package, clause).line = 0;
+                walker.import(name, Imported::Module, "", clause)
             }
-            (None, ..) => reader.import(name, Imported::Module, alias.unwrap_or(name), clause),
+            (None, ..) => walker.import(name, Imported::Module, alias.unwrap_or(name), clause),
         };
     }
 }

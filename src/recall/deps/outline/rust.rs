@@ -1,9 +1,9 @@
-//! Rust's syntax, including the items and paths inside macro calls.
+//! Tells the walker how to outline Rust, including the items and paths inside macro calls.
 
 use tree_sitter::Node;
 
 use super::Imported;
-use super::reader::{Grammar, Reader, Step, children, slot};
+use super::walker::{Grammar, TrailNode, Walker, children, slot};
 
 const MAX_USE_NESTING: usize = 32;
 
@@ -70,50 +70,50 @@ pub static GRAMMAR: Grammar = Grammar {
         "while_expression",
     ],
     owners: &[("impl_item", "type"), ("trait_item", "name"), ("struct_item", "name"), ("enum_item", "name")],
-    special,
+    visit_special,
 };
 
-fn special(reader: &mut Reader, trail: &[Step]) -> bool {
-    let Step { node, kind, .. } = trail[trail.len() - 1];
+fn visit_special(walker: &mut Walker, trail: &[TrailNode]) -> bool {
+    let TrailNode { node, kind, .. } = trail[trail.len() - 1];
     match kind {
         "use_declaration" | "extern_crate_declaration" => {
-            let first = reader.outline.imports.len();
-            match (node.child_by_field_name("argument"), reader.field(node, "name"), reader.field(node, "alias")) {
-                (Some(tree), ..) => use_tree(reader, tree, &[]),
-                (None, Some(name), Some(alias)) => drop(reader.import(name, Imported::Module, alias, node)),
+            let first = walker.outline.imports.len();
+            match (node.child_by_field_name("argument"), walker.field(node, "name"), walker.field(node, "alias")) {
+                (Some(tree), ..) => use_tree(walker, tree, &[]),
+                (None, Some(name), Some(alias)) => drop(walker.import(name, Imported::Module, alias, node)),
                 _ => {}
             }
-            let scope = reader.scope(trail);
-            reader.outline.imports[first..].iter_mut().for_each(|import| import.scope.clone_from(&scope));
+            let scope = walker.scope(trail);
+            walker.outline.imports[first..].iter_mut().for_each(|import| import.scope.clone_from(&scope));
         }
         "identifier" if matches!(slot(trail), ("mod_item" | "macro_definition", "name")) => {
-            let Step { node: item, kind, .. } = trail[trail.len() - 2];
-            let path = attribute(reader, item, "path").and_then(|path| path.child_by_field_name("value"));
+            let TrailNode { node: item, kind, .. } = trail[trail.len() - 2];
+            let path = attribute(walker, item, "path").and_then(|path| path.child_by_field_name("value"));
             let is_in_a_file = kind == "mod_item" && item.child_by_field_name("body").is_none();
-            let file = is_in_a_file.then(|| path.map_or("", |path| reader.unquoted(path)).into());
+            let file = is_in_a_file.then(|| path.map_or("", |path| walker.unquoted(path)).into());
             let shares_macros =
-                ["macro_use", "macro_export"].iter().any(|name| attribute(reader, item, name).is_some());
+                ["macro_use", "macro_export"].iter().any(|name| attribute(walker, item, name).is_some());
             let defined =
-                reader.define(node, &trail[..trail.len() - 1], if kind == "mod_item" { "module" } else { "macro" }, "");
+                walker.define(node, &trail[..trail.len() - 1], if kind == "mod_item" { "module" } else { "macro" }, "");
             (defined.file, defined.shares_macros) = (file, shares_macros);
         }
         // By convention a capital in a pattern is a constant or a variant, and binds nothing.
-        "identifier" if slot(trail).0.ends_with("_pattern") && reader.text(node).starts_with(char::is_uppercase) => {
-            reader.mention(trail, vec![reader.text(node)], node);
+        "identifier" if slot(trail).0.ends_with("_pattern") && walker.text(node).starts_with(char::is_uppercase) => {
+            walker.mention(trail, vec![walker.text(node)], node);
         }
         "macro_invocation" => {
             let is_item = !trail.iter().any(|step| GRAMMAR.scopes.contains(&step.kind));
-            reader.outline.open |= is_item;
+            walker.outline.open |= is_item;
             if let Some(name) = node.child_by_field_name("macro") {
-                let mut path: Vec<_> = reader.text(name).split("::").collect();
+                let mut path: Vec<_> = walker.text(name).split("::").collect();
                 path.push("!");
-                reader.mention(trail, path, name);
+                walker.mention(trail, path, name);
             }
-            return is_item && inside_braces(node).is_some_and(|range| reader.read_embedded(range, trail));
+            return is_item && inside_braces(node).is_some_and(|range| walker.walk_embedded(range, trail));
         }
         "identifier" | "scoped_identifier" if slot(trail) == ("macro_invocation", "macro") => {}
         "token_tree" | "token_repetition" => {
-            paths_in_tokens(reader, trail);
+            paths_in_tokens(walker, trail);
             return false;
         }
         "visibility_modifier" | "lifetime" | "label" | "token_tree_pattern" => {}
@@ -122,6 +122,7 @@ fn special(reader: &mut Reader, trail: &[Step]) -> bool {
     true
 }
 
+/// The range between the braces of `name! { … }`.
 fn inside_braces(call: Node) -> Option<tree_sitter::Range> {
     let tokens = children(call).pop()?;
     let (open, close) = (tokens.child(0).filter(|open| open.kind() == "{")?, tokens.child(tokens.child_count() - 1)?);
@@ -133,21 +134,23 @@ fn inside_braces(call: Node) -> Option<tree_sitter::Range> {
     })
 }
 
-fn attribute<'t>(reader: &Reader, item: Node<'t>, name: &str) -> Option<Node<'t>> {
+/// The attribute called `name` on an item.
+fn attribute<'t>(walker: &Walker, item: Node<'t>, name: &str) -> Option<Node<'t>> {
     std::iter::successors(item.prev_named_sibling(), Node::prev_named_sibling)
         .take_while(|sibling| sibling.kind() == "attribute_item" || sibling.is_extra())
         .filter_map(|item| item.named_child(0))
-        .find(|attribute| attribute.named_child(0).is_some_and(|path| reader.text(path) == name))
+        .find(|attribute| attribute.named_child(0).is_some_and(|path| walker.text(path) == name))
 }
 
-fn use_tree<'s>(reader: &mut Reader<'s>, tree: Node, prefix: &[&'s str]) {
+/// Adds an import for each leaf of a `use` tree.
+fn use_tree<'s>(walker: &mut Walker<'s>, tree: Node, prefix: &[&'s str]) {
     let written = match tree.kind() {
         "use_list" => None,
         "scoped_use_list" | "use_as_clause" => tree.child_by_field_name("path"),
         "use_wildcard" => tree.named_child(0),
         _ => Some(tree),
     };
-    let segments = written.map_or("", |path| reader.text(path)).split("::");
+    let segments = written.map_or("", |path| walker.text(path)).split("::");
     let mut path = prefix.to_vec();
     path.extend(segments.map(|segment| segment.trim().trim_start_matches("r#")).filter(|segment| !segment.is_empty()));
     match tree.kind() {
@@ -156,23 +159,23 @@ fn use_tree<'s>(reader: &mut Reader<'s>, tree: Node, prefix: &[&'s str]) {
             branches
                 .into_iter()
                 .filter(|branch| branch.kind() != "use_list")
-                .for_each(|branch| use_tree(reader, branch, &path));
+                .for_each(|branch| use_tree(walker, branch, &path));
         }
-        "use_wildcard" => drop(reader.import(&path.join("."), Imported::Everything, "", tree)),
+        "use_wildcard" => drop(walker.import(&path.join("."), Imported::Everything, "", tree)),
         _ => {
             let names_module = path.len() == 1 || path.pop_if(|last| *last == "self").is_some();
             let Some((last, module)) = path.split_last() else { return };
-            let binding = reader.field(tree, "alias").unwrap_or(last);
+            let binding = walker.field(tree, "alias").unwrap_or(last);
             match names_module {
-                true => reader.import(&path.join("."), Imported::Module, binding, tree),
-                false => reader.import(&module.join("."), Imported::Name((*last).into()), binding, tree),
+                true => walker.import(&path.join("."), Imported::Module, binding, tree),
+                false => walker.import(&module.join("."), Imported::Name((*last).into()), binding, tree),
             };
         }
     }
 }
 
 /// A macro's arguments are bare tokens, so `a::b` and `a.b` are put together again here.
-fn paths_in_tokens(reader: &mut Reader, trail: &[Step]) {
+fn paths_in_tokens(walker: &mut Walker, trail: &[TrailNode]) {
     let tree = trail[trail.len() - 1].node;
     let tokens: Vec<_> = tree.children(&mut tree.walk()).collect();
     let is_name = |at: usize| {
@@ -186,7 +189,7 @@ fn paths_in_tokens(reader: &mut Reader, trail: &[Step]) {
         if !is_name(start) || matches!(kind(at), ":" | "=") {
             continue;
         }
-        let mut path = match reader.text(tokens[start]) {
+        let mut path = match walker.text(tokens[start]) {
             "$crate" => vec!["crate"],
             "self" if kind(at) != "::" => vec![""],
             "Self" => vec![""],
@@ -194,10 +197,10 @@ fn paths_in_tokens(reader: &mut Reader, trail: &[Step]) {
             name => vec![name],
         };
         while matches!(kind(at), "::" | ".") && is_name(at + 1) {
-            path.push(reader.text(tokens[at + 1]));
+            path.push(walker.text(tokens[at + 1]));
             at += 2;
         }
         path.extend((kind(at) == "!").then_some("!"));
-        reader.mention(trail, path, tokens[start]);
+        walker.mention(trail, path, tokens[start]);
     }
 }

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::below;
-use crate::recall::deps::paths::{join, parent};
+use crate::recall::deps::paths::{join, parent, strip_path_prefix};
 
 /// Each module's path, with its folder.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -26,7 +25,7 @@ impl Modules {
 
     /// Where the package would be, if its module is one of the project's.
     pub fn folder(&self, import: &str) -> Option<String> {
-        let matches = self.0.iter().filter_map(|(module, folder)| Some((below(import, module)?, folder)));
+        let matches = self.0.iter().filter_map(|(module, folder)| Some((strip_path_prefix(import, module)?, folder)));
         matches.min_by_key(|(rest, _)| rest.len()).map(|(rest, folder)| join(folder, rest))
     }
 }

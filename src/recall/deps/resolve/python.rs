@@ -30,7 +30,7 @@ impl Roots {
         let dotted = name.trim_start_matches('.');
         let relative = dotted.replace('.', "/");
         if let Some(up) = (name.len() - dotted.len()).checked_sub(1) {
-            return Self::at(files, &join(ancestors(importer).nth(up)?, &relative), !dotted.is_empty());
+            return Self::module_at(files, &join(ancestors(importer).nth(up)?, &relative), !dotted.is_empty());
         }
         // A folder inside a package is never on the path, so `import json` there is not its neighbour `json.py`.
         let folders: Vec<_> = ancestors(importer).collect();
@@ -39,17 +39,17 @@ impl Roots {
         let mut installed: Vec<_> = self.0.iter().map(String::as_str).collect();
         installed.sort_by_key(|root| folders.iter().position(|folder| *folder == parent(root)).unwrap_or(usize::MAX));
         let roots = [folders[outside]].into_iter().chain(installed).chain(["", "src"]);
-        let found: Vec<_> = roots.filter_map(|root| Self::at(files, &join(root, &relative), true)).collect();
+        let found: Vec<_> = roots.filter_map(|root| Self::module_at(files, &join(root, &relative), true)).collect();
         found.iter().find(|path| files.is_file(path)).or(found.first()).cloned()
     }
 
     /// The submodule `name` of the package at `package`, which is its `__init__` file or its folder.
     pub fn submodule(&self, files: &dyn Files, package: &str, name: &str) -> Option<String> {
         let folder = package.strip_suffix("__init__.py").or(package.strip_suffix("__init__.pyi")).unwrap_or(package);
-        Self::at(files, &join(folder, name), true)
+        Self::module_at(files, &join(folder, name), true)
     }
 
-    fn at(files: &dyn Files, path: &str, may_be_file: bool) -> Option<String> {
+    fn module_at(files: &dyn Files, path: &str, may_be_file: bool) -> Option<String> {
         let packages = ["__init__.py", "__init__.pyi"].map(|name| join(path, name));
         let plain = ["py", "pyi"].into_iter().filter(|_| may_be_file).map(|extension| format!("{path}.{extension}"));
         packages

@@ -1,4 +1,5 @@
-//! The one line that the edit hook may add. It reads the cache as it is, and a few files by name; it never scans.
+//! The one-line warnings that the edit hook may give. To stay fast, they use the cache without updating it and read
+//! only a few named files.
 
 use std::path::Path;
 
@@ -6,8 +7,8 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::outline::{Import, Imported, Language};
 use super::paths;
-use super::resolve::{Files, Layout};
-use super::snapshot::Disk;
+use super::resolve::{Files, ProjectLayout};
+use super::work_tree::Disk;
 use crate::error::Result;
 use crate::recall::text::has_word;
 
@@ -31,11 +32,11 @@ pub fn undefined_import(db: &Connection, root: &Path, path: &str, statements: &s
     let sql = "SELECT layout FROM trees WHERE root = ?";
     let layout: Option<String> = db.query_row(sql, [root.to_string_lossy()], |row| row.get(0)).optional()?;
     let Some(layout) = layout else { return Ok(None) };
-    let edit = Edit { disk: Disk(root), layout: serde_json::from_str(&layout)?, path, language };
-    Ok(language.outline(statements).imports.iter().find_map(|import| edit.complaint(import)))
+    let edit = EditedFile { disk: Disk(root), layout: serde_json::from_str(&layout)?, path, language };
+    Ok(language.outline(statements).imports.iter().find_map(|import| edit.check_import(import)))
 }
 
-/// The import statements in a fragment of code, since parsing all of it would take longer than a hook has.
+/// Extracts the import statements from a fragment of code. Parsing the whole fragment would be too slow for a hook.
 pub fn import_statements(written: &str) -> String {
     let (mut kept, mut open) = (String::new(), 0_isize);
     for line in written.lines().map(str::trim) {
@@ -49,16 +50,17 @@ pub fn import_statements(written: &str) -> String {
     kept
 }
 
-struct Edit<'a> {
+struct EditedFile<'a> {
     disk: Disk<'a>,
-    layout: Layout,
+    layout: ProjectLayout,
     path: &'a str,
     language: Language,
 }
 
-impl Edit<'_> {
-    /// The cache may be older than the definition, so the judgement is on the module's text as it is now.
-    fn complaint(&self, import: &Import) -> Option<String> {
+impl EditedFile<'_> {
+    /// Returns a warning if the import names something that does not exist. It reads the module from disk, because the
+    /// cache may be older than the definition.
+    fn check_import(&self, import: &Import) -> Option<String> {
         let Self { disk, layout, path, language } = self;
         if *language == Language::Go {
             let folder = layout.go.folder(&import.module).filter(|folder| !disk.is_folder(folder))?;

@@ -1,5 +1,5 @@
-//! One walk over a syntax tree, steered by a table for each language, that tells definitions, local variables and
-//! mentions apart.
+//! Walks a syntax tree to build an outline. A [`Grammar`] table for each language says which names are definitions,
+//! which are local variables, and which are mentions.
 
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::{Definition, Import, Imported, Mention, Outline};
+use super::types::{Definition, Import, Imported, Mention, Outline};
 use crate::entry::secrets;
 
 const MAX_DEPTH: usize = 300;
@@ -16,9 +16,11 @@ const MAX_ALIASES: usize = 6;
 const MAX_SIGNATURE_CHARS: usize = 140;
 const PARSE_DEADLINE: Duration = Duration::from_secs(10);
 
-/// A node's kind, and the field of it that holds a child. An empty field stands for a child without one.
+/// A position in the tree: the parent node's kind, and the field that holds the child. The field is empty for a child
+/// that has none.
 type Slot = (&'static str, &'static str);
 
+/// Describes one language's tree-sitter nodes to the walker.
 pub struct Grammar {
     /// Kinds of leaf that are names.
     pub names: &'static [&'static str],
@@ -36,61 +38,64 @@ pub struct Grammar {
     pub scopes: &'static [&'static str],
     /// Kinds whose definitions are members, with the field that names their owner.
     pub owners: &'static [Slot],
-    /// Reads what the tables cannot say, imports above all. Returns whether the node is dealt with.
-    pub special: fn(&mut Reader, &[Step]) -> bool,
+    /// Handles what the tables cannot express, mainly imports. Returns true if the node needs no further visiting.
+    pub visit_special: fn(&mut Walker, &[TrailNode]) -> bool,
 }
 
-/// A node on the way down from the root.
+/// One node of a trail, which is the path from the root down to the node being visited.
 #[derive(Clone, Copy)]
-pub struct Step<'t> {
+pub struct TrailNode<'t> {
     pub node: Node<'t>,
     pub kind: &'t str,
     /// The field of its parent that holds it.
     pub field: &'t str,
 }
 
-struct Local<'s> {
-    life: Range<usize>,
-    /// The type that it is declared with, or the call that makes it, and where that is written.
-    origin: Option<(&'s str, usize)>,
+struct LocalVariable<'s> {
+    /// The bytes of the source in which the variable is visible.
+    live_range: Range<usize>,
+    /// Its declared type or the call that makes its value, with that text's byte offset.
+    type_source: Option<(&'s str, usize)>,
 }
 
-struct Sighting<'s> {
+/// A mention as it was seen, before local variables are replaced in it.
+struct RawMention<'s> {
     scope: String,
     path: Vec<&'s str>,
     at: usize,
     line: u32,
 }
 
-pub struct Reader<'s> {
+/// The state of one walk over one file.
+pub struct Walker<'s> {
     pub outline: Outline,
     source: &'s str,
     grammar: &'static Grammar,
     parser: Parser,
-    locals: FxHashMap<&'s str, Vec<Local<'s>>>,
-    sightings: Vec<Sighting<'s>>,
-    /// The scope and depth at which the tree being walked stands inside another.
-    outer: (String, usize),
+    locals: FxHashMap<&'s str, Vec<LocalVariable<'s>>>,
+    raw_mentions: Vec<RawMention<'s>>,
+    /// While walking a macro's body: the scope around the macro, and how many macro bodies deep we are.
+    enclosing: (String, usize),
 }
 
 pub fn read(syntax: &tree_sitter::Language, grammar: &'static Grammar, source: &str) -> Outline {
     let mut parser = Parser::new();
     parser.set_language(syntax).expect("the grammars are built with this version of tree-sitter");
-    let mut reader = Reader {
+    let mut walker = Walker {
         outline: Outline::default(),
         source,
         grammar,
         parser,
         locals: FxHashMap::default(),
-        sightings: Vec::new(),
-        outer: Default::default(),
+        raw_mentions: Vec::new(),
+        enclosing: Default::default(),
     };
-    let tree = reader.parse();
-    reader.outline.open = tree.as_ref().is_none_or(|tree| tree.root_node().has_error());
+    let tree = walker.parse();
+    walker.outline.open = tree.as_ref().is_none_or(|tree| tree.root_node().has_error());
     if let Some(tree) = tree {
-        reader.walk(&tree);
+        walker.walk(&tree);
     }
-    reader.finish()
+    walker.finish()
 }
 
 pub fn line_of(node: Node) -> u32 {
@@ -102,7 +107,7 @@ pub fn children(node: Node) -> Vec<Node> {
 }
 
 /// The slot in which the last node of `trail` stands.
-pub fn slot<'t>(trail: &[Step<'t>]) -> (&'t str, &'t str) {
+pub fn slot<'t>(trail: &[TrailNode<'t>]) -> (&'t str, &'t str) {
     match trail {
         [.., parent, child] => (parent.kind, child.field),
         _ => ("", ""),
@@ -115,7 +120,7 @@ pub fn type_name(written: &str) -> &str {
     &bare[..bare.find(|c: char| !c.is_alphanumeric() && !"_.:".contains(c)).unwrap_or(bare.len())]
 }
 
-impl<'s> Reader<'s> {
+impl<'s> Walker<'s> {
     fn parse(&mut self) -> Option<Tree> {
         let started = Instant::now();
         let mut watch = |_: &ParseState| match started.elapsed() < PARSE_DEADLINE {
@@ -127,16 +132,17 @@ impl<'s> Reader<'s> {
         self.parser.parse_with_options(&mut |at, _| bytes.get(at..).unwrap_or_default(), None, Some(options))
     }
 
-    /// Reads a range that the grammar left as tokens, if it is well-formed code.
-    pub fn read_embedded(&mut self, range: tree_sitter::Range, trail: &[Step]) -> bool {
-        if self.outer.1 >= 4 || self.parser.set_included_ranges(&[range]).is_err() {
+    /// Parses and walks a range that the grammar left as tokens, such as a macro's body. Returns false if it is not
+    /// valid code.
+    pub fn walk_embedded(&mut self, range: tree_sitter::Range, trail: &[TrailNode]) -> bool {
+        if self.enclosing.1 >= 4 || self.parser.set_included_ranges(&[range]).is_err() {
             return false;
         }
         let Some(tree) = self.parse().filter(|tree| !tree.root_node().has_error()) else { return false };
-        let inner = (self.scope(trail), self.outer.1 + 1);
-        let outer = std::mem::replace(&mut self.outer, inner);
+        let inner = (self.scope(trail), self.enclosing.1 + 1);
+        let enclosing = std::mem::replace(&mut self.enclosing, inner);
         self.walk(&tree);
-        self.outer = outer;
+        self.enclosing = enclosing;
         true
     }
 
@@ -146,7 +152,7 @@ impl<'s> Reader<'s> {
         loop {
             let node = cursor.node();
             if node.is_named() {
-                trail.push(Step { node, kind: node.kind(), field: cursor.field_name().unwrap_or_default() });
+                trail.push(TrailNode { node, kind: node.kind(), field: cursor.field_name().unwrap_or_default() });
                 if self.visit(&trail) && trail.len() < MAX_DEPTH && cursor.goto_first_child() {
                     continue;
                 }
@@ -162,18 +168,18 @@ impl<'s> Reader<'s> {
     }
 
     /// Returns whether to go on to the node's children.
-    fn visit(&mut self, trail: &[Step]) -> bool {
-        if (self.grammar.special)(self, trail) {
+    fn visit(&mut self, trail: &[TrailNode]) -> bool {
+        if (self.grammar.visit_special)(self, trail) {
             return false;
         }
         let is_name = self.grammar.names.contains(&trail[trail.len() - 1].kind);
         if is_name {
-            self.name(trail);
+            self.visit_name(trail);
         }
         !is_name
     }
 
-    fn name(&mut self, trail: &[Step]) {
+    fn visit_name(&mut self, trail: &[TrailNode]) {
         let grammar = self.grammar;
         let (node, here) = (trail[trail.len() - 1].node, slot(trail));
         if let Some((_, kind)) = grammar.definitions.iter().find(|(slot, _)| *slot == here) {
@@ -208,15 +214,15 @@ impl<'s> Reader<'s> {
         false
     }
 
-    fn qualified_mention(&mut self, trail: &[Step]) {
+    fn qualified_mention(&mut self, trail: &[TrailNode]) {
         let node = trail[trail.len() - 1].node;
         let mut path = vec![self.text(node)];
-        let mut outer = trail;
+        let mut enclosing = trail;
         while let Some((.., tail)) =
-            self.grammar.qualifiers.iter().find(|(kind, head, _)| (*kind, *head) == slot(outer))
+            self.grammar.qualifiers.iter().find(|(kind, head, _)| (*kind, *head) == slot(enclosing))
         {
-            outer = &outer[..outer.len() - 1];
-            path.extend(outer[outer.len() - 1].node.child_by_field_name(tail).map(|tail| self.text(tail)));
+            enclosing = &enclosing[..enclosing.len() - 1];
+            path.extend(enclosing[enclosing.len() - 1].node.child_by_field_name(tail).map(|tail| self.text(tail)));
         }
         let is_module_path = slot(trail).1 == "path" && path[0] == "self";
         if matches!(path[0], "self" | "Self" | "this" | "cls") && !is_module_path {
@@ -229,27 +235,29 @@ impl<'s> Reader<'s> {
         self.mention(trail, path, node);
     }
 
-    fn owner_name(&self, step: &Step) -> Option<&'s str> {
+    fn owner_name(&self, step: &TrailNode) -> Option<&'s str> {
         let (_, field) = self.grammar.owners.iter().find(|(kind, _)| *kind == step.kind)?;
         type_name(self.field(step.node, field)?).rsplit(':').next()
     }
 
     /// Records `name`, introduced by the last node of `trail`, as a definition or, inside a scope, as a local.
-    fn declare(&mut self, name: Node, trail: &[Step], kind: &str, is_item: bool) {
+    fn declare(&mut self, name: Node, trail: &[TrailNode], kind: &str, is_item: bool) {
         let grammar = self.grammar;
         let declaration = trail[trail.len() - 1].node;
         // A function's name belongs to the scope around it, and its parameters to its own.
         let around = &trail[..trail.len() - usize::from(is_item)];
-        let is_boundary = |step: &&Step| grammar.scopes.contains(&step.kind) || self.owner_name(step).is_some();
+        let is_boundary = |step: &&TrailNode| grammar.scopes.contains(&step.kind) || self.owner_name(step).is_some();
         match around.iter().rfind(is_boundary) {
             Some(scope) if grammar.scopes.contains(&scope.kind) => {
                 // In `let a = a.b()` the second `a` is still the outer one.
                 let value = ["value", "right"].iter().find_map(|field| declaration.child_by_field_name(field));
                 let value = value.filter(|_| !is_item && declaration.kind() != "for_in_clause");
-                let life = value.map_or(scope.node.start_byte(), |value| value.end_byte())..scope.node.end_byte();
+                let live_range = value.map_or(scope.node.start_byte(), |value| value.end_byte())..scope.node.end_byte();
                 let declared = self.field(declaration, "type").filter(|_| !is_item).map(type_name);
-                let origin = declared.or_else(|| self.maker(value?)).map(|origin| (origin, declaration.start_byte()));
-                self.locals.entry(self.text(name)).or_default().push(Local { life, origin });
+                let type_source = declared
+                    .or_else(|| self.constructor_of(value?))
+                    .map(|type_source| (type_source, declaration.start_byte()));
+                self.locals.entry(self.text(name)).or_default().push(LocalVariable { live_range, type_source });
             }
             owner => {
                 let owner = owner.and_then(|step| self.owner_name(step)).unwrap_or_default();
@@ -259,7 +267,7 @@ impl<'s> Reader<'s> {
     }
 
     /// The function or type in `a.b(…)`, `new A(…)` or `&A{…}`.
-    fn maker(&self, mut value: Node) -> Option<&'s str> {
+    fn constructor_of(&self, mut value: Node) -> Option<&'s str> {
         while matches!(value.kind(), "expression_list" | "unary_expression") && value.named_child_count() == 1 {
             value = value.named_child(0)?;
         }
@@ -267,7 +275,8 @@ impl<'s> Reader<'s> {
         (type_name(written) == written).then_some(written)
     }
 
-    pub fn define(&mut self, name: Node, trail: &[Step], kind: &str, owner: &str) -> &mut Definition {
+    /// Adds a definition of `name`, whose declaration is the last node of `trail`.
+    pub fn define(&mut self, name: Node, trail: &[TrailNode], kind: &str, owner: &str) -> &mut Definition {
         let declaration = trail[trail.len() - 1].node;
         let end = declaration.child_by_field_name("body").map_or(declaration.end_byte(), |body| body.start_byte());
         let start = declaration.start_byte().max(name.start_byte() - name.start_position().column);
@@ -298,15 +307,15 @@ impl<'s> Reader<'s> {
         self.outline.imports.push_mut(import)
     }
 
-    pub fn mention(&mut self, trail: &[Step], path: Vec<&'s str>, at: Node) {
-        self.sightings.push(Sighting { scope: self.scope(trail), path, at: at.start_byte(), line: line_of(at) });
+    pub fn mention(&mut self, trail: &[TrailNode], path: Vec<&'s str>, at: Node) {
+        self.raw_mentions.push(RawMention { scope: self.scope(trail), path, at: at.start_byte(), line: line_of(at) });
     }
 
     /// The inline Rust modules that are open at the end of `trail`.
-    pub fn scope(&self, trail: &[Step]) -> String {
+    pub fn scope(&self, trail: &[TrailNode]) -> String {
         let modules =
             trail.iter().filter(|step| step.kind == "mod_item").filter_map(|step| self.field(step.node, "name"));
-        modules.fold(self.outer.0.clone(), |scope, name| crate::recall::deps::paths::join(&scope, name))
+        modules.fold(self.enclosing.0.clone(), |scope, name| crate::recall::deps::paths::join(&scope, name))
     }
 
     pub fn text(&self, node: Node) -> &'s str {
@@ -322,16 +331,20 @@ impl<'s> Reader<'s> {
         self.text(node).trim_matches(['"', '\'', '`'])
     }
 
-    /// The sighting's path with a leading variable replaced by its origin; none if it is only a variable.
-    fn without_locals(&self, Sighting { path, at, .. }: &Sighting) -> Option<String> {
+    /// Rewrites a path that starts with a local variable as [`Mention`] describes. Returns `None` for a bare variable.
+    fn without_locals(&self, RawMention { path, at, .. }: &RawMention) -> Option<String> {
         let (mut path, mut at) = (path.join(".").replace("::", "."), *at);
         for _ in 0..MAX_ALIASES {
             let (head, members) = path.split_once('.').unwrap_or((&path, ""));
-            let locals = self.locals.get(head).into_iter().flatten().filter(|local| local.life.contains(&at));
-            let Some(local) = locals.max_by_key(|local| local.life.start).filter(|_| members != "!") else { break };
-            (path, at) = match local.origin {
+            let locals = self.locals.get(head).into_iter().flatten().filter(|local| local.live_range.contains(&at));
+            let Some(local) = locals.max_by_key(|local| local.live_range.start).filter(|_| members != "!") else {
+                break;
+            };
+            (path, at) = match local.type_source {
                 _ if members.is_empty() => return None,
-                Some((origin, at)) if !origin.is_empty() => (format!("{}.~.{members}", origin.replace("::", ".")), at),
+                Some((type_source, at)) if !type_source.is_empty() => {
+                    (format!("{}.~.{members}", type_source.replace("::", ".")), at)
+                }
                 _ => (format!(".{members}"), at),
             };
         }
@@ -340,11 +353,11 @@ impl<'s> Reader<'s> {
 
     fn finish(mut self) -> Outline {
         let mut lines: BTreeMap<(String, String), Vec<u32>> = BTreeMap::new();
-        for sighting in &self.sightings {
-            let Some(path) = self.without_locals(sighting) else { continue };
-            let seen = lines.entry((sighting.scope.clone(), path)).or_default();
-            if seen.last() != Some(&sighting.line) {
-                seen.push(sighting.line);
+        for mention in &self.raw_mentions {
+            let Some(path) = self.without_locals(mention) else { continue };
+            let seen = lines.entry((mention.scope.clone(), path)).or_default();
+            if seen.last() != Some(&mention.line) {
+                seen.push(mention.line);
             }
         }
         self.outline.mentions = lines.into_iter().map(|((scope, path), lines)| Mention(scope, path, lines)).collect();

@@ -1,23 +1,21 @@
-//! The code that `why` is asked about, and the commits that made it.
+//! Parses the file and lines that `why` is asked about, and traces them to the commits that wrote them.
 
 use std::fmt::{self, Display};
 
 use crate::error::{Error, Result};
-use crate::git::child::Running;
+use crate::git::blame::{Blamed, RunningBlame};
 use crate::git::{Oid, Repo};
 
-/// How many commits are followed for a folder, a deleted file, or a place's whole history.
-const MAX_COMMITS: &str = "--max-count=200";
-
+/// A file or folder, or some lines of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
-    /// From the root.
+pub struct CodeLocation {
+    /// The path from the repository's root. Empty for the root itself.
     pub path: String,
-    /// The first and the last.
+    /// The first and last line, counting from 1.
     pub lines: Option<(u32, u32)>,
 }
 
-impl Place {
+impl CodeLocation {
     /// Reads `PATH[:LINE[-LINE]]`, and also what compilers, git and forges write: `:LINE:COLUMN`, `:A,B` and `#L1-L2`.
     pub fn parse(typed: &str, from_root: impl Fn(&str) -> Result<String>) -> Result<Self> {
         let (path, lines) = if std::path::Path::new(typed).exists() { (typed, None) } else { split(typed) };
@@ -32,27 +30,20 @@ impl Place {
         })
     }
 
-    /// Starts git on the place, which takes longer than all else that `why` does.
+    /// Starts `git blame` or `git log` in the background. It is the slowest part of `why`, so it runs while the store
+    /// is opened.
     pub fn trace(self, repo: &Repo, whole_history: bool) -> Trace {
-        let range = self.lines.map(|(first, last)| format!("-L{first},{last}"));
         let is_file = repo.root().map_or(self.lines.is_some(), |root| root.join(&self.path).is_file());
-        let log =
-            || repo.git().args(["--literal-pathspecs", "log", "--no-show-signature", "--format=%H", "-s", MAX_COMMITS]);
-        let mut git = match range {
-            // Ignoring white space lets a line keep its commit through a change of indentation.
-            _ if is_file && !whole_history => {
-                repo.git().args(["blame", "--incremental", "-w"]).args(range).args(["--", &self.path])
-            }
-            Some(range) => log().args([format!("{range}:{}", self.path)]),
-            None => log()
-                .args(is_file.then_some("--follow"))
-                .args(["--", if self.path.is_empty() { "." } else { &self.path }]),
+        let git = match self.lines {
+            lines if is_file && !whole_history => repo.start_blame(&self.path, lines),
+            Some(lines) => repo.start_line_log(&self.path, lines),
+            None => repo.start_path_log(&self.path, is_file),
         };
-        Trace { place: self, git: git.start() }
+        Trace { location: self, git }
     }
 }
 
-impl Display for Place {
+impl Display for CodeLocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.lines {
             None if self.path.is_empty() => f.write_str("."),
@@ -63,6 +54,7 @@ impl Display for Place {
     }
 }
 
+/// Splits what was typed into a path and its line range, if it has one.
 fn split(typed: &str) -> (&str, Option<(u32, u32)>) {
     let number = |text: &str| text.trim_start_matches('L').parse::<u32>().ok();
     let Some((path, suffix)) = typed.trim_end_matches(':').rsplit_once([':', '#']) else { return (typed, None) };
@@ -72,30 +64,28 @@ fn split(typed: &str) -> (&str, Option<(u32, u32)>) {
     before_column.map_or((path, Some(lines)), |(path, line)| (path, Some((line, line))))
 }
 
+/// A location whose commits git is still working out.
 pub struct Trace {
-    pub place: Place,
-    git: Result<Running>,
+    pub location: CodeLocation,
+    git: RunningBlame,
 }
 
-/// A commit with the runs of lines that it last changed, if those are known. No commit stands for uncommitted lines.
-pub type Blamed = (Option<Oid>, Vec<(u32, u32)>);
-
 impl Trace {
+    /// Waits for git. Code that is not committed, or does not exist, is no error; a line past the end of the file is.
     pub(super) fn finish(self, repo: &Repo, head: Option<Oid>) -> Result<Vec<Blamed>> {
-        let Self { place, git } = self;
-        let printed = git.and_then(Running::text);
-        let on_disk = || repo.root().map(|root| root.join(&place.path));
-        let is_committed = || head.map_or(Ok(None), |head| repo.tree_entry(repo.commit(head)?.tree, &place.path));
-        let error = match printed.map(|printed| commits_in(&printed)) {
+        let Self { location, git } = self;
+        let on_disk = || repo.root().map(|root| root.join(&location.path));
+        let is_committed = || head.map_or(Ok(None), |head| repo.tree_entry(repo.commit(head)?.tree, &location.path));
+        let error = match git.wait() {
             Ok(commits) if !commits.is_empty() => return Ok(commits),
             other => other.err(),
         };
         let length = on_disk()
             .and_then(|file| std::fs::read(file).ok())
             .map(|bytes| String::from_utf8_lossy(&bytes).lines().count());
-        match (place.lines.zip(length), error) {
+        match (location.lines.zip(length), error) {
             (Some(((first, _), length)), _) if first as usize > length => {
-                Err(Error::new(format!("{} ends at line {length}", place.path))
+                Err(Error::new(format!("{} ends at line {length}", location.path))
                     .hint("name a line that it has, or none"))
             }
             (_, Some(error)) if is_committed()?.is_some() => Err(error),
@@ -105,25 +95,6 @@ impl Trace {
             _ => Ok(Vec::new()),
         }
     }
-}
-
-/// Reads the lines that begin with a commit: `ID` from log, and `ID OLD-LINE LINE COUNT` from blame.
-fn commits_in(printed: &str) -> Vec<Blamed> {
-    let mut commits: Vec<Blamed> = Vec::new();
-    for line in printed.lines() {
-        let mut words = line.split(' ');
-        let Some(id) = words.next().and_then(|word| word.parse::<Oid>().ok()) else { continue };
-        let commit = Some(id).filter(|id| !id.0.is_null());
-        let known = commits.iter().rposition(|(known, _)| *known == commit);
-        let runs = match known {
-            Some(at) => &mut commits[at].1,
-            None => &mut commits.push_mut((commit, Vec::new())).1,
-        };
-        if let [_, first, count] = words.filter_map(|word| word.parse::<u32>().ok()).collect::<Vec<_>>()[..] {
-            runs.insert(runs.partition_point(|run| run.0 < first), (first, first + count.saturating_sub(1)));
-        }
-    }
-    commits
 }
 
 #[cfg(test)]

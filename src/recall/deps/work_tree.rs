@@ -12,39 +12,41 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::outline::Language;
 use super::paths::{ancestors, file_name, join};
-use super::resolve::{Files, Layout};
+use super::resolve::{Files, ProjectLayout};
 use crate::error::Result;
 use crate::git::Repo;
 
+/// The stamp of a path that does not exist.
 const MISSING: u64 = 1;
-/// Matches no stamp. A file that has only just changed may change again within the same tick of the clock.
-const UNSETTLED: u64 = 0;
+/// A stamp that never matches. It is stored for a file that has only just changed, because a second change within the
+/// same clock tick would leave its times as they are.
+const RACY: u64 = 0;
 
 /// Tracked files, and untracked ones that are not ignored.
-pub struct Listing {
+pub struct FileListing {
     pub files: FxHashSet<String>,
     folders: FxHashSet<String>,
 }
 
-impl Listing {
+impl FileListing {
     pub fn read(repo: &Repo, root: &Path) -> Result<Self> {
-        let printed = repo.git().args(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).text()?;
-        let is_ours = |path: &&str| !path.split('/').any(|part| part == "node_modules");
-        // A link could lead out of the repository.
-        let is_plain = |path: &&str| root.join(path).symlink_metadata().is_ok_and(|found| found.is_file());
-        let files: FxHashSet<_> = printed.split('\0').filter(is_ours).filter(is_plain).map(String::from).collect();
+        let is_ours = |path: &String| !path.split('/').any(|part| part == "node_modules");
+        // A symbolic link could lead out of the repository.
+        let is_plain = |path: &String| root.join(path).symlink_metadata().is_ok_and(|found| found.is_file());
+        let files: FxHashSet<_> = repo.unignored_files()?.into_iter().filter(is_ours).filter(is_plain).collect();
         let folders: FxHashSet<_> = files.iter().flat_map(|file| ancestors(file)).chain([""]).collect();
         Ok(Self { folders: folders.into_iter().map(String::from).collect(), files })
     }
 
-    /// The paths whose change could change an answer.
+    /// The files and folders to check for changes: sources, manifests, ignore files and every folder.
     pub fn watched(&self, root: &Path) -> Vec<String> {
         let matters = |path: &&String| {
-            Language::of(path).is_some() || Layout::is_manifest(path) || file_name(path) == ".gitignore"
+            Language::of(path).is_some() || ProjectLayout::is_manifest(path) || file_name(path) == ".gitignore"
         };
         let mut watched: Vec<_> = self.files.iter().filter(matters).cloned().collect();
         let mut pending: Vec<_> = self.folders.iter().cloned().collect();
-        // An unlisted folder is either ignored or empty so far. One that holds files is the former, and is left alone.
+        // Git lists neither empty nor ignored folders. An empty one may gain files, so we look inside it; an unlisted
+        // one that holds files must be ignored, so we do not.
         while let Some(folder) = pending.pop() {
             let entries = root.join(&folder).read_dir().into_iter().flatten().flatten();
             let (inner, files): (Vec<_>, Vec<_>) =
@@ -62,7 +64,7 @@ impl Listing {
     }
 }
 
-impl Files for Listing {
+impl Files for FileListing {
     fn is_file(&self, path: &str) -> bool {
         self.files.contains(path)
     }
@@ -72,7 +74,7 @@ impl Files for Listing {
     }
 }
 
-/// The disk itself, below a root.
+/// Reads files directly from the work tree at the given root.
 pub struct Disk<'a>(pub &'a Path);
 
 impl Disk<'_> {
@@ -94,14 +96,14 @@ impl Disk<'_> {
         self.find(path).map_or(MISSING, |found| stamp(&found))
     }
 
-    /// The stamp to keep for a path that is read at `since` or later.
-    pub fn settled_stamp(&self, path: &str, since: SystemTime) -> u64 {
+    /// The stamp to store for a path that is read at `since` or later: [`RACY`] if it was modified just before.
+    pub fn stamp_unless_racy(&self, path: &str, since: SystemTime) -> u64 {
         let Some(found) = self.find(path) else { return MISSING };
         let modified = found.modified().unwrap_or(since);
         let in_whole_seconds =
             modified.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|time| time.subsec_nanos() == 0);
         let tick = Duration::from_millis(if in_whole_seconds { 2000 } else { 20 });
-        if modified + tick > since && modified <= SystemTime::now() { UNSETTLED } else { stamp(&found) }
+        if modified + tick > since && modified <= SystemTime::now() { RACY } else { stamp(&found) }
     }
 }
 
@@ -115,6 +117,7 @@ impl Files for Disk<'_> {
     }
 }
 
+/// Hashes a file's size and times. Bit 1 is set so that the result is never [`MISSING`] or [`RACY`].
 fn stamp(found: &Metadata) -> u64 {
     #[cfg(unix)]
     let changed = {

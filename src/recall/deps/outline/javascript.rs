@@ -1,9 +1,9 @@
-//! The syntax of JavaScript and TypeScript, with both ES modules and CommonJS.
+//! Tells the walker how to outline JavaScript and TypeScript, with both ES modules and CommonJS.
 
 use tree_sitter::Node;
 
 use super::Imported;
-use super::reader::{Grammar, Reader, Step, children};
+use super::walker::{Grammar, TrailNode, Walker, children};
 
 pub static GRAMMAR: Grammar = Grammar {
     names: &[
@@ -90,27 +90,27 @@ pub static GRAMMAR: Grammar = Grammar {
         ("type_alias_declaration", "name"),
         ("variable_declarator", "name"),
     ],
-    special,
+    visit_special,
 };
 
-fn special(reader: &mut Reader, trail: &[Step]) -> bool {
-    let Step { node, kind, .. } = trail[trail.len() - 1];
+fn visit_special(walker: &mut Walker, trail: &[TrailNode]) -> bool {
+    let TrailNode { node, kind, .. } = trail[trail.len() - 1];
     match kind {
-        "import_statement" => import(reader, node),
-        "export_statement" => return export(reader, node),
-        "variable_declarator" => return bind_required(reader, node).is_some(),
+        "import_statement" => import(walker, node),
+        "export_statement" => return export(walker, node),
+        "variable_declarator" => return bind_required(walker, node).is_some(),
         "assignment_expression" => {
-            common_export(reader, trail);
+            commonjs_export(walker, trail);
             return false;
         }
-        "call_expression" => match required(reader, node) {
-            Some(module) => drop(reader.import(module, Imported::Module, "", node)),
+        "call_expression" => match required_module(walker, node) {
+            Some(module) => drop(walker.import(module, Imported::Module, "", node)),
             None => return false,
         },
         "comment" => {
-            let directive = reader.text(node).strip_prefix("/// <reference path=");
+            let directive = walker.text(node).strip_prefix("/// <reference path=");
             if let Some(path) = directive.and_then(|rest| rest.split(['"', '\'']).nth(1)) {
-                reader.import(&format!("./{path}"), Imported::Module, "", node);
+                walker.import(&format!("./{path}"), Imported::Module, "", node);
             }
         }
         _ => return false,
@@ -118,88 +118,88 @@ fn special(reader: &mut Reader, trail: &[Step]) -> bool {
     true
 }
 
-fn import(reader: &mut Reader, statement: Node) {
+fn import(walker: &mut Walker, statement: Node) {
     let clause = children(statement).into_iter().find(|child| child.kind().ends_with("_clause"));
     let source = statement.child_by_field_name("source").or_else(|| clause?.child_by_field_name("source"));
-    let Some(module) = source.map(|source| reader.unquoted(source)) else { return };
-    let before = reader.outline.imports.len();
+    let Some(module) = source.map(|source| walker.unquoted(source)) else { return };
+    let before = walker.outline.imports.len();
     for part in clause.map(children).unwrap_or_default() {
         match part.kind() {
-            "identifier" => drop(reader.import(module, Imported::Name("default".into()), reader.text(part), part)),
-            "namespace_import" => whole_module(reader, module, part, false),
-            "named_imports" => specifiers(reader, module, part, false),
+            "identifier" => drop(walker.import(module, Imported::Name("default".into()), walker.text(part), part)),
+            "namespace_import" => whole_module(walker, module, part, false),
+            "named_imports" => specifiers(walker, module, part, false),
             _ => {}
         }
     }
-    if reader.outline.imports.len() == before {
-        reader.import(module, Imported::Module, "", statement);
+    if walker.outline.imports.len() == before {
+        walker.import(module, Imported::Module, "", statement);
     }
 }
 
-fn whole_module(reader: &mut Reader, module: &str, clause: Node, outward: bool) {
-    let binding = clause.named_child(0).map_or("", |name| reader.text(name));
-    reader.import(module, Imported::Module, binding, clause).outward = outward;
+fn whole_module(walker: &mut Walker, module: &str, clause: Node, outward: bool) {
+    let binding = clause.named_child(0).map_or("", |name| walker.text(name));
+    walker.import(module, Imported::Module, binding, clause).outward = outward;
 }
 
-fn specifiers(reader: &mut Reader, module: &str, list: Node, outward: bool) {
+fn specifiers(walker: &mut Walker, module: &str, list: Node, outward: bool) {
     for specifier in children(list) {
-        let Some(name) = reader.field(specifier, "name") else { continue };
-        let binding = reader.field(specifier, "alias").unwrap_or(name);
-        reader.import(module, Imported::Name(name.into()), binding, specifier).outward = outward;
+        let Some(name) = walker.field(specifier, "name") else { continue };
+        let binding = walker.field(specifier, "alias").unwrap_or(name);
+        walker.import(module, Imported::Name(name.into()), binding, specifier).outward = outward;
     }
 }
 
 /// Returns whether nothing is left to read in the statement.
-fn export(reader: &mut Reader, statement: Node) -> bool {
-    let module = statement.child_by_field_name("source").map_or("", |source| reader.unquoted(source));
+fn export(walker: &mut Walker, statement: Node) -> bool {
+    let module = statement.child_by_field_name("source").map_or("", |source| walker.unquoted(source));
     let parts: Vec<_> = statement.children(&mut statement.walk()).collect();
     let part = |kind: &str| parts.iter().copied().find(|part| part.kind() == kind);
     if let Some(list) = part("export_clause") {
-        specifiers(reader, module, list, true);
+        specifiers(walker, module, list, true);
     } else if let Some(clause) = part("namespace_export") {
-        whole_module(reader, module, clause, true);
+        whole_module(walker, module, clause, true);
     } else if !module.is_empty() {
-        reader.import(module, Imported::Everything, "", statement).outward = true;
+        walker.import(module, Imported::Everything, "", statement).outward = true;
     } else {
-        reader.outline.open |= part("=").is_some();
+        walker.outline.open |= part("=").is_some();
         if let Some(value) = part("default").or(part("=")).and_then(|keyword| keyword.next_named_sibling()) {
-            export_as(reader, "default", value);
+            export_as(walker, "default", value);
         }
         return false;
     }
     true
 }
 
-/// Notes that other modules know `value` as `exported`, if it has a name here or is another module.
-fn export_as(reader: &mut Reader, exported: &str, value: Node) -> bool {
+/// Records that `value` is exported as `exported`. Returns false if it is neither a named item nor another module.
+fn export_as(walker: &mut Walker, exported: &str, value: Node) -> bool {
     let name = match value.kind() {
         "identifier" | "shorthand_property_identifier" => Some(value),
         kind if kind.ends_with("_declaration") => value.child_by_field_name("name"),
         _ => None,
     };
-    let import = match (name, required(reader, value)) {
-        (Some(name), _) => reader.import("", Imported::Name(reader.text(name).into()), exported, name),
-        (None, Some(module)) if exported == "default" => reader.import(module, Imported::Everything, "", value),
-        (None, Some(module)) => reader.import(module, Imported::Module, exported, value),
+    let import = match (name, required_module(walker, value)) {
+        (Some(name), _) => walker.import("", Imported::Name(walker.text(name).into()), exported, name),
+        (None, Some(module)) if exported == "default" => walker.import(module, Imported::Everything, "", value),
+        (None, Some(module)) => walker.import(module, Imported::Module, exported, value),
         (None, None) => return false,
     };
     import.outward = true;
     true
 }
 
-/// `module.exports = …` and `exports.name = …`.
-fn common_export(reader: &mut Reader, trail: &[Step]) -> Option<()> {
+/// Records the exports of `module.exports = …` and `exports.name = …`.
+fn commonjs_export(walker: &mut Walker, trail: &[TrailNode]) -> Option<()> {
     let assignment = trail[trail.len() - 1].node;
     let (target, value) = (assignment.child_by_field_name("left")?, assignment.child_by_field_name("right")?);
-    let exported = reader.text(target).trim_start_matches("module.").strip_prefix("exports")?;
+    let exported = walker.text(target).trim_start_matches("module.").strip_prefix("exports")?;
     let members = match exported {
         "" if value.kind() == "object" => children(value),
         "" => {
-            reader.outline.open = true;
-            if !export_as(reader, "default", value) {
+            walker.outline.open = true;
+            if !export_as(walker, "default", value) {
                 let name = value.child_by_field_name("name")?;
-                reader.define(name, trail, if value.kind() == "class" { "class" } else { "function" }, "");
-                export_as(reader, "default", name);
+                walker.define(name, trail, if value.kind() == "class" { "class" } else { "function" }, "");
+                export_as(walker, "default", name);
             }
             return Some(());
         }
@@ -207,43 +207,43 @@ fn common_export(reader: &mut Reader, trail: &[Step]) -> Option<()> {
         _ => return None,
     };
     for member in members {
-        reader.outline.open |= member.kind() == "spread_element";
+        walker.outline.open |= member.kind() == "spread_element";
         let (name, value) = match member.kind() {
             "assignment_expression" => (target.child_by_field_name("property")?, value),
             "pair" => (member.child_by_field_name("key")?, member.child_by_field_name("value")?),
             _ => continue,
         };
-        if !export_as(reader, reader.unquoted(name), value) {
+        if !export_as(walker, walker.unquoted(name), value) {
             let kind = if value.kind().contains("function") { "function" } else { "variable" };
-            reader.define(name, &[Step { node: member, kind: "", field: "" }], kind, "");
+            walker.define(name, &[TrailNode { node: member, kind: "", field: "" }], kind, "");
         }
     }
     Some(())
 }
 
 /// The module that `require("…")`, `import("…")` or `await import("…")` names.
-fn required<'s>(reader: &Reader<'s>, expression: Node) -> Option<&'s str> {
+fn required_module<'s>(walker: &Walker<'s>, expression: Node) -> Option<&'s str> {
     let call = if expression.kind() == "await_expression" { expression.named_child(0)? } else { expression };
-    reader.field(call, "function").filter(|function| matches!(*function, "require" | "import"))?;
+    walker.field(call, "function").filter(|function| matches!(*function, "require" | "import"))?;
     let argument = *children(call.child_by_field_name("arguments")?).first()?;
-    matches!(argument.kind(), "string" | "template_string").then(|| reader.unquoted(argument))
+    matches!(argument.kind(), "string" | "template_string").then(|| walker.unquoted(argument))
 }
 
-/// `const a = require("…")`, `const a = require("…").b` and `const { a, b: c } = require("…")`.
-fn bind_required(reader: &mut Reader, declarator: Node) -> Option<()> {
+/// Records the imports of `const a = require("…")`, `const a = require("…").b` and `const { a, b: c } = require("…")`.
+fn bind_required(walker: &mut Walker, declarator: Node) -> Option<()> {
     let (pattern, value) = (declarator.child_by_field_name("name")?, declarator.child_by_field_name("value")?);
-    let member = reader.field(value, "property");
-    let module = required(reader, value.child_by_field_name("object").unwrap_or(value))?;
+    let member = walker.field(value, "property");
+    let module = required_module(walker, value.child_by_field_name("object").unwrap_or(value))?;
     match (pattern.kind(), member) {
         ("identifier", Some(name)) => {
-            reader.import(module, Imported::Name(name.into()), reader.text(pattern), pattern);
+            walker.import(module, Imported::Name(name.into()), walker.text(pattern), pattern);
         }
-        ("identifier", None) => drop(reader.import(module, Imported::Module, reader.text(pattern), pattern)),
+        ("identifier", None) => drop(walker.import(module, Imported::Module, walker.text(pattern), pattern)),
         ("object_pattern", None) if pattern.named_child_count() > 0 => {
             for part in children(pattern) {
-                let name = reader.field(part, "key").or(reader.field(part, "left")).unwrap_or(reader.text(part));
+                let name = walker.field(part, "key").or(walker.field(part, "left")).unwrap_or(walker.text(part));
                 let item = if part.kind() == "rest_pattern" { Imported::Module } else { Imported::Name(name.into()) };
-                reader.import(module, item, reader.field(part, "value").unwrap_or(name), part);
+                walker.import(module, item, walker.field(part, "value").unwrap_or(name), part);
             }
         }
         _ => return None,

@@ -5,17 +5,18 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Files, below};
-use crate::recall::deps::paths::{ancestors, file_name, join, parent};
+use super::Files;
+use crate::recall::deps::paths::{ancestors, file_name, join, parent, strip_path_prefix};
 
 const MAX_EXTENDS: usize = 8;
-const TYPED_FIRST: [&str; 8] = ["ts", "tsx", "d.ts", "js", "jsx", "mjs", "cjs", "json"];
-const PLAIN_FIRST: [&str; 8] = ["js", "jsx", "mjs", "cjs", "json", "ts", "tsx", "d.ts"];
+const TYPESCRIPT_EXTENSIONS: [&str; 8] = ["ts", "tsx", "d.ts", "js", "jsx", "mjs", "cjs", "json"];
+const JAVASCRIPT_EXTENSIONS: [&str; 8] = ["js", "jsx", "mjs", "cjs", "json", "ts", "tsx", "d.ts"];
 const BUILD_FOLDERS: [&str; 4] = ["dist", "build", "lib", "out"];
 
 /// A name with at most one `*`, and the paths that it stands for.
 type Aliases = Vec<(String, Vec<String>)>;
 
+/// The project's `package.json` and `tsconfig.json` files.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Packages {
     /// By the folder of the `package.json`.
@@ -33,14 +34,15 @@ struct Package {
     subpaths: Aliases,
 }
 
+/// The options of a `tsconfig.json` that affect imports, including those that it inherits through `extends`.
 #[derive(Default)]
-struct Config {
+struct TsConfig {
     base_url: Option<String>,
     /// `paths`, with the folder of the file that set it.
     paths: Option<(String, Value)>,
 }
 
-impl Config {
+impl TsConfig {
     fn read(&mut self, path: &str, read: &dyn Fn(&str) -> Option<String>, budget: &mut usize) {
         let Some(text) = read(path).or_else(|| read(&format!("{path}.json"))).filter(|_| *budget > 0) else { return };
         *budget -= 1;
@@ -103,7 +105,7 @@ impl Packages {
     }
 
     pub fn add_config(&mut self, path: &str, read: &dyn Fn(&str) -> Option<String>) {
-        let mut config = Config::default();
+        let mut config = TsConfig::default();
         config.read(path, read, &mut { MAX_EXTENDS });
         let known = self.aliases.entry(parent(path).into()).or_default();
         if let Some((folder, paths)) = &config.paths {
@@ -112,15 +114,20 @@ impl Packages {
         known.extend(config.base_url.map(|base| ("*".into(), vec![join(&base, "*")])));
     }
 
+    /// The file that `importer` gets when it imports `name`.
     pub fn module(&self, files: &dyn Files, importer: &str, name: &str) -> Option<String> {
         let name = name.split('?').next()?;
-        let typed = importer.trim_end_matches('x').ends_with("ts");
+        let is_typescript = importer.trim_end_matches('x').ends_with("ts");
         if matches!(name.split('/').next(), Some("." | "..")) {
             let path = join(parent(importer), name);
             let only_folder = matches!(file_name(name), "" | "." | "..");
-            return file(files, &path, typed).filter(|_| !only_folder).or_else(|| self.folder(files, &path, typed));
+            return find_file(files, &path, is_typescript)
+                .filter(|_| !only_folder)
+                .or_else(|| self.entry_point(files, &path, is_typescript));
         }
-        let load = |path: &String| file(files, path, typed).or_else(|| self.folder(files, path, typed));
+        let load = |path: &String| {
+            find_file(files, path, is_typescript).or_else(|| self.entry_point(files, path, is_typescript))
+        };
         let aliased = ancestors(importer)
             .filter_map(|folder| self.aliases.get(folder))
             .find(|known| !known.is_empty())
@@ -131,29 +138,36 @@ impl Packages {
                     ancestors(importer).find_map(|folder| Some((folder, self.packages.get(folder)?, name.into())))?
                 }
                 false => self.packages.iter().filter(|(_, package)| !package.name.is_empty()).find_map(
-                    |(folder, package)| Some((folder.as_str(), package, format!(".{}", below(name, &package.name)?))),
+                    |(folder, package)| {
+                        Some((folder.as_str(), package, format!(".{}", strip_path_prefix(name, &package.name)?)))
+                    },
                 )?,
             };
             let mut targets = expand(&package.subpaths, &rest);
-            targets.sort_by_key(|target| !typed && target.ends_with(".d.ts"));
+            targets.sort_by_key(|target| !is_typescript && target.ends_with(".d.ts"));
             targets.push(join(folder, &rest));
             targets.iter().find_map(|target| load(target).or_else(|| source_of(files, folder, target)))
         })
     }
 
-    fn folder(&self, files: &dyn Files, folder: &str, typed: bool) -> Option<String> {
+    /// The file that importing a folder gives: its package's entry point, or else its `index` file.
+    fn entry_point(&self, files: &dyn Files, folder: &str, is_typescript: bool) -> Option<String> {
         let package = self.packages.get(folder).into_iter();
-        let mut entries = package.flat_map(|package| package.types.iter().filter(|_| typed).chain(&package.main));
-        let index = |folder: &str| file(files, &join(folder, "index"), typed);
+        let mut entries =
+            package.flat_map(|package| package.types.iter().filter(|_| is_typescript).chain(&package.main));
+        let index = |folder: &str| find_file(files, &join(folder, "index"), is_typescript);
         entries
             .find_map(|entry| {
-                file(files, entry, typed).or_else(|| index(entry)).or_else(|| source_of(files, folder, entry))
+                find_file(files, entry, is_typescript)
+                    .or_else(|| index(entry))
+                    .or_else(|| source_of(files, folder, entry))
             })
             .or_else(|| index(folder))
     }
 }
 
-fn file(files: &dyn Files, path: &str, typed: bool) -> Option<String> {
+/// The file at `path`, trying each extension that an import may leave out.
+fn find_file(files: &dyn Files, path: &str, is_typescript: bool) -> Option<String> {
     // TypeScript imports a file by the name that it will have once compiled.
     let (stem, sources): (_, &[&str]) = match path.rsplit_once('.') {
         Some((stem, "js" | "jsx")) => (stem, &["ts", "tsx", "d.ts"]),
@@ -162,15 +176,18 @@ fn file(files: &dyn Files, path: &str, typed: bool) -> Option<String> {
         _ => (path, &[]),
     };
     let mut candidates: Vec<_> = sources.iter().map(|extension| format!("{stem}.{extension}")).collect();
-    candidates.insert(if typed { sources.len() } else { 0 }, path.into());
-    candidates.extend(if typed { TYPED_FIRST } else { PLAIN_FIRST }.map(|extension| format!("{path}.{extension}")));
+    candidates.insert(if is_typescript { sources.len() } else { 0 }, path.into());
+    candidates.extend(
+        if is_typescript { TYPESCRIPT_EXTENSIONS } else { JAVASCRIPT_EXTENSIONS }
+            .map(|extension| format!("{path}.{extension}")),
+    );
     candidates.into_iter().find(|candidate| files.is_file(candidate))
 }
 
-/// A package points at its build output, which is not in the repository: `dist/esm/a.js` is made from `src/a.ts`.
+/// Maps a package's build output, which is not in the repository, to its source: `dist/esm/a.js` to `src/a.ts`.
 fn source_of(files: &dyn Files, package: &str, built: &str) -> Option<String> {
     let (top, rest) = built.strip_prefix(package)?.trim_start_matches('/').split_once('/')?;
     let rest = ["esm/", "cjs/", "types/", "src/"].iter().find_map(|format| rest.strip_prefix(format)).unwrap_or(rest);
     let stem = [".d.ts", ".d.mts", ".js", ".mjs", ".cjs"].iter().find_map(|suffix| rest.strip_suffix(suffix))?;
-    file(files, &join(package, &format!("src/{stem}")), true).filter(|_| BUILD_FOLDERS.contains(&top))
+    find_file(files, &join(package, &format!("src/{stem}")), true).filter(|_| BUILD_FOLDERS.contains(&top))
 }

@@ -1,0 +1,51 @@
+//! The queries on the index that only `search` and `why` need.
+
+use super::Store;
+use crate::entry::Id;
+use crate::error::Result;
+use crate::git::Time;
+
+/// What the index knows of an item without reading its entries. Sorts by `is_live`, then by time.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct ItemRow {
+    pub is_live: bool,
+    pub micros: i64,
+    pub kind: String,
+    pub id: Id,
+}
+
+impl Store {
+    /// An item's row in the index, if it has one.
+    pub fn item_row(&self, id: Id) -> Result<Option<ItemRow>> {
+        self.db.row("SELECT live, time, kind FROM items WHERE id = ?", [id], |row| {
+            Ok(ItemRow { is_live: row.get(0)?, micros: row.get(1)?, kind: row.get(2)?, id })
+        })
+    }
+
+    /// The items that an entry numbered above `seq` has created or changed, oldest first.
+    pub fn items_changed_after(&self, seq: i64) -> Result<Vec<Id>> {
+        self.db.column("SELECT id FROM items WHERE changed > ? ORDER BY time, id", [seq])
+    }
+
+    /// The items that have, or once had, a path inside the folder.
+    pub fn items_inside_folder(&self, folder: &str) -> Result<Vec<Id>> {
+        // `0` is the character after `/`, so this range is everything that begins with `folder/`.
+        self.db.column("SELECT item FROM paths WHERE fixed > ?1 || '/' AND fixed < ?1 || '0'", [folder])
+    }
+
+    /// The first `limit` live records written at or after `time`.
+    pub fn records_since(&self, time: Time, limit: u32) -> Result<Vec<Id>> {
+        let sql = "SELECT id FROM items WHERE kind = 'record' AND live = 1 AND time >= ? ORDER BY time LIMIT ?";
+        self.db.column(sql, (time.timestamp_micros(), limit))
+    }
+
+    /// The Unix time of the oldest item that is not a STATE.
+    pub fn oldest_item_seconds(&self) -> Result<Option<i64>> {
+        // Asking for each kind and liveness in turn uses the `by_kind` index, where a plain `min` would scan.
+        let sql =
+            "SELECT min((SELECT min(time) FROM items WHERE kind = kinds.column1 AND live = lives.column1)) / 1000000
+            FROM (VALUES ('decision'), ('discard'), ('trap'), ('fact'), ('rule'), ('record'), ('handoff')) kinds,
+                 (VALUES (0), (1)) lives";
+        self.db.value(sql, [])
+    }
+}
