@@ -1,4 +1,4 @@
-//! The brief: what a stranger must know to take over safely, cut to a budget.
+//! The brief tells an agent that is new to the work what it needs to take over, within a budget of characters.
 //!
 //! Stored text only ever appears on one line after a `- ` or `> ` of ours, so it cannot forge a heading.
 
@@ -15,12 +15,13 @@ use crate::git::{Commit, Time};
 use crate::markdown::syntax::words::first_clause;
 use crate::messages::{Lang, say};
 
+/// The brief's usual size, in characters.
 pub const DEFAULT_BUDGET: usize = 8000;
-/// With more active traps than this, the brief asks for weeding.
+/// With more active traps than this, the brief suggests retiring some.
 pub const MANY_TRAPS: usize = 20;
 const OLD_AFTER_DAYS: i64 = 7;
-/// The longest that one value is shown. The entry's id is beside it, for the rest.
-const VALUE_LIMIT: usize = 600;
+/// A longer value is cut. The entry's id is printed beside it, so the rest can be looked up.
+const MAX_VALUE_CHARS: usize = 600;
 
 /// The items of one kind that are worth showing, best first, and how many are live in all.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +30,7 @@ pub struct Selection {
     pub total: usize,
 }
 
+/// Everything that the brief can show, gathered by the recorder.
 #[derive(Clone, Debug)]
 pub struct Brief {
     pub lang: Lang,
@@ -45,13 +47,14 @@ pub struct Brief {
     pub traps: Selection,
     pub decisions: Selection,
     pub discards: Selection,
-    /// Lines of our own, on what is amiss in this clone. They come right after the lag.
+    /// Warnings about this clone, such as missing hooks. They are printed after the unrecorded commits.
     pub notices: Vec<String>,
-    /// Sections from the flight, such as a checkpoint. They come before where we are.
+    /// Sections about the agent's session, such as a checkpoint. They are printed before the STATE.
     pub extra: Vec<Section>,
 }
 
 impl Brief {
+    /// Formats the whole brief in at most `budget` characters.
     pub fn render(&self, budget: usize) -> String {
         let mut sections = vec![self.opening(), self.unrecorded(), self.notices(), self.uncommitted()];
         sections.extend(self.extra.iter().cloned());
@@ -61,13 +64,14 @@ impl Brief {
         fit(&sections, budget, self.lang)
     }
 
-    /// For a subagent: health, rules and traps.
+    /// Formats a subagent's brief, which has only the health, extra sections, rules, facts and traps.
     pub fn render_short(&self, budget: usize) -> String {
         let mut sections = vec![self.opening()];
         sections.extend(self.extra.iter().cloned().chain([self.rules(), self.facts(), self.traps()]));
         fit(&sections, budget, self.lang)
     }
 
+    /// The title, health and lag.
     fn opening(&self) -> Section {
         let lang = self.lang;
         let title = say!(lang, brief_title);
@@ -120,6 +124,7 @@ impl Brief {
         Section::new(heading, "git status", 6, lines.collect()).of(self.uncommitted.len())
     }
 
+    /// The STATE's three sections: where we are, work in progress, and next steps.
     fn state(&self, budget: usize) -> Vec<Section> {
         let (lang, states) = (self.lang, &self.standing.states);
         let Some(newest) = states.first() else { return Vec::new() };
@@ -151,7 +156,7 @@ impl Brief {
         ]
     }
 
-    /// The author and day of most of a list's items, which its heading then gives for all of them.
+    /// The author and day that most of a list's items share. The heading shows it once for all of them.
     fn commonest_byline(&self, field: Field) -> Option<String> {
         let mut counts = BTreeMap::<_, usize>::new();
         for state in &self.standing.states {
@@ -162,8 +167,8 @@ impl Brief {
         counts.into_iter().max_by_key(|&(_, count)| count).map(|(byline, _)| byline)
     }
 
-    /// A list from every current STATE. An item that not all of them have says whose branch it is from, and one whose
-    /// author and day are not the `usual` ones gives its own.
+    /// Merges one list field of every current STATE. An item that only some STATEs have is marked with its branch. An
+    /// item whose author and day differ from `usual` is marked with its own.
     fn open_items(&self, field: Field, usual: &str) -> Vec<String> {
         let states = &self.standing.states;
         let lists: Vec<HashSet<_>> = states.iter().map(|state| state.content.all(field).iter().collect()).collect();
@@ -175,7 +180,7 @@ impl Brief {
             let branch = if is_common { String::new() } else { format!("[{}] ", short(from, 60)) };
             let own = byline::of_value(state, field, item);
             let by = if own == usual { String::new() } else { format!(" ({own})") };
-            format!("- {branch}{}{by}", short(item, VALUE_LIMIT))
+            format!("- {branch}{}{by}", short(item, MAX_VALUE_CHARS))
         });
         lines.collect()
     }
@@ -223,13 +228,13 @@ impl Brief {
     }
 }
 
-/// An item as an agent is told it: one line, with its id and author.
+/// Formats an item for an agent: one line, ending with its id and author.
 pub fn item_line(item: &Item, lang: Lang) -> String {
     let content = &item.content;
-    let mut line = format!("- {}", short(item.title(), VALUE_LIMIT));
+    let mut line = format!("- {}", short(item.title(), MAX_VALUE_CHARS));
     let mut add = |label: &str, field: Field| {
         if !content.all(field).is_empty() && content.get(field) != Some(item.title()) {
-            line += &format!(" | {}: {}", label, short(&content.all(field).join("; "), VALUE_LIMIT));
+            line += &format!(" | {label}: {}", short(&content.all(field).join("; "), MAX_VALUE_CHARS));
         }
     };
     match item.kind() {
@@ -270,7 +275,7 @@ pub fn item_line(item: &Item, lang: Lang) -> String {
     format!("{line} [{}, {}]", item.id.short(), short(item.author(), 40))
 }
 
-/// Below confirmed, a trap's remedy is a workaround and never a rule.
+/// The label for a trap's remedy: "fix" once the cause is confirmed, and "workaround" until then.
 pub fn remedy_label(confidence: Confidence, lang: Lang) -> &'static str {
     if confidence == Confidence::Confirmed { lang.messages().label_fix } else { lang.messages().label_workaround }
 }

@@ -1,19 +1,19 @@
-//! Fitting sections into a number of characters, cutting only between items and counting what was cut.
+//! Fits the brief's sections into a budget of characters. It cuts only between items, and says how many were left out.
 
 use crate::messages::{Lang, say};
 
-/// A part of the brief. Each item is whole lines of safe text: see [`crate::entry::text`].
+/// One part of the brief. Its items must already be safe to print: see [`crate::entry::text`].
 #[derive(Clone, Debug, Default)]
 pub struct Section {
-    /// Without the `##`. Empty for lines that stand alone.
+    /// The heading without its `##`. Empty for lines that need none.
     pub heading: String,
     /// Most important first.
     pub items: Vec<String>,
-    /// How many more there are than `items`.
+    /// How many further items exist that are not in `items`.
     pub more: usize,
-    /// The command that shows them all, without `git flightwake`.
+    /// The command that shows all of them. `git flightwake` is put before it unless it begins with `git`.
     pub command: String,
-    /// The percentage of the budget that it may take before later sections have had theirs.
+    /// The percentage of the budget that it may use until every section has had its turn.
     pub share: usize,
 }
 
@@ -22,11 +22,12 @@ impl Section {
         Self { heading: heading.into(), items, more: 0, command: command.into(), share }
     }
 
-    /// Sets how many there are in all.
+    /// Sets how many items exist in all, including those that were not loaded.
     pub fn of(self, total: usize) -> Self {
         Self { more: total.saturating_sub(self.items.len()), ..self }
     }
 
+    /// Formats the first `shown` items, and a line that counts the rest.
     fn text(&self, shown: usize, lang: Lang) -> String {
         let (count, command) = (self.items.len() - shown + self.more, &self.command);
         let mut lines = self.items[..shown].to_vec();
@@ -42,21 +43,23 @@ impl Section {
     }
 }
 
-/// Each section first gets its share, so that a long STATE cannot crowd out the traps; what is left goes in order.
+/// Joins the sections into at most `budget` characters. Each section first gets its share, so that a long STATE cannot
+/// crowd out the traps. What is left of the budget then goes to the sections in order.
 pub fn fit(sections: &[Section], budget: usize, lang: Lang) -> String {
     let size = |at: usize, shown: usize| sections[at].text(shown, lang).chars().count();
     let mut shown = vec![0; sections.len()];
     let mut sizes: Vec<_> = (0..sections.len()).map(|at| size(at, 0)).collect();
     if sizes.iter().sum::<usize>() > budget / 2 && sections.len() > 2 && budget < SMALL_BUDGET {
-        return fit_without_headings(sections, budget, lang);
+        return fit_with_one_count(sections, budget, lang);
     }
     for within_share in [true, false] {
         for (at, section) in sections.iter().enumerate() {
-            // Showing the last item saves the line that counts the rest, so a later count may fit where this does not.
+            // Showing the last item removes the line that counts the rest. So near the end of a section we keep trying,
+            // because all of it may fit where a part does not.
             for count in shown[at] + 1..=section.items.len() {
                 let grown = size(at, count);
-                let is_fair = !within_share || count == 1 || grown <= budget * section.share / 100;
-                if is_fair && sizes.iter().sum::<usize>() - sizes[at] + grown <= budget {
+                let is_allowed = !within_share || count == 1 || grown <= budget * section.share / 100;
+                if is_allowed && sizes.iter().sum::<usize>() - sizes[at] + grown <= budget {
                     (shown[at], sizes[at]) = (count, grown);
                 } else if section.items.len() - count > 2 {
                     break;
@@ -65,16 +68,16 @@ pub fn fit(sections: &[Section], budget: usize, lang: Lang) -> String {
         }
     }
     if sizes.iter().sum::<usize>() > budget {
-        return fit_without_headings(sections, budget, lang);
+        return fit_with_one_count(sections, budget, lang);
     }
     sections.iter().zip(shown).map(|(section, shown)| section.text(shown, lang)).collect()
 }
 
-/// Below this, a count for each section would take the room of what matters most.
+/// Below this budget, a line of counts for each section would leave too little room for the items.
 const SMALL_BUDGET: usize = 2000;
 
-/// The first items that fit, and one count for all the rest.
-fn fit_without_headings(sections: &[Section], budget: usize, lang: Lang) -> String {
+/// For a small budget: shows the first items that fit, and one count for all the rest.
+fn fit_with_one_count(sections: &[Section], budget: usize, lang: Lang) -> String {
     let total: usize = sections.iter().map(|section| section.items.len() + section.more).sum();
     let rest = |count: usize| Section { more: count, command: "coldstart".into(), ..Section::default() }.text(0, lang);
     let (mut text, mut taken) = (String::new(), 0);
@@ -87,7 +90,7 @@ fn fit_without_headings(sections: &[Section], budget: usize, lang: Lang) -> Stri
             };
             let longer = format!("{text}{heading}{item}\n");
             if longer.chars().count() + rest(total - taken - 1).chars().count() > budget {
-                // The title is long, and health matters more.
+                // If even the brief's title does not fit, skip it: the health line after it matters more.
                 if taken == 0 && at == 0 {
                     continue;
                 }

@@ -1,20 +1,23 @@
-//! `check`'s verdict, as text and in the forms that GitHub Actions shows to reviewers.
+//! Formats the result of `check`: as text, and as the annotations and step summary of GitHub Actions.
 
+use super::brief;
 use super::standing::Standing;
 use super::terminal::{BAD, GOOD, ID, health, paint};
-use super::{Lang, brief};
 use crate::entry::secrets::mask;
 use crate::entry::text::short;
 use crate::entry::{Health, Item, Kind};
 use crate::git::Commit;
+use crate::messages::Lang;
 
 /// The most items in a step summary, which GitHub limits to 1 MiB.
 const MAX_SUMMARISED: usize = 200;
 
+/// Whether STATE is stale, and the commits that make it so.
 pub struct Verdict {
     pub standing: Standing,
     /// The newest of the commits that count as lag.
     pub unrecorded: Vec<Commit>,
+    /// Whether this is a CI job, where the fix also needs a `sync`.
     pub is_ci: bool,
 }
 
@@ -28,7 +31,7 @@ impl Verdict {
         }
     }
 
-    fn remedy(&self) -> Option<&'static str> {
+    fn how_to_fix(&self) -> Option<&'static str> {
         self.standing.is_stale().then_some(if self.is_ci {
             "To mend it: on this branch run `git flightwake record -m TEXT`, then `git flightwake sync`, and run this job again."
         } else {
@@ -36,11 +39,13 @@ impl Verdict {
         })
     }
 
+    /// A warning for green health whose evidence is older than some unrecorded commits.
     fn warning(&self) -> Option<String> {
         let is_doubtful = self.standing.health() == Some(Health::Green) && self.standing.evidence_is_outdated();
         is_doubtful.then(|| format!("health may no longer be green ({})", self.standing.evidence_text(Lang::En)))
     }
 
+    /// Formats each unrecorded commit by calling `line` with its id and subject.
     fn commit_lines(&self, line: impl Fn(String, String) -> String) -> Vec<String> {
         let mut lines: Vec<_> =
             self.unrecorded.iter().map(|c| line(c.id.short(), short(&mask(c.subject()), 120))).collect();
@@ -49,6 +54,7 @@ impl Verdict {
         lines
     }
 
+    /// The report for a terminal or a job's log.
     pub fn text(&self) -> String {
         let word = if self.standing.is_stale() { paint(BAD, "Stale") } else { paint(GOOD, "Fresh") };
         let health = self.standing.state().map(|_| format!("; health {}", health(self.standing.health())));
@@ -56,33 +62,35 @@ impl Verdict {
         lines.extend(self.commit_lines(|id, subject| format!("  {} {subject}", paint(ID, id))));
         lines.extend(self.warning().map(|warning| format!("warning: {warning}")));
         lines.extend(self.standing.fetch_advice(Lang::En));
-        lines.extend(self.remedy().map(str::to_owned));
-        // A runner obeys this anywhere in a line, and `::` only at its start, where no stored text is.
+        lines.extend(self.how_to_fix().map(str::to_owned));
+        // GitHub's runner takes `##[` anywhere in a line for a command, so a commit's subject must not contain it. The
+        // other form, `::`, counts only at the start of a line, where we never put stored text.
         (lines.join("\n") + "\n").replace("##[", "## [")
     }
 
+    /// The workflow commands that put an error or warning on the pull request.
     pub fn annotations(&self) -> String {
-        let stale = self.remedy().map(|remedy| {
+        let stale = self.how_to_fix().map(|fix| {
             let lines = [
                 vec![format!("STATE is stale: {}.", self.headline())],
                 self.commit_lines(|id, subject| format!("{id} {subject}")),
             ];
-            annotation("error", &format!("{}\n{remedy}", lines.concat().join("\n")))
+            annotation("error", &format!("{}\n{fix}", lines.concat().join("\n")))
         });
         stale.into_iter().chain(self.warning().map(|warning| annotation("warning", &warning))).collect()
     }
 
-    /// `items` are those on the commits judged.
+    /// The Markdown for the job's summary page. `items` are those on the commits that were checked.
     pub fn step_summary(&self, items: &[Item]) -> String {
         let word = if self.standing.is_stale() { "stale" } else { "fresh" };
         let mut blocks = vec![format!("## flightwake: {word}"), format!("{}.", self.headline())];
         blocks.extend(
             self.standing
                 .health()
-                .map(|health| format!("Health {health}, {}.", literal(&self.standing.evidence_text(Lang::En)))),
+                .map(|health| format!("Health {health}, {}.", escape_markdown(&self.standing.evidence_text(Lang::En)))),
         );
-        blocks.push(self.commit_lines(|id, subject| format!("- {id} {}", literal(&subject))).join("\n"));
-        blocks.extend(self.remedy().map(str::to_owned));
+        blocks.push(self.commit_lines(|id, subject| format!("- {id} {}", escape_markdown(&subject))).join("\n"));
+        blocks.extend(self.how_to_fix().map(str::to_owned));
         let headings = [
             (Kind::Record, "Records"),
             (Kind::Decision, "Decisions"),
@@ -94,7 +102,9 @@ impl Verdict {
         for (kind, heading) in headings {
             let shown = items.iter().take(MAX_SUMMARISED).filter(|item| item.kind() == kind);
             let lines: Vec<_> = shown
-                .map(|item| format!("- {}", literal(brief::item_line(item, Lang::En)["- ".len()..].trim_start())))
+                .map(|item| {
+                    format!("- {}", escape_markdown(brief::item_line(item, Lang::En)["- ".len()..].trim_start()))
+                })
                 .collect();
             blocks.extend((!lines.is_empty()).then(|| format!("### {heading}\n\n{}", lines.join("\n"))));
         }
@@ -106,14 +116,14 @@ impl Verdict {
     }
 }
 
-/// One workflow command, whatever the message holds.
+/// Formats one GitHub Actions workflow command, escaping the message so that it cannot start another.
 pub fn annotation(level: &str, message: &str) -> String {
     let escaped = message.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace("##[", "## [");
     format!("::{level} title=flightwake::{escaped}\n")
 }
 
-/// Text that Markdown shows as it is: no tag, link, image, emphasis or list.
-fn literal(text: &str) -> String {
+/// Escapes text so that Markdown shows it literally, with no tag, link, image, emphasis or list.
+fn escape_markdown(text: &str) -> String {
     text.chars().fold(String::new(), |mut escaped, c| {
         match c {
             '<' => escaped.push_str("&lt;"),

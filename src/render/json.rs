@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::standing::{Evidence, Standing};
 use crate::entry::Item;
 
-/// The keys that scripts may rely on come first; every field of the content follows under its own name.
+/// An item as JSON. The fixed keys come first, then each field of its content under the field's name.
 pub fn item(item: &Item) -> Value {
     let header = &item.header;
     let mut value = json!({
@@ -36,6 +36,7 @@ pub fn item(item: &Item) -> Value {
     value
 }
 
+/// The health, evidence and lag as JSON.
 pub fn standing(standing: &Standing) -> Value {
     let evidence = match standing.evidence() {
         Evidence::Measured { command, run } => json!({"how": "measured", "command": command, "exit": run.exit}),

@@ -1,4 +1,4 @@
-//! Turning items into text: the brief, the terminal, JSON and HTML. Everything here is pure.
+//! Turns items into text: the brief, terminal output, JSON and HTML. Nothing here reads or writes a repository.
 
 pub mod brief;
 mod budget;

@@ -1,52 +1,64 @@
-//! Where a history stands: its STATE, that STATE's health and evidence, and its lag.
+//! A summary of how up to date the log is at a commit: the current STATE, its health and evidence, and the lag, which
+//! is the number of commits that it does not cover.
 
 use crate::entry::text::short;
 use crate::entry::{Content, Field, Health, Item, Run};
 use crate::history::Lag;
 use crate::messages::{Lang, say};
 
+/// The current STATEs and their lag. `status`, `check` and the brief all report from it.
 #[derive(Clone, Debug)]
 pub struct Standing {
     /// The current STATEs, newest first; several after a merge, and none before the first record.
     pub states: Vec<Item>,
     /// The newest STATE's record.
     pub record: Option<Item>,
-    /// None where there is no STATE.
+    /// `None` if there is no STATE.
     pub lag: Option<Lag>,
+    /// The lag at which STATE is stale.
     pub threshold: usize,
-    /// Commits that count as lag came with a fetch that left the remote's entries behind.
+    /// Whether some unrecorded commits came with a fetch that did not bring the remote's entries.
     pub may_lack_entries: bool,
 }
 
-/// How the reason for a health starts among a STATE's `meta` values, as flightwake's Markdown has it.
+/// The prefix of the `meta` value that explains a STATE's health. It is the key used in flightwake's Markdown.
 const HEALTH_NOTE: &str = "health_note: ";
 
+/// The explanation that a STATE gives for its health, if any.
 pub fn health_note(state: &Content) -> Option<String> {
-    // The comment in flightwake's template lists the choices, and is no reason.
+    // An imported STATE may still have the template's comment, `green | yellow | red`, which explains nothing.
     let is_legend = |note: &str| ["green", "yellow", "red", "|"].iter().all(|word| note.contains(word));
     let notes = state.all(Field::Meta).iter().filter_map(|pair| pair.strip_prefix(HEALTH_NOTE));
     let notes: Vec<_> = notes.filter(|note| !is_legend(note)).collect();
     (!notes.is_empty()).then(|| notes.join("; "))
 }
 
+/// Replaces or removes a STATE's explanation of its health.
 pub fn set_health_note(state: &mut Content, note: Option<&str>) {
     let others = state.all(Field::Meta).iter().filter(|pair| !pair.starts_with(HEALTH_NOTE)).cloned();
     let pairs: Vec<_> = others.chain(note.map(|note| format!("{HEALTH_NOTE}{note}"))).collect();
     state.set(Field::Meta, pairs);
 }
 
+/// Advises running `sync`, because the missing records may be on the remote.
 pub fn fetch_advice(lang: Lang) -> String {
     say!(lang, pull_may_lack_entries)
 }
 
-/// What a health rests on.
+/// What supports a STATE's health.
 pub enum Evidence<'a> {
-    Measured { command: &'a str, run: Run },
+    /// A command that flightwake ran or saw run.
+    Measured {
+        command: &'a str,
+        run: Run,
+    },
+    /// The author's own account of the tests.
     Stated(&'a str),
     None,
 }
 
 impl Standing {
+    /// The newest current STATE.
     pub fn state(&self) -> Option<&Item> {
         self.states.first()
     }
@@ -56,6 +68,7 @@ impl Standing {
         self.states.iter().rev().max_by_key(|state| state.content.health().unwrap_or(Health::Yellow))
     }
 
+    /// The worst health among the current STATEs.
     pub fn health(&self) -> Option<Health> {
         self.worst()?.content.health()
     }
@@ -64,15 +77,17 @@ impl Standing {
         self.lag.as_ref().map(|lag| lag.count)
     }
 
+    /// Whether the lag has reached the threshold.
     pub fn is_stale(&self) -> bool {
         self.lag_count().is_some_and(|lag| lag >= self.threshold)
     }
 
-    /// What to say beside a stale verdict that fetching might overturn.
+    /// The advice to run `sync`, if STATE is stale and fetching entries might change that.
     pub fn fetch_advice(&self, lang: Lang) -> Option<String> {
         (self.may_lack_entries && self.is_stale()).then(|| fetch_advice(lang))
     }
 
+    /// The evidence of the STATE with the worst health.
     pub fn evidence(&self) -> Evidence<'_> {
         let Some(state) = self.worst() else { return Evidence::None };
         // An imported STATE has its evidence in its record.
@@ -87,12 +102,12 @@ impl Standing {
         found.unwrap_or(Evidence::None)
     }
 
-    /// The reason for the health: what an observed run lacks, or what an imported STATE says.
+    /// The explanation of the health, such as what an observed test run left out.
     pub fn health_note(&self) -> Option<String> {
         health_note(&self.worst()?.content)
     }
 
-    /// Evidence is outdated by commits that count as lag.
+    /// Whether there is evidence, and unrecorded commits have come after it.
     pub fn evidence_is_outdated(&self) -> bool {
         !matches!(self.evidence(), Evidence::None) && self.lag_count().is_some_and(|lag| lag > 0)
     }

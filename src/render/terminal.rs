@@ -1,4 +1,4 @@
-//! Items for a person at a terminal, in git's colours. The caller strips the colours where they are not wanted.
+//! Formats items for a person at a terminal, in git's colours. The caller strips the colours where they are not wanted.
 
 use std::fmt::{Display, Write};
 
@@ -16,12 +16,14 @@ pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
-const HUNK: Style = AnsiColor::Cyan.on_default();
+const NOTE: Style = AnsiColor::Cyan.on_default();
 
+/// Wraps text in the escape codes of a style.
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
+/// A health, in its own colour.
 pub fn health(health: Option<Health>) -> String {
     match health {
         Some(Health::Green) => paint(GOOD, Health::Green),
@@ -31,7 +33,7 @@ pub fn health(health: Option<Health>) -> String {
     }
 }
 
-/// Why an item is not in force; empty if it is.
+/// A suffix that says why an item is not in force. Empty if it is.
 pub fn status(item: &Item) -> String {
     match (item.status, item.superseded_by, &item.anchor().branch) {
         (Status::Active, ..) => String::new(),
@@ -41,21 +43,21 @@ pub fn status(item: &Item) -> String {
     }
 }
 
-/// One line, as in `log`.
+/// Formats an item on one line, as `log` does.
 pub fn line(item: &Item) -> String {
     line_with(item, |title| title)
 }
 
-/// [`line`], with its title marked up.
+/// Like [`line()`], but passes the title through `mark`, for highlighting.
 pub fn line_with(item: &Item, mark: impl FnOnce(String) -> String) -> String {
     let (id, date, title) = (paint(ID, item.id.short()), item.header.time.date_naive(), short(item.title(), 200));
-    format!("{id} {date} {:<8} {}{}", item.kind().name(), mark(title), paint(HUNK, status(item)))
+    format!("{id} {date} {:<8} {}{}", item.kind().name(), mark(title), paint(NOTE, status(item)))
 }
 
-/// All of it, as in `show`. Stored text is indented, so that it cannot pass for a line of ours.
+/// Formats all of an item, as `show` does. Stored text is indented, so that it cannot imitate a label.
 pub fn whole(item: &Item) -> String {
     let header = &item.header;
-    let mut text = format!("{}{}\n", paint(ID, format!("{} {}", item.kind(), item.id)), paint(HUNK, status(item)));
+    let mut text = format!("{}{}\n", paint(ID, format!("{} {}", item.kind(), item.id)), paint(NOTE, status(item)));
     let mut row = |label: &str, value: String| text += &format!("{:<11} {value}\n", format!("{label}:"));
     row("Author", one_line(&header.author));
     if let Some(via) = &header.via {
@@ -88,7 +90,7 @@ pub fn whole(item: &Item) -> String {
         text += &format!("\n{label}");
         for value in values {
             let (first, rest) = if field.is_list() { ("    - ", "\n      ") } else { ("    ", "\n    ") };
-            // The id is what `redact` needs.
+            // A value carried from an earlier STATE shows that STATE's id, because `redact` needs it.
             let origin = byline::if_other(item, field, value).zip(item.origin_of(field, value));
             let by = origin.map(|(byline, origin)| paint(DIM, format!(" ({byline}, {})", origin.id.short())));
             text += &format!("{first}{}{}\n", inert(value).replace('\n', rest), by.unwrap_or_default());
@@ -110,7 +112,7 @@ pub fn diff(old: &str, new: &str) -> String {
         let style = match line.as_bytes().first() {
             Some(b'+') => GOOD,
             Some(b'-') => BAD,
-            Some(b'@') => HUNK,
+            Some(b'@') => NOTE,
             _ => Style::new(),
         };
         let _ = writeln!(text, "{}", paint(style, line));

@@ -1,3 +1,5 @@
+//! `git flightwake coldstart`.
+
 use serde_json::json;
 
 use crate::commands::{Context, Outcome};
@@ -16,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Outcome {
-    // The brief itself says if the log is lost.
+    // `context.reader()` would warn of a lost log, which the brief already does.
     let recorder = Recorder::of(context.repo()?)?;
     context.warn_of_unreadable(&recorder)?;
     let brief = briefing::for_command(&recorder, OUTSIDE)?;

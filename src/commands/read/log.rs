@@ -1,3 +1,5 @@
+//! `git flightwake log`.
+
 use std::io::Write;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};

@@ -1,3 +1,5 @@
+//! `git flightwake show`.
+
 use serde_json::json;
 
 use crate::commands::{Context, Outcome};
@@ -20,15 +22,16 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> Outcome {
     let recorder = context.reader()?;
     let item = recorder.find(&args.id)?;
-    if args.history { history(&recorder, &item, context) } else { whole(&recorder, &item, context) }
+    if args.history { show_history(&recorder, &item, context) } else { show_item(&recorder, &item, context) }
 }
 
-fn whole(recorder: &Recorder, item: &Item, context: &Context) -> Outcome {
+/// Prints the item, with its links and, if its commit was rewritten, the new commit.
+fn show_item(recorder: &Recorder, item: &Item, context: &Context) -> Outcome {
     let (links, backlinks) = (recorder.links(item), recorder.backlinks(item)?);
-    let now_at = item.anchor().commit().map(|commit| recorder.history().locate(commit)).transpose()?.flatten();
+    let current_commit = item.anchor().commit().map(|commit| recorder.history().locate(commit)).transpose()?.flatten();
     let data = || {
         let mut value = json::item(item);
-        value["commit"] = json!(now_at.or(item.anchor().commit()));
+        value["commit"] = json!(current_commit.or(item.anchor().commit()));
         value["links"] =
             links.iter().map(|(name, to)| json!({"name": name, "id": to.as_ref().map(|to| to.id)})).collect();
         value["linked_from"] = backlinks.iter().map(|from| json!(from.id)).collect();
@@ -42,7 +45,8 @@ fn whole(recorder: &Recorder, item: &Item, context: &Context) -> Outcome {
                 to.as_ref().map_or_else(|| "names no entry".to_owned(), terminal::line)
             )
         };
-        let rewritten = now_at.filter(|&commit| Some(commit) != item.anchor().commit()).map(|commit| commit.short());
+        let rewritten =
+            current_commit.filter(|&commit| Some(commit) != item.anchor().commit()).map(|commit| commit.short());
         let lists: [(&str, Vec<String>); 3] = [
             ("its commit is now", rewritten.into_iter().collect()),
             ("links", links.iter().map(link).collect()),
@@ -55,12 +59,13 @@ fn whole(recorder: &Recorder, item: &Item, context: &Context) -> Outcome {
     })
 }
 
-fn history(recorder: &Recorder, item: &Item, context: &Context) -> Outcome {
+/// Prints each change to the item as a diff, newest first.
+fn show_history(recorder: &Recorder, item: &Item, context: &Context) -> Outcome {
     let versions = recorder.versions(item.id)?;
     let data = || {
         let step = |version: &Version| {
             let header = &version.entry.header;
-            json!({"id": version.entry.id(), "change": what_it_did(version, item), "time": header.time, "author": header.author, "content": version.after})
+            json!({"id": version.entry.id(), "change": describe_change(version, item), "time": header.time, "author": header.author, "content": version.after})
         };
         let mut value = json::item(item);
         value["history"] = versions.iter().map(step).collect();
@@ -69,13 +74,14 @@ fn history(recorder: &Recorder, item: &Item, context: &Context) -> Outcome {
     let step = |version: &Version| {
         let header = &version.entry.header;
         let (when, who) = (header.time.format("%Y-%m-%d %H:%M"), one_line(&header.author));
-        let heading = format!("{} {} {when} {who}", version.entry.id().short(), what_it_did(version, item));
+        let heading = format!("{} {} {when} {who}", version.entry.id().short(), describe_change(version, item));
         format!("{}\n{}", paint(ID, heading), terminal::content_diff(&version.before, &version.after))
     };
     context.page(data, || versions.iter().rev().map(step).collect::<Vec<_>>().join("\n"))
 }
 
-fn what_it_did(Version { entry, .. }: &Version, item: &Item) -> String {
+/// A word or two for what one entry did to the item.
+fn describe_change(Version { entry, .. }: &Version, item: &Item) -> String {
     let why = entry.content.get(Field::Why).map(|why| format!(" ({})", one_line(why))).unwrap_or_default();
     match entry.header.kind {
         _ if entry.id() == item.id => "written".to_owned(),

@@ -1,12 +1,15 @@
+//! `git flightwake status`.
+
 use crate::commands::{Context, Outcome};
 use crate::entry::text::short;
 use crate::flight::Flights;
 use crate::flight::guards::Summary;
 use crate::flight::view::overview::{self, Overview};
+use crate::messages::Lang;
 use crate::recorder::{Choice, Outlook};
+use crate::render::json;
 use crate::render::standing::Standing;
 use crate::render::terminal::{self, BAD, paint};
-use crate::render::{Lang, json};
 use crate::store::remote::is_private;
 
 /// Show health, lag, what has not been published, and live flights
@@ -28,7 +31,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
         let why = match (is_private(recorder.repo())?, recorder.store().remote()) {
             (true, _) => "this clone is private".to_owned(),
             (false, None) => "there is no remote".to_owned(),
-            (false, Some(_)) => what_may_go(&recorder.publisher().outlook(&Choice::Ready, false)?),
+            (false, Some(_)) => publishing_summary(&recorder.publisher().outlook(&Choice::Ready, false)?),
         };
         rows.push(("unpublished", format!("{unpublished} ({why})")));
     }
@@ -54,7 +57,8 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
     context.show(data, || rows.iter().map(|(label, value)| format!("{label:<12} {value}\n")).collect())
 }
 
-fn what_may_go(outlook: &Outlook) -> String {
+/// Counts the unpublished entries by whether the next `sync` would send them.
+fn publishing_summary(outlook: &Outlook) -> String {
     let counted = [("ready", &outlook.leaving), ("may leave", &outlook.may_leave), ("held back", &outlook.held)];
     let parts = counted.into_iter().filter_map(|(label, entries)| {
         let count = entries.iter().filter(|entry| !entry.header.kind.is_bookkeeping()).count();
@@ -63,6 +67,7 @@ fn what_may_go(outlook: &Outlook) -> String {
     format!("{}; `git flightwake sync --dry-run` shows what may go", parts.collect::<Vec<_>>().join(", "))
 }
 
+/// The label and value of each row about the current STATE.
 fn state_rows(standing: &Standing) -> Vec<(&'static str, String)> {
     let (Some(state), Some(lag)) = (standing.state(), standing.lag_count()) else {
         return vec![("state", "no STATE holds here; write the first with `git flightwake record -m TEXT`".to_owned())];

@@ -1,7 +1,7 @@
-//! The whole record as one self-contained page for people.
+//! Renders the whole log as one self-contained HTML page.
 //!
-//! Stored text is escaped by the template, or passes through [`prose`]. The page's policy also lets only its own script
-//! and style take effect, and allows no request.
+//! Stored text is either escaped by the template or sanitised by [`prose`]. The page's Content Security Policy also
+//! allows only its own script and style, and no network request.
 
 mod prose;
 
@@ -17,12 +17,13 @@ use crate::entry::{Field, Id, Item, Kind};
 use crate::error::Result;
 use crate::messages::Lang;
 
-/// In every page, so that export knows which files are its own.
+/// Every page contains this, so that `export` can tell its own files from others.
 pub const SIGNATURE: &str = r#"<meta name="generator" content="git flightwake">"#;
 
 const SCRIPT: &str = include_str!("page.js");
 const STYLE: &str = include_str!("page.css");
-const HEALTH_MARKS: usize = 90;
+/// How many STATEs the chart of health shows.
+const MAX_HEALTH_MARKS: usize = 90;
 
 const SECTIONS: [(Kind, &str); 7] = [
     (Kind::Handoff, "Handoffs"),
@@ -34,8 +35,8 @@ const SECTIONS: [(Kind, &str); 7] = [
     (Kind::Rule, "Rules"),
 ];
 
-/// `states` are those in force, and `items` all that is to be shown, earlier STATEs included for their health.
-/// `linked` gives the items that an item names in `[[double brackets]]`.
+/// Renders the page. `states` are the current STATEs. `items` is everything to show, including earlier STATEs for the
+/// chart of health. `linked` returns the items that an item names in `[[double brackets]]`.
 pub fn page(name: &str, states: &[Item], items: &[Item], linked: &dyn Fn(&Item) -> Vec<Id>) -> Result<String> {
     let mut items: Vec<_> = items.iter().filter(|item| !item.header.redacted).collect();
     items.sort_by_key(|item| std::cmp::Reverse((item.header.time, item.id)));
@@ -52,7 +53,7 @@ pub fn page(name: &str, states: &[Item], items: &[Item], linked: &dyn Fn(&Item) 
     let sections = sections.iter().filter(|(.., items)| !items.is_empty()).map(|(kind, heading, items)| {
         context! { id => kind.name(), heading => *heading, entries => Value::from_iter(items.iter().map(|item| cards.card(item))) }
     });
-    let healths = history.iter().take(HEALTH_MARKS).rev().filter_map(|state| {
+    let healths = history.iter().take(MAX_HEALTH_MARKS).rev().filter_map(|state| {
         let record = state.header.record.filter(|id| cards.by_id.contains_key(id)).map(|id| id.to_string());
         Some(context! { health => state.content.health()?.to_string(), date => date(state), record })
     });
@@ -75,7 +76,8 @@ pub fn page(name: &str, states: &[Item], items: &[Item], linked: &dyn Fn(&Item) 
     Ok(format!("{}\n", page.trim_start()))
 }
 
-/// Browsers hash the text after making its line ends Unix ones, and a Windows checkout may have the others.
+/// The hash by which the Content Security Policy allows a script or style. Browsers convert CRLF to LF before hashing,
+/// and our source may have been checked out with CRLF.
 fn policy_hash(text: &str) -> Result<Value> {
     let mut hasher = gix::hash::hasher(gix::hash::Kind::Sha256);
     hasher.update(text.replace("\r\n", "\n").as_bytes());
@@ -87,6 +89,7 @@ fn date(item: &Item) -> String {
     item.header.time.date_naive().to_string()
 }
 
+/// Builds the template's values for each item's card.
 struct Cards<'a> {
     linked: &'a dyn Fn(&Item) -> Vec<Id>,
     by_id: HashMap<Id, &'a Item>,

@@ -1,39 +1,40 @@
-//! Stored Markdown as HTML that can load nothing and run nothing.
+//! Converts stored Markdown to HTML that can load nothing and run nothing.
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, html};
 
-/// Deeper quotes and lists are flattened, since browsers mend such nesting by moving elements out of their entry.
+/// Deeper quotes and lists are flattened, because browsers handle extreme nesting by moving elements out of their card.
 const MAX_DEPTH: usize = 40;
 
+/// Converts text that may have paragraphs, lists and tables.
 pub fn block(markdown: &str) -> String {
-    rendered(harmless(markdown))
+    to_html(safe_events(markdown))
 }
 
 /// Emphasis and code only, for a line that is already inside a link or a heading.
 pub fn inline(markdown: &str) -> String {
     let is_inline = |tag: TagEnd| matches!(tag, TagEnd::Emphasis | TagEnd::Strong);
-    rendered(harmless(markdown).filter(|event| match event {
+    to_html(safe_events(markdown).filter(|event| match event {
         Event::Start(tag) => is_inline(tag.to_end()),
         Event::End(tag) => is_inline(*tag),
         other => matches!(other, Event::Text(_) | Event::Code(_)),
     }))
 }
 
-fn rendered<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
+fn to_html<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
     let mut out = String::new();
     html::push_html(&mut out, events);
     out
 }
 
 /// HTML becomes text, an image becomes a link, and only links to the web stay links.
-fn harmless(markdown: &str) -> impl Iterator<Item = Event<'_>> {
-    // What to give when each open element ends.
+fn safe_events(markdown: &str) -> impl Iterator<Item = Event<'_>> {
+    // For each open element, the event to emit when it ends.
     let mut open: Vec<Option<Event>> = Vec::new();
     let events = Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter();
     events.filter_map(move |(event, at)| match event {
         Event::Html(text) | Event::InlineHtml(text) => Some(Event::Text(text)),
         Event::SoftBreak => Some(Event::HardBreak),
-        // Here that is far more often `__init__.py` than emphasis.
+        // In these entries an underscore is far more often part of a name like `__init__.py` than emphasis.
         Event::Start(tag @ (Tag::Emphasis | Tag::Strong)) if markdown[at.start..].starts_with('_') => {
             open.push_mut(Some(Event::Text(if tag == Tag::Strong { "__" } else { "_" }.into()))).clone()
         }
