@@ -25,12 +25,24 @@ pub enum ErrorKind {
 pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
+    /// What to do next, worded for the command line.
     pub hints: Vec<String>,
+    /// What the caller must supply, so that an interface without flags can word its own hint.
+    pub missing: Option<Missing>,
+}
+
+/// Something that a write needed and was not given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Missing {
+    /// A required field, by its stored name.
+    Field(&'static str),
+    /// Evidence for a claim, such as green health.
+    Evidence,
 }
 
 impl Error {
     pub fn new(message: impl Display) -> Self {
-        Self { kind: ErrorKind::Failed, message: message.to_string(), hints: Vec::new() }
+        Self { kind: ErrorKind::Failed, message: message.to_string(), hints: Vec::new(), missing: None }
     }
 
     pub fn usage(message: impl Display) -> Self {
@@ -39,6 +51,11 @@ impl Error {
 
     pub fn of_kind(self, kind: ErrorKind) -> Self {
         Self { kind, ..self }
+    }
+
+    /// Says what the caller left out.
+    pub fn for_lack_of(self, missing: Missing) -> Self {
+        Self { missing: Some(missing), ..self }
     }
 
     /// Adds what to do next, usually a command.

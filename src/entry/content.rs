@@ -3,120 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use strum::{EnumString, IntoStaticStr};
+use serde::{Serialize, Serializer};
 
-use super::{Confidence, Health, Kind, unknown};
-
-/// In the order in which fields are stored and shown. A field's name is also its flag's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, EnumString, IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Field {
-    /// A decision's or discard's subject, a trap's name, a fact's or rule's text, a record's first line.
-    Title,
-    /// A record's summary.
-    Summary,
-    Why,
-    InsteadOf,
-    Revisit,
-    Type,
-    Symptom,
-    Cause,
-    Confidence,
-    Fix,
-    Evidence,
-    /// A regular expression for the output of a command that hit the trap.
-    Error,
-    Scope,
-    DoneWhen,
-    /// A STATE's "where we are".
-    State,
-    Health,
-    /// Open work.
-    Doing,
-    /// Work closed by this record, or left ticked in an imported STATE.
-    Done,
-    Next,
-    Question,
-    /// A STATE's standing facts.
-    Fact,
-    /// Stated evidence.
-    Tests,
-    /// The command of measured evidence.
-    Verify,
-    /// That command's last lines.
-    Output,
-    Prod,
-    /// The commits that a record is about, as `from..to`.
-    Range,
-    /// The files that those commits changed.
-    File,
-    Tool,
-    Command,
-    Input,
-    Deny,
-    /// Free Markdown that belongs to no other field.
-    Body,
-    /// `key: value` pairs from imported front matter that no other field takes.
-    Meta,
-    /// Globs, from the repository's root.
-    Path,
-    Tag,
-    /// A field that a later version wrote. It may have any number of values.
-    #[strum(disabled)]
-    Unknown(&'static str),
-}
-
-impl Field {
-    pub fn is_list(self) -> bool {
-        use Field::*;
-        matches!(self, InsteadOf | Doing | Done | Next | Question | Fact | File | Tool | Meta | Path | Tag | Unknown(_))
-    }
-
-    /// Whether an item of this kind may be given the field.
-    pub fn belongs_to(self, kind: Kind) -> bool {
-        use Field::*;
-        let own: &[Field] = match kind {
-            Kind::Decision => &[Why, InsteadOf],
-            Kind::Trap => &[Type, Symptom, Cause, Confidence, Fix, Evidence, Error],
-            Kind::Handoff => &[Scope, DoneWhen, Next, Question],
-            Kind::Record => &[Summary, Doing, Done, Next, Tests, Prod, Range, File],
-            Kind::Rule => &[Why, Evidence, Tool, Command, Input, Deny],
-            _ => &[Why],
-        };
-        matches!(self, Title | Revisit | Body | Meta | Path | Tag) || own.contains(&self)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Field::Unknown(name) => name,
-            known => known.into(),
-        }
-    }
-
-    /// The field that is stored under this name, known or not.
-    pub fn stored_as(name: &str) -> Option<Self> {
-        name.parse().ok().or_else(|| unknown::intern(name).map(Field::Unknown))
-    }
-}
-
-impl std::fmt::Display for Field {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl Serialize for Field {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
-impl<'de> Deserialize<'de> for Field {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::stored_as(&String::deserialize(deserializer)?).ok_or_else(|| serde::de::Error::custom("not a field"))
-    }
-}
+use super::{Confidence, Field, Health};
 
 /// In a revision, a field with no value clears the target's.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -161,6 +50,12 @@ impl Content {
     /// [`Self::set`], for building: it takes an `Option` or a list.
     pub fn with<V: AsRef<str>>(mut self, field: Field, values: impl IntoIterator<Item = V>) -> Self {
         self.set(field, values);
+        self
+    }
+
+    /// Adds the fields of `other`, replacing those that both have. Unlike [`Self::apply`], it keeps cleared fields.
+    pub fn merged(mut self, other: Content) -> Self {
+        self.0.extend(other.0);
         self
     }
 

@@ -15,12 +15,7 @@
 
 use serde::Deserialize;
 
-use super::{Content, Entry, Field, Header, Kind};
-
-/// The format of new entries. Readers keep what they do not know, so a new field, key or kind needs no new number.
-pub const FORMAT: u64 = 2;
-/// What version 0.1 reads and writes. It is encoded in the same way.
-pub const FORMAT_1: u64 = 1;
+use super::{Content, Entry, FORMAT, FORMAT_1, Field, Header, Kind};
 
 /// The limit on an encoded entry. A long record is about 7 KB.
 pub const MAX_BYTES: usize = 1 << 20;

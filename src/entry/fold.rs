@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr};
 
-use super::{Anchor, Carried, Content, Field, Header, Id, Kind, Stored};
+use super::{Anchor, Carried, Content, Field, Header, Id, Kind, Origin, Stored};
 use crate::git::{Oid, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Display, EnumString, IntoStaticStr)]
@@ -60,6 +60,11 @@ impl Item {
     pub fn title(&self) -> &str {
         let fields = [Field::Title, Field::Scope, Field::State, Field::Summary, Field::Health];
         fields.into_iter().find_map(|field| self.content.get(field)).unwrap_or_default()
+    }
+
+    /// Where a value came from; none if this item said it first.
+    pub fn origin_of(&self, field: Field, text: &str) -> Option<&Origin> {
+        self.carried.origins.iter().find(|origin| origin.field == field && origin.text == text)
     }
 
     /// The author's name, without the address.
@@ -159,4 +164,12 @@ pub fn in_causal_order(entries: &[Stored]) -> Vec<&Stored> {
         }
     }
     ordered
+}
+
+impl Origin {
+    /// Records that `owner` is the item that first said `text`.
+    pub fn new(field: Field, text: &str, owner: &Item) -> Self {
+        let (author, time) = (owner.header.author.clone(), owner.header.time);
+        Self { field, text: text.to_owned(), id: owner.id, author, time }
+    }
 }

@@ -51,3 +51,11 @@ pub fn uncoloured(output: String) -> String {
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// Joins words as a sentence would, as in `green, yellow or red`.
+pub fn listing<S: std::borrow::Borrow<str>>(words: &[S], conjunction: &str) -> String {
+    match words {
+        [] | [_] => words.concat(),
+        [most @ .., last] => format!("{} {conjunction} {}", most.join(", "), last.borrow()),
+    }
+}

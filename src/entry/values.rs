@@ -1,10 +1,12 @@
 //! The fields that take one of a few words.
 
 use serde::Serialize;
-use strum::{Display, EnumString};
+use strum::{Display, EnumString, VariantNames};
 
 /// Ordered from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Display, EnumString, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Display, EnumString, VariantNames, clap::ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Health {
@@ -14,7 +16,9 @@ pub enum Health {
 }
 
 /// How sure a trap's cause is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, clap::ValueEnum,
+)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Confidence {
     #[default]
@@ -23,7 +27,7 @@ pub enum Confidence {
     Confirmed,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames, clap::ValueEnum)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum TrapType {
     #[default]

@@ -12,6 +12,7 @@ mod list_files;
 mod objects;
 mod oid;
 mod packed_refs;
+mod path_history;
 pub mod patience;
 mod process;
 mod ref_name;

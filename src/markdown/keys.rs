@@ -1,5 +1,7 @@
 //! The keys and keywords of front matter, which reading and writing share.
 
+use strum::IntoEnumIterator;
+
 use crate::entry::{Field, Kind, Status};
 
 /// Stands in `tests:` for measured evidence, because flightwake's own hook looks for that line.
@@ -18,9 +20,7 @@ pub fn key_of(field: Field, kind: Kind) -> String {
     match field {
         Field::Title if kind == Kind::Trap => "name".into(),
         Field::Unknown(name) => format!("{UNKNOWN_FIELD}{name}"),
-        Field::Prod => "prod_changes".into(),
-        Field::Tag | Field::Path | Field::File | Field::Tool => format!("{field}s"),
-        _ => field.name().replace('-', "_"),
+        _ => field.spec().front_matter_key.map_or_else(|| field.name().replace('-', "_"), str::to_owned),
     }
 }
 
@@ -29,8 +29,11 @@ pub fn field_of(key: &str, kind: Kind) -> Option<Field> {
         return Field::stored_as(name);
     }
     let key = key.to_lowercase().replace('-', "_");
-    let aliased = [Field::Title, Field::Prod, Field::Tag, Field::Path, Field::File, Field::Tool];
-    aliased.into_iter().find(|&field| key_of(field, kind) == key).or_else(|| key.replace('_', "-").parse().ok())
+    let is_renamed = |field: &Field| *field == Field::Title || field.spec().front_matter_key.is_some();
+    Field::iter()
+        .filter(is_renamed)
+        .find(|&field| key_of(field, kind) == key)
+        .or_else(|| key.replace('_', "-").parse().ok())
 }
 
 pub fn key_and_value(line: &str) -> Option<(&str, &str)> {

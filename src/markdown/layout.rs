@@ -5,6 +5,7 @@
 
 use super::syntax::lines::{self, Label};
 use super::syntax::words;
+use crate::entry::schema::Placement;
 use crate::entry::{Field, Kind};
 
 pub const STATE_FILE: &str = "STATE.md";
@@ -46,23 +47,9 @@ pub fn stem(path: &str) -> &str {
         .map_or(name, |(stem, _)| stem)
 }
 
-/// The field's key in the table of words.
-pub fn word_key(field: Field) -> &'static str {
-    if field == Field::Fact { "standing" } else { field.name() }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Style {
-    /// `**Label**: text`
-    Label,
-    /// A heading, with text or a list under it.
-    Section,
-}
-
-#[derive(Clone, Copy)]
 pub struct Layout {
     pub kind: Kind,
-    pub slots: &'static [(Field, Style)],
+    pub slots: Vec<(Field, Placement)>,
 }
 
 /// The field being read or written, and the level of the heading that it is under: 0 for none.
@@ -89,56 +76,35 @@ pub enum Opening<'a> {
 
 impl Layout {
     pub fn of(kind: Kind) -> Self {
-        use Field::*;
-        use Style::{Label, Section};
-        let slots: &[_] = match kind {
-            Kind::State => &[
-                (State, Section),
-                (Doing, Section),
-                (Done, Section),
-                (Next, Section),
-                (Fact, Section),
-                (Body, Section),
-            ],
-            Kind::Record => {
-                &[(Summary, Label), (Body, Label), (State, Section), (Doing, Section), (Done, Section), (Next, Section)]
-            }
-            Kind::Handoff => &[
-                (Scope, Section),
-                (DoneWhen, Label),
-                (State, Section),
-                (Body, Section),
-                (Next, Section),
-                (Question, Section),
-            ],
-            Kind::Trap => &[(Symptom, Label), (Cause, Label), (Fix, Label), (Evidence, Label), (Body, Label)],
-            Kind::Decision => &[(Why, Label), (InsteadOf, Label), (Revisit, Label), (Body, Label)],
-            _ => &[(Why, Label), (Body, Label)],
-        };
-        Self { kind, slots }
+        Self { kind, slots: kind.fields().iter().filter_map(|it| Some((it.field, it.placement?))).collect() }
     }
 
     /// Whether the title is a heading. A trap's is its `name`, and a STATE has none.
-    pub fn is_titled(self) -> bool {
+    pub fn is_titled(&self) -> bool {
         !matches!(self.kind, Kind::State | Kind::Trap)
     }
 
     /// Whether its fields are mainly sections, whose headings people reword.
-    pub fn is_sectioned(self) -> bool {
+    pub fn is_sectioned(&self) -> bool {
         matches!(self.kind, Kind::State | Kind::Handoff)
     }
 
-    pub fn section_level(self) -> usize {
+    pub fn section_level(&self) -> usize {
         if self.kind == Kind::State { 1 } else { 2 }
     }
 
-    pub fn slot_named(self, name: &str) -> Option<(Field, Style)> {
+    pub fn slot_named(&self, name: &str) -> Option<(Field, Placement)> {
         let simplified = words::simplify(name);
-        self.slots.iter().copied().find(|&(field, _)| words::means(&simplified, word_key(field)))
+        // A field that the templates have no word for is labelled with its name.
+        let is_label_of = |field: Field| match words::has(field.label_key()) {
+            true => words::means(&simplified, field.label_key()),
+            false => simplified == field.name(),
+        };
+        self.slots.iter().copied().find(|&(field, _)| is_label_of(field))
     }
 
     /// What `line` starts, if anything. `plain` also takes labels that are not bold.
-    pub fn opening(self, line: &str, at: Cursor, plain: bool) -> Option<Opening<'_>> {
+    pub fn opening<'l>(&self, line: &'l str, at: Cursor, plain: bool) -> Option<Opening<'l>> {
         if let Some((level, text)) = lines::heading(line) {
             let exact = self.slot_named(text);
             let reworded = || self.slot_named(words::first_clause(text)).filter(|_| self.is_sectioned());
@@ -152,20 +118,11 @@ impl Layout {
             };
         }
         let label = lines::label(line, plain)?;
-        let (field, style) = self.slot_named(label.name)?;
+        let (field, placement) = self.slot_named(label.name)?;
         let opens = match self.kind {
-            Kind::Record => at.level == 0 && style == Style::Label && !label.bulleted,
-            _ => at.level == 0 || style == Style::Label,
+            Kind::Record => at.level == 0 && placement == Placement::Label && !label.bulleted,
+            _ => at.level == 0 || placement == Placement::Label,
         };
         opens.then_some(Opening::Label(field, label))
-    }
-}
-
-/// The fields that a kind's table always has, after the date.
-pub fn usual_fields(kind: Kind) -> &'static [Field] {
-    match kind {
-        Kind::Decision => &[Field::Title, Field::Why, Field::Revisit],
-        Kind::Fact => &[Field::Title],
-        _ => &[Field::Title, Field::Why],
     }
 }

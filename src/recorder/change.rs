@@ -1,7 +1,7 @@
 //! Changing an item, which is writing another entry that names it.
 
-use super::write::{Writer, Written, missing, refuse_state, refuse_unproven_production, required, validate_values};
-use crate::entry::{Content, Field, Item, Kind, Status};
+use super::write::{Writer, Written, refuse_state, refuse_unproven_production};
+use crate::entry::{Content, Field, Item, Kind, Status, validate};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, Default)]
@@ -20,7 +20,7 @@ impl Writer<'_> {
             return Err(Error::usage("nothing to revise").hint("give a flag such as --why TEXT, or --edit"));
         }
         let patch = revision.content.unwrap_or_default();
-        validate_values(&patch)?;
+        validate::values(&patch)?;
         let _lock = self.recorder.lock_for_write()?;
         let item = self.recorder.find(name)?;
         let mut wanted = item.content.clone();
@@ -72,13 +72,12 @@ impl Writer<'_> {
     fn refuse_revision(&self, item: &Item, content: &Content) -> Result<()> {
         for (field, values) in content.fields() {
             refuse_state(item)?;
-            if values.is_empty() && required(item.kind()).contains(&field) {
-                return Err(missing(item.kind(), field));
+            if values.is_empty() && item.kind().required_fields().contains(&field) {
+                return Err(validate::missing_field(item.kind(), field));
             }
-            if !field.belongs_to(item.kind()) {
-                return Err(Error::usage(format!("a {} has no {field} field", item.kind()))
-                    .hint(format!("see its fields with `git flightwake show {}`", item.id.short())));
-            }
+            validate::belongs(item.kind(), field).map_err(|error| {
+                error.hint(format!("see its fields with `git flightwake show {}`", item.id.short()))
+            })?;
         }
         if item.kind() == Kind::Trap && content.get(Field::Title).is_some() {
             self.refuse_taken_name(content, std::slice::from_ref(item))?;

@@ -8,6 +8,18 @@ use crate::error::Result;
 use crate::git::Oid;
 
 impl Recorder {
+    pub fn import(&self, dir: &Path) -> Result<super::exchange::Imported> {
+        self.importer().import(dir)
+    }
+
+    pub fn markdown_folder(&self) -> Result<std::path::PathBuf> {
+        super::exchange::default_folder(self.repo())
+    }
+
+    pub fn has_unimported_edits(&self) -> bool {
+        self.importer().has_unimported_edits()
+    }
+
     pub fn for_ci(dir: &Path, base: Option<&Base>, fork: Option<&str>) -> Result<(Self, Option<Oid>)> {
         CiCheckout::prepare(dir, base, fork)
     }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::base::Recorder;
+use super::exchange::{Exporter, Importer};
 use super::write::Writer;
 use crate::error::Result;
 use crate::git::Repo;
@@ -47,6 +48,16 @@ impl Recorder {
     /// Exchanges entries with the remote.
     pub fn syncer(&self) -> Syncer<'_> {
         Syncer::new(self)
+    }
+
+    /// Reads a folder of Markdown into the log.
+    pub fn importer(&self) -> Importer<'_> {
+        Importer::new(self)
+    }
+
+    /// Writes the log out as a folder of Markdown.
+    pub fn exporter(&self) -> Exporter<'_> {
+        Exporter::new(self)
     }
 
     /// Does the work of the git hooks.

@@ -34,4 +34,4 @@ pub use sharing::publish::{Choice, Outlook, Publisher};
 pub use sharing::sync::Syncer;
 pub use wrap_up::record::Wrapup;
 pub use wrap_up::writer::{Measured, StateChange, StateWriter};
-pub use write::{Draft, Writer, Written, required};
+pub use write::{Draft, Writer, Written};

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::base::Recorder;
 use super::work_in_progress::WorkInProgress;
 use crate::entry::text::short;
-use crate::entry::{Confidence, Content, Entry, Field, Health, Id, Item, Kind, TrapType, pattern};
-use crate::error::{Error, ErrorKind, Result};
+use crate::entry::{Confidence, Content, Entry, Field, Id, Item, Kind, TrapType, validate};
+use crate::error::{Error, Missing, Result};
 
 /// A new item, as a door received it.
 #[derive(Clone, Debug, Default)]
@@ -44,7 +44,7 @@ impl<'r> Writer<'r> {
         if kind == Kind::Trap {
             self.complete_trap(&mut draft.content);
         }
-        validate(kind, &draft.content)?;
+        validate::new_item(kind, &draft.content)?;
         // A decision or a rule about code that may yet be thrown away must not reach the team before that code does.
         let may_wait = draft.at.is_none() && matches!(kind, Kind::Decision | Kind::Rule);
         let status = may_wait.then(|| self.recorder.repo().start_status());
@@ -136,56 +136,11 @@ pub(super) fn refuse_state(item: &Item) -> Result<()> {
     Ok(())
 }
 
-/// The fields that an item of this kind cannot do without.
-pub fn required(kind: Kind) -> &'static [Field] {
-    match kind {
-        Kind::Decision | Kind::Discard | Kind::Rule => &[Field::Title, Field::Why],
-        Kind::Trap => &[Field::Title, Field::Symptom, Field::Cause],
-        Kind::Handoff => &[Field::Scope, Field::DoneWhen, Field::Next],
-        Kind::Fact | Kind::Record => &[Field::Title],
-        _ => &[],
-    }
-}
-
-pub(super) fn validate(kind: Kind, content: &Content) -> Result<()> {
-    if let Some(&field) = required(kind).iter().find(|&&field| content.get(field).is_none()) {
-        return Err(missing(kind, field));
-    }
-    validate_values(content)
-}
-
-pub(super) fn missing(kind: Kind, field: Field) -> Error {
-    let (what, how) = match (kind, field) {
-        (Kind::Record, Field::Title) => ("text".to_owned(), "give it with -m TEXT".to_owned()),
-        (Kind::Trap, Field::Title) => ("name".to_owned(), "give it as the first argument".to_owned()),
-        (_, Field::Title) => ("text".to_owned(), "give it as the first argument".to_owned()),
-        _ => (field.to_string(), format!("give it with --{field} TEXT")),
-    };
-    Error::usage(format!("the {kind}'s {what} is missing or empty")).hint(how)
-}
-
-pub(super) fn validate_values(content: &Content) -> Result<()> {
-    for (field, value) in content.values() {
-        let expected = match field {
-            Field::Health if value.parse::<Health>().is_err() => "green, yellow or red",
-            Field::Confidence if value.parse::<Confidence>().is_err() => "suspected, probable or confirmed",
-            Field::Type if value.parse::<TrapType>().is_err() => "trap, gotcha or constraint",
-            Field::Error => match pattern::regex(value, false) {
-                Err(error) => return Err(error.of_kind(ErrorKind::Failed)),
-                Ok(_) => continue,
-            },
-            Field::Path if !pattern::is_glob(value) => "a glob, with each [ and { closed",
-            _ => continue,
-        };
-        return Err(Error::new(format!("the {field} field must be {expected}")).hint(format!("give another --{field}")));
-    }
-    Ok(())
-}
-
 pub(super) fn refuse_unproven_production(content: &Content, has_evidence: bool) -> Result<()> {
     if content.get(Field::Prod).is_some_and(|prod| !prod.eq_ignore_ascii_case("none")) && !has_evidence {
         return Err(Error::new("a production change (--prod) needs evidence")
-            .hint("measure it with --verify 'COMMAND', or state it with --tests 'WHAT YOU CHECKED'"));
+            .hint("measure it with --verify 'COMMAND', or state it with --tests 'WHAT YOU CHECKED'")
+            .for_lack_of(Missing::Evidence));
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use crate::commands::{Context, Outcome, exit};
 use crate::entry::{Kind, secrets};
 use crate::error::{Context as _, Error, ErrorKind, Result};
 use crate::git::Oid;
-use crate::recorder::{Base, Filter, Recorder};
+use crate::recorder::{Base, CiCheckout, Filter, Recorder};
 use crate::render::ci::{Verdict, annotation};
 use crate::render::json;
 
@@ -66,7 +66,7 @@ fn judge(args: &Args, context: &Context) -> Result<(Recorder, Option<Oid>, Verdi
     let given = |flag: &Option<String>| flag.clone().filter(|value| !value.is_empty());
     let (recorder, base) = if args.ci {
         let base = given(&args.base).map(|revision| Base { revision, ..Base::default() }).or_else(forge_base);
-        let (recorder, base) = Recorder::for_ci(".".as_ref(), base.as_ref(), given(&args.remote).as_deref())?;
+        let (recorder, base) = CiCheckout::prepare(".".as_ref(), base.as_ref(), given(&args.remote).as_deref())?;
         context.warn_of_unreadable(&recorder)?;
         (recorder, base)
     } else {

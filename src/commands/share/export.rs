@@ -9,7 +9,7 @@ use crate::entry::text::{count, one_line};
 use crate::error::Error;
 use crate::markdown::syntax::lines::ID_COMMENT_START;
 use crate::messages::Lang;
-use crate::recorder::exchange::{Exported, FileChange};
+use crate::recorder::exchange::{self, Exported, FileChange};
 use crate::render::terminal;
 
 /// Write the entries as a folder of Markdown
@@ -36,16 +36,16 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     }
     let recorder = context.reader()?;
     let lang = args.lang.unwrap_or_else(|| recorder.lang()).to_string();
-    let dir = args.dir.map_or_else(|| recorder.markdown_folder(), Ok)?;
+    let dir = args.dir.map_or_else(|| exchange::default_folder(recorder.repo()), Ok)?;
     if dir.as_os_str() == "-" {
         if args.check {
             return Err(Error::usage("--check compares a folder, not standard output").hint("leave out the -"));
         }
-        let files = recorder.markdown_files(&lang)?;
+        let files = recorder.exporter().markdown_files(&lang)?;
         let headed = |(path, text)| format!("{ID_COMMENT_START}file {path} -->\n{text}");
         return context.show(|| &files, || files.iter().map(headed).collect::<Vec<_>>().join("\n"));
     }
-    let exported = recorder.export(&dir, &lang)?;
+    let exported = recorder.exporter().export(&dir, &lang)?;
     if args.check {
         return check(&exported, context);
     }

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use crate::commands::{Context, Outcome};
+use crate::recorder::exchange;
 
 /// How many notices are printed; `--json` has them all.
 const NOTICES_SHOWN: usize = 50;
@@ -16,7 +17,8 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Outcome {
     let recorder = context.recorder()?;
-    let imported = recorder.import(&args.dir.map_or_else(|| recorder.markdown_folder(), Ok)?)?;
+    let imported =
+        recorder.importer().import(&args.dir.map_or_else(|| exchange::default_folder(recorder.repo()), Ok)?)?;
     imported.notices.iter().take(NOTICES_SHOWN).for_each(|notice| context.notice(notice.to_string()));
     if imported.notices.len() > NOTICES_SHOWN {
         context.notice(format!("and {} more like these", imported.notices.len() - NOTICES_SHOWN));

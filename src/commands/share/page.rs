@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::commands::{Context, Outcome};
 use crate::error::{Context as _, Error, Result};
+use crate::recorder::exchange;
 use crate::recorder::{Filter, Recorder};
 use crate::render::html;
 use crate::store::{Progress, files};
@@ -14,7 +15,7 @@ use crate::store::{Progress, files};
 pub fn run(to: Option<PathBuf>, check: bool, context: &Context) -> Outcome {
     let recorder = context.reader()?;
     let page = Progress::during("Exporting", || page(&recorder))?;
-    let file = match to.map_or_else(|| recorder.markdown_folder(), Ok)? {
+    let file = match to.map_or_else(|| exchange::default_folder(recorder.repo()), Ok)? {
         to if to.as_os_str() == "-" && !check => return context.show(|| json!({"html": page}), || page.clone()),
         to if to.extension().is_some_and(|extension| extension == "html") => to,
         folder => folder.join("index.html"),
@@ -50,7 +51,7 @@ fn page(recorder: &Recorder) -> Result<String> {
     let mut items = Vec::new();
     recorder.reading(|| {
         recorder.each_item(&Filter { all: true, ..Filter::default() }, &mut |item| {
-            items.extend(recorder.holds_here(&item)?.then_some(item));
+            items.extend(exchange::holds_here(recorder, &item)?.then_some(item));
             Ok(())
         })
     })?;

@@ -31,17 +31,17 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         (false, true) => Choice::Ready,
         (false, false) => Choice::Named(args.ids),
     };
-    let mut taken = args.from.as_deref().map(|url| recorder.merged_from(url)).transpose()?.unwrap_or_default();
+    let mut taken = args.from.as_deref().map(|url| recorder.syncer().merged_from(url)).transpose()?.unwrap_or_default();
     let mut outcome = if args.dry_run {
-        let Outlook { leaving, may_leave, held } = recorder.outlook(&choice, true)?;
+        let Outlook { leaving, may_leave, held } = recorder.publisher().outlook(&choice, true)?;
         let held = held.iter().filter(|entry| !entry.header.kind.is_bookkeeping()).count();
         Exchange { fetched: 0, published: leaving, may_leave, held }
     } else {
         crate::install::connect_remote(recorder.repo());
-        recorder.take(&taken)?;
+        recorder.syncer().take(&taken)?;
         let is_local_only = args.from.is_some() && recorder.store().remote().is_none();
-        let synced = if is_local_only { Default::default() } else { recorder.sync(&choice)? };
-        let held = recorder.unpublished()?;
+        let synced = if is_local_only { Default::default() } else { recorder.syncer().sync(&choice)? };
+        let held = recorder.publisher().unpublished()?;
         Exchange { fetched: synced.fetched, published: synced.published, may_leave: Vec::new(), held }
     };
     context.warn_of_unreadable(&recorder)?;

@@ -1,3 +1,4 @@
+use super::field_flags::{Decision, FieldFlags};
 use super::input::{Common, given, one};
 use crate::commands::{Context, Outcome};
 use crate::entry::{Field, Kind};
@@ -8,17 +9,13 @@ pub struct Args {
     /// What was decided
     #[arg(allow_hyphen_values = true, value_parser = super::input::text)]
     what: Option<String>,
-    /// The reason
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    why: Option<String>,
-    /// An option that was turned down; may be given again
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    instead_of: Vec<String>,
+    #[command(flatten)]
+    fields: FieldFlags<Decision>,
     #[command(flatten)]
     common: Common,
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let flags = [(Field::Title, one(args.what)), (Field::Why, one(args.why)), (Field::InsteadOf, args.instead_of)];
-    args.common.write(context, Kind::Decision, given(flags))
+    let flags = given([(Field::Title, one(args.what))]).merged(args.fields.content);
+    args.common.write(context, Kind::Decision, flags)
 }

@@ -8,7 +8,7 @@ use crate::entry::{Content, Field, Kind};
 use crate::error::{Context as _, Error, Result};
 use crate::markdown::{read, write};
 use crate::messages::Lang;
-use crate::recorder::{Draft, required};
+use crate::recorder::Draft;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Common {
@@ -49,8 +49,8 @@ impl Common {
         let mut content = self.read_file(context, kind)?.unwrap_or(base);
         content.apply(&flags);
         content.apply(&self.labels(context)?);
-        let has_no_text =
-            !required(kind).is_empty() && required(kind).iter().all(|&field| content.get(field).is_none());
+        let required = kind.required_fields();
+        let has_no_text = !required.is_empty() && required.iter().all(|&field| content.get(field).is_none());
         let opens_editor = self.edit || (has_no_text && self.file.is_none() && flags.is_empty() && has_editor());
         let draft = |content| Draft { content, supersedes: self.supersedes.clone(), at: self.at.clone() };
         if !opens_editor {
@@ -71,8 +71,9 @@ impl Common {
 
     /// The whole of a writer that has nothing of its own to do.
     pub fn write(&self, context: &Context, kind: Kind, flags: Content) -> Outcome {
-        let written =
-            self.gather(context, kind, Content::default(), flags, |draft| context.recorder()?.write(kind, draft))?;
+        let written = self.gather(context, kind, Content::default(), flags, |draft| {
+            context.recorder()?.writer().write(kind, draft)
+        })?;
         context.wrote("Wrote", &written)
     }
 

@@ -2,6 +2,7 @@
 
 mod decide;
 mod discard;
+mod field_flags;
 mod handoff;
 pub mod input;
 mod record;

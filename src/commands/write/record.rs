@@ -34,7 +34,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         if let Some(command) = &args.changes.verify {
             let (recorder, mut rehearsal) = (context.recorder()?, wrapup.clone());
             landing::complete(&recorder, &mut rehearsal)?;
-            recorder.rehearse(&rehearsal)?;
+            recorder.state_writer().rehearse(&rehearsal)?;
             wrapup.change.measured = Some(Changes::measure(command, &wrapup.draft, context)?);
         }
         let recorder = context.recorder()?;

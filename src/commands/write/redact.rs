@@ -21,7 +21,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
     let item = recorder.find(&args.id)?;
     let name = format!("{} {}", item.kind(), item.id.short());
     context.confirm(&format!("Erase the text of {name} for good?"), args.yes)?;
-    let redacted = recorder.redact(item.id)?;
+    let redacted = recorder.repair().redact(item.id)?;
     if let Some(failure) = redacted.remote_failure {
         return Err(Error::new(format!("{name} is erased here, but the remote still has it: {}", failure.message))
             .hint("run `git flightwake sync` once it answers and allows a forced update")

@@ -9,5 +9,8 @@ pub struct Args {
 }
 
 pub fn run(Args { target }: Args, context: &Context) -> Outcome {
-    context.wrote("Restored", &context.recorder()?.restore(&target.id, target.why.as_deref(), target.at.as_deref())?)
+    context.wrote(
+        "Restored",
+        &context.recorder()?.writer().restore(&target.id, target.why.as_deref(), target.at.as_deref())?,
+    )
 }

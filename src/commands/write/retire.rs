@@ -20,5 +20,8 @@ pub struct Target {
 }
 
 pub fn run(Args { target }: Args, context: &Context) -> Outcome {
-    context.wrote("Retired", &context.recorder()?.retire(&target.id, target.why.as_deref(), target.at.as_deref())?)
+    context.wrote(
+        "Retired",
+        &context.recorder()?.writer().retire(&target.id, target.why.as_deref(), target.at.as_deref())?,
+    )
 }

@@ -1,7 +1,7 @@
+use super::field_flags::{Decision, FieldFlags, Handoff, Record, Trap};
 use super::input::{Common, given, one};
-use super::{handoff, trap};
 use crate::commands::{Context, Outcome};
-use crate::entry::{Field, Kind};
+use crate::entry::{Content, Field, Kind};
 use crate::guard::rules::Detector;
 use crate::recorder::Revision;
 
@@ -24,18 +24,10 @@ pub struct Args {
     why: Option<String>,
     #[command(flatten)]
     common: Common,
-    /// An option that was turned down
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Decisions")]
-    instead_of: Vec<String>,
-    /// The summary
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Records")]
-    summary: Option<String>,
-    /// Stated evidence
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Records")]
-    tests: Option<String>,
-    /// What was changed in production
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Records")]
-    prod: Option<String>,
+    #[command(flatten, next_help_heading = "Decisions")]
+    decision: FieldFlags<Decision>,
+    #[command(flatten, next_help_heading = "Records")]
+    record: FieldFlags<Record>,
     /// A tool that the detector watches
     #[arg(long, help_heading = "Rules")]
     tool: Vec<String>,
@@ -55,9 +47,9 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["tool", "command", "input", "deny", "path"], help_heading = "Rules")]
     clear_detector: bool,
     #[command(flatten, next_help_heading = "Traps")]
-    trap: trap::Fields,
+    trap: FieldFlags<Trap>,
     #[command(flatten, next_help_heading = "Handoffs")]
-    handoff: handoff::Fields,
+    handoff: FieldFlags<Handoff>,
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
@@ -65,16 +57,13 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let own = [
         (Field::Title, one(args.text.or(args.title))),
         (Field::Why, one(args.why)),
-        (Field::InsteadOf, args.instead_of),
-        (Field::Summary, one(args.summary)),
-        (Field::Tests, one(args.tests)),
-        (Field::Prod, one(args.prod)),
         (Field::Tool, args.tool),
         (Field::Command, one(args.command)),
         (Field::Input, one(args.input)),
         (Field::Deny, one(args.deny.then_some("true").or(args.no_deny.then_some("")))),
     ];
-    let mut flags = given(own.into_iter().chain(args.trap.flags()).chain(args.handoff.flags()));
+    let of_kinds = [args.decision.content, args.record.content, args.trap.content, args.handoff.content];
+    let mut flags = of_kinds.into_iter().fold(given(own), Content::merged);
     if args.clear_detector {
         [Field::Tool, Field::Command, Field::Input, Field::Deny, Field::Path]
             .into_iter()
@@ -101,6 +90,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         let content = (!says_nothing).then(|| item.content.revision_to(&draft.content));
         context
             .recorder()?
+            .writer()
             .revise(&item.id.to_string(), Revision { content, at: draft.at, supersedes: draft.supersedes })
     })?;
     context.wrote("Revised", &written)

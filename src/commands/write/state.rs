@@ -100,7 +100,7 @@ impl Changes {
     }
 
     pub fn measure(command: &str, draft: &Draft, context: &Context) -> Result<Measured> {
-        let measured = context.recorder()?.measure(command, draft.at.as_deref())?;
+        let measured = context.recorder()?.state_writer().measure(command, draft.at.as_deref())?;
         if measured.run.exit != 0 {
             // A person at a terminal has seen the output as it came.
             if !std::io::stderr().is_terminal() && !measured.output.is_empty() {
@@ -143,7 +143,8 @@ fn show(context: &Context) -> Outcome {
 fn set(mut args: SetArgs, context: &Context) -> Outcome {
     args.changes.state = args.text.or(args.changes.state);
     let is_whole = args.common.edit || args.common.file.is_some();
-    let current = if args.common.edit { context.recorder()?.editable_state()? } else { Content::default() };
+    let current =
+        if args.common.edit { context.recorder()?.state_writer().editable_state()? } else { Content::default() };
     let written = args.common.gather(context, Kind::State, current.clone(), Content::default(), |mut draft| {
         if args.common.edit && draft.content == current && args.changes == Changes::default() {
             return Err(Error::new("the STATE is unchanged, so nothing was written")
@@ -168,7 +169,7 @@ fn set(mut args: SetArgs, context: &Context) -> Outcome {
             return Err(Error::usage("nothing to set")
                 .hint("give a text or a flag such as --next, or use `git flightwake state edit`"));
         }
-        context.recorder()?.set_state(&change, &draft)
+        context.recorder()?.state_writer().set_state(&change, &draft)
     })?;
     context.wrote("Wrote", &written)
 }

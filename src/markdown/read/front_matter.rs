@@ -1,7 +1,8 @@
 //! Front matter. It looks like YAML but is not read as YAML, which would cut `tests: PR #1 passed` at the `#`.
 
 use super::parsed::{ParsedEntry, ParsedFiles};
-use crate::entry::{Confidence, Field, Health, Kind, TrapType};
+use crate::entry::text::listing;
+use crate::entry::{Field, Kind};
 use crate::markdown::keys::{FIRST_SAID, NO_RECORD, SEE_VERIFY, UNKNOWN_FIELD, field_of, key_and_value};
 use crate::markdown::syntax::lines::{self, Line};
 use crate::markdown::syntax::{escape, words};
@@ -143,7 +144,7 @@ fn assign(parsed: &mut ParsedEntry, key: &str, value: &Value) -> Option<String> 
             return problem;
         }
         ("tests", _) if value.first.starts_with(SEE_VERIFY) && words::qualified(value.first).0 == SEE_VERIFY => {}
-        (_, Some(field @ (Field::Health | Field::Confidence | Field::Type))) => {
+        (_, Some(field)) if field.choices().is_some() => {
             let problem = set_choice(parsed, field, &plain);
             parsed.note(&format!("{field}_note"), &comment);
             return problem;
@@ -170,11 +171,8 @@ fn assign(parsed: &mut ParsedEntry, key: &str, value: &Value) -> Option<String> 
 fn set_choice(parsed: &mut ParsedEntry, field: Field, value: &Value) -> Option<String> {
     let text = value.text();
     let (word, rest) = words::first_word(&text);
-    let (known, choices) = match field {
-        Field::Health => (word.parse::<Health>().is_ok(), "green, yellow or red"),
-        Field::Confidence => (word.parse::<Confidence>().is_ok(), "suspected, probable or confirmed"),
-        _ => (word.parse::<TrapType>().is_ok(), "trap, gotcha or constraint"),
-    };
+    let choices = field.choices().unwrap_or_default();
+    let known = choices.contains(&word.as_str());
     // Export quotes whatever is not exactly one of the words.
     if known && !value.first.starts_with('"') {
         parsed.add(field, &word);
@@ -182,5 +180,5 @@ fn set_choice(parsed: &mut ParsedEntry, field: Field, value: &Value) -> Option<S
     } else {
         parsed.add(field, &text);
     }
-    (!known && !text.is_empty()).then(|| format!("{field} is not {choices}; kept as written"))
+    (!known && !text.is_empty()).then(|| format!("{field} is not {}; kept as written", listing(choices, "or")))
 }

@@ -11,7 +11,6 @@ use crate::entry::{Field, Kind};
 use crate::markdown::cells::{EMPTY_CELLS, cells, status_prefix};
 use crate::markdown::id_comment::IdComment;
 use crate::markdown::keys;
-use crate::markdown::layout::{usual_fields, word_key};
 use crate::markdown::syntax::lines::{self, Line};
 use crate::markdown::syntax::{dates, escape, words};
 
@@ -24,13 +23,16 @@ enum Column {
 }
 
 fn usual_columns(kind: Kind) -> Vec<Column> {
-    [Column::Date].into_iter().chain(usual_fields(kind).iter().map(|&field| Column::Field(field))).collect()
+    [Column::Date]
+        .into_iter()
+        .chain(kind.fields_where(|it| it.is_column).iter().map(|&field| Column::Field(field)))
+        .collect()
 }
 
 fn column_named(name: &str, kind: Kind) -> Column {
     let simplified = words::simplify(words::qualified(name).0);
     let worded = [Field::Why, Field::Revisit, Field::InsteadOf, Field::Body, Field::Path, Field::Tag];
-    let field = worded.into_iter().find(|&field| words::means(&simplified, word_key(field)));
+    let field = worded.into_iter().find(|&field| words::means(&simplified, field.label_key()));
     match field.or_else(|| name.strip_prefix('`')?.strip_suffix('`')?.parse().ok()) {
         Some(field) => Column::Field(field),
         None if words::means(&simplified, kind.name()) => Column::Field(Field::Title),

@@ -44,6 +44,11 @@ fn spellings(key: &str) -> &'static [String] {
     SPELLINGS.get(key).map_or(&[], Vec::as_slice)
 }
 
+/// Whether the templates have any word for `key`.
+pub fn has(key: &str) -> bool {
+    !spellings(key).is_empty()
+}
+
 /// Whether text that was passed through [`simplify`] is a word for `key`.
 pub fn means(simplified: &str, key: &str) -> bool {
     spellings(key).iter().any(|word| word == simplified)

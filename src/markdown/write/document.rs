@@ -1,28 +1,20 @@
 //! One entry written out in full: the inverse of the reader in `import`.
 
 use super::front_matter::{self, Extras, indented};
+use crate::entry::schema::Placement;
 use crate::entry::{Content, Field, Kind};
-use crate::markdown::layout::{Cursor, Layout, Opening, Style, word_key};
+use crate::markdown::layout::{Cursor, Layout, Opening};
 use crate::markdown::normalize::normalized;
 use crate::markdown::syntax::{escape, lines, words};
 
 /// An entry for an editor, with its kind's usual fields even where they are empty. `lang` is a code such as `zh-TW`.
 pub fn form(kind: Kind, content: &Content, lang: &str) -> String {
-    use Field::*;
-    let blanks: &[_] = match kind {
-        Kind::State => &[Health, Tests, State, Doing, Next, Fact],
-        Kind::Record => &[Title, Summary, Health, Tests, State, Doing, Done, Next],
-        Kind::Handoff => &[Scope, DoneWhen, Next, Question],
-        Kind::Decision => &[Title, Why, InsteadOf, Revisit],
-        Kind::Trap => &[Title, Symptom, Cause, Confidence, Fix, Evidence],
-        Kind::Fact => &[Title],
-        _ => &[Title, Why],
-    };
+    let blanks = kind.fields_where(|it| it.is_in_form);
     write(kind, &normalized(content), &Extras { blanks, ..Extras::default() }, lang)
 }
 
 pub fn write(kind: Kind, content: &Content, extras: &Extras, lang: &str) -> String {
-    let layout = Layout::of(kind);
+    let layout = &Layout::of(kind);
     let shown = |field| content.get(field).is_some() || extras.blanks.contains(&field);
     let mut page = front_matter::write(layout, content, extras);
     extras.comments.iter().for_each(|comment| page.extend([comment, "\n"]));
@@ -34,8 +26,8 @@ pub fn write(kind: Kind, content: &Content, extras: &Extras, lang: &str) -> Stri
         page += &format!("\n# {title}\n");
     }
     let mut at = Cursor::START;
-    for &(field, style) in layout.slots.iter().filter(|&&(field, _)| shown(field)) {
-        let name = words::word(lang, word_key(field)).unwrap_or(field.name());
+    for &(field, placement) in layout.slots.iter().filter(|&&(field, _)| shown(field)) {
+        let name = words::word(lang, field.label_key()).unwrap_or(field.name());
         let text = escape::protect(content.get(field).unwrap_or_default());
         let first = text.split('\n').next().unwrap_or_default();
         // Notes that start with a heading of their own need none of ours, unless it would be read as the title.
@@ -49,17 +41,17 @@ pub fn write(kind: Kind, content: &Content, extras: &Extras, lang: &str) -> Stri
             page += &block(layout, &text, &mut at, field);
             continue;
         }
-        let level = match style {
-            Style::Section => layout.section_level(),
-            Style::Label if layout.is_sectioned() => at.level,
-            Style::Label => 0,
+        let level = match placement {
+            Placement::Section => layout.section_level(),
+            Placement::Label if layout.is_sectioned() => at.level,
+            Placement::Label => 0,
         };
         at = Cursor { field, level };
         let starts_block = field.is_list() || lines::fence(first).is_some() || lines::list_item(first).is_some();
-        match style {
-            Style::Section => page += &format!("{} {name}\n\n", "#".repeat(level)),
-            Style::Label if starts_block => page += &format!("**{name}**:\n"),
-            Style::Label => {
+        match placement {
+            Placement::Section => page += &format!("{} {name}\n\n", "#".repeat(level)),
+            Placement::Label if starts_block => page += &format!("**{name}**:\n"),
+            Placement::Label => {
                 page += &format!("**{name}**: {first}\n");
                 if let Some((_, rest)) = text.split_once('\n') {
                     page += &block(layout, rest, &mut at, field);
@@ -84,7 +76,7 @@ pub fn one_line(text: &str) -> String {
 }
 
 /// The lines of `field`, with a backslash before each that would otherwise be structure.
-fn block(layout: Layout, protected: &str, at: &mut Cursor, field: Field) -> String {
+fn block(layout: &Layout, protected: &str, at: &mut Cursor, field: Field) -> String {
     let is_free = field == Field::Body && layout.kind != Kind::Trap;
     let mut written = String::new();
     for line in lines::split(protected) {
@@ -108,7 +100,7 @@ fn block(layout: Layout, protected: &str, at: &mut Cursor, field: Field) -> Stri
     written
 }
 
-fn list(layout: Layout, field: Field, items: &[String]) -> String {
+fn list(layout: &Layout, field: Field, items: &[String]) -> String {
     let mut written = String::new();
     for (at, item) in items.iter().enumerate() {
         let (bullet, checkbox) = match field {

@@ -27,7 +27,7 @@ pub fn folder(items: &[Item], present: &HashMap<Id, String>, lang: &str) -> BTre
 
     let mut files: BTreeMap<_, _> =
         records.iter().map(|item| (writer.paths[&item.id].clone(), writer.document(item))).collect();
-    let empty = Extras { comments: vec![writer.banner(&[])], blanks: STATE_SECTIONS, ..Extras::default() };
+    let empty = Extras { comments: vec![writer.banner(&[])], blanks: state_sections(), ..Extras::default() };
     files.insert(STATE_FILE.into(), document::write(Kind::State, &Content::default(), &empty, lang));
     for (nth, state) in of_kinds(&[Kind::State]).into_iter().enumerate() {
         let name = if nth == 0 { STATE_FILE.into() } else { format!("STATE-{}.md", state.id.short()) };
@@ -42,7 +42,10 @@ pub fn folder(items: &[Item], present: &HashMap<Id, String>, lang: &str) -> BTre
     files
 }
 
-const STATE_SECTIONS: &[Field] = &[Field::State, Field::Doing, Field::Next, Field::Fact];
+/// The sections that an exported STATE has even when they are empty.
+fn state_sections() -> Vec<Field> {
+    Kind::State.fields_where(|it| it.is_in_form && it.placement.is_some())
+}
 
 /// Who first said each value that a STATE carries from another author or day, as in `next 1, next 2 (Ana, 2026-06-01)`.
 fn first_said(state: &Item) -> Option<String> {
@@ -114,9 +117,9 @@ impl FolderWriter<'_> {
                 key("latest_record", &front_matter::scalar(record.map_or(NO_RECORD, String::as_str)));
                 first_said(item).iter().for_each(|bylines| key(FIRST_SAID, &front_matter::scalar(bylines)));
                 extras.comments.push(self.banner(&[]));
-                extras.blanks = STATE_SECTIONS;
+                extras.blanks = state_sections();
             }
-            Kind::Trap => extras.blanks = &[Field::Title],
+            Kind::Trap => extras.blanks = vec![Field::Title],
             _ => {}
         }
         document::write(kind, &content, &extras, self.lang)

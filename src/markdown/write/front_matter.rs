@@ -9,7 +9,7 @@ use crate::markdown::syntax::escape;
 const RESERVED: [&str; 8] =
     ["date", "updated", "discovered", "author", "status", "superseded_by", "latest_record", keys::FIRST_SAID];
 
-pub fn write(layout: Layout, content: &Content, extras: &Extras) -> String {
+pub fn write(layout: &Layout, content: &Content, extras: &Extras) -> String {
     let is_placed =
         |field| layout.slots.iter().any(|slot| slot.0 == field) || (field == Field::Title && layout.is_titled());
     let mut fields: Vec<_> = content.fields().map(|(field, _)| field).chain(extras.blanks.iter().copied()).collect();
@@ -28,7 +28,7 @@ pub fn write(layout: Layout, content: &Content, extras: &Extras) -> String {
                     .collect();
                 keys.push(format!("{key}: [{}]", items.join(", ")));
             }
-            (Field::Health | Field::Confidence | Field::Type, [word, ..]) => {
+            (_, [word, ..]) if field.choices().is_some() => {
                 keys.push(format!(
                     "{key}: {}",
                     quoted_unless(word, |word| word.bytes().all(|b| b.is_ascii_lowercase()))
@@ -67,7 +67,7 @@ pub fn scalar(text: &str) -> String {
 }
 
 /// A kept `key: value` goes back as it came, unless the key means something else to import.
-fn meta(layout: Layout, pair: &str) -> String {
+fn meta(layout: &Layout, pair: &str) -> String {
     let is_free =
         |key: &str| !RESERVED.contains(&key.to_lowercase().as_str()) && keys::field_of(key, layout.kind).is_none();
     let is_flat_list = |value: &str| {
@@ -90,7 +90,7 @@ pub struct Extras {
     /// Comments, for just under the front matter.
     pub comments: Vec<String>,
     /// Fields to show even when they are empty.
-    pub blanks: &'static [Field],
+    pub blanks: Vec<Field>,
 }
 
 /// The text with every line but the first and the empty ones indented.

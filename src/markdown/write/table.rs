@@ -7,19 +7,18 @@ use crate::entry::{Field, Id, Item, Kind, Status};
 use crate::markdown::cells::{EMPTY_CELLS, status_prefix};
 use crate::markdown::id_comment::IdComment;
 use crate::markdown::keys;
-use crate::markdown::layout::{usual_fields, word_key};
 use crate::markdown::normalize::normalized;
 use crate::markdown::syntax::{escape, words};
 
 pub fn write(kind: Kind, items: &[&Item], lang: &str, by_id: &HashMap<Id, &Item>) -> String {
-    let usual = usual_fields(kind);
+    let usual = kind.fields_where(|it| it.is_column);
     let used: BTreeSet<_> = items.iter().flat_map(|item| item.content.values().map(|(field, _)| field)).collect();
     let fields: Vec<_> = usual.iter().copied().chain(used.into_iter().filter(|field| !usual.contains(field))).collect();
     let word = |key| words::word(lang, key).unwrap_or(key).to_owned();
     let name = |&field: &Field| match field {
         Field::Title => word(kind.name()),
         Field::Why | Field::Revisit | Field::InsteadOf | Field::Body | Field::Path | Field::Tag => {
-            word(word_key(field))
+            word(field.label_key())
         }
         Field::Unknown(_) => keys::key_of(field, kind),
         _ => format!("`{field}`"),

@@ -6,6 +6,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::folder::{Folder, Listing};
+use super::items::{every_item, holds_here};
+use super::plan::plan;
 use crate::entry::text::one_line;
 use crate::entry::{Id, Item, Kind};
 use crate::error::{Context, Error, Result};
@@ -41,7 +43,16 @@ pub struct Unimported {
     pub deleted: Option<Id>,
 }
 
-impl Recorder {
+/// Works out the Markdown files for the items that hold here.
+pub struct Exporter<'r> {
+    recorder: &'r Recorder,
+}
+
+impl<'r> Exporter<'r> {
+    pub fn new(recorder: &'r Recorder) -> Self {
+        Self { recorder }
+    }
+
     /// The files of an export, by their paths from its folder. `lang` is a code such as `zh-TW`.
     pub fn markdown_files(&self, lang: &str) -> Result<BTreeMap<String, String>> {
         Ok(markdown::write::folder(&self.items_to_export()?, &HashMap::new(), lang))
@@ -53,7 +64,7 @@ impl Recorder {
 
     fn work_out_export(&self, dir: &Path, lang: &str) -> Result<Exported> {
         let mut folder = Listing::of(dir)?.read()?;
-        let plan = self.plan(&folder)?;
+        let plan = plan(self.recorder, &folder)?;
         let entries = plan.steps.iter().map(|&(at, _)| plan.found[at].parsed);
         let edited = entries.map(|parsed| Unimported { file: parsed.file.clone(), line: parsed.line, deleted: None });
         let deleted = plan.deletions.iter().map(|gone| Unimported {
@@ -88,11 +99,11 @@ impl Recorder {
     }
 
     fn items_to_export(&self) -> Result<Vec<Item>> {
-        self.reading(|| {
-            let mut items = self.history().states()?;
+        self.recorder.reading(|| {
+            let mut items = self.recorder.history().states()?;
             for kind in Kind::ITEMS.into_iter().filter(|&kind| kind != Kind::State) {
-                for item in self.every_item(kind)? {
-                    if self.holds_here(&item)? {
+                for item in every_item(self.recorder, kind)? {
+                    if holds_here(self.recorder, &item)? {
                         items.push(item);
                     }
                 }

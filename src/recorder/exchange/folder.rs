@@ -7,10 +7,13 @@ use std::path::{Path, PathBuf};
 use crate::entry::Kind;
 use crate::entry::text::one_line;
 use crate::error::{Context, Error, Result};
-use crate::git::Oid;
+use crate::git::{Oid, Repo};
 use crate::markdown::layout::{self, RECORDS};
 use crate::markdown::read::{self, ParsedFiles};
 use crate::store::files;
+
+/// Where flightwake keeps its Markdown, from the root of the work tree.
+pub const FOLDER: &str = ".flightwake";
 
 /// How far below the folder records are looked for.
 const MAX_DEPTH: usize = 16;
@@ -111,4 +114,18 @@ impl Folder {
         let target = self.dir.join(path);
         files::replace(&target, text).context(|| format!("cannot write {}", target.display()))
     }
+}
+
+/// The folder that `import` and `export` use when none is named.
+pub fn default_folder(repo: &Repo) -> Result<PathBuf> {
+    let root = repo.root().ok_or_else(|| Error::new("there is no work tree here").hint("name a folder"))?;
+    let dir: PathBuf = root.join(FOLDER).components().collect();
+    // Anyone who can commit can make it a link.
+    if dir.is_symlink()
+        && !dir.canonicalize().is_ok_and(|real| root.canonicalize().is_ok_and(|root| real.starts_with(root)))
+    {
+        return Err(Error::new(format!("{FOLDER} is a link to a place outside the repository"))
+            .hint("if you mean that place, name it on the command line"));
+    }
+    Ok(dir)
 }

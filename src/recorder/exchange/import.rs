@@ -7,18 +7,19 @@ use chrono::{NaiveTime, TimeDelta};
 use serde::Serialize;
 
 use super::deletions::Deletion;
-use super::folder::{Folder, Listing};
-use super::identity::Found;
-use super::plan::{Change, Plan, Step};
-use crate::entry::text::{count, one_line, short};
-use crate::entry::{Anchor, Content, Entry, Field, Id, Item, Kind, Status, secrets};
+use super::edited_state::place_edited_state;
+use super::folder::{FOLDER, Folder, Listing, default_folder};
+use super::identity::Identified;
+use super::plan::{Change, Plan, Step, plan};
+use super::uncommitted_state::{await_folder_commit, follow_folder_commit};
+use crate::entry::text::{count, listing, one_line, short};
+use crate::entry::{Anchor, Content, Entry, Field, Id, Item, Kind, Status, secrets, validate};
 use crate::error::{Context, Error, Result};
 use crate::git::{Oid, Time};
 use crate::markdown::id_comment::IdComment;
 use crate::markdown::layout;
 use crate::markdown::read::{Notice, ParsedEntry};
-use crate::recorder::Recorder;
-use crate::recorder::write::validate_values;
+use crate::recorder::{Recorder, StateWriter};
 use crate::store::Progress;
 
 #[derive(Debug, Default, Serialize)]
@@ -42,31 +43,41 @@ impl Imported {
 impl std::fmt::Display for Imported {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let counts = self.added.iter().map(|(kind, &count)| (kind.name(), count)).chain([("edit", self.revised)]);
-        match &counts.filter(|&(_, number)| number > 0).map(|(noun, number)| count(number, noun)).collect::<Vec<_>>()[..]
-        {
-            [] => f.write_str("nothing new to import"),
-            [only] => write!(f, "imported {only}"),
-            [most @ .., last] => write!(f, "imported {} and {last}", most.join(", ")),
+        let parts: Vec<_> =
+            counts.filter(|&(_, number)| number > 0).map(|(noun, number)| count(number, noun)).collect();
+        if parts.is_empty() {
+            f.write_str("nothing new to import")
+        } else {
+            write!(f, "imported {}", listing(&parts, "and"))
         }
     }
 }
 
-impl Recorder {
+/// Brings the entries and edits in a folder of Markdown into the log.
+pub struct Importer<'r> {
+    recorder: &'r Recorder,
+}
+
+impl<'r> Importer<'r> {
+    pub fn new(recorder: &'r Recorder) -> Self {
+        Self { recorder }
+    }
+
     /// Adds what the folder says that the log has never heard. It changes no file.
     pub fn import(&self, dir: &Path) -> Result<Imported> {
-        let inner = dir.join(super::FOLDER);
+        let inner = dir.join(FOLDER);
         let dir = if inner.is_dir() && !inner.is_symlink() { &inner } else { dir };
         let folder = Progress::during("Reading the folder", || Listing::of(dir)?.read())?;
-        if folder.texts.is_empty() && !(dir.is_dir() && dir.ends_with(super::FOLDER)) {
+        if folder.texts.is_empty() && !(dir.is_dir() && dir.ends_with(FOLDER)) {
             return Err(Error::new(format!(
                 "there is no STATE.md, DECISIONS.md, TRAPS.md or records/ in {}",
                 dir.display()
             ))
             .hint("name the folder that has them: git flightwake import DIR"));
         }
-        self.follow_folder_commit()?;
-        let Plan { found, steps, deletions, outdated, notices, mut origins } =
-            Progress::during("Comparing", || self.plan(&folder))?;
+        follow_folder_commit(self.recorder)?;
+        let Plan { found, steps, deletions, outdated, notices, mut source_commits } =
+            Progress::during("Comparing", || plan(self.recorder, &folder))?;
         let mut imported = Imported { outdated, notices, ..Imported::default() };
         if steps.is_empty() && deletions.is_empty() {
             imported.notices.extend(
@@ -76,13 +87,13 @@ impl Recorder {
         }
         imported.notices.extend(folder.output.notices.iter().cloned());
 
-        let standing = self.history().states()?;
+        let standing = self.recorder.history().states()?;
         let mut batch = Batch {
-            recorder: self,
+            recorder: self.recorder,
             found: &found,
             names: names(&found),
             standing,
-            places: HashMap::new(),
+            blank_entries: HashMap::new(),
             entries: Vec::new(),
             notices: Vec::new(),
         };
@@ -93,15 +104,15 @@ impl Recorder {
             imported.notices.extend(unusable_patterns(&folder, found.parsed));
             match step {
                 Step::Add => {
-                    let commit = origins.brought_in(found.parsed)?;
+                    let commit = source_commits.first_commit_with(found.parsed)?;
                     if found.parsed.kind == Kind::State && found.id_comment.is_none() && commit.is_none() {
-                        uncommitted_state = origins.path_of(&found.parsed.file).map(|path| (found.id, path));
+                        uncommitted_state = source_commits.path_of(&found.parsed.file).map(|path| (found.id, path));
                     }
                     batch.add(found, commit)?;
                     *imported.added.entry(found.parsed.kind).or_default() += 1;
                 }
                 Step::Change(change) => {
-                    batch.change(found, change, origins.last_change(&found.parsed.file)?)?;
+                    batch.change(found, change, source_commits.last_change(&found.parsed.file)?)?;
                     imported.revised += 1;
                 }
             }
@@ -110,25 +121,54 @@ impl Recorder {
         }
         drop(progress);
         for deletion in &deletions {
-            batch.retire(deletion, origins.last_change(&deletion.file)?)?;
+            batch.retire(deletion, source_commits.last_change(&deletion.file)?)?;
             imported.revised += 1;
         }
-        batch.places.keys().filter_map(|&(commit, _)| commit).try_for_each(|commit| origins.refuse_boundary(commit))?;
+        batch
+            .blank_entries
+            .keys()
+            .filter_map(|&(commit, _)| commit)
+            .try_for_each(|commit| source_commits.refuse_shallow_boundary(commit))?;
         imported.notices.append(&mut batch.notices);
         imported.notices.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        match self.append(&batch.entries) {
+        match self.recorder.append(&batch.entries) {
             Ok(_) => {}
             Err(error) => {
                 for (entry, parsed) in batch.entries.iter().zip(sources) {
-                    self.store().admit(entry, &[]).context(|| place_of_refusal(&folder, parsed, &entry.content))?;
+                    self.recorder
+                        .store()
+                        .admit(entry, &[])
+                        .context(|| place_of_refusal(&folder, parsed, &entry.content))?;
                 }
                 return Err(error);
             }
         }
         if let Some((state, path)) = uncommitted_state {
-            self.await_folder_commit(state, &path)?;
+            await_folder_commit(self.recorder, state, &path)?;
         }
         Ok(imported)
+    }
+
+    /// Whether `.flightwake/` says anything that is not in the log, or cannot be read.
+    ///
+    /// It lists the folder, and reads the files only if their sizes or times have changed since it last looked.
+    pub fn has_unimported_edits(&self) -> bool {
+        let Some(dir) = default_folder(self.recorder.repo()).ok().filter(|dir| dir.is_dir()) else { return false };
+        let Ok(listing) = Listing::of(&dir) else { return true };
+        // What is imported stays imported, but an edit is pending only until the log changes.
+        let clean = listing.stamp();
+        let dirty = Oid::digest([clean.as_bytes(), self.recorder.store().version().as_bytes()]);
+        let memo = self.recorder.repo().private_dir().join("folder");
+        match std::fs::read_to_string(&memo).ok().and_then(|stamp| stamp.parse::<Oid>().ok()) {
+            Some(stamp) if stamp == clean || stamp == dirty => stamp == dirty,
+            _ => {
+                let pending =
+                    listing.read().and_then(|folder| Ok(!plan(self.recorder, &folder)?.is_empty())).unwrap_or(true);
+                // Where the git dir is read-only, the files are read each time.
+                let _ = crate::git::sharing::write(&memo, if pending { dirty } else { clean }.to_string());
+                pending
+            }
+        }
     }
 }
 
@@ -136,7 +176,7 @@ impl Recorder {
 fn unusable_patterns(folder: &Folder, parsed: &ParsedEntry) -> Vec<Notice> {
     let patterns = parsed.content.values().filter(|(field, _)| matches!(field, Field::Error | Field::Path));
     let notice = |(field, value): (Field, &str)| {
-        let error = validate_values(&Content::default().with(field, [value])).err()?;
+        let error = validate::values(&Content::default().with(field, [value])).err()?;
         let message = format!("{}; kept as it is written", error.message);
         Some(Notice { file: parsed.file.clone(), line: line_of(folder, parsed, value.lines().next()), message })
     };
@@ -159,7 +199,7 @@ fn place_of_refusal(folder: &Folder, parsed: &ParsedEntry, content: &Content) ->
 /// What entries call each other by: a trap's name, a record's file, a row's date.
 type Names = HashMap<(Kind, String), Vec<Id>>;
 
-fn names(found: &[Found]) -> Names {
+fn names(found: &[Identified]) -> Names {
     let mut names = Names::new();
     for found in found {
         let (kind, name) = match found.parsed.kind {
@@ -174,11 +214,11 @@ fn names(found: &[Found]) -> Names {
 
 struct Batch<'r> {
     recorder: &'r Recorder,
-    found: &'r [Found<'r>],
+    found: &'r [Identified<'r>],
     names: Names,
     standing: Vec<Item>,
     /// An empty entry as of each commit, and as of now for text that is not committed.
-    places: HashMap<(Option<Oid>, bool), Entry>,
+    blank_entries: HashMap<(Option<Oid>, bool), Entry>,
     entries: Vec<Entry>,
     notices: Vec<Notice>,
 }
@@ -186,7 +226,7 @@ struct Batch<'r> {
 impl Batch<'_> {
     fn entry_at(&mut self, commit: Option<Oid>, kind: Kind, content: Content) -> Result<Entry> {
         let (recorder, key) = (self.recorder, (commit, kind == Kind::State && commit.is_none()));
-        if let hash_map::Entry::Vacant(slot) = self.places.entry(key) {
+        if let hash_map::Entry::Vacant(slot) = self.blank_entries.entry(key) {
             let blank = |time, author, anchor: Anchor| Entry::new(kind, time, author, anchor, Content::default());
             let place = match commit {
                 Some(id) => {
@@ -201,7 +241,7 @@ impl Batch<'_> {
             };
             slot.insert(place);
         }
-        let mut entry = Entry { content, ..self.places[&key].clone() };
+        let mut entry = Entry { content, ..self.blank_entries[&key].clone() };
         (entry.header.kind, entry.header.via) = (kind, recorder.via.clone());
         Ok(entry)
     }
@@ -215,14 +255,14 @@ impl Batch<'_> {
         others.next().copied().filter(|_| others.next().is_none())
     }
 
-    fn add(&mut self, found: &Found, commit: Option<Oid>) -> Result<()> {
+    fn add(&mut self, found: &Identified, commit: Option<Oid>) -> Result<()> {
         let parsed = found.parsed;
         let mut entry = self.entry_at(commit, parsed.kind, parsed.content.clone())?;
         let id_comment = found.id_comment.filter(|id_comment| id_comment.id == found.id);
         let header = &mut entry.header;
         header.id = Some(found.id);
         header.time = time_of(found, header.time);
-        header.run = id_comment.filter(|_| found.is_untouched()).and_then(|id_comment| id_comment.run);
+        header.run = id_comment.filter(|_| found.is_as_exported()).and_then(|id_comment| id_comment.run);
         id_comment.iter().for_each(|id_comment| header.add_unknown(&id_comment.unknown));
         if let Some(name) = parsed.author.as_deref().filter(|_| found.id_comment.is_none() || id_comment.is_some()) {
             header.author = short(&secrets::mask(name), 200);
@@ -240,12 +280,12 @@ impl Batch<'_> {
     }
 
     /// Gives a STATE its record and those that it follows. One that it may not have seen stays beside it.
-    fn place_state(&mut self, found: &Found, entry: &mut Entry) -> Result<()> {
+    fn place_state(&mut self, found: &Identified, entry: &mut Entry) -> Result<()> {
         let header = &mut entry.header;
         header.record = found.parsed.latest_record.as_deref().and_then(|name| self.named(Kind::Record, name, found.id));
         let is_earlier = |state: &&Item| match state.header.id {
             Some(_) if found.id_comment.is_none() => state.header.time.date_naive() <= header.time.date_naive(),
-            None if found.id_comment.is_some() && !found.is_untouched() => false,
+            None if found.id_comment.is_some() && !found.is_as_exported() => false,
             _ => state.header.time <= header.time,
         };
         header.follows = self.standing.iter().filter(is_earlier).map(|state| state.id).collect();
@@ -254,7 +294,7 @@ impl Batch<'_> {
         header.follows.sort();
         header.follows.dedup();
         if let Some(exported) = edited.map(|id| self.recorder.item(id)).transpose()?.flatten()
-            && let Some(message) = self.recorder.restate(entry, &exported, &self.standing, self.found)?
+            && let Some(message) = place_edited_state(self.recorder, entry, &exported, &self.standing, self.found)?
         {
             self.notices.push(Notice { file: found.parsed.file.clone(), line: 1, message: message.into() });
         }
@@ -263,7 +303,7 @@ impl Batch<'_> {
             parents.extend(self.recorder.item(id)?.filter(|state| state.status == Status::Active));
         }
         parents.sort_by_key(|state| std::cmp::Reverse(state.header.time));
-        self.recorder.refer_back(entry, &parents, None).map(drop)
+        StateWriter::new(self.recorder).refer_back(entry, &parents, None).map(drop)
     }
 
     fn retire(&mut self, Deletion { item, file, id }: &Deletion, commit: Option<Oid>) -> Result<()> {
@@ -281,14 +321,20 @@ impl Batch<'_> {
         Ok(())
     }
 
-    fn change(&mut self, found: &Found, change: Change, commit: Option<Oid>) -> Result<()> {
+    fn change(&mut self, found: &Identified, change: Change, commit: Option<Oid>) -> Result<()> {
         // A change that another log made keeps its time.
         let theirs =
-            found.id_comment.filter(|id_comment| found.is_untouched() && id_comment.status == found.parsed.status);
+            found.id_comment.filter(|id_comment| found.is_as_exported() && id_comment.status == found.parsed.status);
         self.push_changes(found, change, commit, theirs.map(IdComment::updated))
     }
 
-    fn push_changes(&mut self, found: &Found, change: Change, commit: Option<Oid>, time: Option<Time>) -> Result<()> {
+    fn push_changes(
+        &mut self,
+        found: &Identified,
+        change: Change,
+        commit: Option<Oid>,
+        time: Option<Time>,
+    ) -> Result<()> {
         let Change { revision, status, mut follows } = change;
         let parsed = found.parsed;
         let closing = if parsed.status.is_live() { Kind::Restore } else { Kind::Retire };
@@ -311,7 +357,7 @@ impl Batch<'_> {
 }
 
 /// Files give only a day. The hour is that of the commit, or of now, if it is on that day, and otherwise noon.
-fn time_of(found: &Found, seen: Time) -> Time {
+fn time_of(found: &Identified, seen: Time) -> Time {
     let id_comment =
         found.id_comment.filter(|id_comment| found.parsed.date.is_none_or(|date| date == id_comment.time.date_naive()));
     let time = match (id_comment, found.parsed.date) {

@@ -5,10 +5,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::deletions::Deletion;
+use super::deletions::{Deletion, deletions};
 use super::folder::Folder;
-use super::identity::{Found, identify};
-use super::origins::Origins;
+use super::identity::{Identified, identify};
+use super::items::{every_item, holds_here};
+use super::source_commits::SourceCommits;
 use crate::entry::{Content, Id, Item, Key, Kind, Status, Stored, in_causal_order};
 use crate::error::Result;
 use crate::markdown::normalize::{checksum, normalized};
@@ -16,14 +17,14 @@ use crate::markdown::read::Notice;
 use crate::recorder::Recorder;
 
 pub struct Plan<'f> {
-    pub found: Vec<Found<'f>>,
+    pub found: Vec<Identified<'f>>,
     /// Each with its place in `found`, in that order.
     pub steps: Vec<(usize, Step)>,
     pub deletions: Vec<Deletion>,
     /// How many entries the log has moved on from.
     pub outdated: usize,
     pub notices: Vec<Notice>,
-    pub origins: Origins<'f>,
+    pub source_commits: SourceCommits<'f>,
 }
 
 impl Plan<'_> {
@@ -45,84 +46,79 @@ pub struct Change {
     pub follows: Vec<Id>,
 }
 
-impl Recorder {
-    pub(super) fn plan<'f>(&'f self, folder: &'f Folder) -> Result<Plan<'f>> {
-        self.reading(|| self.compare_with(folder))
-    }
+pub fn plan<'f>(recorder: &'f Recorder, folder: &'f Folder) -> Result<Plan<'f>> {
+    recorder.reading(|| compare_with(recorder, folder))
+}
 
-    fn compare_with<'f>(&'f self, folder: &'f Folder) -> Result<Plan<'f>> {
-        let (history, mut found) = (self.history(), identify(&folder.output.entries));
-        let mut origins = Origins::new(self, folder)?;
-        let (mut steps, mut notices, mut outdated) = (Vec::new(), Vec::new(), 0);
-        let mut twins = Twins { claimed: found.iter().map(|found| found.id).collect(), by_kind: HashMap::new() };
-        for (at, found) in found.iter_mut().enumerate() {
-            let parsed = found.parsed;
-            let mut entries = history.store().entries_about(found.id)?;
-            // An entry that was moved to another kind's file is a new one.
-            if entries.iter().any(|entry| entry.id() == found.id && entry.header.kind != parsed.kind) {
-                found.id_comment = None;
-                found.id = found.natural_id();
-                entries = history.store().entries_about(found.id)?;
-            }
-            if entries.is_empty()
-                && !found.is_untouched()
-                && let Some(twin) = twins.of(self, found)?
-            {
-                found.id = twin;
-                entries = history.store().entries_about(twin)?;
-            }
-            let Some(item) = history.fold(found.id, &entries)?.map(|item| history.resolve(item)).transpose()? else {
-                steps.push((at, Step::Add));
-                continue;
-            };
-            if item.header.redacted {
-                continue;
-            }
-            if !self.holds_here(&item)? && origins.brought_in(parsed)?.is_some() {
-                steps.push((at, Step::Add));
-            } else if let Some(change) = change(found, &item, &entries) {
-                steps.push((at, Step::Change(change)));
-            } else {
-                let is_closed = |status: Status| !status.is_live();
-                outdated += usize::from(
-                    checksum(&item.content) != found.checksum || is_closed(item.status) != is_closed(parsed.status),
-                );
-            }
-            if parsed.kind != Kind::State
-                && found
-                    .id_comment
-                    .zip(parsed.date)
-                    .is_some_and(|(id_comment, date)| id_comment.time.date_naive() != date)
-            {
-                let message = "an entry's date cannot be revised, so this one is passed over".into();
-                notices.push(Notice { file: parsed.file.clone(), line: parsed.line, message });
-            }
+fn compare_with<'f>(recorder: &'f Recorder, folder: &'f Folder) -> Result<Plan<'f>> {
+    let (history, mut found) = (recorder.history(), identify(&folder.output.entries));
+    let mut source_commits = SourceCommits::new(recorder, folder)?;
+    let (mut steps, mut notices, mut outdated) = (Vec::new(), Vec::new(), 0);
+    let mut same_text = SameText { claimed: found.iter().map(|found| found.id).collect(), by_kind: HashMap::new() };
+    for (at, found) in found.iter_mut().enumerate() {
+        let parsed = found.parsed;
+        let mut entries = history.store().entries_about(found.id)?;
+        // An entry that was moved to another kind's file is a new one.
+        if entries.iter().any(|entry| entry.id() == found.id && entry.header.kind != parsed.kind) {
+            found.id_comment = None;
+            found.id = found.derived_id();
+            entries = history.store().entries_about(found.id)?;
         }
-        let deletions = self.deletions(folder, &found)?;
-        Ok(Plan { found, steps, deletions, outdated, notices, origins })
+        if entries.is_empty()
+            && !found.is_as_exported()
+            && let Some(same) = same_text.of(recorder, found)?
+        {
+            found.id = same;
+            entries = history.store().entries_about(same)?;
+        }
+        let Some(item) = history.fold(found.id, &entries)?.map(|item| history.resolve(item)).transpose()? else {
+            steps.push((at, Step::Add));
+            continue;
+        };
+        if item.header.redacted {
+            continue;
+        }
+        if !holds_here(recorder, &item)? && source_commits.first_commit_with(parsed)?.is_some() {
+            steps.push((at, Step::Add));
+        } else if let Some(change) = change(found, &item, &entries) {
+            steps.push((at, Step::Change(change)));
+        } else {
+            let is_closed = |status: Status| !status.is_live();
+            outdated += usize::from(
+                checksum(&item.content) != found.checksum || is_closed(item.status) != is_closed(parsed.status),
+            );
+        }
+        if parsed.kind != Kind::State
+            && found.id_comment.zip(parsed.date).is_some_and(|(id_comment, date)| id_comment.time.date_naive() != date)
+        {
+            let message = "an entry's date cannot be revised, so this one is passed over".into();
+            notices.push(Notice { file: parsed.file.clone(), line: parsed.line, message });
+        }
     }
+    let deletions = deletions(recorder, folder, &found)?;
+    Ok(Plan { found, steps, deletions, outdated, notices, source_commits })
 }
 
 /// Finds the item that has a parsed entry's very text, for when a tool has stripped the id comments from an export.
-struct Twins {
+struct SameText {
     claimed: HashSet<Id>,
     by_kind: HashMap<Kind, HashMap<Key, Item>>,
 }
 
-impl Twins {
-    fn of(&mut self, recorder: &Recorder, found: &Found) -> Result<Option<Id>> {
+impl SameText {
+    fn of(&mut self, recorder: &Recorder, found: &Identified) -> Result<Option<Id>> {
         let kind = found.parsed.kind;
         if !self.by_kind.contains_key(&kind) {
-            let items = if kind == Kind::State { recorder.history().states()? } else { recorder.every_item(kind)? };
+            let items = if kind == Kind::State { recorder.history().states()? } else { every_item(recorder, kind)? };
             let unclaimed = items.into_iter().filter(|item| !self.claimed.contains(&item.id));
             self.by_kind.insert(kind, unclaimed.map(|item| (checksum(&item.content), item)).collect());
         }
-        let twin = self.by_kind[&kind].get(&found.checksum).filter(|_| found.id_comment.is_none());
-        Ok(twin.filter(|twin| found.parsed.date == Some(twin.header.time.date_naive())).map(|twin| twin.id))
+        let same = self.by_kind[&kind].get(&found.checksum).filter(|_| found.id_comment.is_none());
+        Ok(same.filter(|same| found.parsed.date == Some(same.header.time.date_naive())).map(|same| same.id))
     }
 }
 
-fn change(found: &Found, item: &Item, entries: &[Stored]) -> Option<Change> {
+fn change(found: &Identified, item: &Item, entries: &[Stored]) -> Option<Change> {
     let parsed = found.parsed;
     let is_new = |id: &Id| entries.iter().all(|entry| entry.id() != *id);
     // It was exported from a log that has changes which this one lacks.
@@ -130,7 +126,7 @@ fn change(found: &Found, item: &Item, entries: &[Stored]) -> Option<Change> {
         found.id_comment.is_some_and(|id_comment| entries.iter().all(|entry| entry.header.time < id_comment.updated()));
 
     let current = normalized(&item.content);
-    let before = match found.is_untouched() {
+    let before = match found.is_as_exported() {
         _ if current == parsed.content => None,
         true => is_ahead.then_some(current),
         false if parsed.kind == Kind::State => None,
@@ -146,7 +142,7 @@ fn change(found: &Found, item: &Item, entries: &[Stored]) -> Option<Change> {
 }
 
 /// What the file said before this edit; none if what it says now is how the item first came in.
-fn text_before_edit(found: &Found, item: &Item, entries: &[Stored]) -> Option<Content> {
+fn text_before_edit(found: &Identified, item: &Item, entries: &[Stored]) -> Option<Content> {
     let ordered = in_causal_order(entries);
     let firsts: Vec<_> =
         ordered.iter().filter(|entry| entry.id() == item.id).map(|entry| normalized(&entry.content)).collect();

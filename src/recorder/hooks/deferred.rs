@@ -12,6 +12,7 @@ use super::local::GitHooks;
 use crate::error::Result;
 use crate::git::{Head, Oid, Repo, patience};
 use crate::recorder::base::Recorder;
+use crate::recorder::exchange;
 use crate::recorder::notes::Notes;
 use crate::recorder::work_in_progress::WorkInProgress;
 use crate::store::{faults, files};
@@ -122,7 +123,7 @@ impl GitHooks<'_> {
             // The reminder that STATE is stale is left to the next commit, where someone will see it.
             GitEvent::Commit => {
                 WorkInProgress::new(&then).attach_work_in_progress()?;
-                then.follow_folder_commit()?;
+                exchange::follow_folder_commit(&then)?;
                 Notes::new(&then).update_notes().map(drop)
             }
             GitEvent::Rewrite(pairs) => GitHooks::new(&then).after_rewrite(&pairs),

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::git::Oid;
 use crate::history::Subject;
 use crate::recorder::base::Recorder;
+use crate::recorder::exchange;
 use crate::recorder::notes::Notes;
 use crate::recorder::sharing::sync::Syncer;
 use crate::recorder::work_in_progress::WorkInProgress;
@@ -25,7 +26,7 @@ impl<'r> GitHooks<'r> {
             return Ok(None);
         }
         WorkInProgress::new(self.recorder).attach_work_in_progress()?;
-        self.recorder.follow_folder_commit()?;
+        exchange::follow_folder_commit(self.recorder)?;
         if self.recorder.store().has_notes_due()? {
             Notes::new(self.recorder).update_notes()?;
         }

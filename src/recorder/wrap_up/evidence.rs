@@ -2,7 +2,7 @@
 
 use super::writer::{Measured, StateChange, StateWriter};
 use crate::entry::{Content, Entry, Field, Health, Kind};
-use crate::error::{Error, Result};
+use crate::error::{Error, Missing, Result};
 use crate::git::worktree::Uncommitted;
 use crate::recorder::user_command::Job;
 use crate::render::standing::{Standing, health_note, set_health_note};
@@ -62,7 +62,8 @@ impl StateWriter<'_> {
         let health = match (change.health, measured) {
             (Some(Health::Green), Some(Measured { command, missing: Some(missing), .. })) if !is_stated => {
                 return Err(Error::new(format!("health cannot be green: `{command}` passed, but {missing}"))
-                    .hint("run the project's full check, or measure it with --verify 'COMMAND'"));
+                    .hint("run the project's full check, or measure it with --verify 'COMMAND'")
+                    .for_lack_of(Missing::Evidence));
             }
             (Some(Health::Green), Some(measured)) if measured.run.exit != 0 => {
                 return Err(Error::new(format!(
@@ -73,7 +74,8 @@ impl StateWriter<'_> {
             }
             (Some(Health::Green), None) if !is_stated => {
                 return Err(Error::new("health green needs evidence")
-                    .hint("measure it with --verify 'COMMAND', or state it with --tests 'WHAT PASSED'"));
+                    .hint("measure it with --verify 'COMMAND', or state it with --tests 'WHAT PASSED'")
+                    .for_lack_of(Missing::Evidence));
             }
             (Some(health), _) => health,
             (None, Some(_)) if missing.is_some() => Health::Yellow,

@@ -1,10 +1,10 @@
 //! Wrapping up: a record and a STATE in one write.
 
 use super::writer::{Measured, StateChange, StateWriter};
-use crate::entry::{Content, Entry, Field, Kind, Run};
+use crate::entry::{Content, Entry, Field, Kind, Run, validate};
 use crate::error::Result;
 use crate::recorder::work_in_progress::WorkInProgress;
-use crate::recorder::write::{Draft, Writer, Written, refuse_unproven_production, validate};
+use crate::recorder::write::{Draft, Writer, Written, refuse_unproven_production};
 
 #[derive(Clone, Debug, Default)]
 pub struct Wrapup {
@@ -55,7 +55,7 @@ impl StateWriter<'_> {
             content.set(Field::Title, [title]);
             content.set(Field::Summary, [summary]);
         }
-        validate(Kind::Record, content)?;
+        validate::new_item(Kind::Record, content)?;
         let standing = view.recorder.standing()?;
         let anchor = self.recorder.anchor_for(draft.at.as_deref(), true)?;
         let mut state = self.recorder.entry(Kind::State, Content::default(), anchor.clone())?;

@@ -3,9 +3,9 @@
 use super::references::{carried, distinct};
 use super::writer::{StateChange, StateWriter};
 use crate::entry::text::{clip, one_line, short};
-use crate::entry::{Content, Entry, Field, Item, Kind, Status, secrets};
+use crate::entry::{Content, Entry, Field, Item, Kind, Status, secrets, validate};
 use crate::error::{Error, Result};
-use crate::recorder::write::{Draft, Writer, Written, validate_values};
+use crate::recorder::write::{Draft, Writer, Written};
 use crate::render::standing::Standing;
 
 impl StateWriter<'_> {
@@ -35,7 +35,7 @@ impl StateWriter<'_> {
         Writer::new(self.recorder).supersede(&mut state, &draft.supersedes)?;
         state.header.record = standing.state().and_then(|current| current.header.record);
         view.carry_evidence(&mut state, &standing, change, is_dirty)?;
-        validate_values(&state.content)?;
+        validate::values(&state.content)?;
         view.refer_back(&mut state, &standing.states, standing.record.as_ref())?;
         let entries: Vec<_> = [state].into_iter().chain(closings).collect();
         let (stored, is_ready) = self.recorder.append_and_check_ready(&entries)?;

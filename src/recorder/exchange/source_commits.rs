@@ -5,31 +5,16 @@ use std::collections::HashMap;
 use super::folder::Folder;
 use crate::entry::{Key, Kind};
 use crate::error::{Context, Error, Result};
-use crate::git::child::Git;
 use crate::git::{Oid, Repo};
 use crate::markdown::cells::line_key;
 use crate::markdown::layout::{self, COLLECTION_FILES};
 use crate::markdown::read::ParsedEntry;
 use crate::recorder::Recorder;
-use crate::store::Database;
+use crate::store::Store;
 
-/// Oldest first, with the user's settings for `git log` undone.
-const LOG: [&str; 10] = [
-    "log",
-    "--reverse",
-    "--topo-order",
-    "--root",
-    "--format=%x01%H",
-    "--diff-merges=first-parent",
-    "--no-renames",
-    "--no-follow",
-    "--no-color",
-    "--no-show-signature",
-];
-
-pub struct Origins<'f> {
+pub struct SourceCommits<'f> {
     repo: &'f Repo,
-    index: &'f Database,
+    store: &'f Store,
     folder: &'f Folder,
     /// The folder's path from the root, with its `/`. None if no commit can have it.
     prefix: Option<String>,
@@ -39,7 +24,7 @@ pub struct Origins<'f> {
     last_changes: HashMap<String, Option<Oid>>,
 }
 
-impl<'f> Origins<'f> {
+impl<'f> SourceCommits<'f> {
     pub fn new(recorder: &'f Recorder, folder: &'f Folder) -> Result<Self> {
         let repo = recorder.repo();
         let root = repo.root().map(std::fs::canonicalize).transpose()?;
@@ -48,7 +33,7 @@ impl<'f> Origins<'f> {
         });
         Ok(Self {
             repo,
-            index: recorder.store().db(),
+            store: recorder.store(),
             folder,
             prefix: inside,
             has_commits: recorder.head().commit.is_some(),
@@ -63,14 +48,14 @@ impl<'f> Origins<'f> {
         self.prefix.as_ref().map(|prefix| format!("{prefix}{file}"))
     }
 
-    fn git(&self) -> Git {
-        // git may take long, and a read of the index may be under way.
-        self.index.let_writers_in().ok();
-        self.repo.git().env("GIT_LITERAL_PATHSPECS", "1").env("GIT_OPTIONAL_LOCKS", "0")
+    /// The repository, for a call that runs git. That may be slow, so a read of the index must not block writers.
+    fn repo_for_slow_call(&self) -> &Repo {
+        self.store.db().let_writers_in().ok();
+        self.repo
     }
 
     /// None for text that is not committed.
-    pub fn brought_in(&mut self, parsed: &ParsedEntry) -> Result<Option<Oid>> {
+    pub fn first_commit_with(&mut self, parsed: &ParsedEntry) -> Result<Option<Oid>> {
         let Some(prefix) = self.prefix.clone().filter(|_| self.has_commits) else { return Ok(None) };
         let first = match parsed.kind {
             Kind::State => None,
@@ -94,18 +79,14 @@ impl<'f> Origins<'f> {
     pub fn last_change(&mut self, file: &str) -> Result<Option<Oid>> {
         let Some(path) = self.path_of(file).filter(|_| self.has_commits) else { return Ok(None) };
         if !self.last_changes.contains_key(file) {
-            let last = self.git().args(["rev-list", "-1", "HEAD", "--", &path]).text()?.parse().ok();
-            // An ignored file that was once tracked has a last commit, and is still not what that commit has.
-            let status =
-                || self.git().args(["status", "--porcelain", "--untracked-files=all", "--ignored", "--", &path]).text();
-            let is_committed = last.is_some() && status()?.is_empty();
-            self.last_changes.insert(file.to_owned(), last.filter(|_| is_committed));
+            let last = self.repo_for_slow_call().commit_with_current_text(&path)?;
+            self.last_changes.insert(file.to_owned(), last);
         }
         Ok(self.last_changes[file])
     }
 
     /// A shallow clone's oldest commit seems to bring every file in, and an anchor there would hide lag for good.
-    pub fn refuse_boundary(&self, commit: Oid) -> Result<()> {
+    pub fn refuse_shallow_boundary(&self, commit: Oid) -> Result<()> {
         if self.repo.shallow_boundary()?.contains(&commit) && !self.repo.commit(commit)?.parents.is_empty() {
             return Err(Error::new(
                 "this clone is shallow, and lacks the commits that brought the folder's entries in",
@@ -117,8 +98,7 @@ impl<'f> Origins<'f> {
 
     fn first_files(&self, prefix: &str) -> Result<HashMap<String, Oid>> {
         let folder = if prefix.is_empty() { layout::RECORDS } else { prefix };
-        let log = self.git().args(LOG).args(["--name-only", "-z", "--diff-filter=A", "--", folder]).text()?;
-        Ok(first_commits(log.split('\0'), |path| Some(path.trim_start_matches('\n').to_owned())))
+        self.repo_for_slow_call().first_commits_of_files(folder)
     }
 
     /// Blame would give the commit that last touched a row, such as the one that marked it superseded.
@@ -126,31 +106,6 @@ impl<'f> Origins<'f> {
         let is_collection_file =
             |file: &&String| COLLECTION_FILES.iter().any(|&(kind, _)| layout::kind_of(file) == Some(kind));
         let paths = self.folder.texts.keys().filter(is_collection_file).map(|file| format!("{prefix}{file}"));
-        let log = self
-            .git()
-            .args(LOG)
-            .args(["-p", "-U0", "--text", "--no-ext-diff", "--no-textconv", "--"])
-            .args(paths)
-            .text()?;
-        Ok(first_commits(log.lines(), |line| line.strip_prefix('+').map(line_key)))
+        self.repo_for_slow_call().first_commits_of_lines(paths, line_key)
     }
-}
-
-/// For each key in a log, the first commit that has it.
-fn first_commits<'l, K: std::hash::Hash + Eq>(
-    log: impl Iterator<Item = &'l str>,
-    key: impl Fn(&str) -> Option<K>,
-) -> HashMap<K, Oid> {
-    let (mut firsts, mut commit) = (HashMap::new(), None);
-    for piece in log {
-        match piece.strip_prefix('\u{1}') {
-            Some(id) => commit = id.trim().parse().ok(),
-            None => {
-                if let Some((key, commit)) = key(piece).zip(commit) {
-                    firsts.entry(key).or_insert(commit);
-                }
-            }
-        }
-    }
-    firsts
 }

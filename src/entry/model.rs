@@ -1,0 +1,190 @@
+//! An entry in memory: a header that says who wrote it, when and where, and its content.
+
+use serde::{Deserialize, Serialize};
+
+use super::anchor::Anchor;
+use super::content::Content;
+use super::kind::Kind;
+use super::reference::Reference;
+use super::schema::Field;
+use super::unknown::UnknownKeys;
+use crate::git::{Oid, Time};
+
+/// An entry's id: the id of its blob, unless its header gives another.
+pub type Id = Oid;
+
+/// The format of new entries. Readers keep what they do not know, so a new field, key or kind needs no new number.
+pub const FORMAT: u64 = 2;
+
+/// What version 0.1 reads and writes. It is encoded in the same way.
+pub const FORMAT_1: u64 = 1;
+
+/// How an entry was written.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Via {
+    /// `person`, the name of an agent's host, or `agent` where the host is not known.
+    pub by: String,
+    /// Nobody was watching the session.
+    #[serde(default)]
+    pub unattended: bool,
+}
+
+impl Via {
+    pub fn person() -> Self {
+        Self { by: "person".into(), unattended: false }
+    }
+}
+
+/// A command that we ran or saw run. The command and its last lines are in the entry's content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Run {
+    pub exit: i32,
+    pub millis: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub format: u64,
+    pub kind: Kind,
+    /// An id that does not depend on the blob, so that two clones import the same text under the same id.
+    /// Entries that share one are versions of a single item.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<Id>,
+    pub time: Time,
+    pub author: String,
+    /// None in what version 0.1 wrote.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub via: Option<Via>,
+    /// The item that a change is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<Id>,
+    /// What the writer had seen: earlier STATEs for a STATE, else the latest changes to the same item.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub follows: Vec<Id>,
+    /// Some of the STATEs before those that a STATE follows, for a clone that lacks the ones between.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ancestors: Vec<Id>,
+    /// Values whose text is in another entry.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub carries: Vec<Reference>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub supersedes: Vec<Id>,
+    /// In a retirement that `supersedes` its target: the existing item, if any, that takes its place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub successor: Option<Id>,
+    /// A STATE's latest record.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub record: Option<Id>,
+    /// Measured evidence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<Run>,
+    /// The tree that the evidence, measured or stated, is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tested: Option<Oid>,
+    /// The blobs that a tombstone erases.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub erases: Vec<Oid>,
+    /// It stands in for an erased entry with the same id, or changes such a stand-in.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub redacted: bool,
+    #[serde(default)]
+    pub anchor: Anchor,
+    #[serde(flatten)]
+    pub unknown: UnknownKeys,
+    /// See [`Entry::keep_bytes`].
+    #[serde(skip)]
+    pub original: Option<String>,
+}
+
+impl Header {
+    /// The earlier STATEs that a STATE names.
+    pub fn replaced_states(&self) -> impl Iterator<Item = Id> + use<> {
+        [&self.follows[..], &self.ancestors].concat().into_iter()
+    }
+
+    /// Adds keys that came from outside the log, leaving out any that this version gives a meaning to.
+    pub fn add_unknown(&mut self, keys: &UnknownKeys) {
+        for (key, value) in keys {
+            let mut probe = serde_json::json!({"format": FORMAT, "kind": self.kind, "time": self.time, "author": ""});
+            probe[key] = value.clone();
+            self.unknown.extend(serde_json::from_value::<Self>(probe).map(|it| it.unknown).unwrap_or_default());
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub header: Header,
+    pub content: Content,
+}
+
+impl Entry {
+    pub fn new(kind: Kind, time: Time, author: String, anchor: Anchor, content: Content) -> Self {
+        let header = Header {
+            format: FORMAT,
+            kind,
+            id: None,
+            time,
+            author,
+            via: None,
+            target: None,
+            follows: Vec::new(),
+            ancestors: Vec::new(),
+            carries: Vec::new(),
+            supersedes: Vec::new(),
+            successor: None,
+            record: None,
+            run: None,
+            tested: None,
+            erases: Vec::new(),
+            redacted: false,
+            anchor,
+            unknown: UnknownKeys::new(),
+            original: None,
+        };
+        Self { header, content }
+    }
+}
+
+/// An entry in the log.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stored {
+    pub blob: Oid,
+    pub entry: Entry,
+}
+
+impl Stored {
+    pub fn id(&self) -> Id {
+        self.header.id.unwrap_or(self.blob)
+    }
+
+    /// Where it is in the log's tree.
+    pub fn path(&self) -> String {
+        let hex = self.blob.to_string();
+        format!("{}/{}/{}.md", self.header.kind, &hex[..2], &hex[2..])
+    }
+}
+
+impl std::ops::Deref for Stored {
+    type Target = Entry;
+
+    fn deref(&self) -> &Entry {
+        &self.entry
+    }
+}
+
+impl Entry {
+    /// Replaces each value of `field` that has an owner with a reference. `owner_of` gives that reference's `from`.
+    pub fn refer(&mut self, field: Field, owner_of: impl Fn(&str) -> Option<Option<Id>>) {
+        let mut own = Vec::new();
+        for text in self.content.all(field) {
+            match owner_of(text) {
+                Some(from) => {
+                    self.header.carries.push(Reference { field, from, key: Reference::key_of(text), after: own.len() });
+                }
+                None => own.push(text.clone()),
+            }
+        }
+        self.content.set(field, own);
+    }
+}

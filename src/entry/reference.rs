@@ -1,0 +1,39 @@
+//! Text that an entry carries by reference. The text itself is stored only in the STATE that first said it, so it keeps
+//! that author and date, and goes nowhere that this STATE does not.
+
+use serde::{Deserialize, Serialize};
+
+use super::anchor::Key;
+use super::schema::Field;
+use crate::git::Oid;
+
+/// The fields that a STATE hands on to the next one.
+pub const CARRIED: [Field; 5] = [Field::State, Field::Body, Field::Doing, Field::Next, Field::Fact];
+
+/// The fields that hold the text of a STATE's evidence.
+pub const EVIDENCE: [Field; 2] = [Field::Tests, Field::Verify];
+
+/// Stands for one value of a field.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reference {
+    pub field: Field,
+    /// The entry that has the text. A record leaves it out to mean the STATE that was written with it, whose id
+    /// depends on the record's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<Oid>,
+    /// A hash of the text. A position would shift when a redaction takes another value out of that entry.
+    pub key: Key,
+    /// How many of the entry's own values of the field come before this one.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub after: usize,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
+}
+
+impl Reference {
+    pub fn key_of(text: &str) -> Key {
+        Key::of([text])
+    }
+}
