@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::flight::{Flights, briefing, candidates};
 use crate::hosts::mining;
 use crate::recall::mine::Question;
-use crate::recall::{Report, deps, search, why};
+use crate::recall::{Printable, deps, search, why};
 use crate::recorder::Filter;
 use crate::render::brief::{DEFAULT_BUDGET, item_line};
 use crate::render::terminal;
@@ -43,10 +43,10 @@ pub fn search(call: &Call<'_>) -> Result<String> {
 }
 
 fn matching(call: &Call<'_>, query: &str) -> Result<String> {
-    Ok(as_data(&search::search(&call.recorder, query, &search::Filter::default(), MOST_FOUND)?))
+    Ok(as_data(&search::search(&call.recorder, query, &search::SearchFilter::default(), MOST_FOUND)?))
 }
 
-fn as_data(report: &impl Report) -> String {
+fn as_data(report: &impl Printable) -> String {
     format!("{DATA}\n{}", report.plain(BUDGET))
 }
 

@@ -14,7 +14,7 @@ pub mod text;
 pub mod why;
 
 pub use period::Period;
-pub use report::Report;
+pub use report::Printable;
 
 use self::database::with_database;
 use crate::git::Repo;

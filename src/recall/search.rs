@@ -17,7 +17,7 @@ const SCHEMA: &str =
 
 /// Restricts a search. An item must pass every field that is set, by matching any one of its values.
 #[derive(Clone, Debug, Default)]
-pub struct Filter {
+pub struct SearchFilter {
     pub kinds: Vec<Kind>,
     pub tags: Vec<String>,
     /// Files, folders or globs, from the root.
@@ -38,7 +38,7 @@ pub struct Hit {
 }
 
 /// The best `limit` items. Earlier STATEs mostly repeat the current one, and are searched only if asked for by kind.
-pub fn search(recorder: &Recorder, query: &str, filter: &Filter, limit: usize) -> Result<Vec<Hit>> {
+pub fn search(recorder: &Recorder, query: &str, filter: &SearchFilter, limit: usize) -> Result<Vec<Hit>> {
     let (history, query) = (recorder.history(), &Query::new(query));
     if query.is_empty() || limit == 0 || !history.store().exists() {
         return Ok(Vec::new());
@@ -49,7 +49,13 @@ pub fn search(recorder: &Recorder, query: &str, filter: &Filter, limit: usize) -
     })
 }
 
-fn best_hits(db: &Database, recorder: &Recorder, query: &Query, filter: &Filter, limit: usize) -> Result<Vec<Hit>> {
+fn best_hits(
+    db: &Database,
+    recorder: &Recorder,
+    query: &Query,
+    filter: &SearchFilter,
+    limit: usize,
+) -> Result<Vec<Hit>> {
     let (history, connection) = (recorder.history(), db.connection());
     let mut search = Search::new(&connection)?;
     if filter.kinds.is_empty() {
@@ -95,7 +101,7 @@ fn hit(item: Item, score: f32, query: &Query) -> Option<Hit> {
     Some(Hit { score: score * status_weight, field, excerpt, item })
 }
 
-impl Filter {
+impl SearchFilter {
     fn narrow(&self, search: &mut Search) -> Result<()> {
         if !self.kinds.is_empty() {
             search.narrow("kind", |name| self.kinds.iter().any(|kind| kind.name() == name))?;

@@ -13,7 +13,7 @@ use crate::messages::Lang;
 const MAX_SUMMARISED: usize = 200;
 
 /// Whether STATE is stale, and the commits that make it so.
-pub struct Verdict {
+pub struct CheckReport {
     pub standing: Standing,
     /// The newest of the commits that count as lag.
     pub unrecorded: Vec<Commit>,
@@ -21,7 +21,7 @@ pub struct Verdict {
     pub is_ci: bool,
 }
 
-impl Verdict {
+impl CheckReport {
     fn headline(&self) -> String {
         let threshold = self.standing.threshold;
         match self.standing.lag_count() {

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use flightwake::entry::{Item, Kind, text};
 use flightwake::git::{Commit, Identity};
 use flightwake::history::Lag;
+use flightwake::messages::Lang;
 use flightwake::render::brief::{Brief, Selection};
 use flightwake::render::standing::Standing;
-use flightwake::render::{Lang, ci, html, terminal};
+use flightwake::render::{ci, html, terminal};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use regex::Regex;
 
@@ -80,7 +81,7 @@ pub fn plain(input: &[u8]) {
         assert!(shown.matches("\nHealth: ").count() <= 1);
     }
 
-    let verdict = ci::Verdict { standing, unrecorded, is_ci: true };
+    let verdict = ci::CheckReport { standing, unrecorded, is_ci: true };
     assert_lines(&verdict.annotations(), regex!("^::(error|warning) title=flightwake::"));
     assert_lines(&verdict.text(), regex!("^(Stale|  [0-9a-f]{8} |warning: |Entries for the pulled|To mend it)"));
     assert!(!(verdict.annotations() + &verdict.text()).contains("##["));

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use flightwake::hosts::Host;
 use flightwake::install::part::{Edited, Part, json, stamp};
 use flightwake::install::settings;
-use flightwake::render::Lang;
+use flightwake::messages::Lang;
 
 /// Stands for the user's own settings and comments, none of which may be lost.
 const WORD: &str = "zqx";

@@ -1,6 +1,6 @@
 use flightwake::hosts::{self, Host};
 use flightwake::install;
-use flightwake::render::Lang;
+use flightwake::messages::Lang;
 use serde_json::json;
 
 use super::support::{assert_has, assert_lacks};

@@ -10,7 +10,7 @@ use crate::flight::checkpoint::telling::{self, Since};
 use crate::flight::context::compaction;
 use crate::flight::journal::work::Amendment;
 use crate::mcp::OUTSIDE;
-use crate::render::Lang;
+use crate::messages::Lang;
 
 /// Save where this session stands, or list and restore such saves
 ///

@@ -2,7 +2,7 @@
 
 use crate::commands::{Context, Outcome};
 use crate::error::Result;
-use crate::recall::{Period, Report};
+use crate::recall::{Period, Printable};
 
 #[derive(clap::Args)]
 pub struct Days {
@@ -29,6 +29,6 @@ pub fn query(words: &[String], context: &Context) -> Result<String> {
 }
 
 /// Prints a result as JSON, or as text through the pager.
-pub fn print(report: &impl Report, context: &Context) -> Outcome {
+pub fn print(report: &impl Printable, context: &Context) -> Outcome {
     context.page(|| report.json(), || report.text())
 }

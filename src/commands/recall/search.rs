@@ -6,7 +6,7 @@ use super::common::{Days, print, query};
 use crate::commands::{Context, Outcome};
 use crate::entry::Kind;
 use crate::error::Result;
-use crate::recall::search::{Filter, search};
+use crate::recall::search::{SearchFilter, search};
 
 /// Find entries by a plain question or a pasted error, best first
 #[derive(clap::Args)]
@@ -35,7 +35,12 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Outcome {
     let paths = args.path.iter().map(|typed| context.path_from_root(typed)).collect::<Result<_>>()?;
-    let filter =
-        Filter { kinds: args.kind, tags: args.tag, paths, author: args.author, period: args.days.period(context)? };
+    let filter = SearchFilter {
+        kinds: args.kind,
+        tags: args.tag,
+        paths,
+        author: args.author,
+        period: args.days.period(context)?,
+    };
     print(&search(&context.reader()?, &query(&args.query, context)?, &filter, args.max_count)?, context)
 }

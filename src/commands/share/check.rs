@@ -5,7 +5,7 @@ use crate::entry::{Kind, secrets};
 use crate::error::{Context as _, Error, ErrorKind, Result};
 use crate::git::Oid;
 use crate::recorder::{Base, CiCheckout, Filter, Recorder};
-use crate::render::ci::{Verdict, annotation};
+use crate::render::ci::{CheckReport, annotation};
 use crate::render::json;
 
 /// Fail if STATE has fallen behind the commits
@@ -62,7 +62,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
     exit(!verdict.standing.is_stale())
 }
 
-fn judge(args: &Args, context: &Context) -> Result<(Recorder, Option<Oid>, Verdict)> {
+fn judge(args: &Args, context: &Context) -> Result<(Recorder, Option<Oid>, CheckReport)> {
     let given = |flag: &Option<String>| flag.clone().filter(|value| !value.is_empty());
     let (recorder, base) = if args.ci {
         let base = given(&args.base).map(|revision| Base { revision, ..Base::default() }).or_else(forge_base);
@@ -90,7 +90,7 @@ fn judge(args: &Args, context: &Context) -> Result<(Recorder, Option<Oid>, Verdi
     let is_listed = !context.json && (args.ci || standing.is_stale()) || variable("GITHUB_STEP_SUMMARY").is_some();
     let listed = standing.lag.iter().flat_map(|lag| &lag.commits).filter(|_| is_listed);
     let unrecorded = listed.map(|&commit| recorder.repo().commit(commit)).collect::<Result<_>>()?;
-    Ok((recorder, base, Verdict { standing, unrecorded, is_ci: args.ci }))
+    Ok((recorder, base, CheckReport { standing, unrecorded, is_ci: args.ci }))
 }
 
 /// The base of the pull request that this job runs for.

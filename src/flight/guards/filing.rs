@@ -89,7 +89,7 @@ impl Filing {
                 let state = &mut flight.ok_or_else(no_flight)?.state;
                 (state.guards.halted, state.guards.stall) = Default::default();
                 // The news of the halt may still be waiting for an event that can carry it.
-                let stale = crate::render::Lang::ALL.map(super::words::halted);
+                let stale = crate::messages::Lang::ALL.map(super::words::halted);
                 state.held.retain(|text| !stale.contains(text));
                 Ok(())
             }

@@ -12,7 +12,7 @@ use super::{rulebook, words};
 use crate::flight::{Flights, State};
 use crate::git::Repo;
 use crate::guard::verdict::Mode;
-use crate::render::Lang;
+use crate::messages::Lang;
 use crate::render::Section;
 
 const MOST_CLAIMS_SHOWN: usize = 5;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::outline::{Import, Imported, Language};
+use super::outline::{Import, ImportedItem, Language};
 use super::paths;
 use super::resolve::{Files, ProjectLayout};
 use super::work_tree::Disk;
@@ -66,7 +66,7 @@ impl EditedFile<'_> {
             let folder = layout.go.folder(&import.module).filter(|folder| !disk.is_folder(folder))?;
             return Some(format!("{path} imports {}, but there is no folder {folder}.", import.module));
         }
-        let Imported::Name(name) = &import.item else { return None };
+        let ImportedItem::Name(name) = &import.item else { return None };
         let module = match language {
             Language::Rust => layout.rust.by_convention(disk, path, &import.module)?,
             Language::Python => layout.python.module(disk, path, &import.module)?,
@@ -84,7 +84,7 @@ impl EditedFile<'_> {
         }
         let outline = Language::of(&module)?.outline(&text);
         let has_glob =
-            outline.imports.iter().any(|import| import.item == Imported::Everything && import.scope.is_empty());
+            outline.imports.iter().any(|import| import.item == ImportedItem::Everything && import.scope.is_empty());
         // `#[macro_export]` puts a macro at its crate's root, wherever it is written.
         let may_be_macro =
             *language == Language::Rust && !import.module.contains('.') && name.starts_with(char::is_lowercase);

@@ -25,7 +25,7 @@ pub struct SymbolDefinition {
 
 /// One place where a symbol is imported or used.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Reference {
+pub struct SymbolReference {
     pub path: String,
     pub line: u32,
     pub kind: Use,
@@ -47,7 +47,7 @@ pub struct Neighbour {
 #[derive(Debug, Default, Serialize)]
 pub struct SymbolMap {
     pub definitions: Vec<SymbolDefinition>,
-    pub references: Vec<Reference>,
+    pub references: Vec<SymbolReference>,
     /// For a file, the files that it depends on.
     pub imports: Vec<Neighbour>,
     /// When no definition is found, the names most like the one asked for.
@@ -66,7 +66,7 @@ pub struct AffectedTest {
 #[derive(Clone, Copy, Debug, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum Risk {
+pub enum ChangeRisk {
     Low,
     Medium,
     High,
@@ -77,7 +77,7 @@ pub enum Risk {
 #[derive(Debug, Serialize)]
 pub struct Impact {
     pub path: String,
-    pub risk: Risk,
+    pub risk: ChangeRisk,
     /// Files that name it, those that use it most first.
     pub dependents: Vec<Neighbour>,
     /// Files that use its names through a re-export.
@@ -154,7 +154,7 @@ impl DependencyGraph<'_> {
         for (path, name) in definitions.iter().map(|item| (&item.path, &item.name)).collect::<BTreeSet<_>>() {
             for (source, _, mut uses) in self.links(["target", "source"], path, &format!("\"{name}\""))? {
                 let lines = uses.remove(name).into_iter().flatten();
-                references.extend(lines.map(|(line, kind)| Reference {
+                references.extend(lines.map(|(line, kind)| SymbolReference {
                     path: source.clone(),
                     line,
                     kind,
@@ -215,7 +215,8 @@ impl DependencyGraph<'_> {
         let points = above(users().count(), &[0, 5, 20])
             + above(users().map(|link| link.uses).sum(), &[20, 100])
             + usize::from(tests.is_empty() && !dependents.is_empty());
-        let risk = [Risk::Low, Risk::Medium, Risk::High, Risk::Critical][above(points, &[1, 2, 4])];
+        let risk =
+            [ChangeRisk::Low, ChangeRisk::Medium, ChangeRisk::High, ChangeRisk::Critical][above(points, &[1, 2, 4])];
         Ok(Impact {
             path: path.into(),
             risk,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::names::{DefinitionRef, Module, NameResolver, Resolved, Wanted, rust_path};
-use super::outline::{Import, Imported, Language, Mention};
+use super::outline::{Import, ImportedItem, Language, Mention};
 
 /// The lines on which each definition is used. The key is `name` or `Owner.name`.
 pub type Uses = BTreeMap<String, BTreeSet<(u32, Use)>>;
@@ -101,10 +101,14 @@ impl<'a> Linker<'_, 'a> {
                         items.into_iter().for_each(|item| self.record_use(item, &[line], how));
                     }
                     // `from package import module` imports the module.
-                    (Some(Resolved::Module(inner)), Imported::Name(name)) if is_submodule(&module, &inner, name) => {
+                    (Some(Resolved::Module(inner)), ImportedItem::Name(name))
+                        if is_submodule(&module, &inner, name) =>
+                    {
                         module = inner
                     }
-                    (Some(Resolved::Module(_)), Imported::Module) => self.default_export(&module, &[line], Use::Import),
+                    (Some(Resolved::Module(_)), ImportedItem::Module) => {
+                        self.default_export(&module, &[line], Use::Import)
+                    }
                     _ => {}
                 }
                 self.add_dependency(&module.0, line);

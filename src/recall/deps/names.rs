@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outline::{Definition, Import, Imported, Language, Outline};
+use super::outline::{Definition, Import, ImportedItem, Language, Outline};
 use super::paths::{join, parent};
 use super::resolve::{Crates, Files, ProjectLayout};
 
@@ -109,7 +109,7 @@ impl<'a> NameResolver<'a> {
         }
         for import in &source.outline.imports {
             let binding = match (&import.item, import.binding.as_str()) {
-                (Imported::Everything, _) => "*",
+                (ImportedItem::Everything, _) => "*",
                 (_, "") if source.language == Language::Go => match self.package(&import.module).first() {
                     Some(&file) => &self.sources[file].outline.package,
                     None => import.module.rsplit('/').next().unwrap_or_default(),
@@ -175,9 +175,11 @@ impl<'a> NameResolver<'a> {
                     .nth(path.len() - 1)
                     .or(Some(Resolved::Outside))
             }
-            (_, Imported::Name(name)) if import.module.is_empty() => self.resolve_first(file, "", name, Wanted::Item),
+            (_, ImportedItem::Name(name)) if import.module.is_empty() => {
+                self.resolve_first(file, "", name, Wanted::Item)
+            }
             (_, item) => match (self.imported_module(file, import), item) {
-                (Some(module), Imported::Name(name)) => self.resolve_in_module(file, &module, name, Wanted::Item),
+                (Some(module), ImportedItem::Name(name)) => self.resolve_in_module(file, &module, name, Wanted::Item),
                 (module, _) => Some(module.map_or(Resolved::Outside, Resolved::Module)),
             },
         };
@@ -260,7 +262,7 @@ impl<'a> NameResolver<'a> {
             let all = known.imports.get(binding).into_iter().flatten();
             let visible =
                 move |(file, import): &&(usize, &Import)| match self.sources[*file].language.is_javascript_family() {
-                    true => import.outward == from_outside || (from_outside && import.item != Imported::Everything),
+                    true => import.outward == from_outside || (from_outside && import.item != ImportedItem::Everything),
                     false => true,
                 };
             all.filter(visible).filter_map(|&(file, import)| self.resolve_import(file, import))
@@ -346,7 +348,7 @@ impl<'a> NameResolver<'a> {
 /// The segments of a `use` path.
 pub fn rust_path(import: &Import) -> Vec<&str> {
     let mut path: Vec<_> = import.module.split('.').collect();
-    if let Imported::Name(name) = &import.item {
+    if let ImportedItem::Name(name) = &import.item {
         path.push(name);
     }
     path

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::entries::headline;
-use super::{Report, count, or_else, section, short, some_of};
-use crate::recall::deps::{Impact, Neighbour, Reference, SymbolDefinition, SymbolMap, Use};
+use super::{Printable, count, or_else, section, short, some_of};
+use crate::recall::deps::{Impact, Neighbour, SymbolDefinition, SymbolMap, SymbolReference, Use};
 use crate::render::json;
 use crate::render::terminal::{DIM, paint};
 
@@ -20,7 +20,7 @@ fn neighbour(link: &Neighbour, line: Option<u32>) -> String {
     format!("{}  {}", path_and_line(&link.path, line), paint(DIM, some_of(&link.names, 4)))
 }
 
-impl Report for SymbolMap {
+impl Printable for SymbolMap {
     fn json(&self) -> Value {
         json!(self)
     }
@@ -39,7 +39,7 @@ impl Report for SymbolMap {
         let files = |kinds: &[Use]| {
             let mut references: Vec<_> = self.references.iter().filter(|found| kinds.contains(&found.kind)).collect();
             references.sort_by_key(|found| (&found.defined_in, &found.path));
-            let line = |same: &[&Reference]| {
+            let line = |same: &[&SymbolReference]| {
                 let of = if has_namesakes {
                     paint(DIM, format!("  from {}", short(&same[0].defined_in, 200)))
                 } else {
@@ -66,7 +66,7 @@ impl Report for SymbolMap {
     }
 }
 
-impl Report for Impact {
+impl Printable for Impact {
     fn json(&self) -> Value {
         let mut value = json!(self);
         value["traps"] = self.traps.iter().map(json::item).collect();

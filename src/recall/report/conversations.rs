@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::entries::commit_line;
-use super::{Report, count, highlighted, or_else, section, short, some_of};
+use super::{Printable, count, highlighted, or_else, section, short, some_of};
 use crate::git::{Commit, Time};
 use crate::recall::mine::{Answer, Decision, Fix, Message, RecurringError, Session, Status, Struggle};
 use crate::render::terminal::{BOLD, DIM, ID, paint};
 
-impl Report for Answer {
+impl Printable for Answer {
     fn json(&self) -> Value {
         let commits = |commits: &[Commit]| -> Value {
             commits

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Report, highlighted, or_else, section, short, some_of};
+use super::{Printable, highlighted, or_else, section, short, some_of};
 use crate::entry::{Field, Item, Kind};
 use crate::git::Commit;
 use crate::messages::Lang;
@@ -48,7 +48,7 @@ fn explanation(item: &Item, shown: Option<Field>) -> String {
         .collect()
 }
 
-impl Report for Vec<Hit> {
+impl Printable for Vec<Hit> {
     fn json(&self) -> Value {
         let hit = |Hit { item, score, field, excerpt }: &Hit| {
             let mut value = json::item(item);
@@ -101,7 +101,7 @@ fn found_item_text(FoundItem { item, successor, .. }: &FoundItem) -> String {
     format!("  {}\n{}{}", headline(item), explanation(item, None), successor.collect::<String>())
 }
 
-impl Report for Explanation {
+impl Printable for Explanation {
     fn json(&self) -> Value {
         let found_item = |FoundItem { item, commit, successor }: &FoundItem| {
             let mut value = json::item(item);

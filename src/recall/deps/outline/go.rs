@@ -1,7 +1,7 @@
 //! Tells the walker how to outline Go.
 
-use super::Imported;
-use super::walker::{Grammar, TrailNode, Walker, slot, type_name};
+use super::ImportedItem;
+use super::walker::{Grammar, OutlineWalker, TrailNode, slot, type_name};
 
 pub static GRAMMAR: Grammar = Grammar {
     names: &["identifier", "type_identifier", "field_identifier", "package_identifier"],
@@ -41,7 +41,7 @@ pub static GRAMMAR: Grammar = Grammar {
     visit_special,
 };
 
-fn visit_special(walker: &mut Walker, trail: &[TrailNode]) -> bool {
+fn visit_special(walker: &mut OutlineWalker, trail: &[TrailNode]) -> bool {
     let TrailNode { node, kind, .. } = trail[trail.len() - 1];
     match (kind, trail) {
         ("package_clause", _) => {
@@ -50,8 +50,8 @@ fn visit_special(walker: &mut Walker, trail: &[TrailNode]) -> bool {
         ("import_spec", _) => {
             let module = node.child_by_field_name("path").map_or("", |path| walker.unquoted(path));
             match walker.field(node, "name").unwrap_or_default() {
-                "." => walker.import(module, Imported::Everything, "", node),
-                alias => walker.import(module, Imported::Module, alias, node),
+                "." => walker.import(module, ImportedItem::Everything, "", node),
+                alias => walker.import(module, ImportedItem::Module, alias, node),
             };
         }
         ("identifier", _) if walker.text(node) == "_" => {}

@@ -2,8 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::Imported;
-use super::walker::{Grammar, TrailNode, Walker, children};
+use super::ImportedItem;
+use super::walker::{Grammar, OutlineWalker, TrailNode, children};
 
 pub static GRAMMAR: Grammar = Grammar {
     names: &[
@@ -93,7 +93,7 @@ pub static GRAMMAR: Grammar = Grammar {
     visit_special,
 };
 
-fn visit_special(walker: &mut Walker, trail: &[TrailNode]) -> bool {
+fn visit_special(walker: &mut OutlineWalker, trail: &[TrailNode]) -> bool {
     let TrailNode { node, kind, .. } = trail[trail.len() - 1];
     match kind {
         "import_statement" => import(walker, node),
@@ -104,13 +104,13 @@ fn visit_special(walker: &mut Walker, trail: &[TrailNode]) -> bool {
             return false;
         }
         "call_expression" => match required_module(walker, node) {
-            Some(module) => drop(walker.import(module, Imported::Module, "", node)),
+            Some(module) => drop(walker.import(module, ImportedItem::Module, "", node)),
             None => return false,
         },
         "comment" => {
             let directive = walker.text(node).strip_prefix("/// <reference path=");
             if let Some(path) = directive.and_then(|rest| rest.split(['"', '\'']).nth(1)) {
-                walker.import(&format!("./{path}"), Imported::Module, "", node);
+                walker.import(&format!("./{path}"), ImportedItem::Module, "", node);
             }
         }
         _ => return false,
@@ -118,39 +118,39 @@ fn visit_special(walker: &mut Walker, trail: &[TrailNode]) -> bool {
     true
 }
 
-fn import(walker: &mut Walker, statement: Node) {
+fn import(walker: &mut OutlineWalker, statement: Node) {
     let clause = children(statement).into_iter().find(|child| child.kind().ends_with("_clause"));
     let source = statement.child_by_field_name("source").or_else(|| clause?.child_by_field_name("source"));
     let Some(module) = source.map(|source| walker.unquoted(source)) else { return };
     let before = walker.outline.imports.len();
     for part in clause.map(children).unwrap_or_default() {
         match part.kind() {
-            "identifier" => drop(walker.import(module, Imported::Name("default".into()), walker.text(part), part)),
+            "identifier" => drop(walker.import(module, ImportedItem::Name("default".into()), walker.text(part), part)),
             "namespace_import" => whole_module(walker, module, part, false),
             "named_imports" => specifiers(walker, module, part, false),
             _ => {}
         }
     }
     if walker.outline.imports.len() == before {
-        walker.import(module, Imported::Module, "", statement);
+        walker.import(module, ImportedItem::Module, "", statement);
     }
 }
 
-fn whole_module(walker: &mut Walker, module: &str, clause: Node, outward: bool) {
+fn whole_module(walker: &mut OutlineWalker, module: &str, clause: Node, outward: bool) {
     let binding = clause.named_child(0).map_or("", |name| walker.text(name));
-    walker.import(module, Imported::Module, binding, clause).outward = outward;
+    walker.import(module, ImportedItem::Module, binding, clause).outward = outward;
 }
 
-fn specifiers(walker: &mut Walker, module: &str, list: Node, outward: bool) {
+fn specifiers(walker: &mut OutlineWalker, module: &str, list: Node, outward: bool) {
     for specifier in children(list) {
         let Some(name) = walker.field(specifier, "name") else { continue };
         let binding = walker.field(specifier, "alias").unwrap_or(name);
-        walker.import(module, Imported::Name(name.into()), binding, specifier).outward = outward;
+        walker.import(module, ImportedItem::Name(name.into()), binding, specifier).outward = outward;
     }
 }
 
 /// Returns whether nothing is left to read in the statement.
-fn export(walker: &mut Walker, statement: Node) -> bool {
+fn export(walker: &mut OutlineWalker, statement: Node) -> bool {
     let module = statement.child_by_field_name("source").map_or("", |source| walker.unquoted(source));
     let parts: Vec<_> = statement.children(&mut statement.walk()).collect();
     let part = |kind: &str| parts.iter().copied().find(|part| part.kind() == kind);
@@ -159,7 +159,7 @@ fn export(walker: &mut Walker, statement: Node) -> bool {
     } else if let Some(clause) = part("namespace_export") {
         whole_module(walker, module, clause, true);
     } else if !module.is_empty() {
-        walker.import(module, Imported::Everything, "", statement).outward = true;
+        walker.import(module, ImportedItem::Everything, "", statement).outward = true;
     } else {
         walker.outline.open |= part("=").is_some();
         if let Some(value) = part("default").or(part("=")).and_then(|keyword| keyword.next_named_sibling()) {
@@ -171,16 +171,16 @@ fn export(walker: &mut Walker, statement: Node) -> bool {
 }
 
 /// Records that `value` is exported as `exported`. Returns false if it is neither a named item nor another module.
-fn export_as(walker: &mut Walker, exported: &str, value: Node) -> bool {
+fn export_as(walker: &mut OutlineWalker, exported: &str, value: Node) -> bool {
     let name = match value.kind() {
         "identifier" | "shorthand_property_identifier" => Some(value),
         kind if kind.ends_with("_declaration") => value.child_by_field_name("name"),
         _ => None,
     };
     let import = match (name, required_module(walker, value)) {
-        (Some(name), _) => walker.import("", Imported::Name(walker.text(name).into()), exported, name),
-        (None, Some(module)) if exported == "default" => walker.import(module, Imported::Everything, "", value),
-        (None, Some(module)) => walker.import(module, Imported::Module, exported, value),
+        (Some(name), _) => walker.import("", ImportedItem::Name(walker.text(name).into()), exported, name),
+        (None, Some(module)) if exported == "default" => walker.import(module, ImportedItem::Everything, "", value),
+        (None, Some(module)) => walker.import(module, ImportedItem::Module, exported, value),
         (None, None) => return false,
     };
     import.outward = true;
@@ -188,7 +188,7 @@ fn export_as(walker: &mut Walker, exported: &str, value: Node) -> bool {
 }
 
 /// Records the exports of `module.exports = …` and `exports.name = …`.
-fn commonjs_export(walker: &mut Walker, trail: &[TrailNode]) -> Option<()> {
+fn commonjs_export(walker: &mut OutlineWalker, trail: &[TrailNode]) -> Option<()> {
     let assignment = trail[trail.len() - 1].node;
     let (target, value) = (assignment.child_by_field_name("left")?, assignment.child_by_field_name("right")?);
     let exported = walker.text(target).trim_start_matches("module.").strip_prefix("exports")?;
@@ -222,7 +222,7 @@ fn commonjs_export(walker: &mut Walker, trail: &[TrailNode]) -> Option<()> {
 }
 
 /// The module that `require("…")`, `import("…")` or `await import("…")` names.
-fn required_module<'s>(walker: &Walker<'s>, expression: Node) -> Option<&'s str> {
+fn required_module<'s>(walker: &OutlineWalker<'s>, expression: Node) -> Option<&'s str> {
     let call = if expression.kind() == "await_expression" { expression.named_child(0)? } else { expression };
     walker.field(call, "function").filter(|function| matches!(*function, "require" | "import"))?;
     let argument = *children(call.child_by_field_name("arguments")?).first()?;
@@ -230,19 +230,20 @@ fn required_module<'s>(walker: &Walker<'s>, expression: Node) -> Option<&'s str>
 }
 
 /// Records the imports of `const a = require("…")`, `const a = require("…").b` and `const { a, b: c } = require("…")`.
-fn bind_required(walker: &mut Walker, declarator: Node) -> Option<()> {
+fn bind_required(walker: &mut OutlineWalker, declarator: Node) -> Option<()> {
     let (pattern, value) = (declarator.child_by_field_name("name")?, declarator.child_by_field_name("value")?);
     let member = walker.field(value, "property");
     let module = required_module(walker, value.child_by_field_name("object").unwrap_or(value))?;
     match (pattern.kind(), member) {
         ("identifier", Some(name)) => {
-            walker.import(module, Imported::Name(name.into()), walker.text(pattern), pattern);
+            walker.import(module, ImportedItem::Name(name.into()), walker.text(pattern), pattern);
         }
-        ("identifier", None) => drop(walker.import(module, Imported::Module, walker.text(pattern), pattern)),
+        ("identifier", None) => drop(walker.import(module, ImportedItem::Module, walker.text(pattern), pattern)),
         ("object_pattern", None) if pattern.named_child_count() > 0 => {
             for part in children(pattern) {
                 let name = walker.field(part, "key").or(walker.field(part, "left")).unwrap_or(walker.text(part));
-                let item = if part.kind() == "rest_pattern" { Imported::Module } else { Imported::Name(name.into()) };
+                let item =
+                    if part.kind() == "rest_pattern" { ImportedItem::Module } else { ImportedItem::Name(name.into()) };
                 walker.import(module, item, walker.field(part, "value").unwrap_or(name), part);
             }
         }

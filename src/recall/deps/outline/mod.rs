@@ -11,4 +11,4 @@ mod types;
 mod walker;
 
 pub use language::{Language, MAX_SOURCE_BYTES};
-pub use types::{Definition, Import, Imported, Mention, Outline};
+pub use types::{Definition, Import, ImportedItem, Mention, Outline};

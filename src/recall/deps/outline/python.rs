@@ -1,7 +1,7 @@
 //! Tells the walker how to outline Python.
 
-use super::Imported;
-use super::walker::{Grammar, TrailNode, Walker, children, slot};
+use super::ImportedItem;
+use super::walker::{Grammar, OutlineWalker, TrailNode, children, slot};
 
 pub static GRAMMAR: Grammar = Grammar {
     names: &["identifier"],
@@ -39,7 +39,7 @@ pub static GRAMMAR: Grammar = Grammar {
     visit_special,
 };
 
-fn visit_special(walker: &mut Walker, trail: &[TrailNode]) -> bool {
+fn visit_special(walker: &mut OutlineWalker, trail: &[TrailNode]) -> bool {
     let TrailNode { node, kind, .. } = trail[trail.len() - 1];
     match kind {
         "import_statement" | "import_from_statement" => import(walker, node),
@@ -55,7 +55,7 @@ fn visit_special(walker: &mut Walker, trail: &[TrailNode]) -> bool {
             let is_import = matches!(walker.field(node, "function"), Some("importlib.import_module" | "import_module"));
             let argument = node.child_by_field_name("arguments").and_then(|list| list.named_child(0));
             if let Some(module) = argument.filter(|argument| is_import && argument.kind() == "string") {
-                walker.import(walker.unquoted(module), Imported::Module, "", node);
+                walker.import(walker.unquoted(module), ImportedItem::Module, "", node);
             }
             return false;
         }
@@ -70,20 +70,20 @@ fn visit_special(walker: &mut Walker, trail: &[TrailNode]) -> bool {
     true
 }
 
-fn import(walker: &mut Walker, statement: tree_sitter::Node) {
+fn import(walker: &mut OutlineWalker, statement: tree_sitter::Node) {
     let from = walker.field(statement, "module_name");
     for clause in children(statement).into_iter().skip(usize::from(from.is_some())) {
         let name = walker.field(clause, "name").unwrap_or(walker.text(clause));
         let alias = walker.field(clause, "alias");
         match (from, alias, name.split_once('.')) {
-            (Some(module), ..) if name == "*" => walker.import(module, Imported::Everything, "", clause),
-            (Some(module), ..) => walker.import(module, Imported::Name(name.into()), alias.unwrap_or(name), clause),
+            (Some(module), ..) if name == "*" => walker.import(module, ImportedItem::Everything, "", clause),
+            (Some(module), ..) => walker.import(module, ImportedItem::Name(name.into()), alias.unwrap_or(name), clause),
             // `import a.b` depends on `a.b` and binds `a`. Line 0 marks the binding as no dependency of its own.
             (None, None, Some((package, _))) => {
-                walker.import(package, Imported::Module, package, clause).line = 0;
-                walker.import(name, Imported::Module, "", clause)
+                walker.import(package, ImportedItem::Module, package, clause).line = 0;
+                walker.import(name, ImportedItem::Module, "", clause)
             }
-            (None, ..) => walker.import(name, Imported::Module, alias.unwrap_or(name), clause),
+            (None, ..) => walker.import(name, ImportedItem::Module, alias.unwrap_or(name), clause),
         };
     }
 }

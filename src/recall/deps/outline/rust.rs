@@ -2,8 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::Imported;
-use super::walker::{Grammar, TrailNode, Walker, children, slot};
+use super::ImportedItem;
+use super::walker::{Grammar, OutlineWalker, TrailNode, children, slot};
 
 const MAX_USE_NESTING: usize = 32;
 
@@ -73,14 +73,14 @@ pub static GRAMMAR: Grammar = Grammar {
     visit_special,
 };
 
-fn visit_special(walker: &mut Walker, trail: &[TrailNode]) -> bool {
+fn visit_special(walker: &mut OutlineWalker, trail: &[TrailNode]) -> bool {
     let TrailNode { node, kind, .. } = trail[trail.len() - 1];
     match kind {
         "use_declaration" | "extern_crate_declaration" => {
             let first = walker.outline.imports.len();
             match (node.child_by_field_name("argument"), walker.field(node, "name"), walker.field(node, "alias")) {
                 (Some(tree), ..) => use_tree(walker, tree, &[]),
-                (None, Some(name), Some(alias)) => drop(walker.import(name, Imported::Module, alias, node)),
+                (None, Some(name), Some(alias)) => drop(walker.import(name, ImportedItem::Module, alias, node)),
                 _ => {}
             }
             let scope = walker.scope(trail);
@@ -135,7 +135,7 @@ fn inside_braces(call: Node) -> Option<tree_sitter::Range> {
 }
 
 /// The attribute called `name` on an item.
-fn attribute<'t>(walker: &Walker, item: Node<'t>, name: &str) -> Option<Node<'t>> {
+fn attribute<'t>(walker: &OutlineWalker, item: Node<'t>, name: &str) -> Option<Node<'t>> {
     std::iter::successors(item.prev_named_sibling(), Node::prev_named_sibling)
         .take_while(|sibling| sibling.kind() == "attribute_item" || sibling.is_extra())
         .filter_map(|item| item.named_child(0))
@@ -143,7 +143,7 @@ fn attribute<'t>(walker: &Walker, item: Node<'t>, name: &str) -> Option<Node<'t>
 }
 
 /// Adds an import for each leaf of a `use` tree.
-fn use_tree<'s>(walker: &mut Walker<'s>, tree: Node, prefix: &[&'s str]) {
+fn use_tree<'s>(walker: &mut OutlineWalker<'s>, tree: Node, prefix: &[&'s str]) {
     let written = match tree.kind() {
         "use_list" => None,
         "scoped_use_list" | "use_as_clause" => tree.child_by_field_name("path"),
@@ -161,21 +161,21 @@ fn use_tree<'s>(walker: &mut Walker<'s>, tree: Node, prefix: &[&'s str]) {
                 .filter(|branch| branch.kind() != "use_list")
                 .for_each(|branch| use_tree(walker, branch, &path));
         }
-        "use_wildcard" => drop(walker.import(&path.join("."), Imported::Everything, "", tree)),
+        "use_wildcard" => drop(walker.import(&path.join("."), ImportedItem::Everything, "", tree)),
         _ => {
             let names_module = path.len() == 1 || path.pop_if(|last| *last == "self").is_some();
             let Some((last, module)) = path.split_last() else { return };
             let binding = walker.field(tree, "alias").unwrap_or(last);
             match names_module {
-                true => walker.import(&path.join("."), Imported::Module, binding, tree),
-                false => walker.import(&module.join("."), Imported::Name((*last).into()), binding, tree),
+                true => walker.import(&path.join("."), ImportedItem::Module, binding, tree),
+                false => walker.import(&module.join("."), ImportedItem::Name((*last).into()), binding, tree),
             };
         }
     }
 }
 
 /// A macro's arguments are bare tokens, so `a::b` and `a.b` are put together again here.
-fn paths_in_tokens(walker: &mut Walker, trail: &[TrailNode]) {
+fn paths_in_tokens(walker: &mut OutlineWalker, trail: &[TrailNode]) {
     let tree = trail[trail.len() - 1].node;
     let tokens: Vec<_> = tree.children(&mut tree.walk()).collect();
     let is_name = |at: usize| {

@@ -52,7 +52,7 @@ impl Definition {
 pub struct Import {
     /// The module as written. Empty where a script exports one of its own names under another.
     pub module: String,
-    pub item: Imported,
+    pub item: ImportedItem,
     /// The name that it goes by afterwards, if the statement says.
     pub binding: String,
     pub line: u32,
@@ -64,7 +64,7 @@ pub struct Import {
 
 /// What an import takes from its module.
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
-pub enum Imported {
+pub enum ImportedItem {
     #[default]
     Module,
     Name(String),

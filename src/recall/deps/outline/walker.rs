@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
-use super::types::{Definition, Import, Imported, Mention, Outline};
+use super::types::{Definition, Import, ImportedItem, Mention, Outline};
 use crate::entry::secrets;
 
 const MAX_DEPTH: usize = 300;
@@ -18,7 +18,7 @@ const PARSE_DEADLINE: Duration = Duration::from_secs(10);
 
 /// A position in the tree: the parent node's kind, and the field that holds the child. The field is empty for a child
 /// that has none.
-type Slot = (&'static str, &'static str);
+type ChildSlot = (&'static str, &'static str);
 
 /// Describes one language's tree-sitter nodes to the walker.
 pub struct Grammar {
@@ -27,19 +27,19 @@ pub struct Grammar {
     /// `a.b`, as the node's kind, the field of `a` and the field of `b`.
     pub qualifiers: &'static [(&'static str, &'static str, &'static str)],
     /// Where a name is defined, and what to call the definition.
-    pub definitions: &'static [(Slot, &'static str)],
+    pub definitions: &'static [(ChildSlot, &'static str)],
     /// Where a name, or a pattern of names, is bound as a variable.
-    pub binders: &'static [Slot],
+    pub binders: &'static [ChildSlot],
     /// What such a pattern is built from.
-    pub patterns: &'static [Slot],
+    pub patterns: &'static [ChildSlot],
     /// Where a name refers to nothing in scope, such as a keyword argument.
-    pub labels: &'static [Slot],
+    pub labels: &'static [ChildSlot],
     /// Kinds that end the life of a local variable.
     pub scopes: &'static [&'static str],
     /// Kinds whose definitions are members, with the field that names their owner.
-    pub owners: &'static [Slot],
+    pub owners: &'static [ChildSlot],
     /// Handles what the tables cannot express, mainly imports. Returns true if the node needs no further visiting.
-    pub visit_special: fn(&mut Walker, &[TrailNode]) -> bool,
+    pub visit_special: fn(&mut OutlineWalker, &[TrailNode]) -> bool,
 }
 
 /// One node of a trail, which is the path from the root down to the node being visited.
@@ -67,7 +67,7 @@ struct RawMention<'s> {
 }
 
 /// The state of one walk over one file.
-pub struct Walker<'s> {
+pub struct OutlineWalker<'s> {
     pub outline: Outline,
     source: &'s str,
     grammar: &'static Grammar,
@@ -81,7 +81,7 @@ pub struct Walker<'s> {
 pub fn read(syntax: &tree_sitter::Language, grammar: &'static Grammar, source: &str) -> Outline {
     let mut parser = Parser::new();
     parser.set_language(syntax).expect("the grammars are built with this version of tree-sitter");
-    let mut walker = Walker {
+    let mut walker = OutlineWalker {
         outline: Outline::default(),
         source,
         grammar,
@@ -120,7 +120,7 @@ pub fn type_name(written: &str) -> &str {
     &bare[..bare.find(|c: char| !c.is_alphanumeric() && !"_.:".contains(c)).unwrap_or(bare.len())]
 }
 
-impl<'s> Walker<'s> {
+impl<'s> OutlineWalker<'s> {
     fn parse(&mut self) -> Option<Tree> {
         let started = Instant::now();
         let mut watch = |_: &ParseState| match started.elapsed() < PARSE_DEADLINE {
@@ -301,7 +301,7 @@ impl<'s> Walker<'s> {
         self.outline.definitions.push_mut(definition)
     }
 
-    pub fn import(&mut self, module: &str, item: Imported, binding: &str, at: Node) -> &mut Import {
+    pub fn import(&mut self, module: &str, item: ImportedItem, binding: &str, at: Node) -> &mut Import {
         let import =
             Import { module: module.into(), item, binding: binding.into(), line: line_of(at), ..Import::default() };
         self.outline.imports.push_mut(import)
