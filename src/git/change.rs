@@ -8,6 +8,7 @@ use gix::odb::pack::index;
 use super::{Oid, Repo};
 use crate::error::{Context, Result};
 
+/// A file that differs between two trees, with its blob on each side.
 #[derive(Clone, Debug)]
 pub struct FileChange {
     pub path: String,
@@ -20,7 +21,8 @@ pub struct FileChange {
 const MAX_DEPTH: usize = 512;
 
 impl Repo {
-    /// In path order. A missing side is the empty tree, and a file whose mode alone changed is left out.
+    /// The files that differ between two trees, in path order. A missing side is the empty tree, and a file whose mode
+    /// alone changed is left out.
     pub fn changes(&self, old: Option<Oid>, new: Option<Oid>) -> Result<Vec<FileChange>> {
         let mut found = Vec::new();
         let visit = &mut |change| {

@@ -1,4 +1,4 @@
-//! The one place that starts `git`. It is for what gix lacks or gets wrong, and never to read or write an entry.
+//! Running `git` as a child process. It is used for what gix lacks or gets wrong, and never to read or write an entry.
 
 use std::ffi::OsStr;
 use std::io::{Read, Seek, Write};
@@ -48,7 +48,11 @@ impl Git {
 
     /// Runs it, whatever its exit code.
     pub fn output(&mut self) -> Result<Output> {
-        self.command.stdin(if self.input.is_empty() { Stdio::null() } else { spooled(&self.input)?.into() });
+        self.command.stdin(if self.input.is_empty() {
+            Stdio::null()
+        } else {
+            temporary_file_with(&self.input)?.into()
+        });
         let Some(deadline) = self.deadline else { return self.command.output().map_err(cannot_start) };
         // Files, where pipes would be held open by an ssh master process that outlives git.
         let (out, err) = (tempfile::tempfile()?, tempfile::tempfile()?);
@@ -60,18 +64,19 @@ impl Git {
         Ok(Output { status, stdout: contents(out)?, stderr: contents(err)? })
     }
 
-    /// What it printed, without the last line's end, or its complaint as an error.
+    /// Runs it and returns its output without the final line break. If it fails, its standard error becomes the error.
     pub fn text(&mut self) -> Result<String> {
         text_of(self.output()?)
     }
 
-    /// Lets it run beside the caller, with no input or deadline.
+    /// Starts it without waiting for it. It gets no input and has no deadline.
     pub fn start(&mut self) -> Result<Running> {
         let command = self.command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.spawn().map(Running).map_err(cannot_start)
     }
 }
 
+/// A `git` command that has been started.
 pub struct Running(std::process::Child);
 
 impl Running {
@@ -96,13 +101,13 @@ pub fn own_process_group(command: &mut Command) {
     let _ = command;
 }
 
-/// None if it is still running after `patience`. This polls, because the crates that wait for a signal wake themselves
-/// through a socket, and Codex's sandbox forbids that.
-pub fn wait_within(child: &mut std::process::Child, patience: Duration) -> Result<Option<std::process::ExitStatus>> {
+/// Waits for the child to exit, and returns `None` if it is still running after `timeout`. This polls, because the
+/// crates that wait for a signal wake themselves through a socket, and Codex's sandbox forbids that.
+pub fn wait_within(child: &mut std::process::Child, timeout: Duration) -> Result<Option<std::process::ExitStatus>> {
     let started = std::time::Instant::now();
     loop {
         let status = child.try_wait()?;
-        if status.is_some() || started.elapsed() >= patience {
+        if status.is_some() || started.elapsed() >= timeout {
             return Ok(status);
         }
         std::thread::sleep((started.elapsed() / 50).clamp(Duration::from_micros(200), Duration::from_millis(20)));
@@ -116,7 +121,8 @@ pub fn kill_process_group(child: &mut std::process::Child) -> Result<()> {
     Ok(child.wait().map(drop)?)
 }
 
-fn spooled(bytes: &[u8]) -> Result<std::fs::File> {
+/// A temporary file with these bytes, ready to be read from the start.
+fn temporary_file_with(bytes: &[u8]) -> Result<std::fs::File> {
     let mut file = tempfile::tempfile()?;
     file.write_all(bytes)?;
     file.rewind()?;

@@ -3,6 +3,7 @@
 //! gix gives a file its final name without syncing it. So gix writes into a temporary object folder, and each file
 //! moves to the real one only after it has been synced.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -102,23 +103,27 @@ impl ObjectFolder {
         (1..TRIES).fold(attempt(), |result, _| result.or_else(|_| attempt()))
     }
 
+    /// Syncs the files, renames them from `temporary` into the object folder, and syncs each folder that changed once.
     fn move_in(&self, temporary: &Path, files: &[PathBuf]) -> Result<()> {
         let opened = files.iter().map(|path| open_to_sync(path)).collect::<io::Result<Vec<_>>>()?;
         opened.iter().for_each(start_sync);
         opened.into_iter().try_for_each(|file| sync(&file))?;
 
-        let mut changed_folders = vec![self.path.clone()];
+        let mut changed_folders = BTreeSet::from([self.path.clone()]);
         for file in files {
             let target = self.path.join(file.strip_prefix(temporary)?);
             let folder = target.parent().unwrap_or(&self.path);
-            sharing::create_folders(folder)?;
+            let renamed = fs::rename(file, &target).or_else(|error| match error.kind() {
+                ErrorKind::NotFound => sharing::create_folders(folder).and_then(|()| fs::rename(file, &target)),
+                _ => Err(error),
+            });
             // A file that is there already is replaced, which makes it too young for `git gc` to prune.
-            match fs::rename(file, &target) {
+            match renamed {
                 // Windows will not replace a file that git has made read-only or has open.
                 Err(_) if cfg!(windows) && target.exists() => {}
                 renamed => renamed?,
             }
-            changed_folders.push(folder.to_owned());
+            changed_folders.insert(folder.to_owned());
         }
         for folder in changed_folders {
             folder_to_sync(&folder)?.as_ref().map(sync).transpose()?;

@@ -28,7 +28,8 @@ impl Repo {
         self.identity("committer").map_or_else(|| self.author(), Ok)
     }
 
-    /// gix's own look-up loads the time zone database, which costs more than the rest of a read.
+    /// The name and address for `role`, which is "author" or "committer". gix's own look-up is avoided because it loads
+    /// the time zone database, which costs more than the rest of a read.
     fn identity(&self, role: &str) -> Option<Identity> {
         let part = |part: &str| {
             let found = std::env::var(format!("GIT_{role}_{part}").to_uppercase())

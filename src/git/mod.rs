@@ -1,4 +1,4 @@
-//! The repository: objects and refs through gix, safe ref updates, and the only `git` children.
+//! Access to the repository: objects and refs through gix, safe ref updates, and every `git` command that we run.
 
 pub mod blame;
 mod branch_id;
@@ -7,8 +7,10 @@ mod change;
 pub mod child;
 mod commit;
 mod disk;
+mod hooks;
 mod identity;
 mod list_files;
+mod local_config;
 mod objects;
 mod oid;
 mod packed_refs;
@@ -32,6 +34,7 @@ pub use branch_id::BRANCH_ID_KEY;
 pub use change::FileChange;
 pub use commit::Commit;
 pub use disk::sync_name;
+pub use hooks::HookRun;
 pub use identity::{Identity, Time};
 pub use objects::{Batch, Syncing};
 pub use oid::Oid;

@@ -11,7 +11,7 @@ use super::disk::{Object, ObjectFolder};
 use super::{Oid, Repo};
 use crate::error::{Context, Error, Result};
 
-/// Past this many, a batch's objects go in a pack, as those of a fetch do.
+/// A batch with more objects than this is written as a pack, as git does for a large fetch.
 const MAX_LOOSE: usize = 100;
 /// A pack is put together in memory, so a batch that outgrows this is written as several.
 const MAX_PACK_BYTES: usize = 64 << 20;
@@ -21,7 +21,7 @@ const CANNOT_WRITE: &str = "cannot write to the object store";
 pub struct Batch<'r> {
     repo: &'r Repo,
     unwritten: RefCell<Unwritten>,
-    /// It has had too many objects for a file each.
+    /// Whether it has grown past [`MAX_LOOSE`], and so is written as a pack.
     is_large: Cell<bool>,
 }
 
@@ -32,7 +32,7 @@ struct Unwritten {
     bytes: usize,
 }
 
-/// A batch on its way to the disk.
+/// A batch that another thread is writing to disk. Wait for it before moving a ref to any of its objects.
 pub struct Syncing(JoinHandle<Result<()>>);
 
 impl Syncing {
@@ -57,7 +57,7 @@ impl Batch<'_> {
         Ok(self.write_buf(Kind::Blob, bytes).context(|| CANNOT_WRITE)?.into())
     }
 
-    /// The tree `base` with each path set to a blob, or removed.
+    /// Builds a tree from `base`, with each path in `edits` set to a blob or removed.
     pub fn tree(&self, base: Option<Oid>, edits: impl IntoIterator<Item = (String, Option<Oid>)>) -> Result<Oid> {
         let root = match base {
             Some(base) => gix::objs::FindExt::find_tree(self, &base.0, &mut Vec::new())?.into(),
@@ -73,7 +73,7 @@ impl Batch<'_> {
         Ok(editor.write(|tree| self.write(tree)).context(|| CANNOT_WRITE)?.into())
     }
 
-    /// A commit by the user. With `sign`, it is signed if `commit.gpgSign` asks.
+    /// Builds a commit by the current user. With `sign`, it is signed if `commit.gpgSign` is set.
     pub fn commit(&self, tree: Oid, parent: Option<Oid>, subject: &str, sign: bool) -> Result<Oid> {
         let now = self.repo.now();
         let mut commit = gix::objs::Commit {
@@ -96,7 +96,7 @@ impl Batch<'_> {
         self.start_sync()?.wait()
     }
 
-    /// As [`Self::sync`], leaving the caller free to work while the disk does.
+    /// Starts writing the objects to disk on another thread. Wait for the result before moving a ref to any of them.
     pub fn start_sync(&self) -> Result<Syncing> {
         if self.is_large.get() {
             self.write_pack()?;
@@ -170,7 +170,7 @@ impl Find for Batch<'_> {
         }
         let objects = &self.repo.gix.objects;
         let found = objects.try_find(id, buffer)?;
-        // The index is about to compare the edited trees with these.
+        // Keep the tree in memory, because the index will soon compare the edited tree with it.
         if let Some(tree) = found.as_ref().filter(|_| objects.num_objects_in_memory() < MAX_LOOSE) {
             objects.write_buf_with_known_id(tree.kind, tree.data, id.to_owned())?;
         }

@@ -11,10 +11,10 @@ use super::Oid;
 use crate::error::Result;
 
 #[derive(Default)]
-pub struct PackedRefs(RefCell<Option<Reading>>);
+pub struct PackedRefs(RefCell<Option<Cached>>);
 
-struct Reading {
-    /// While it is open, no other file can take its number.
+struct Cached {
+    /// Kept open so that no other file can reuse its inode number.
     _file: File,
     metadata: Metadata,
     refs: Option<Buffer>,
@@ -27,18 +27,18 @@ impl PackedRefs {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
             now => now?,
         };
-        let reading = match self.0.take().filter(|reading| is_same(&reading.metadata, &now)) {
-            Some(reading) => reading,
+        let cached = match self.0.take().filter(|cached| is_same(&cached.metadata, &now)) {
+            Some(cached) => cached,
             None => {
-                // In this order, what is read is never older than the file that it is kept under.
+                // Open the file before reading the refs, so that the cached refs are never older than the metadata.
                 let file = File::open(path)?;
-                Reading { metadata: file.metadata()?, _file: file, refs: store.open_packed_buffer()? }
+                Cached { metadata: file.metadata()?, _file: file, refs: store.open_packed_buffer()? }
             }
         };
-        let found = reading.refs.as_ref().map(|refs| refs.try_find(name)).transpose()?.flatten();
+        let found = cached.refs.as_ref().map(|refs| refs.try_find(name)).transpose()?.flatten();
         let id = found.map(|found| found.target().into());
         // On Windows, keeping it open would stop git from replacing it.
-        self.0.replace(cfg!(unix).then_some(reading));
+        self.0.replace(cfg!(unix).then_some(cached));
         Ok(id)
     }
 }

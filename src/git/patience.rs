@@ -1,4 +1,5 @@
-//! One limit on all the time that a piece of work spends waiting for locks, whoever holds them.
+//! *Patience* is the total time that a piece of work may spend waiting for locks. Hooks set a short limit, so that they
+//! never hold up git.
 //!
 //! Every loop that waits for a lock sleeps through [`pause`]. The limit belongs to the thread, because SQLite's busy
 //! handler is a plain function that can be given no state.
@@ -44,10 +45,12 @@ pub(super) fn at_most(usual: Duration) -> Duration {
     TIME_LEFT.get().map_or(usual, |time| time.min(usual))
 }
 
+/// Whether this thread is inside [`within`].
 pub fn is_limited() -> bool {
     TIME_LEFT.get().is_some()
 }
 
+/// Whether the current work has given up on a lock for lack of time.
 pub fn has_run_out() -> bool {
     HAS_RUN_OUT.get()
 }

@@ -6,7 +6,7 @@ use crate::error::Result;
 /// Reading from the end stops at a longer line.
 const LONGEST_LINE: usize = 16 << 10;
 
-/// One change to a ref.
+/// One line of a reflog: a ref moved to a commit.
 #[derive(Hash)]
 pub struct Move {
     pub to: Oid,
@@ -16,11 +16,12 @@ pub struct Move {
 }
 
 impl Move {
+    /// A hash that identifies this line.
     pub fn digest(&self) -> Oid {
         Oid::digest([self.to.as_bytes(), self.stamp.as_bytes(), self.message.as_bytes()])
     }
 
-    /// Whether it made a commit, as against going to one that was there.
+    /// Whether the move created its commit, as opposed to going to an existing one.
     pub fn is_commit(&self) -> bool {
         ["commit", "cherry-pick", "revert", "am:"].iter().any(|verb| self.message.starts_with(verb))
     }
@@ -41,7 +42,7 @@ impl Move {
 }
 
 impl Repo {
-    /// Newest first. Only the end of the file is read.
+    /// The last `limit` lines of a ref's reflog, newest first. Only the end of the file is read.
     pub fn recent_moves(&self, name: &str, limit: usize) -> Vec<Move> {
         if self.reftable {
             return self.moves_through_git(name, Some(limit));
@@ -56,7 +57,7 @@ impl Repo {
         lines.map_while(Result::ok).take(limit).map(read).collect()
     }
 
-    /// Newest first.
+    /// Asks git for the reflog, newest first, because gix cannot read it from a reftable.
     fn moves_through_git(&self, name: &str, limit: Option<usize>) -> Vec<Move> {
         let show = ["reflog", "show", "--no-show-signature", "--date=unix", "--format=%H%x00%gd %ge%x00%gs"];
         let listed = self.git().args(show).args(limit.map(|limit| format!("-n{limit}"))).args([name, "--"]).text();
@@ -68,7 +69,7 @@ impl Repo {
         listed.unwrap_or_default().lines().filter_map(parse).collect()
     }
 
-    /// All of it, oldest first.
+    /// The whole reflog of a ref, oldest first.
     pub fn reflog(&self, name: &str) -> Vec<Move> {
         if self.reftable {
             return self.moves_through_git(name, None).into_iter().rev().collect();

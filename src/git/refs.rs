@@ -15,18 +15,20 @@ use gix::refs::Target;
 use super::{Oid, Repo, patience, ref_bytes, ref_text, reftable, sharing, sync_name};
 use crate::error::{Context, Error, Result};
 
-/// git holds a ref's lock for microseconds, but may lose the processor while it does.
-const LOCK_PATIENCE: Duration = Duration::from_secs(3);
-const DEAD_WRITER_PATIENCE: Duration = Duration::from_millis(300);
+/// How long to wait for a ref's lock. git holds one for microseconds, but may be descheduled while it does.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
+/// How long to wait before removing the lock of a ref that a killed writer was updating.
+const DEAD_WRITER_TIMEOUT: Duration = Duration::from_millis(300);
 /// How long a write waits for the lock of a ref that can as well be updated later.
-const DERIVED_REF_PATIENCE: Duration = Duration::from_millis(250);
+const DERIVED_REF_TIMEOUT: Duration = Duration::from_millis(250);
 /// A lock this old on such a ref was left by a process that died.
 const ABANDONED_AFTER: Duration = Duration::from_secs(2);
-/// How long a writer waits for its turn among other writers.
-const QUEUE_PATIENCE: Duration = Duration::from_secs(120);
+/// How long to wait for the [`WriteLock`].
+const QUEUE_TIMEOUT: Duration = Duration::from_secs(120);
 const RETRY_AFTER: Duration = Duration::from_millis(2);
 const MAX_SYMBOLIC_DEPTH: usize = 5;
 
+/// A commit and the branch that it is checked out on.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Head {
     /// None before the first commit.
@@ -35,15 +37,16 @@ pub struct Head {
     pub branch: Option<String>,
 }
 
-/// The turn to write, among all our processes in all worktrees. The system releases it when its holder dies.
+/// The exclusive right to write, among all our processes in all worktrees. The system releases it if its holder dies.
 pub struct WriteLock {
     /// Holds the name of the ref being updated, so that the next writer knows a lock left by a dead one.
     file: File,
 }
 
 impl WriteLock {
-    /// Overwrites the first line, since truncating a file makes some file systems flush it.
-    fn note(&self, name: &str) -> std::io::Result<()> {
+    /// Records which ref is being updated. It overwrites the first line, since truncating a file makes some file
+    /// systems flush it.
+    fn record_ref(&self, name: &str) -> std::io::Result<()> {
         (&self.file).rewind()?;
         (&self.file).write_all(format!("{name}\n").as_bytes())
     }
@@ -95,7 +98,7 @@ impl Repo {
         self.read_ref(name)?.ok_or_else(|| Error::new(format!("the ref {name} is broken")).hint("run `git fsck`"))
     }
 
-    /// As [`Self::resolve`], but with none in place of the error for a ref whose file makes no sense.
+    /// As [`Self::resolve`], but the outer option is `None` for a ref whose file cannot be parsed.
     pub(super) fn target_unless_malformed(&self, name: &str) -> Result<Option<Option<Oid>>> {
         match self.read_ref(name)? {
             Some(Some(Target::Symbolic(_))) => self.resolve(name).map(Some),
@@ -125,6 +128,7 @@ impl Repo {
         }
     }
 
+    /// Waits for the [`WriteLock`], and removes any ref lock that its previous holder left by dying.
     pub fn write_lock(&self) -> Result<WriteLock> {
         let path = self.private_dir().join("lock");
         let file = sharing::open(&path, File::options().read(true).write(true))
@@ -135,8 +139,7 @@ impl Repo {
                 fs::TryLockError::Error(error) => {
                     return Err(error).context(|| format!("cannot lock {}", path.display()));
                 }
-                _ if started.elapsed() < QUEUE_PATIENCE && patience::pause(RETRY_AFTER.max(started.elapsed() / 50)) => {
-                }
+                _ if started.elapsed() < QUEUE_TIMEOUT && patience::pause(RETRY_AFTER.max(started.elapsed() / 50)) => {}
                 _ => {
                     return Err(Error::new("another git flightwake is writing, and has not finished")
                         .hint("end that process, then run the command again"));
@@ -147,7 +150,7 @@ impl Repo {
         lock.file.read_to_string(&mut noted).ok();
         if let Some(name) = noted.lines().next().filter(|name| name.starts_with("refs/")) {
             remove_if_abandoned(&self.common_dir.join(format!("{name}.lock")))?;
-            lock.note("")?;
+            lock.record_ref("")?;
         }
         Ok(lock)
     }
@@ -158,7 +161,8 @@ impl Repo {
         self.swap_ref_after(lock, name, (old, new), durable, || Ok(()))
     }
 
-    /// As [`Self::swap_ref`], doing all that it can before it waits for `ready`.
+    /// As [`Self::swap_ref`], but calls `ready` just before the ref moves. Locking and writing the new value come
+    /// first, so that they overlap with whatever `ready` waits for.
     pub fn swap_ref_after(
         &self,
         lock: &WriteLock,
@@ -170,10 +174,10 @@ impl Repo {
         if self.reftable {
             return ready().and_then(|()| self.swap_through_git(name, old, new));
         }
-        lock.note(name)?;
+        lock.record_ref(name)?;
         let swapped = self.swap_loose(name, old, new, durable, ready);
-        // A note left standing only makes the next writer look for a lock.
-        lock.note("").ok();
+        // If this fails, it only makes the next writer look for a lock.
+        lock.record_ref("").ok();
         swapped.context(|| format!("cannot update {name}"))
     }
 
@@ -187,7 +191,7 @@ impl Repo {
     ) -> Result<bool> {
         let path = self.common_dir.join(name);
         let started = Instant::now();
-        let mut held = loop {
+        let mut ref_lock = loop {
             // The folder is made on each try, because `pack-refs` removes it once it is empty.
             let boundary = Some(self.common_dir.clone());
             match gix::lock::File::acquire_to_update_resource(
@@ -196,8 +200,8 @@ impl Repo {
                 boundary,
                 self.gix.refs.shared_repository_permissions,
             ) {
-                Ok(held) => break held,
-                Err(_) if started.elapsed() < LOCK_PATIENCE && patience::pause(RETRY_AFTER) => {}
+                Ok(ref_lock) => break ref_lock,
+                Err(_) if started.elapsed() < LOCK_TIMEOUT && patience::pause(RETRY_AFTER) => {}
                 Err(error) => {
                     return Err(Error::from(error).hint(format!("if no git is running: rm '{}.lock'", path.display())));
                 }
@@ -206,12 +210,12 @@ impl Repo {
         if self.resolve(name)? != old {
             return ready().map(|()| false);
         }
-        held.with_mut(|file| {
+        ref_lock.with_mut(|file| {
             file.write_all(format!("{new}\n").as_bytes())?;
             file.sync_all()
         })?;
         ready()?;
-        held.commit().map_err(|failure| failure.error)?;
+        ref_lock.commit().map_err(|failure| failure.error)?;
         if durable {
             sync_name(&path)?;
         }
@@ -220,7 +224,7 @@ impl Repo {
 
     fn swap_through_git(&self, name: &str, old: Option<Oid>, new: Oid) -> Result<bool> {
         let expected = old.unwrap_or(self.gix.object_hash().null().into());
-        let timeout = patience::at_most(LOCK_PATIENCE);
+        let timeout = patience::at_most(LOCK_TIMEOUT);
         let timeout_setting = format!("reftable.lockTimeout={}", timeout.as_millis());
         let updated = self
             .git()
@@ -246,14 +250,14 @@ impl Repo {
             if taken.elapsed().unwrap_or_else(|ahead| ahead.duration()) > ABANDONED_AFTER {
                 return fs::remove_file(&path).is_ok();
             }
-            if started.elapsed() > DERIVED_REF_PATIENCE || !patience::pause(RETRY_AFTER) {
+            if started.elapsed() > DERIVED_REF_TIMEOUT || !patience::pause(RETRY_AFTER) {
                 return false;
             }
         }
         true
     }
 
-    /// Sets a ref whatever it held.
+    /// Sets a ref whatever it ref_lock.
     pub fn set_ref(&self, lock: &WriteLock, name: &str, new: Oid) -> Result<()> {
         loop {
             let old = self.resolve(name)?;
@@ -280,7 +284,7 @@ impl Repo {
 fn remove_if_abandoned(lock: &Path) -> Result<()> {
     let started = Instant::now();
     while lock.exists() {
-        if started.elapsed() > DEAD_WRITER_PATIENCE {
+        if started.elapsed() > DEAD_WRITER_TIMEOUT {
             return fs::remove_file(lock).context(|| format!("cannot remove {}", lock.display()));
         }
         if !patience::pause(RETRY_AFTER) {

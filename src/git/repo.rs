@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use super::child::Git;
+use super::child::{Git, Running};
 use super::{Oid, packed_refs, sharing};
 use crate::error::{Error, Result};
 
 const PACK_CACHE_BYTES: usize = 16 << 20;
 
+/// An open git repository, with one of its worktrees.
 pub struct Repo {
     pub(super) gix: gix::Repository,
     pub(super) reftable: bool,
@@ -16,10 +17,12 @@ pub struct Repo {
     pub(super) packed_refs: packed_refs::PackedRefs,
     /// The commits that [`Self::ref_state`] has found readable.
     pub(super) intact_tips: RefCell<Vec<Oid>>,
+    /// The `git status` that [`Self::start_status_early`] started.
+    pub(super) early_status: RefCell<Option<Result<Running>>>,
 }
 
 impl Repo {
-    /// `git`, in this repository, from the root of its work tree.
+    /// Starts building a `git` command that runs in this repository, from the root of its work tree.
     pub fn git(&self) -> Git {
         // In a hook these variables may be relative to a directory that we have left.
         let git = Git::at(self.root().unwrap_or(self.git_dir())).env("GIT_DIR", self.git_dir());
@@ -58,10 +61,18 @@ impl Repo {
         for git_dir in [&common_dir, gix.git_dir()] {
             sharing::register(git_dir, gix.refs.shared_repository_permissions);
         }
-        Ok(Self { gix, reftable, common_dir, packed_refs: Default::default(), intact_tips: RefCell::default() })
+        Ok(Self {
+            gix,
+            reftable,
+            common_dir,
+            packed_refs: Default::default(),
+            intact_tips: RefCell::default(),
+            early_status: RefCell::default(),
+        })
     }
 
-    /// For reading objects. Refs must go through this type's own methods, which also know reftable.
+    /// The underlying gix repository, for reading objects. Refs must go through this type's own methods, which also
+    /// handle reftable.
     pub fn gix(&self) -> &gix::Repository {
         &self.gix
     }
@@ -81,7 +92,7 @@ impl Repo {
         &self.common_dir
     }
 
-    /// Where the index and the journal live. It may not exist yet.
+    /// Our own folder in the git dir, which holds the index and the journal. It may not exist yet.
     pub fn private_dir(&self) -> PathBuf {
         self.common_dir.join("flightwake")
     }
@@ -170,6 +181,7 @@ fn bad_setting(key: &str, expected: &str, example: &str) -> Error {
     Error::new(format!("the setting {key} must be {expected}")).hint(format!("git config {key} {example}"))
 }
 
+/// Turns a failure to find or open a repository into an error that says what to do next.
 fn explain_discovery(dir: &Path, error: Error) -> Error {
     let reason = error.message.to_lowercase();
     if reason.contains("unsafe") || reason.contains("trust") {

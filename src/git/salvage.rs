@@ -29,7 +29,8 @@ pub struct Salvaged {
 }
 
 impl Repo {
-    /// Looks at the tip alone, so it is cheap enough for every command.
+    /// Tells whether a ref is absent, readable or broken. It looks at the tip alone, so it is cheap enough for every
+    /// command.
     pub fn ref_state(&self, name: &str) -> Result<RefState> {
         let Some(target) = self.target_unless_malformed(name)? else { return Ok(RefState::Broken) };
         let Some(tip) = target else { return Ok(RefState::Absent) };
@@ -57,6 +58,7 @@ impl Repo {
         Ok(self.git().args(walk).output()?.status.success())
     }
 
+    /// Lists the files of a commit, skipping whatever is missing or unreadable.
     pub fn salvage(&self, commit: Oid) -> Salvaged {
         let Ok(commit) = self.commit(commit) else { return Salvaged { has_gaps: true, ..Salvaged::default() } };
         let (mut found, mut seen) = (Salvaged::default(), HashSet::new());

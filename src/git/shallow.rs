@@ -44,7 +44,7 @@ impl Repo {
         self.private_dir().join("deeper.git")
     }
 
-    /// Makes `git` work in our own git dir, starting from the history that we have now.
+    /// Points a `git` command at our own git dir, after bringing that dir's shallow boundary up to date.
     pub(super) fn in_deeper_git_dir(&self, git: Git) -> Result<Git> {
         let (dir, hash) = (self.deeper_git_dir(), self.gix.object_hash().to_string().to_lowercase().replace('-', ""));
         let boundary: String = self.shallow_boundary()?.iter().map(|commit| format!("{commit}\n")).collect();

@@ -19,8 +19,8 @@ pub(super) fn register(git_dir: &Path, permissions: SharedPermissions) {
     }
 }
 
-/// Opens a file or folder to those who share its git dir, and likewise the folders between the two.
-/// Only an owner can change permissions, so what belongs to someone else stays as it is.
+/// Gives a file or folder, and the folders between it and its git dir, the shared permissions. Only an owner can change
+/// permissions, so what belongs to someone else stays as it is.
 pub fn share(path: &Path) {
     let git_dirs = SHARED_GIT_DIRS.lock().unwrap_or_else(PoisonError::into_inner);
     let Some((git_dir, &permissions)) = git_dirs.iter().find(|(git_dir, _)| path.starts_with(git_dir)) else { return };

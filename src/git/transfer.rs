@@ -7,7 +7,8 @@ use super::child::Git;
 use super::{Oid, Repo};
 use crate::error::{Error, Result};
 
-/// Set for our own push, so that a hook which runs in spite of `--no-verify` does not enter itself.
+/// An environment variable that is set for our own pushes, so that a pre-push hook which runs in spite of `--no-verify`
+/// does not publish again.
 pub const PUBLISHING: &str = "FLIGHTWAKE_PUBLISHING";
 
 /// Runs `git fetch` and `git push` against one remote, with a timeout.
@@ -19,6 +20,7 @@ pub struct RemoteConnection<'r> {
     pub until: Option<Instant>,
 }
 
+/// The outcome of a push that reached the remote.
 pub enum Pushed {
     Done,
     /// The ref was not where we expected it.

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::child::Running;
 use super::{Oid, Repo};
 use crate::error::Result;
 
@@ -18,10 +19,19 @@ impl Repo {
         self.start_status()()
     }
 
-    /// Starts git on [`Self::uncommitted`], and returns the call that waits for its answer.
-    pub fn start_status(&self) -> impl FnOnce() -> Result<Vec<Uncommitted>> {
+    /// Starts `git status` now, so that it runs while the store is opened. The next [`Self::start_status`] takes it over.
+    pub fn start_status_early(&self) {
+        self.early_status.replace(self.spawn_status());
+    }
+
+    fn spawn_status(&self) -> Option<Result<Running>> {
         let args = ["--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal"];
-        let running = self.root().map(|_| self.git().args(args).start());
+        self.root().map(|_| self.git().args(args).start())
+    }
+
+    /// Starts `git status`, and returns a function that waits for it and gives what [`Self::uncommitted`] would.
+    pub fn start_status(&self) -> impl FnOnce() -> Result<Vec<Uncommitted>> {
+        let running = self.early_status.take().or_else(|| self.spawn_status());
         move || {
             let printed = running.map(|running| running?.text()).transpose()?.unwrap_or_default();
             let lines = printed.split('\0').filter_map(|line| line.split_at_checked(3));
@@ -29,6 +39,17 @@ impl Repo {
                 .map(|(status, path)| Uncommitted { status: status.trim().to_owned(), path: path.to_owned() })
                 .collect())
         }
+    }
+
+    /// Those of these paths that git tracks. There must be at least one, or git lists every file.
+    pub fn tracked_among(&self, paths: impl IntoIterator<Item = String>) -> Result<Vec<String>> {
+        let listed = self.git().args(["--literal-pathspecs", "ls-files", "-z", "--"]).args(paths).text()?;
+        Ok(listed.split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    /// Whether git ignores any of these paths.
+    pub fn ignores_any(&self, paths: &[&str]) -> Result<bool> {
+        Ok(self.git().args(["check-ignore", "--"]).args(paths).output()?.status.success())
     }
 
     /// The files in the index, from the root; none if there is no index that gix can read.

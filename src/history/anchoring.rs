@@ -15,11 +15,11 @@ use crate::store::remote::{LOG_BRANCH, MAIN_LINE_NAMES};
 /// The most commits of a branch that an anchor lists. Its whole change is still taken from the true fork point.
 const MAX_LISTED: usize = 250;
 /// The same for commits that are already on the main line, which only a cherry-pick is likely to copy.
-const MAX_LISTED_ON_TRUNK: usize = 50;
+const MAX_LISTED_ON_MAIN_LINE: usize = 50;
 /// How many branches below this one are taken as likely bases.
 const MAX_BASES: usize = 4;
 
-/// What to describe.
+/// The commit and branch to make an anchor for.
 #[derive(Default)]
 pub struct Subject<'a> {
     pub commit: Option<Oid>,
@@ -49,35 +49,38 @@ impl History {
         self.with_prints(anchor, &[commit], &[], false)
     }
 
+    /// Makes the anchor for a commit on a branch.
     pub fn describe(&self, subject: &Subject<'_>) -> Result<Anchor> {
         self.store.db().read(|| self.read_anchor(subject))
     }
 
     fn read_anchor(&self, subject: &Subject<'_>) -> Result<Anchor> {
-        let trunk = self.trunk_name()?;
-        let on_trunk = subject.branch.is_some() && trunk.as_deref().is_none_or(|trunk| Some(trunk) == subject.branch);
-        let mut anchor = Anchor { branch: subject.branch.map(str::to_owned), trunk: on_trunk, ..Anchor::default() };
-        anchor.birth = subject.branch.filter(|_| !on_trunk || trunk.is_none()).and_then(|it| self.ids_of(it).pop());
-        let Some(tip) = subject.commit else { return Ok(Anchor { bound: !on_trunk, ..anchor }) };
+        let main_line = self.main_line_name()?;
+        let on_main_line =
+            subject.branch.is_some() && main_line.as_deref().is_none_or(|main_line| Some(main_line) == subject.branch);
+        let mut anchor = Anchor { branch: subject.branch.map(str::to_owned), trunk: on_main_line, ..Anchor::default() };
+        anchor.birth =
+            subject.branch.filter(|_| !on_main_line || main_line.is_none()).and_then(|it| self.ids_of(it).pop());
+        let Some(tip) = subject.commit else { return Ok(Anchor { bound: !on_main_line, ..anchor }) };
         let graph = self.graph();
         let reach = graph.reach_of([tip])?;
         let n = reach.last().unwrap_or(0);
 
-        let trunk_reach = self.trunk_reach()?;
-        let own = if trunk_reach.is_empty() { Ranges::default() } else { reach.minus(&trunk_reach) };
-        let others = if on_trunk { Vec::new() } else { self.other_branches(subject.branch)? };
-        if !on_trunk || trunk.is_none() {
-            let others = if on_trunk { &self.other_branches(subject.branch)? } else { &others };
+        let main_line_reach = self.main_line_reach()?;
+        let own = if main_line_reach.is_empty() { Ranges::default() } else { reach.minus(&main_line_reach) };
+        let others = if on_main_line { Vec::new() } else { self.other_branches(subject.branch)? };
+        if !on_main_line || main_line.is_none() {
+            let others = if on_main_line { &self.other_branches(subject.branch)? } else { &others };
             anchor.bound = others.iter().any(|other| other.contains(n)) && !self.was_made_on(subject.branch, tip);
         }
 
         let mut listed = own.union(&Ranges::of(n..n + 1));
-        if subject.covers && (on_trunk || own.is_empty()) {
+        if subject.covers && (on_main_line || own.is_empty()) {
             let uncovered = reach.minus(&self.covered()?);
             listed = uncovered
                 .iter()
                 .rev()
-                .take(MAX_LISTED_ON_TRUNK)
+                .take(MAX_LISTED_ON_MAIN_LINE)
                 .fold(listed, |all, n| all.union(&Ranges::of(n..n + 1)));
         }
         for &(_, new) in subject.rewritten {
@@ -105,6 +108,8 @@ impl History {
         self.with_prints(anchor, &commits, subject.rewritten, true)
     }
 
+    /// Adds the fingerprints of `commits`, newest first, to an anchor. With `with_aliases`, each also names the commits
+    /// that it is known to be a copy of.
     fn with_prints(
         &self,
         mut anchor: Anchor,

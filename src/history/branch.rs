@@ -71,8 +71,8 @@ impl History {
             || (anchor.branch.as_deref() == Some(branch) && on_remote()?.is_some()))
     }
 
-    /// Notes what an anchor shows of its branch: that it has early entries, or which commit it began with.
-    pub(super) fn learn_branch(&self, anchor: &Anchor) -> Result<()> {
+    /// Records what an anchor shows of its branch: that it has early entries, or which commit it began with.
+    pub(super) fn index_branch(&self, anchor: &Anchor) -> Result<()> {
         let Some(id) = anchor.birth else { return Ok(()) };
         if anchor.bound || anchor.guest {
             return self.store.mark(EARLY, as_oid(id)).map(drop);

@@ -1,8 +1,8 @@
-//! Finding an anchor's commits again after a rewrite that no hook reported.
+//! Finding the copies of an anchor's commits after a rewrite that no hook reported.
 //!
-//! Anchors and examined commits both file their cheap keys in one table, and whichever comes second finds the other.
-//! Only commits that could be a copy of an anchor outside the history are examined, and each only once.
-//! Where unsure, nothing is linked: a wrong link is worse than none.
+//! Anchors and commits both store cheap fingerprints in one table of keys, so whichever is indexed second finds the
+//! other. Only commits that could be a copy of an anchor outside the history are examined, and each only once. When
+//! unsure, nothing is linked, because a wrong link is worse than none.
 
 use std::collections::BTreeSet;
 
@@ -26,9 +26,11 @@ pub enum Grade {
     Whole,
 }
 
-/// Where no floor of an anchor is in the clone, its copies are sought this many seconds before it, and after.
+/// If the clone has none of an anchor's floors, copies are sought among commits from this many seconds before the
+/// anchor onwards.
 const CLOCK_SLACK: i64 = 30 * 86_400;
 
+/// The index's table of which commits are rewritten copies of which.
 #[derive(Clone, Copy)]
 pub struct Copies<'s>(pub &'s Store);
 
@@ -58,8 +60,9 @@ impl<'s> Copies<'s> {
         self.0.db().rows(sql, [copy], |row| Ok((row.get(0)?, grade_of(row.get(1)?))))
     }
 
-    /// Takes in an anchor, unless it is known, and returns the pairs of commit and anchor that may match.
-    pub fn learn(self, anchor: &Anchor, pairs: &mut BTreeSet<(u32, i64)>) -> Result<bool> {
+    /// Indexes an anchor, and adds to `pairs` the commit and anchor numbers that may match. Returns false if it was
+    /// known already.
+    pub fn add_anchor(self, anchor: &Anchor, pairs: &mut BTreeSet<(u32, i64)>) -> Result<bool> {
         let Some(commit) = anchor.commit() else { return Ok(false) };
         let db = self.0.db();
         let json = serde_json::to_string(anchor)?;
@@ -79,7 +82,7 @@ impl<'s> Copies<'s> {
             }
         }
         for print in &anchor.commits {
-            self.file(listing_key(print.id), true, no)?;
+            self.add_key(listing_key(print.id), true, no)?;
         }
         let own = anchor
             .commits
@@ -87,23 +90,24 @@ impl<'s> Copies<'s> {
             .flat_map(|print| [Some(print.who), print.change_id, print.change.as_ref().map(|c| c.paths)]);
         let whole = anchor.spans.iter().map(|span| span.change.paths).chain(anchor.tree.map(tree_key));
         for key in own.flatten().chain(whole) {
-            pairs.extend(self.file(key, true, no)?.into_iter().map(|n| (n as u32, no)));
+            pairs.extend(self.add_key(key, true, no)?.into_iter().map(|n| (n as u32, no)));
         }
         Ok(true)
     }
 
-    /// Files a key for an anchor or a commit, and returns those of the other sort that have it.
-    fn file(self, key: Key, is_anchor: bool, no: i64) -> Result<Vec<i64>> {
+    /// Stores a key for an anchor or a commit. Returns the commits that share an anchor's key, or the anchors that
+    /// share a commit's.
+    fn add_key(self, key: Key, is_anchor: bool, no: i64) -> Result<Vec<i64>> {
         let key = key.0.cast_signed();
         self.0.db().execute("REPLACE INTO keys VALUES (?, ?, ?)", (key, is_anchor, no))?;
         self.0.db().column("SELECT no FROM keys WHERE key = ? AND is_anchor = ?", (key, !is_anchor))
     }
 
-    /// Finds the copies in `reach` of every anchor outside it, and settles `pairs` on the way.
+    /// Finds the copies in `reach` of every anchor outside it, and also compares each of `pairs`.
     pub fn seek(self, reach: &Ranges, mut pairs: BTreeSet<(u32, i64)>) -> Result<()> {
         let db = self.0.db();
         // The commits that are ancestors of every sought anchor, and so copies of none.
-        let mut quiet = db.meta("quiet")?.unwrap_or_else(Ranges::everything);
+        let mut older_than_all = db.meta("quiet")?.unwrap_or_else(Ranges::everything);
         for (n, commit, no) in self.graph().watched_outside::<i64>(Role::Unsought, reach)? {
             // Seen from an old commit, every later anchor is outside the history, and none can have a copy in it.
             if n != 0 && reach.minus(&self.graph().reach(n)?).is_empty() {
@@ -113,12 +117,12 @@ impl<'s> Copies<'s> {
             if self.graph().find(commit)?.is_some_and(|n| reach.contains(n)) {
                 self.graph().watch(Role::Unsought, self.graph().find(commit)?, commit, no)?;
             } else {
-                quiet = quiet.intersection(&self.before(&self.anchor(no)?)?);
-                db.set_meta("quiet", &quiet)?;
+                older_than_all = older_than_all.intersection(&self.older_than(&self.anchor(no)?)?);
+                db.set_meta("quiet", &older_than_all)?;
             }
         }
         let examined = self.examined()?;
-        let due = reach.minus(&quiet).minus(&examined);
+        let due = reach.minus(&older_than_all).minus(&examined);
         let mut progress = Progress::new("Looking for rewritten commits");
         for n in due.iter() {
             progress.step();
@@ -128,7 +132,7 @@ impl<'s> Copies<'s> {
                 .into_iter()
                 .chain(print.change_id)
             {
-                pairs.extend(self.file(key, false, n.into())?.into_iter().map(|no| (n, no)));
+                pairs.extend(self.add_key(key, false, n.into())?.into_iter().map(|no| (n, no)));
             }
         }
         if !due.is_empty() {
@@ -144,12 +148,13 @@ impl<'s> Copies<'s> {
         Ok(())
     }
 
+    /// The commits whose keys have been stored.
     pub fn examined(self) -> Result<Ranges> {
         Ok(self.0.db().meta("examined")?.unwrap_or_default())
     }
 
     /// Commits that were there before an anchor's own, and so cannot be copies of them.
-    fn before(self, anchor: &Anchor) -> Result<Ranges> {
+    fn older_than(self, anchor: &Anchor) -> Result<Ranges> {
         let floors = self.graph().reach_of(anchor.floors.iter().copied())?;
         if !floors.is_empty() || anchor.floors.is_empty() {
             return Ok(floors);
@@ -232,6 +237,7 @@ impl<'s> Candidate<'s> {
         Ok(Some(Self { copies, n, print: identity_of(&commit), commit, change, below }))
     }
 
+    /// Links this commit to those of the anchor's commits that it is a copy of.
     fn compare(&self, anchor: &Anchor) -> Result<()> {
         let store = self.copies.0;
         let is_listed = anchor.commits.iter().any(|print| print.id == self.commit.id);
@@ -255,23 +261,23 @@ impl<'s> Candidate<'s> {
             let ends_replay = || replayed.as_ref().map_or(Ok(false), |change| change.is(&span.change, store));
             let is_said_to = self.is_said_to_squash(anchor.commits[span.commits[0]].id, &span.change);
             if is_said_to || self.change.is(&span.change, store)? || ends_replay()? {
-                self.absorb(anchor, span.commits.iter().map(|&at| &anchor.commits[at]))?;
+                self.link_as_squash(anchor, span.commits.iter().map(|&at| &anchor.commits[at]))?;
             }
         }
         if let [only] = &anchor.commits[..]
             && only.change.as_ref().is_some_and(|change| self.is_said_to_squash(only.id, change))
         {
-            self.absorb(anchor, anchor.commits.iter())?;
+            self.link_as_squash(anchor, anchor.commits.iter())?;
         }
         if anchor.tree == Some(self.commit.tree) && !self.comes_after(anchor.commits[0].id)? {
             let is_alone = anchor.commits.len() == 1 && is_replay;
-            self.absorb(anchor, anchor.commits.iter().filter(|_| !is_alone))?;
+            self.link_as_squash(anchor, anchor.commits.iter().filter(|_| !is_alone))?;
         }
         Ok(())
     }
 
-    /// git's word holds whatever conflicts did to the lines. But its message outlives a change of mind, so a squash that
-    /// has dropped or gained a file is not taken for the branch.
+    /// Whether the message of `git merge --squash` names `tip`. That counts whatever conflicts did to the lines. But
+    /// the user may have changed their mind and kept the message, so the commit must still touch the same files.
     fn is_said_to_squash(&self, tip: Oid, change: &ChangeKey) -> bool {
         self.commit.squashed_tip() == Some(tip) && self.change.cheap.paths == change.paths
     }
@@ -305,6 +311,7 @@ impl<'s> Candidate<'s> {
         Ok(is_below || !self.copies.within(commit, &self.below)?.is_empty())
     }
 
+    /// Whether everything below the anchor's commit number `at`, or a copy of it, is among this commit's ancestors.
     fn has_all_before(&self, anchor: &Anchor, at: usize) -> Result<bool> {
         let earlier = anchor.commits[at + 1..].iter().filter(|print| !print.fixup && print.change.is_some());
         for commit in earlier.map(|print| print.id) {
@@ -339,7 +346,7 @@ impl<'s> Candidate<'s> {
     }
 
     /// Takes this as the copy of each commit that has none below it, and cannot have one that went unrecognised.
-    fn absorb<'p>(&self, anchor: &Anchor, prints: impl Iterator<Item = &'p Print>) -> Result<()> {
+    fn link_as_squash<'p>(&self, anchor: &Anchor, prints: impl Iterator<Item = &'p Print>) -> Result<()> {
         let mut doubtful = BTreeSet::new();
         // Children come first, so a lower branch's tip is met before its other commits.
         for print in prints {
@@ -348,7 +355,7 @@ impl<'s> Candidate<'s> {
             }
             if anchor.commit() != Some(print.id) {
                 for lower in self.copies.anchors_on(print.id)? {
-                    if lower.branch != anchor.branch && self.may_have_landed(&lower, anchor)? {
+                    if lower.branch != anchor.branch && self.may_have_been_squashed(&lower, anchor)? {
                         doubtful.extend(lower.commits.iter().map(|print| print.id));
                     }
                 }
@@ -363,11 +370,11 @@ impl<'s> Candidate<'s> {
     /// Whether a branch under `upper` may have been squashed already, changed past recognition by its conflicts.
     /// Once `upper` has merged that squash, it still lists the lower branch's commits but brings none of their change.
     /// The sign is a commit that `upper` took in, which is a copy of nothing and mostly in the lower branch's files.
-    fn may_have_landed(&self, lower: &Anchor, upper: &Anchor) -> Result<bool> {
+    fn may_have_been_squashed(&self, lower: &Anchor, upper: &Anchor) -> Result<bool> {
         let (graph, repo) = (self.copies.graph(), self.copies.0.repo());
         let changes = lower.commits.iter().filter_map(|print| print.change.as_ref());
         let files = changes.fold(0, |mask, change| mask | change.mask.0);
-        let taken_in = graph.reach_of(upper.floors.iter().copied())?.minus(&self.copies.before(lower)?);
+        let taken_in = graph.reach_of(upper.floors.iter().copied())?.minus(&self.copies.older_than(lower)?);
         for n in taken_in.iter() {
             let id = graph.oid(n)?;
             if self.copies.originals(id)?.is_empty()

@@ -88,7 +88,7 @@ fn bytes_of(blob: &Option<Oid>) -> &[u8] {
     blob.as_ref().map_or(&[], Oid::as_bytes)
 }
 
-/// A blob is one commit's new side, the next one's old side, and a side of every comparison with either.
+/// [`line_sum`], cached in the index, because the same blob appears in many comparisons.
 fn known_line_sum(store: &Store, blob: Oid, is_submodule: bool) -> Result<Option<u64>> {
     if let Some(sum) = store.db().value::<i64>("SELECT sum FROM line_sums WHERE blob = ?", [blob])? {
         return Ok(Some(sum.cast_unsigned()));
@@ -100,7 +100,7 @@ fn known_line_sum(store: &Store, blob: Oid, is_submodule: bool) -> Result<Option
     Ok(sum)
 }
 
-/// None if the clone lacks the blob.
+/// The sum of the hashes of a blob's lines, or `None` if the clone lacks the blob.
 fn line_sum(repo: &Repo, blob: Oid, is_submodule: bool) -> Result<Option<u64>> {
     if is_submodule || repo.size_of(blob)?.is_some_and(|size| size > MAX_BYTES_READ) {
         return Ok(Some(Key::quick(blob.as_bytes())));
@@ -113,7 +113,7 @@ fn line_sum(repo: &Repo, blob: Oid, is_submodule: bool) -> Result<Option<u64>> {
     Ok(repo.try_blob(blob)?.map(lines))
 }
 
-/// A commit's fingerprints, but for its change.
+/// A commit's fingerprint, without the key of its change.
 pub fn identity_of(commit: &Commit) -> Print {
     let subject = commit.subject();
     Print {

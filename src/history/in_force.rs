@@ -1,4 +1,4 @@
-//! Whether an entry holds in a history: where its anchor, or a rewritten copy of it, is in that history.
+//! Deciding whether an entry holds in a history, which it does if its anchor's commit or a rewritten copy is there.
 
 use std::cell::RefCell;
 
@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::git::Oid;
 
 impl History {
-    /// An item as it stands here.
+    /// An item with only those changes applied that hold in this history.
     pub fn item(&self, id: Id) -> Result<Option<Item>> {
         self.fold(id, &self.store.entries_about(id)?)
     }
@@ -35,13 +35,14 @@ impl History {
         let mut items = Vec::new();
         for id in ids {
             let entries = self.store.entries_about(id)?;
-            if fold(id, &entries, &|_, _| true).is_some_and(|settled| !settled.status.is_live()) {
+            if fold(id, &entries, &|_, _| true).is_some_and(|folded| !folded.status.is_live()) {
                 items.extend(self.fold(id, &entries)?.filter(|item| item.status.is_live()));
             }
         }
         Ok(items)
     }
 
+    /// Whether an entry of this kind, with this anchor, is in force in this history.
     pub fn holds(&self, anchor: &Anchor, kind: Kind) -> Result<bool> {
         // A STATE that is held back with its branch must not hold on another.
         if anchor.bound || (anchor.guest && kind == Kind::State) {
@@ -70,7 +71,7 @@ impl History {
         })
     }
 
-    /// Whether `copy` was picked from a branch that lives on, leaving behind later commits that `reach` lacks.
+    /// Whether `copy` was cherry-picked from a branch that still exists and has later commits that `reach` lacks.
     pub(super) fn is_partial_pick(&self, anchor: &Anchor, original: Oid, copy: Oid, reach: &Ranges) -> Result<bool> {
         let (graph, repo) = (self.graph(), self.repo());
         let (false, Some(n)) = (anchor.trunk, graph.find(original)?) else { return Ok(false) };
@@ -97,16 +98,17 @@ impl History {
         })
     }
 
-    /// Whether the original lives on, and the copy is not its branch's way onto the main line.
+    /// Whether the copy is a backport: the original is still on its branch, and the copy is not how that branch reached
+    /// the main line.
     fn is_backport(&self, anchor: &Anchor, original: Oid, copy: Oid) -> Result<bool> {
-        let (trunk, branch) = (self.trunk_reach()?, reach_of_branch(&self.store, anchor)?);
+        let (main_line, branch) = (self.main_line_reach()?, reach_of_branch(&self.store, anchor)?);
         let has =
             |reach: &Ranges, commit| Ok::<_, Error>(self.graph().find(commit)?.is_some_and(|n| reach.contains(n)));
         if anchor.trunk {
             return has(&branch, original);
         }
-        let is_on_trunk = has(&trunk, copy)? || self.head.branch == self.trunk_name()?;
-        Ok(!is_on_trunk && has(&branch.union(&trunk), original)?)
+        let is_on_main_line = has(&main_line, copy)? || self.head.branch == self.main_line_name()?;
+        Ok(!is_on_main_line && has(&branch.union(&main_line), original)?)
     }
 
     /// A quick test that most entries of other branches fail, which needs only their commit.

@@ -1,4 +1,5 @@
-//! Bringing history's part of the index up to date with new entries and a new head. With neither, it writes nothing.
+//! Bringing history's tables in the index up to date with new entries and a new head. If there are neither, it writes
+//! nothing.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -14,7 +15,7 @@ use crate::store::Progress;
 /// Each abandoned commit leaves a gap in the numbers of later histories. At this many the graph is numbered afresh.
 const MAX_GAPS: usize = 1000;
 /// How many recent heads are remembered as needing no work: enough for every worktree's.
-const SETTLED_HEADS: usize = 16;
+const REMEMBERED_HEADS: usize = 16;
 
 impl History {
     /// Reads the logs again, after a write or a fetch.
@@ -23,31 +24,38 @@ impl History {
         self.catch_up()
     }
 
+    /// Indexes whatever is new, then works out the [`View`] for the head.
+    ///
+    /// The index's `settled` value lists the heads that need no work, after the entry number and shallow boundary for
+    /// which that is true.
     pub(super) fn catch_up(&self) -> Result<()> {
         let db = self.store.db();
         let boundary = self.repo().shallow_boundary()?;
-        let shape = boundary.iter().map(Oid::to_string).collect::<String>();
-        let progress = || Ok::<_, crate::error::Error>(db.meta::<String>("settled")?.unwrap_or_default());
+        let boundary_key = boundary.iter().map(Oid::to_string).collect::<String>();
+        let read_up_to_date = || Ok::<_, crate::error::Error>(db.meta::<String>("settled")?.unwrap_or_default());
         // With no entries there is nothing to place, and the history is not walked.
         let last_seq = self.store.last_seq()?;
-        if last_seq == 0 && shape.is_empty() && self.graph().last()? == 0 {
+        if last_seq == 0 && boundary_key.is_empty() && self.graph().last()? == 0 {
             return Ok(());
         }
-        let stamp = format!("{last_seq} {shape};");
+        let stamp = format!("{last_seq} {boundary_key};");
         let head = self.head.commit.map_or_else(|| "unborn".to_owned(), |commit| commit.to_string());
-        let settled = progress()?;
-        if !settled.starts_with(&stamp) || !settled.contains(&head) {
+        let up_to_date = read_up_to_date()?;
+        if !up_to_date.starts_with(&stamp) || !up_to_date.contains(&head) {
             let is_fragmented = db.meta::<bool>("fragmented")?.unwrap_or(false);
-            if is_fragmented || (self.graph().last()? > 0 && db.meta::<String>("shape")?.unwrap_or_default() != shape) {
+            if is_fragmented
+                || (self.graph().last()? > 0 && db.meta::<String>("shape")?.unwrap_or_default() != boundary_key)
+            {
                 db.reset()?;
                 self.store.refresh()?;
             }
             db.write(|| {
-                db.set_meta("shape", &shape)?;
-                self.learn()?;
-                let stamp = format!("{} {shape};", self.store.last_seq()?);
-                let settled = progress()?;
-                let others = settled.strip_prefix(&stamp).unwrap_or_default().split_whitespace().take(SETTLED_HEADS);
+                db.set_meta("shape", &boundary_key)?;
+                self.index_new()?;
+                let stamp = format!("{} {boundary_key};", self.store.last_seq()?);
+                let up_to_date = read_up_to_date()?;
+                let others =
+                    up_to_date.strip_prefix(&stamp).unwrap_or_default().split_whitespace().take(REMEMBERED_HEADS);
                 db.set_meta("settled", format!("{stamp}{head} {}", others.collect::<Vec<_>>().join(" ")))
             })?;
         }
@@ -62,7 +70,7 @@ impl History {
         Ok(())
     }
 
-    fn learn(&self) -> Result<()> {
+    fn index_new(&self) -> Result<()> {
         let (store, db, graph) = (&self.store, self.store.db(), self.graph());
         // The head comes first, so that its history is numbered in a row.
         let was_empty = graph.last()? == 0;
@@ -79,12 +87,12 @@ impl History {
             let Some(&(last, _)) = entries.last() else { break };
             for (_, entry) in &entries {
                 progress.step();
-                self.learn_entry(entry, &mut pairs)?;
+                self.index_entry(entry, &mut pairs)?;
             }
             seq = last;
         }
         if seq > from {
-            self.learn_states(store.states_changed_after(from)?)?;
+            self.index_states(store.states_changed_after(from)?)?;
             db.set_meta("learnt entries", store.last_seq()?)?;
         }
 
@@ -96,15 +104,15 @@ impl History {
         self.copies().seek(&reach, pairs)
     }
 
-    fn learn_entry(&self, entry: &Stored, pairs: &mut BTreeSet<(u32, i64)>) -> Result<()> {
+    fn index_entry(&self, entry: &Stored, pairs: &mut BTreeSet<(u32, i64)>) -> Result<()> {
         let (header, anchor) = (&entry.header, &entry.header.anchor);
-        if self.copies().learn(anchor, pairs)? {
+        if self.copies().add_anchor(anchor, pairs)? {
             self.store.db().set_meta("learnt anchors", self.store.last_seq()?)?;
-            self.learn_branch(anchor)?;
+            self.index_branch(anchor)?;
         }
         let retired = header.target.filter(|_| header.kind == Kind::Retire);
         for item in header.supersedes.iter().copied().chain(retired) {
-            // What a link may yet move, or belongs to a branch alone, is looked at in every history.
+            // An early entry gets no number, so that it is checked in every history.
             let n = anchor.commit().filter(|_| !anchor.bound).map(|commit| self.graph().find(commit)).transpose()?;
             self.graph().watch(Role::Closing, n.flatten(), anchor.commit().unwrap_or(item), item)?;
         }
@@ -116,7 +124,8 @@ impl History {
         Ok(())
     }
 
-    /// Makes sure that the graph has this history, which is not walked while there are no entries.
+    /// The head's reach. It first adds the history to the graph if need be, since that is skipped while there are no
+    /// entries.
     pub(super) fn walked(&self) -> Result<Rc<Ranges>> {
         if self.reach().is_empty() {
             self.view.borrow_mut().reach = Rc::new(self.graph().reach_of(self.head.commit)?);

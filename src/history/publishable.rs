@@ -23,25 +23,26 @@ pub struct RemoteWork {
     reach: Ranges,
     /// The local branches that are themselves among it, with what each reaches there.
     branches: Vec<(String, Ranges)>,
-    has_trunk: bool,
+    has_main_line: bool,
 }
 
 impl RemoteWork {
+    /// The union of two sets of code.
     pub fn and(mut self, other: &Self) -> Self {
         self.branches.extend(other.branches.iter().cloned());
-        Self { reach: self.reach.union(&other.reach), has_trunk: self.has_trunk || other.has_trunk, ..self }
+        Self { reach: self.reach.union(&other.reach), has_main_line: self.has_main_line || other.has_main_line, ..self }
     }
 }
 
 impl History {
     /// The code that a push of these tips sends. A tip's branch is the local branch that is being pushed.
     pub fn work_of(&self, tips: impl IntoIterator<Item = Head>) -> Result<RemoteWork> {
-        let (mut work, trunk) = (RemoteWork::default(), self.trunk_name()?);
+        let (mut work, main_line) = (RemoteWork::default(), self.main_line_name()?);
         for tip in tips {
             // Looking from there finds the rewritten copies there.
             let reach = self.at_head(tip.clone())?.walked()?;
             work.reach = work.reach.union(&reach);
-            work.has_trunk |= tip.branch.is_some() && (trunk.is_none() || tip.branch == trunk);
+            work.has_main_line |= tip.branch.is_some() && (main_line.is_none() || tip.branch == main_line);
             work.branches.extend(tip.branch.map(|branch| (branch, Ranges::clone(&reach))));
         }
         Ok(work)
@@ -54,7 +55,7 @@ impl History {
         let written_on = anchors.flat_map(|anchor| [anchor.branch.clone(), self.branch_of(anchor)]);
         let local: BTreeSet<_> = written_on.chain([self.head().branch]).flatten().collect();
         let upstreams = local.iter().filter_map(|branch| self.upstream_of(branch)).collect::<Vec<_>>();
-        Ok(local.into_iter().chain(upstreams).chain(self.trunk_name()?).collect())
+        Ok(local.into_iter().chain(upstreams).chain(self.main_line_name()?).collect())
     }
 
     /// Whether a branch on the remote is the local branch of its name. A teammate's may merely be called the same.
@@ -81,8 +82,8 @@ impl History {
                     branch: self.is_own_branch(tip)?.then(|| tip.name.clone()),
                 });
             }
-            let (mut work, trunk) = (self.work_of(heads)?, self.trunk_name()?);
-            work.has_trunk |= near.iter().any(|tip| Some(&tip.name) == trunk.as_ref());
+            let (mut work, main_line) = (self.work_of(heads)?, self.main_line_name()?);
+            work.has_main_line |= near.iter().any(|tip| Some(&tip.name) == main_line.as_ref());
             let searched = work.reach.clone();
             for tip in far {
                 let n = if thorough { graph.number(tip.commit)? } else { graph.find(tip.commit)? };
@@ -98,7 +99,7 @@ impl History {
     }
 
     /// Those of `entries` that may go where `work` is. A change waits for the item that it is about, which must be
-    /// among them or be at the destination already. With no destination, the entries are bound for this clone's log.
+    /// among them or be at the destination already. With no destination, the entries are meant for this clone's log.
     pub fn may_go(&self, entries: &[Stored], work: &RemoteWork, to: Option<&Destination>) -> Result<Vec<Stored>> {
         self.store.db().read(|| {
             // What replaces redacted text goes wherever that text is, whatever became of its work.
@@ -145,7 +146,7 @@ impl History {
     }
 
     /// Whether an item has been published.
-    pub fn is_out(&self, id: Id) -> Result<bool> {
+    pub fn is_item_published(&self, id: Id) -> Result<bool> {
         Ok(self.has_version(id, |version| self.store.is_published(version.blob))? || self.store.is_published(id)?)
     }
 
@@ -162,7 +163,7 @@ impl History {
         }
         let has_commit = |reach: &Ranges| anchor.commit().map_or(Ok(true), |it| self.has_arrived(anchor, it, reach));
         if !anchor.bound && !anchor.guest {
-            return if anchor.commit().is_some() { has_commit(&work.reach) } else { Ok(work.has_trunk) };
+            return if anchor.commit().is_some() { has_commit(&work.reach) } else { Ok(work.has_main_line) };
         }
         // An early entry's work is that of its branch. One written onto another commit needs that commit too.
         if anchor.guest && !has_commit(&work.reach)? {

@@ -15,14 +15,14 @@ impl History {
     }
 
     /// The commits at which this history is cut.
-    pub fn cuts(&self) -> Result<Vec<Oid>> {
+    pub fn boundary_commits(&self) -> Result<Vec<Oid>> {
         let is_here = |commit: Oid| self.contains(commit).map(|is_here| is_here.then_some(commit)).transpose();
         self.repo().shallow_boundary()?.into_iter().filter_map(is_here).collect()
     }
 
-    /// The cuts that the main line is not known to contain.
-    pub fn cuts_off_trunk(&self) -> Result<Vec<Oid>> {
-        Ok(self.off_trunk(&self.cuts()?)?.into_iter().collect())
+    /// The boundary commits that the main line is not known to contain.
+    pub fn boundary_off_main_line(&self) -> Result<Vec<Oid>> {
+        Ok(self.off_main_line(&self.boundary_commits()?)?.into_iter().collect())
     }
 
     /// Whether the anchor's commit may be in the part of this history that the clone lacks.
@@ -40,15 +40,15 @@ impl History {
     }
 
     /// The time of the oldest anchor that only more history can place. Those of the main line are taken to hold, and so
-    /// count only `with_recent_trunk`, if they are close to the boundary.
-    pub fn oldest_beyond_boundary(&self, with_recent_trunk: bool) -> Result<Option<i64>> {
+    /// count only `with_recent_main_line`, if they are close to the boundary.
+    pub fn oldest_beyond_boundary(&self, with_recent_main_line: bool) -> Result<Option<i64>> {
         let Some(boundary) = self.boundary_time() else { return Ok(None) };
         self.store.db().read(|| {
             let mut times = Vec::new();
             for json in self.store.db().column::<String>("SELECT json FROM anchors", [])? {
                 let anchor: Anchor = serde_json::from_str(&json)?;
                 let (Some(commit), Some(time)) = (anchor.commit(), anchor.committed) else { continue };
-                let matters = !anchor.trunk || (with_recent_trunk && time > boundary - WORTH_CHECKING);
+                let matters = !anchor.trunk || (with_recent_main_line && time > boundary - WORTH_CHECKING);
                 if matters && self.may_be_beyond_boundary(&anchor)? && self.locate(commit)?.is_none() {
                     times.push(time);
                 }

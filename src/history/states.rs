@@ -1,7 +1,7 @@
-//! Which STATEs are current in a history: those that hold, and that none that holds follows.
+//! Finding the current STATEs of a history: those that hold there and that no later STATE which holds there follows.
 //!
-//! STATEs are numbered so that each comes after those that it follows, and each keeps the set of all that it follows,
-//! near or far. Going down from the highest number, the first that holds is current and rules out its whole set.
+//! STATEs are numbered so that each comes after those that it follows, and each stores the set of all that it follows,
+//! directly or not. Going down from the highest number, the first that holds is current, and rules out its whole set.
 
 mod carried;
 
@@ -15,8 +15,8 @@ use crate::git::Oid;
 const AWAITED: &str = "awaited";
 
 impl History {
-    /// Numbers the STATEs among these items, and files each under its commit.
-    pub(super) fn learn_states(&self, mut ids: Vec<Id>) -> Result<()> {
+    /// Gives each of these STATEs a number, and stores it with its commit.
+    pub(super) fn index_states(&self, mut ids: Vec<Id>) -> Result<()> {
         let (store, db) = (&self.store, self.store.db());
         let mut was_awaited = false;
         for &id in &ids {
@@ -87,7 +87,7 @@ impl History {
     }
 }
 
-/// Only what orders it, so that a hundred thousand fit in memory.
+/// Strips a STATE down to what orders it, so that a hundred thousand fit in memory.
 fn bare(mut state: Stored) -> Stored {
     state.entry.header.follows = state.header.replaced_states().collect();
     state.entry.header.carries = Vec::new();

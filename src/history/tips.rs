@@ -1,4 +1,5 @@
-//! Branch tips that no entry is anchored to, yet which a squash will have to be matched against.
+//! Anchors for branch tips. No entry need be on a tip, but its anchor is what a later squash of the branch is matched
+//! against.
 
 use super::branch::branches;
 use super::{History, Subject};
@@ -41,7 +42,7 @@ impl History {
     pub fn may_have_entries(&self, tip: Oid) -> Result<bool> {
         let graph = self.graph();
         let reach = graph.reach_of([tip])?;
-        let own = reach.minus(&self.trunk_reach()?);
+        let own = reach.minus(&self.main_line_reach()?);
         for n in own.iter().rev().take(1000) {
             for commit in self.incarnations(graph.oid(n)?)? {
                 if self.is_anchor(commit)? {
@@ -52,16 +53,17 @@ impl History {
         Ok(false)
     }
 
-    /// Learns an anchor that is in no entry, for as long as the index lasts.
+    /// Indexes an anchor that is in no entry, and looks for its copies. It is forgotten when the index is rebuilt.
     pub fn consider(&self, anchor: &Anchor) -> Result<()> {
         self.store.db().write(|| {
             let mut pairs = Default::default();
-            self.copies().learn(anchor, &mut pairs)?;
+            self.copies().add_anchor(anchor, &mut pairs)?;
             self.copies().seek(&self.reach(), pairs)
         })
     }
 
-    /// The newest commits here that could be a copy of an anchor outside this history, and are known as no copy.
+    /// The newest commits here that might be a copy of an anchor outside this history, but have not been matched to
+    /// one.
     pub fn unexplained(&self, limit: usize) -> Result<Vec<Oid>> {
         let sql =
             "SELECT oid FROM commits WHERE n = ? AND NOT merge AND NOT EXISTS (SELECT 1 FROM copies WHERE copy = oid)
@@ -80,6 +82,7 @@ impl History {
         Ok(false)
     }
 
+    /// Whether any entry is anchored to this commit.
     pub fn is_anchor(&self, commit: Oid) -> Result<bool> {
         Ok(self.store.db().value::<u8>("SELECT 1 FROM anchors WHERE oid = ?", [commit])?.is_some())
     }

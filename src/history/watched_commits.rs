@@ -1,5 +1,7 @@
-//! Commits that the index keeps an eye on, filed by their numbers, so that those outside a history are found without
-//! looking at those inside it. A commit that the clone lacks has the number 0 until it arrives.
+//! Commits that must be looked at again when they are outside a history.
+//!
+//! They are stored by their numbers in the graph, so that those outside a history are found without reading those
+//! inside it. A commit that the clone lacks has the number 0 until it is fetched.
 
 use rusqlite::ToSql;
 use rusqlite::types::FromSql;
@@ -9,6 +11,7 @@ use super::ranges::Ranges;
 use crate::error::Result;
 use crate::git::Oid;
 
+/// Why a commit is watched. Each watch also has a *subject*, whose meaning depends on the role.
 #[derive(Clone, Copy)]
 pub enum Role {
     /// The commit of an anchor whose copies have not been looked for. The subject is the anchor's number.
@@ -49,7 +52,7 @@ impl Graph<'_> {
         self.0.db().column(sql, (role as u8, n))
     }
 
-    /// Files the watches on `commit`, which was at `old`, under another number.
+    /// Moves the watches on `commit` from the number `old` to `new`.
     pub fn refile(self, role: Role, commit: Oid, old: u32, new: u32) -> Result<()> {
         let sql = "UPDATE OR REPLACE watched SET n = ? WHERE role = ? AND n = ? AND oid = ?";
         self.0.db().execute(sql, (new, role as u8, old, commit)).map(drop)

@@ -91,7 +91,7 @@ impl Recorder {
         for kind in [Kind::Record, Kind::Decision, Kind::Handoff, Kind::Rule] {
             for listed in self.store().newest(kind, true, 2)? {
                 // A published entry may only be ahead of this clone.
-                if !self.history.is_out(listed.id)? {
+                if !self.history.is_item_published(listed.id)? {
                     stranded.extend(self.item(listed.id)?.filter(is_stranded).map(|item| item.id.short()));
                 }
             }

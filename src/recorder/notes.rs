@@ -47,7 +47,7 @@ impl<'r> Notes<'r> {
         let commits = [store.repair_notes()?, store.marked(DUE)?, store.anchored_commits()?].concat();
         let changed = self.write_notes(&commits, forget)?;
         if forget {
-            self.recorder.store().forget_old_tips()?;
+            self.recorder.store().expire_reflogs()?;
         }
         Ok(changed)
     }

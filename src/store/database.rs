@@ -1,8 +1,8 @@
-//! A disposable SQLite file in the private folder.
+//! A SQLite cache in our folder of the git dir, which can be deleted at any time.
 //!
-//! It never stands in a command's way. One that is corrupt or from another version is started afresh; where it cannot
-//! be written, because the git dir is read-only or a writer is slow, the command works on a scratch copy.
-//! Work with limited [patience] fails instead, and is done again later.
+//! It never makes a command fail. A file that is corrupt or from another version is recreated. If it cannot be written,
+//! because the git dir is read-only or another writer is slow, the command works on a private copy. The exception is
+//! work with limited [patience], which fails and is done again later.
 
 use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
@@ -18,10 +18,10 @@ use crate::git::{Repo, patience, sharing};
 
 /// How long to wait for another process before working on a copy.
 const BRIEF_WAIT: Duration = Duration::from_millis(150);
-/// In the middle of a query there is no switching to a copy; another's commit is all that there is to wait for.
+/// How long to wait in the middle of a query, where it is too late to switch to a copy.
 const LONG_WAIT: Duration = Duration::from_secs(20);
 const RETRY_AFTER: Duration = Duration::from_millis(2);
-/// About ten milliseconds of reading.
+/// A long read releases its lock after this many statements, which take about ten milliseconds.
 const STATEMENTS_PER_LOCK: u64 = 1000;
 const META: &str = "CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;";
 
@@ -55,7 +55,7 @@ impl Database {
         Ok(Self { path, schema, connection: RefCell::new(Rc::new(connection)), activity, statements })
     }
 
-    /// In the transaction of any read or write that is under way.
+    /// The connection, inside the transaction of any read or write that is under way.
     pub fn connection(&self) -> Rc<Connection> {
         let connection = self.bare_connection();
         if self.activity.get() == Activity::Reading {
@@ -87,7 +87,8 @@ impl Database {
         result
     }
 
-    /// Gives up a read's lock, until its next statement.
+    /// Releases the lock of a [`Self::read`] until its next statement. Call it before anything slow, such as running
+    /// git.
     pub fn let_writers_in(&self) -> Result<()> {
         let connection = self.connection.borrow();
         if self.activity.get() == Activity::Reading && !connection.is_autocommit() {
@@ -135,7 +136,7 @@ impl Database {
         })
     }
 
-    /// Lets the cache grow past what suits a long read, for a write of many rows.
+    /// Enlarges the page cache for a write of many rows.
     pub fn expect_many(&self) -> Result<()> {
         Ok(self.bare_connection().execute_batch("PRAGMA cache_size = -64000")?)
     }
@@ -202,7 +203,8 @@ impl Database {
     }
 }
 
-/// Deletes every disposable database of the repository. The index goes last, since it says that this is yet to do.
+/// Deletes every cache database of the repository. The index goes last, so that if we are killed, the next command
+/// finds the tombstone there and deletes them again.
 pub fn discard_databases(repo: &Repo) -> Result<()> {
     let files = std::fs::read_dir(repo.private_dir()).into_iter().flatten().map(|file| Ok(file?.path()));
     let mut paths = files.collect::<Result<Vec<_>>>()?;
@@ -231,7 +233,7 @@ fn open_or_recreate(path: &Path, schema: &str) -> Result<Connection> {
     open()?.map_or_else(|| scratch(schema), Ok)
 }
 
-/// None if the file has another schema.
+/// Opens the file, creating its tables if it is new. Returns `None` if it has another schema.
 fn open_shared(path: &Path, schema: &str) -> Result<Option<Connection>> {
     let mut connection = match Connection::open(path) {
         Err(error) if error.sqlite_error_code() == Some(ErrorCode::CannotOpen) => {
@@ -267,7 +269,8 @@ fn wait_for_lock(tries: i32) -> bool {
     RETRY_AFTER * tries.unsigned_abs() < LONGEST_WAIT.get() && patience::pause(RETRY_AFTER)
 }
 
-/// For a step that has a scratch copy to fall back on. Work with limited patience has none, and uses all its time.
+/// Runs a step with the short lock timeout, because it can fall back on a private copy. Work with limited patience
+/// cannot, and waits for as long as it may.
 fn waiting_briefly<T>(step: impl FnOnce() -> T) -> T {
     LONGEST_WAIT.set(if patience::is_limited() { LONG_WAIT } else { BRIEF_WAIT });
     let result = step();
@@ -282,7 +285,8 @@ fn scratch(schema: &str) -> Result<Connection> {
     Ok(connection)
 }
 
-/// Never zero. Another release may read the same entries differently, so its number counts too.
+/// The `user_version` for a schema, which is never zero. It includes the release, because another release may read the
+/// same entries differently.
 fn version_of(schema: &str) -> i32 {
     let bytes = schema.bytes().chain(env!("CARGO_PKG_VERSION").bytes());
     bytes.fold(0_i32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into())) | 1

@@ -16,6 +16,7 @@ use crate::git::{Oid, RemoteUrl, Repo};
 /// Where we keep the logs of destinations that `git fetch` does not read.
 pub(super) const PUSHED_REFS: &str = "refs/flightwake/pushed/";
 
+/// One repository that entries are published to: a remote together with one of its URLs.
 #[derive(Clone, Debug)]
 pub struct Destination {
     pub remote: Remote,
@@ -37,9 +38,9 @@ pub struct RemoteTip {
 /// How a destination's last answer differed from the tracking refs.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 struct Answer {
-    /// What it had, and no tracking ref showed.
+    /// The tips that it had and no tracking ref showed.
     untracked: BTreeSet<RemoteTip>,
-    /// The tracking refs that it did not bear out, such as those of deleted branches or of an earlier URL.
+    /// The tracking refs that it did not confirm, such as those of deleted branches or of an earlier URL.
     refuted: BTreeSet<RemoteTip>,
 }
 
@@ -81,7 +82,7 @@ impl Destination {
         serde_json::from_slice(&bytes).unwrap_or_default()
     }
 
-    /// The tracking refs that speak for it: all of them, or those of the branches in `only`.
+    /// Its branches according to the tracking refs: all of them, or those named in `only`.
     fn tracked_tips(&self, repo: &Repo, only: Option<&BTreeSet<String>>) -> Result<Vec<RemoteTip>> {
         let (prefix, mut tips) = (self.remote.tracking(""), Vec::new());
         match only {
@@ -141,7 +142,8 @@ impl Store {
         destination.is_fetched && last.is_some_and(|last| last != destination.url.identity)
     }
 
-    /// With `only`, it reads the tracking refs of those branches alone, so that its cost does not grow with the rest.
+    /// What the destination probably has, from the tracking refs and its last answer. With `only`, it reads the
+    /// tracking refs of those branches alone, so that its cost does not grow with the rest.
     pub fn estimate(&self, destination: &Destination, only: Option<&BTreeSet<String>>) -> Result<Estimate> {
         let (answer, is_repointed) = (destination.last_answer(&self.repo), self.is_repointed(destination));
         let tracked = destination.tracked_tips(&self.repo, only)?;

@@ -1,4 +1,4 @@
-//! Errors that hooks swallowed, kept for `doctor`. Keeping one never fails its caller.
+//! A log of the errors that hooks and background steps could not show, for `doctor` to report.
 
 use std::path::PathBuf;
 
@@ -12,13 +12,14 @@ fn path(repo: &Repo) -> PathBuf {
     repo.private_dir().join("faults")
 }
 
+/// Adds an error to the log, with secrets masked. It never fails.
 pub fn note(repo: &Repo, hook: &str, message: &str) {
     let message: String = secrets::mask(message).replace(char::is_control, " ").chars().take(600).collect();
     let line = format!("{} {hook}: {message}\n", repo.now().format("%Y-%m-%d %H:%M"));
     let _ = super::files::append(&path(repo), &line, MAX_BYTES);
 }
 
-/// Oldest first, one line each.
+/// The logged errors, oldest first, one line each.
 pub fn read(repo: &Repo) -> Vec<String> {
     std::fs::read_to_string(path(repo)).unwrap_or_default().lines().map(str::to_owned).collect()
 }

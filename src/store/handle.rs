@@ -12,7 +12,7 @@ use crate::git::{Oid, Repo, Syncing, WriteLock};
 
 const SCHEMA: &str = include_str!("schema.sql");
 
-/// How far an append has come.
+/// The stage that an append to the local log has reached.
 #[derive(Default)]
 pub(super) enum Append {
     #[default]
@@ -23,12 +23,12 @@ pub(super) enum Append {
     Finished(Result<bool>),
 }
 
-/// Which logs to read. Any but the default has an index that lasts for one command only.
+/// Which logs to read. With anything but the default, the index is a private copy that lasts for one command.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Scope {
-    /// Someone else's log, besides.
+    /// The tip of someone else's log, such as a fork's, to read as well as ours.
     pub visitor: Option<Oid>,
-    /// Only what the remote has now.
+    /// Whether to read only what the remote has now.
     pub published_only: bool,
 }
 
@@ -38,6 +38,7 @@ impl Scope {
     }
 }
 
+/// The logs of one repository, with the index that makes them quick to query.
 pub struct Store {
     pub(super) repo: Rc<Repo>,
     pub(super) db: Database,
@@ -116,7 +117,7 @@ impl Store {
         self.repo.private_dir().join("asked")
     }
 
-    /// Changes whenever the set of entries may have.
+    /// A hash of the logs' tips, which changes whenever the set of entries may have.
     pub fn version(&self) -> Oid {
         version_of(&self.tips.get())
     }
@@ -126,7 +127,7 @@ impl Store {
         Ok(version_of(&read_tips(repo, Remote::of(repo)?.as_ref())?))
     }
 
-    /// Waits for the turn to write, and reads what earlier writers wrote. Nested calls share one turn.
+    /// Waits for the write lock, then indexes what earlier writers wrote. Nested calls share one lock.
     pub fn lock(&self) -> Result<Rc<WriteLock>> {
         if let Some(lock) = self.lock.borrow().upgrade() {
             return Ok(lock);

@@ -1,4 +1,4 @@
-//! Bringing the index up to date with the logs' tips, by difference.
+//! Bringing the index up to date, by comparing the trees that it last saw with those that the logs have now.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,13 +9,14 @@ use crate::entry::{Entry, Field, Id, Item, Kind, MAX_BYTES, Stored, Unreadable, 
 use crate::error::{ErrorKind, Result};
 use crate::git::{FileChange, Oid, patience};
 
-/// So many new entries that reading them is worth some preparing.
+/// With more new entries than this, it pays to enlarge the cache and read them in pack order.
 const MANY: usize = 200;
 
+/// The outcome of one attempt to update the index. Anything but `Done` means that it must be rebuilt.
 #[derive(PartialEq)]
 enum Update {
     Done,
-    /// An entry is gone from every log, which no difference can express.
+    /// An entry is gone from every log, and the index cannot remove rows one by one.
     Shrank,
     /// A new tombstone: no database may keep the text that it erases.
     Erased,
@@ -57,7 +58,7 @@ impl Store {
     fn update(&self) -> Result<Update> {
         // Read again under the index's lock: tips from before it may be older than what another process has indexed.
         self.tips.set(self.read_tips()?);
-        // Whoever found that the index must go was killed before it went.
+        // Unreadable tips mean that a process decided to rebuild the index and was killed before it could.
         let Some(indexed) = self.indexed_tips()? else { return Ok(Update::Erased) };
         // Logs often move together, and are then read once.
         let mut moves = BTreeMap::<_, u8>::new();
@@ -91,7 +92,7 @@ impl Store {
                 self.db.expect_many()?;
                 self.repo.sort_for_reading(&mut changes);
             }
-            changes.into_iter().try_for_each(|change| ingest.take(sources, change))?;
+            changes.into_iter().try_for_each(|change| ingest.index_change(sources, change))?;
         }
         for &blob in &ingest.lost {
             if self.sources_of(blob)? == 0 {
@@ -102,7 +103,7 @@ impl Store {
         let last = self.last_seq()?;
         for &id in &ingest.touched {
             ingest.progress.step();
-            self.list(id, last, &mut ingest.tallies)?;
+            self.index_item(id, last, &mut ingest.tallies)?;
         }
         for (name, by) in ingest.tallies {
             self.db
@@ -113,25 +114,26 @@ impl Store {
         Ok(Update::Done)
     }
 
-    /// Marks what the tombstones that came in between two trees erase, and says whether any of it is news.
+    /// Marks what is erased by the tombstones that were added between two trees, and says whether any of it is new.
     fn read_tombstones(&self, old: Option<Oid>, new: Option<Oid>) -> Result<bool> {
         let folder = |tree: Option<Oid>| tree.map_or(Ok(None), |tree| self.repo.subtree(tree, Kind::Redact.name()));
-        let mut is_news = false;
+        let mut is_new = false;
         self.repo.each_changed_blob(folder(old)?, folder(new)?, &mut |change| {
             if let Some(Ok((_, tombstone))) = change.new.map(|blob| self.read_blob(blob)).transpose()? {
                 for blob in tombstone.header.erases {
-                    is_news |= self.mark(ERASED, blob)?;
+                    is_new |= self.mark(ERASED, blob)?;
                 }
-                is_news |= tombstone.header.target.map_or(Ok(false), |id| self.mark(REDACTED, id))?;
+                is_new |= tombstone.header.target.map_or(Ok(false), |id| self.mark(REDACTED, id))?;
             }
             Ok(())
         })?;
-        if is_news {
+        if is_new {
             erased::note_sweep_due(&self.repo);
         }
-        Ok(is_news)
+        Ok(is_new)
     }
 
+    /// Reads and decodes an entry. The inner error says why the blob is not a readable entry.
     fn read_blob(&self, blob: Oid) -> Result<Result<(Vec<u8>, Entry), String>> {
         let bytes = match self.repo.size_of(blob) {
             Ok(None) => {
@@ -157,8 +159,8 @@ impl Store {
             || carries_its_text.map_or(Ok(false), |id| self.has_mark(REDACTED, id))?)
     }
 
-    /// Folds an item again, and replaces its rows.
-    fn list(&self, id: Id, changed: i64, tallies: &mut Tallies) -> Result<()> {
+    /// Folds an item's entries again, and replaces its rows in the index.
+    fn index_item(&self, id: Id, changed: i64, tallies: &mut Tallies) -> Result<()> {
         let Some(item) = self.folded(id)? else { return Ok(()) };
         let (kind, live) = (item.kind().name(), item.status.is_live());
         // An unknown kind is kept off the notes, where its line could not be told from one that a person added.
@@ -206,7 +208,7 @@ impl Store {
     }
 }
 
-/// What `[[name]]` and a command's ID may call it: a trap's name, or an imported record's file name.
+/// The name by which a `[[link]]` or a command can refer to an item: a trap's name, or an imported record's file name.
 fn name_of(item: &Item) -> Option<String> {
     let meta = item.content.all(Field::Meta).iter();
     let name = match item.kind() {
@@ -231,6 +233,7 @@ pub(super) fn link_mark(name: &str) -> String {
 /// What to add to each of the counts that the index keeps.
 type Tallies = BTreeMap<String, i64>;
 
+/// Collects the effects of the changed files during one update.
 struct Ingest<'s> {
     store: &'s Store,
     touched: BTreeSet<Id>,
@@ -242,8 +245,8 @@ struct Ingest<'s> {
 }
 
 impl Ingest<'_> {
-    /// `logs` has the bits of the sources that made the change.
-    fn take(&mut self, logs: u8, change: FileChange) -> Result<()> {
+    /// Indexes one changed file. `logs` has the bits of the sources in which it changed.
+    fn index_change(&mut self, logs: u8, change: FileChange) -> Result<()> {
         self.progress.step();
         if let Some(blob) = change.old {
             self.set_sources(blob, |sources| sources & !logs)?;
@@ -255,7 +258,7 @@ impl Ingest<'_> {
         }
     }
 
-    /// False if the index does not know the blob.
+    /// Changes which sources have a blob. Returns false if the index does not know the blob.
     fn set_sources(&mut self, blob: Oid, change: impl Fn(u8) -> u8) -> Result<bool> {
         let db = &self.store.db;
         let known = db.row("SELECT seq, sources, kind FROM entries WHERE blob = ?", [blob], |row| {
@@ -267,7 +270,7 @@ impl Ingest<'_> {
         Ok(true)
     }
 
-    /// Keeps the counts of entries, in which bookkeeping has no part.
+    /// Updates the counts of all entries and of unpublished ones. Links and tips are not counted.
     fn count(&mut self, kind: Option<Kind>, old_sources: u8, new_sources: u8) {
         if kind.is_none_or(Kind::is_bookkeeping) {
             return;

@@ -8,7 +8,8 @@ use crate::error::{Error, Result};
 use crate::git::{Batch, Oid, RefState};
 
 impl Store {
-    /// Refuses what may not be stored. `carried` are the fingerprints of secrets that the log already holds.
+    /// Refuses an entry that is too large or contains a secret. `carried` are the fingerprints of secrets that the log
+    /// already holds, which are allowed.
     pub fn admit(&self, entry: &Entry, carried: &[String]) -> Result<()> {
         let size = entry.encode().len();
         if size > MAX_BYTES {
@@ -23,10 +24,10 @@ impl Store {
         entry.header.id.map_or_else(|| self.repo.hash_blob(entry.encode().as_bytes()), Ok)
     }
 
-    /// Adds all the entries or none. On return they are on disk.
+    /// Adds all the entries or none, and returns once they are on disk.
     ///
-    /// `derive` runs while the disk is at work, in one transaction of the index, and already sees the entries. They are
-    /// safe without it, so its failure is only noted.
+    /// `derive` updates whatever is derived from them. It runs in one transaction of the index while the objects are
+    /// being synced, and already sees the entries. They are safe without it, so its failure is only logged.
     pub fn append(
         &self,
         entries: &[Entry],
@@ -66,7 +67,8 @@ impl Store {
         }
     }
 
-    /// A broken log is started afresh. The second copy keeps its entries for `doctor --fix`.
+    /// The parent for the next commit. A broken log is started afresh, and the second copy keeps its entries for
+    /// `doctor --fix`.
     fn tip_to_append_to(&self) -> Result<Option<Oid>> {
         let state = self.repo.ref_state(LOG_REF)?;
         if state == RefState::Broken {
@@ -87,7 +89,7 @@ impl Store {
         if let Append::Syncing { new, .. } = *self.append_stage.borrow() { Some(new) } else { None }
     }
 
-    /// For whatever is derived from an append that is under way, before others may see it.
+    /// Finishes any append that is under way. Call it before making visible anything that is derived from that append.
     pub(super) fn require_appended(&self) -> Result<()> {
         if self.finish_append()? { Ok(()) } else { Err(Error::new("the log moved during a write")) }
     }
@@ -120,7 +122,7 @@ pub(super) fn local_commit(batch: &Batch<'_>, tree: Oid, parent: Option<Oid>, su
     batch.commit(tree, parent, subject, false)
 }
 
-/// A conventional subject. It repeats no entry's text, which `redact` could not take back.
+/// The subject of a commit in the log. It quotes no entry's text, because `redact` could not remove that.
 pub(super) fn subject(verb: &str, entries: &[Stored]) -> String {
     match entries {
         [entry] => format!("chore(flightwake): {verb} {} {}", entry.header.kind, entry.id().short()),

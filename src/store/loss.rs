@@ -49,7 +49,7 @@ impl Comparison {
     }
 
     /// Whether it found all well, and nothing has changed since.
-    fn vouches_for(&self, repo: &Repo, tips: &Tips) -> bool {
+    fn is_clean_and_current(&self, repo: &Repo, tips: &Tips) -> bool {
         !self.found_loss && self.version == Some(version_of(tips)) && self.copy_size == copy::size(repo)
     }
 }
@@ -58,7 +58,7 @@ impl Store {
     /// Whether the local log lacks entries that it once had, because it was deleted, emptied or rewound.
     pub fn has_lost_entries(&self) -> Result<bool> {
         let last = Comparison::read(&self.repo);
-        if !self.scope.is_usual() || last.vouches_for(&self.repo, &self.tips.get()) {
+        if !self.scope.is_usual() || last.is_clean_and_current(&self.repo, &self.tips.get()) {
             return Ok(false);
         }
         let (copied, _) = copy::read(&self.repo)?;
@@ -77,7 +77,7 @@ impl Store {
             return Ok(());
         }
         let last = Comparison::read(repo);
-        if last.vouches_for(repo, &tips) || (last.version.is_none() && !self.exists()) {
+        if last.is_clean_and_current(repo, &tips) || (last.version.is_none() && !self.exists()) {
             return Ok(());
         }
         let has_lock = self.lock.borrow().strong_count() > 0;
@@ -112,7 +112,8 @@ impl Store {
     pub(super) fn copy_appended(&self, entries: &[Stored], mut tips: Tips, old: Option<Oid>, new: Oid) -> Result<()> {
         let last = Comparison::read(&self.repo);
         let is_first = last.version.is_none() && tips == Tips::default() && copy::size(&self.repo) == 0;
-        let was_in_step = (is_first || last.vouches_for(&self.repo, &tips)) && tips[Source::Local as usize] == old;
+        let was_in_step =
+            (is_first || last.is_clean_and_current(&self.repo, &tips)) && tips[Source::Local as usize] == old;
         let copied =
             entries.iter().map(|entry| CopiedEntry { blob: entry.blob, path: entry.path(), text: entry.encode() });
         copy::add(&self.repo, &copied.collect::<Vec<_>>())?;
@@ -137,7 +138,8 @@ impl Store {
         })
     }
 
-    /// This notices the loss of published entries too, which are not in the copy.
+    /// Whether the local log has lost a file since it was last complete. This also notices the loss of published
+    /// entries, which are not in the copy.
     fn has_shrunk_since(&self, last: &Comparison) -> Result<bool> {
         let tip = self.tip(Source::Local);
         if last.whole_tip.is_none() || last.whole_tip == tip {

@@ -1,7 +1,11 @@
 //! The store: the log of entries, its notes, its index, and its exchange with the remote.
 //!
-//! The set of entries is the union of the local log and what was fetched. Only the log is truth: the index follows the
-//! tips by difference whenever the store is opened, and the notes are rewritten from the index.
+//! The entries are those of the local log together with those that were fetched. The logs are the only source of truth.
+//! The *index* is a SQLite cache that catches up with them whenever the store is opened, and the git notes are written
+//! from the index.
+//!
+//! An entry is *held back* until it is published. A *tombstone* is the entry that `redact` writes, and the blobs that
+//! it names are *erased*. An item is *live* unless it is retired or superseded.
 
 pub mod copy;
 mod database;

@@ -17,8 +17,10 @@ const SUBJECT: &str = "chore(flightwake): update notes";
 pub const DUE: &str = "note due";
 /// A note lists the newest items only, so that a write stays cheap however many share a commit.
 pub const MAX_LINES: usize = 200;
+/// Starts the line that replaces the items beyond [`MAX_LINES`].
 pub const MORE: &str = "and older entries: git flightwake log --commit ";
 
+/// The line that stands for an item in its commit's note.
 pub(super) fn line(item: &Item) -> String {
     let reason = |field| item.content.get(field).map(|reason| format!("{} — {reason}", item.title()));
     let said = match item.kind() {

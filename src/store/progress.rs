@@ -1,4 +1,4 @@
-//! A sign of life on the terminal, for work that turns out to take over a second.
+//! Showing progress on the terminal, for work that turns out to take over a second.
 
 use std::io::{IsTerminal, Write, stderr};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-const PATIENCE: Duration = Duration::from_secs(1);
+const SHOW_AFTER: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
 
-/// How many counts are on show. They say more than the spinner of the work around them, which makes way.
+/// How many step counters are on screen. While there is one, the spinner of the surrounding work is not drawn.
 static COUNTING: AtomicUsize = AtomicUsize::new(0);
 
-/// A count of steps.
+/// A step counter, which appears once the work has taken a second.
 pub struct Progress {
     doing: &'static str,
     started: Instant,
@@ -28,7 +28,7 @@ impl Progress {
 
     pub fn step(&mut self) {
         self.done += 1;
-        if self.bar.is_none() && self.started.elapsed() > PATIENCE {
+        if self.bar.is_none() && self.started.elapsed() > SHOW_AFTER {
             COUNTING.fetch_add(1, Relaxed);
             self.bar = Some(spinner("{spinner} {msg}: {human_pos}", self.doing));
         }
@@ -37,7 +37,7 @@ impl Progress {
         }
     }
 
-    /// For work that has no steps to count. It must not print.
+    /// Shows a spinner during work that has no steps to count. The work must not print.
     pub fn during<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
         if !stderr().is_terminal() {
             return work();
@@ -45,7 +45,7 @@ impl Progress {
         let (working, end) = channel::<()>();
         std::thread::scope(|scope| {
             scope.spawn(move || {
-                let (mut bar, mut wait) = (None, PATIENCE);
+                let (mut bar, mut wait) = (None, SHOW_AFTER);
                 while end.recv_timeout(std::mem::replace(&mut wait, TICK)) == Err(RecvTimeoutError::Timeout) {
                     if COUNTING.load(Relaxed) == 0 {
                         bar.get_or_insert_with(|| spinner("{spinner} {msg}", doing)).tick();
@@ -57,7 +57,8 @@ impl Progress {
         })
     }
 
-    /// For work that may ask for a password, which a spinner would draw over. It is announced at once instead.
+    /// Prints what is being done, and clears it afterwards. This is for work that may ask for a password, which a
+    /// spinner would draw over.
     pub fn announcing<T>(doing: &str, work: impl FnOnce() -> T) -> T {
         let is_watched = stderr().is_terminal() && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
         let show = |text: &str| is_watched.then(|| write!(stderr(), "{text}"));

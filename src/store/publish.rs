@@ -64,7 +64,7 @@ impl Store {
         } else {
             let there = self.log_at(destination)?.tip.filter(|_| !is_repointed);
             for source in Source::ALL {
-                blobs.extend(self.beyond(there, self.tip(source), 0)?.into_iter().map(|(_, blob)| blob));
+                blobs.extend(self.files_not_in(there, self.tip(source), 0)?.into_iter().map(|(_, blob)| blob));
             }
         }
         self.db.read(|| blobs.into_iter().try_for_each(|blob| self.entry(blob).map(|entry| entries.extend(entry))))?;
@@ -121,7 +121,7 @@ impl Store {
                     self.refresh()?;
                     if destination.is_fetched {
                         self.note_fetched_from(destination)?;
-                        self.adopt()?;
+                        self.merge_fetched_log()?;
                     }
                     return Ok(going);
                 }

@@ -1,4 +1,5 @@
-//! Reading the index. Nothing here knows about history: an item is given as it is if every change to it holds.
+//! Queries on the index. They ignore branches: an item is returned with every change to it applied, wherever that was
+//! made.
 
 use super::Store;
 use super::index::{link_mark, plain_name};
@@ -31,7 +32,8 @@ pub struct Listed {
 }
 
 impl Store {
-    /// Entries are numbered as the index reads them. The numbers start over when it is rebuilt.
+    /// The number of the newest entry. Entries are numbered as the index reads them, and the numbers start over when it
+    /// is rebuilt.
     pub fn last_seq(&self) -> Result<i64> {
         Ok(self.db.value("SELECT max(seq) FROM entries", [])?.unwrap_or(0))
     }
@@ -62,6 +64,7 @@ impl Store {
         Ok(self.stored("SELECT seq, blob, bytes FROM entries WHERE blob = ? AND bytes NOT NULL", [blob])?.pop())
     }
 
+    /// An item with all its revisions, retirements and links applied.
     pub fn folded(&self, id: Id) -> Result<Option<Item>> {
         Ok(fold(id, &self.entries_about(id)?, &|_, _| true))
     }
@@ -217,6 +220,7 @@ impl Store {
         self.db.rows(sql, [], |row| Ok(Problem { blob: row.get(0)?, text: row.get(1)? }))
     }
 
+    /// Runs a query that selects `seq, blob, bytes`, and decodes the entries.
     fn stored(&self, sql: &str, params: impl rusqlite::Params) -> Result<Vec<Stored>> {
         Ok(self.numbered(sql, params)?.into_iter().map(|(_, entry)| entry).collect())
     }

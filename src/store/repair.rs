@@ -39,7 +39,7 @@ pub fn damaged_refs(repo: &Repo) -> Result<Vec<String>> {
     Ok(damaged)
 }
 
-/// Mends the `damaged` refs. Those that mirror a remote are deleted, for the next fetch to bring again.
+/// Repairs the `damaged` refs. Those that mirror a remote are deleted, and the next fetch brings them back.
 pub fn repair(repo: &Repo, damaged: &[String], has_lost_entries: bool) -> Result<()> {
     let lock = repo.write_lock()?;
     if has_lost_entries || damaged.iter().any(|name| name == LOG_REF) {

@@ -30,9 +30,10 @@ impl Source {
     }
 }
 
+/// The commit that each source is at, indexed by [`Source`].
 pub(super) type Tips = [Option<Oid>; Source::ALL.len()];
 
-/// A broken ref counts as absent, so that commands still work and can report it.
+/// Reads every source's ref. A broken ref counts as absent, so that commands still work and can report it.
 pub(super) fn read_tips(repo: &Repo, remote: Option<&Remote>) -> Result<Tips> {
     let mut tips = Tips::default();
     tips[Source::Local as usize] = repo.ref_state(LOG_REF)?.commit();

@@ -25,7 +25,7 @@ fn log_refspecs([for_ref, for_branch]: &[String; 2]) -> [String; 2] {
     [format!("+{LOG_REF}*:{for_ref}*"), format!("+refs/heads/{LOG_BRANCH}*:{for_branch}*")]
 }
 
-/// The log at someone else's remote, if it has one. No ref is left behind.
+/// Fetches the log of someone else's repository, and returns its tip if it has one. No ref is left behind.
 pub fn fetch_visitor(connection: &RemoteConnection<'_>) -> Result<Option<Oid>> {
     let names = ["log", "branch"].map(|name| format!("refs/flightwake/visitor/{}/{name}", std::process::id()));
     connection.fetch_logs(&log_refspecs(&names)).context(|| format!("cannot fetch from {}", connection.remote))?;
@@ -64,6 +64,7 @@ impl Store {
         self.tip(Source::Fetched).or(self.tip(Source::FetchedBranch)).is_some()
     }
 
+    /// Fetches a destination's log, and indexes it.
     pub fn fetch(&self, from: &Destination, connection: &RemoteConnection<'_>) -> Result<()> {
         // Merging logs makes a commit, which needs an identity. A CI job may have none, and publishes nothing.
         let can_commit = self.repo.author().is_ok();
@@ -154,7 +155,7 @@ impl Store {
         let lock = self.lock()?;
         let (local, mut files) = (self.tip(Source::Local), Vec::new());
         for name in logs {
-            files.extend(self.beyond(local, self.repo.resolve(name)?, Source::Local.bit())?);
+            files.extend(self.files_not_in(local, self.repo.resolve(name)?, Source::Local.bit())?);
         }
         if files.is_empty() {
             return Ok(());
@@ -173,19 +174,20 @@ impl Store {
         Ok(Transport::in_use(&self.repo, has(Source::Fetched), has(Source::FetchedBranch))?.source())
     }
 
-    /// What the remote had when we last saw it whole, and no longer has.
+    /// The entries that the remote once had and no longer has.
     pub(super) fn vanished(&self) -> Result<Vec<LogFile>> {
-        self.beyond(self.tip(self.fetched_source()?), self.tip(Source::Published), Source::FETCHED_BITS)
+        self.files_not_in(self.tip(self.fetched_source()?), self.tip(Source::Published), Source::FETCHED_BITS)
     }
 
     /// Counts what has vanished from the remote as unpublished, so that it goes back there if its work is still there.
-    pub fn hold_vanished(&self) -> Result<()> {
+    pub fn mark_vanished_unpublished(&self) -> Result<()> {
         let published = self.remote.iter().map(Remote::published_ref);
         if self.vanished()?.is_empty() { Ok(()) } else { self.stop_following(&published.collect::<Vec<_>>()) }
     }
 
-    /// The blobs that the log `other` has and `base` lacks, but for the erased and those in a source with a `known` bit.
-    pub(super) fn beyond(&self, base: Option<Oid>, other: Option<Oid>, known: u8) -> Result<Vec<LogFile>> {
+    /// The files that the log `other` has and `base` lacks. It leaves out erased blobs, and those in a source whose bit
+    /// is set in `known`.
+    pub(super) fn files_not_in(&self, base: Option<Oid>, other: Option<Oid>, known: u8) -> Result<Vec<LogFile>> {
         let mut files = Vec::new();
         if other.is_some() {
             self.db.read(|| {
@@ -226,7 +228,7 @@ impl Store {
 
     /// Makes the local log the remote's tip plus what is held back, so that it has all that was fetched. It does nothing
     /// while entries have vanished from the remote, since the old tip is the only sign of that.
-    pub fn adopt(&self) -> Result<()> {
+    pub fn merge_fetched_log(&self) -> Result<()> {
         let source = self.fetched_source()?;
         let is_done = || {
             self.tip(source).is_none()
@@ -240,7 +242,7 @@ impl Store {
         }
         let was_erased = !self.erased_in(Source::Local)?.is_empty() || !self.erased_in(Source::Published)?.is_empty();
         let kept =
-            [Source::Local, Source::Published].map(|other| self.beyond(Some(tip), self.tip(other), source.bit()));
+            [Source::Local, Source::Published].map(|other| self.files_not_in(Some(tip), self.tip(other), source.bit()));
         let kept = kept.into_iter().collect::<Result<Vec<_>>>()?.concat();
         let mut local = tip;
         if !kept.is_empty() {
@@ -253,13 +255,13 @@ impl Store {
             self.repo.set_ref(&lock, &remote.published_ref(), tip)?;
         }
         if was_erased {
-            self.forget_old_tips()?;
+            self.expire_reflogs()?;
         }
         self.refresh()
     }
 
     /// Makes erased blobs unreachable from every ref of ours, whatever the remote still has.
-    pub fn scrub(&self) -> Result<()> {
+    pub fn drop_erased_blobs(&self) -> Result<()> {
         if !self.has_erased()? {
             return Ok(());
         }
@@ -282,7 +284,7 @@ impl Store {
         batch.sync()?;
         self.repo.set_ref(&lock, LOG_REF, commit)?;
         tainted.iter().try_for_each(|name| self.repo.delete_ref(name))?;
-        self.forget_old_tips()?;
+        self.expire_reflogs()?;
         self.refresh()
     }
 
@@ -292,7 +294,7 @@ impl Store {
     }
 
     /// Expires the reflogs through which an erased blob could still be reached.
-    pub fn forget_old_tips(&self) -> Result<()> {
+    pub fn expire_reflogs(&self) -> Result<()> {
         let followed = self.remote_refs().into_iter().map(|(_, name)| name);
         let mut names = followed.chain(self.unread_logs()?).chain([LOG_REF, NOTES_REF].map(str::to_owned));
         names.try_for_each(|name| self.repo.expire_reflog(&name))

@@ -85,8 +85,8 @@ impl History {
     }
 
     /// Those of these commits of this history that the main line does not have, on any remote.
-    pub fn off_trunk(&self, commits: &[Oid]) -> Result<std::collections::BTreeSet<Oid>> {
-        let off = self.walked()?.minus(&self.trunk_reach()?);
+    pub fn off_main_line(&self, commits: &[Oid]) -> Result<std::collections::BTreeSet<Oid>> {
+        let off = self.walked()?.minus(&self.main_line_reach()?);
         let keep = |&commit: &Oid| Ok(self.graph().find(commit)?.filter(|&n| off.contains(n)).map(|_| commit));
         commits.iter().map(keep).filter_map(Result::transpose).collect()
     }
@@ -103,7 +103,7 @@ impl History {
         Ok(self.reach().intersection(&self.covered()?).minus(&self.graph().reach_of(places)?).len())
     }
 
-    /// With `base`, only the commits that it lacks are judged.
+    /// The commits that no STATE covers. With `base`, only those that it lacks are counted.
     pub fn lag(&self, base: Option<Oid>) -> Result<Lag> {
         let db = self.store.db();
         let covered = self.covered()?;
@@ -186,7 +186,7 @@ impl History {
         }
         let states = self.states()?;
         for commit in states.iter().filter_map(|state| state.anchor().commit()) {
-            // It is only taken to hold.
+            // The STATE's commit is beyond the boundary, so it is only assumed to hold.
             if self.locate(commit)?.is_none() {
                 return Ok(false);
             }

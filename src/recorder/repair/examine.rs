@@ -103,7 +103,7 @@ impl<'r> Repair<'r> {
         if Notes::new(self.recorder).stale_notes().is_err() {
             self.recorder.repo().remove_broken_ref(NOTES_REF)?;
         }
-        self.recorder.store().scrub()?;
+        self.recorder.store().drop_erased_blobs()?;
         self.recorder.history.refresh()?;
         GitHooks::new(self.recorder).describe_local_branches()?;
         Notes::new(self.recorder).rebuild_notes(self.recorder.store().has_erased()?).map(drop)

@@ -62,7 +62,7 @@ impl Damage {
         repair::repair(repo, &self.refs, self.has_lost_entries)?;
         let recorder = Recorder::of(Rc::clone(repo))?;
         // What was salvaged may include text that has been redacted since.
-        recorder.store().scrub()?;
+        recorder.store().drop_erased_blobs()?;
         let is_shared = recorder.store().remote().is_some() && !is_private(repo)?;
         let fetched = if is_shared { Syncer::new(&recorder).fetch().map(drop) } else { Ok(()) };
         recorder.history.refresh()?;

@@ -44,7 +44,7 @@ impl Repair<'_> {
         } else {
             None
         };
-        store.scrub()?;
+        store.drop_erased_blobs()?;
         discard_databases(self.recorder.repo())?;
         store.db().reset()?;
         self.recorder.history.refresh()?;

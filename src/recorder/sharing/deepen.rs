@@ -31,22 +31,22 @@ impl<'r> Deepener<'r> {
         let is_first_time = !repo.has_been_deepened()?;
 
         // Without the main line, a branch's own commits cannot be told from those that it started from.
-        if let Some((name, tip)) = history.trunk_name()?.zip(history.trunk_on_remote()?) {
-            let off_trunk = history.cuts_off_trunk()?;
+        if let Some((name, tip)) = history.main_line_name()?.zip(history.main_line_on_remote()?) {
+            let off_main_line = history.boundary_off_main_line()?;
             // git refuses this if the main line has them all already.
-            if !off_trunk.is_empty() && self.fetch_more(&line, &off_trunk, Depth::Until(&name)).is_ok() {
-                self.fetch_more(&line, &history.cuts()?, Depth::Commits(2))?;
+            if !off_main_line.is_empty() && self.fetch_more(&line, &off_main_line, Depth::Until(&name)).is_ok() {
+                self.fetch_more(&line, &history.boundary_commits()?, Depth::Commits(2))?;
             }
-            if !repo.has_object(tip) || !history.cuts_off_trunk()?.is_empty() {
+            if !repo.has_object(tip) || !history.boundary_off_main_line()?.is_empty() {
                 let since = Depth::Since(history.boundary_time().unwrap_or(0) - CLOCK_SLACK);
                 self.fetch_more(&line, &[tip], since)?;
             }
         }
 
         if let Some(oldest) = history.oldest_beyond_boundary(is_first_time)? {
-            self.fetch_more(&line, &history.cuts()?, Depth::Since(oldest - CLOCK_SLACK))?;
+            self.fetch_more(&line, &history.boundary_commits()?, Depth::Since(oldest - CLOCK_SLACK))?;
             // A squash is known by its difference from its parent, so the oldest commit fetched needs one.
-            self.fetch_more(&line, &history.cuts()?, Depth::Commits(2))?;
+            self.fetch_more(&line, &history.boundary_commits()?, Depth::Commits(2))?;
         }
         Ok(())
     }

@@ -176,7 +176,7 @@ impl<'r> Publisher<'r> {
             listing.refs.iter().map(|(name, id)| RemoteTip { name: short(name), commit: *id }).collect();
         tips.retain(|tip| tip.name != LOG_BRANCH);
         if destination.is_fetched {
-            self.recorder.history.learn_trunk(
+            self.recorder.history.update_main_line(
                 destination,
                 &tips,
                 listing.default_branch.as_deref().map(short).as_deref(),

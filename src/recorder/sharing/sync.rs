@@ -36,7 +36,7 @@ impl<'r> Syncer<'r> {
     pub fn fetch(&self) -> Result<usize> {
         let before = self.recorder.store().count_entries()?;
         self.fetch_logs()?;
-        self.learn_remote()?;
+        self.ask_origin()?;
         self.merge_fetched_quietly();
         Ok(self.recorder.store().count_entries()?.saturating_sub(before))
     }
@@ -51,7 +51,7 @@ impl<'r> Syncer<'r> {
     }
 
     /// Asks the remote for its branches, and fetches the history that this clone lacks to place the entries.
-    pub(crate) fn learn_remote(&self) -> Result<Vec<RemoteTip>> {
+    pub(crate) fn ask_origin(&self) -> Result<Vec<RemoteTip>> {
         let origin = self.recorder.store().required_origin()?;
         let tips = Publisher::new(self.recorder).ask(&origin, &self.recorder.connect(None)?)?;
         if let Err(error) = Deepener::new(self.recorder).fetch_history_for_entries() {
@@ -71,7 +71,7 @@ impl<'r> Syncer<'r> {
     pub fn merge_fetched(&self) -> Result<()> {
         // Both make commits, and reading needs neither.
         if self.recorder.repo().author().is_ok() {
-            self.recorder.store().adopt()?;
+            self.recorder.store().merge_fetched_log()?;
             self.recorder.history.refresh()?;
             Notes::new(self.recorder).update_notes()?;
         }
@@ -90,9 +90,9 @@ impl<'r> Syncer<'r> {
         let before = store.count_entries()?;
         self.fetch_logs()?;
         let mut synced = Synced { fetched: store.count_entries()?.saturating_sub(before), ..Synced::default() };
-        let on_origin = self.learn_remote()?;
+        let on_origin = self.ask_origin()?;
         if self.recorder.repo().author().is_ok() {
-            store.hold_vanished()?;
+            store.mark_vanished_unpublished()?;
             WorkInProgress::new(self.recorder).attach_overdue()?;
             self.describe_tips(&self.own_branches_among(&on_origin)?)?;
             let found = PullRequests::new(self.recorder)
@@ -114,7 +114,7 @@ impl<'r> Syncer<'r> {
         let mut seen = std::collections::HashSet::new();
         synced.published.retain(|entry| seen.insert(entry.blob));
         self.merge_fetched_quietly();
-        store.scrub()?;
+        store.drop_erased_blobs()?;
         failure.map_or(Ok(synced), Err)
     }
 
@@ -154,7 +154,7 @@ impl<'r> Syncer<'r> {
         )?;
         let history = History::at(Rc::new(store), self.recorder.head())?;
         let merged =
-            [self.recorder.head().commit, history.trunk_on_remote()?].map(|commit| Head { commit, branch: None });
+            [self.recorder.head().commit, history.main_line_on_remote()?].map(|commit| Head { commit, branch: None });
         let mut visiting = history.store().visiting()?;
         // A stranger may add to the log, and may not erase from it.
         visiting.retain(|entry| entry.header.kind != Kind::Redact && !entry.header.anchor.guest);

@@ -19,7 +19,7 @@ impl StateWriter<'_> {
     /// less what is only in this history because it was pulled, or is older than the recorder.
     fn commits_to_record(&self, is_first: bool) -> Result<(Vec<Oid>, usize)> {
         let (repo, (uncovered, count)) = (self.recorder.repo(), self.recorder.history.uncovered(MAX_SEARCHED)?);
-        let off_trunk = self.recorder.history.off_trunk(&uncovered)?;
+        let off_main_line = self.recorder.history.off_main_line(&uncovered)?;
         let (me, yesterday) = (repo.author()?.email, repo.now() - chrono::Duration::days(1));
         // An agent may commit here under a name of its own.
         let made_here = LazyCell::new(|| {
@@ -28,7 +28,7 @@ impl StateWriter<'_> {
         });
         let is_own = |commit: &Commit| {
             let is_mine = || commit.author.email.eq_ignore_ascii_case(&me) || made_here.contains(&commit.id);
-            off_trunk.contains(&commit.id) || (!is_first || commit.committed > yesterday) && is_mine()
+            off_main_line.contains(&commit.id) || (!is_first || commit.committed > yesterday) && is_mine()
         };
         let read = uncovered.iter().map(|&commit| repo.commit(commit)).collect::<Result<Vec<_>>>()?;
         let own: Vec<_> = read.iter().filter(|it| it.parents.len() < 2 && is_own(it)).map(|it| it.id).collect();

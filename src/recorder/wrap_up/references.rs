@@ -100,8 +100,8 @@ impl StateWriter<'_> {
         let mut branches = HashSet::new();
         let on_each_branch = known.iter().filter(|it| branches.insert(&it.anchor().branch)).take(ANCESTOR_BRANCHES);
         let with_text = known.iter().filter(|it| it.content.get(Field::State).is_some()).take(NEAREST_ANCESTORS);
-        let on_trunk = known.iter().find(|it| it.anchor().trunk);
-        let named = known.iter().take(NEAREST_ANCESTORS).chain(with_text).chain(on_each_branch).chain(on_trunk);
+        let on_main_line = known.iter().find(|it| it.anchor().trunk);
+        let named = known.iter().take(NEAREST_ANCESTORS).chain(with_text).chain(on_each_branch).chain(on_main_line);
         let mut named: BTreeSet<_> = named.map(|state| state.id).collect();
         for state in &known {
             if self.is_published(state)? {
@@ -113,7 +113,7 @@ impl StateWriter<'_> {
     }
 
     fn is_published(&self, state: &Item) -> Result<bool> {
-        self.recorder.history.is_out(state.id)
+        self.recorder.history.is_item_published(state.id)
     }
 }
 
