@@ -1,4 +1,4 @@
-//! What every command is given: the repository, and the ways to speak to whoever ran it.
+//! What every command is given: the repository, standard input, and ways to print results and notices.
 
 use std::cell::{Cell, OnceCell};
 use std::io::{IsTerminal, Read, Write};
@@ -17,7 +17,7 @@ const PROBLEMS_NAMED: usize = 5;
 
 pub struct Context {
     pub json: bool,
-    /// git or an agent host ran the command, and is waiting for it.
+    /// Whether git or an agent host ran the command, and is waiting for it.
     pub is_hook: Cell<bool>,
     color: Option<clap::ColorChoice>,
     repo: OnceCell<Rc<Repo>>,
@@ -43,7 +43,7 @@ impl Context {
         Ok(self.open_recorder()?.via(via))
     }
 
-    /// It warns if the log is lost or broken.
+    /// Opens the recorder, and warns if the log is lost or broken.
     fn open_recorder(&self) -> Result<Recorder> {
         let recorder = Recorder::of(self.repo()?)?;
         if let Some(notice) = recorder.loss_notice()? {
@@ -52,7 +52,7 @@ impl Context {
         Ok(recorder)
     }
 
-    /// The recorder for a command that reads. It warns of whatever that read cannot see.
+    /// The recorder for a command that only reads. It also warns of entries that are unreadable or not yet fetched.
     pub fn reader(&self) -> Result<Recorder> {
         let recorder = self.open_recorder()?;
         self.warn_of_unreadable(&recorder)?;
@@ -122,7 +122,7 @@ impl Context {
         output::to_stderr(line.as_ref());
     }
 
-    /// What every writer prints: `verb` is in the past tense.
+    /// Prints the confirmation of a write, such as `Wrote decision 1a2b3c4d`.
     pub fn wrote(&self, verb: &str, written: &Written) -> Outcome {
         self.show(
             || serde_json::json!({"id": written.id, "kind": written.kind, "ready": written.is_ready}),
@@ -151,7 +151,8 @@ impl Context {
         }
     }
 
-    /// A path or glob as typed here, from the root. One that exists only from the root is taken to be from there.
+    /// Converts a path or glob that was typed in the current folder to one from the root. If it does not exist here but
+    /// does exist at the root, it is taken to be from the root already.
     pub fn path_from_root(&self, typed: &str) -> Result<String> {
         let repo = self.repo()?;
         let fixed = crate::entry::glob::fixed_part(typed);

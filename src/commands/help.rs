@@ -1,10 +1,10 @@
-//! The top-level help, with the commands in groups, and what is said of a wrong command line.
+//! The top-level help, with the commands in groups, and the message for a wrong command line.
 
 use std::ffi::OsString;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
-/// In the order shown.
+/// Each heading of the help, with its commands, in the order shown.
 pub const GROUPS: [(&str, &[&str]); 6] = [
     (
         "Write",
@@ -33,9 +33,10 @@ pub const GROUPS: [(&str, &[&str]); 6] = [
     ("Called by tools", &["hook", "statusline", "mcp"]),
 ];
 
+/// Gives `command` a help text that lists its subcommands under [`GROUPS`].
 pub fn grouped(command: clap::Command) -> clap::Command {
     let header = *command.get_styles().get_header();
-    // A subcommand's definition is put off until it is used, and its summary is part of that.
+    // Subcommands are defined lazily, so their summaries exist only after a full build.
     let mut built = command.clone();
     built.build();
     let mut listing = String::new();
@@ -56,7 +57,8 @@ pub fn grouped(command: clap::Command) -> clap::Command {
     ))
 }
 
-pub fn of_mistake(mut error: clap::Error, args: &[OsString]) -> String {
+/// Words clap's error about a wrong command line.
+pub fn usage_error(mut error: clap::Error, args: &[OsString]) -> String {
     if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
         return format!("name a command\n\n{}", error.render().to_string().trim_end());
     }

@@ -9,7 +9,7 @@ use clap::ColorChoice;
 use crate::error::{Error, ErrorKind, ReaderGone, Result};
 use crate::git::Repo;
 
-/// Dropping it waits for the pager.
+/// Standard output, or the pager's input. Dropping it waits for the pager to exit.
 pub struct Sink {
     out: Option<BufWriter<Box<dyn Write>>>,
     pager: Option<Child>,
@@ -33,7 +33,7 @@ impl Sink {
         Self { out: Some(BufWriter::new(out)), pager }
     }
 
-    /// Prints all of the text. A reader that has gone is no failure, so that the command's own exit code stands.
+    /// Prints all of the text. A closed pipe is not an error, so that the command's own exit code is kept.
     pub fn finish(mut self, text: &str) -> Result<()> {
         match self.write_all(text.as_bytes()).and_then(|()| self.flush()).map_err(Error::from) {
             Err(error) if error.kind != ErrorKind::ClosedPipe => Err(error),
@@ -96,7 +96,7 @@ fn start_pager(setting: &dyn Fn(&str) -> Option<String>) -> Option<Child> {
     command.stdin(Stdio::piped()).stdout(Stdio::inherit()).spawn().ok()
 }
 
-/// JSON escapes only the low controls. The high ones, which a terminal may also obey, are escaped here.
+/// Serialises to JSON. Control characters above U+001F, which JSON allows but a terminal may obey, are escaped too.
 pub fn json_text(data: &impl serde::Serialize) -> Result<String> {
     let text = serde_json::to_string(data)?;
     if !text.contains(char::is_control) {
@@ -105,7 +105,7 @@ pub fn json_text(data: &impl serde::Serialize) -> Result<String> {
     Ok(text.chars().map(|c| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect())
 }
 
-/// A closed standard error is no reason to panic.
+/// Prints a line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub fn to_stderr(line: &str) {
     let _ = writeln!(std::io::stderr(), "{line}");
 }

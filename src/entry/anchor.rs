@@ -1,4 +1,5 @@
-//! The commit that an entry belongs to, with what is needed to know that commit after a rewrite.
+//! An entry's anchor: the commit that it belongs to, and fingerprints that identify that commit after a rebase, amend
+//! or squash.
 //!
 //! Fingerprints are hashes, so an anchor repeats no subject, path or line of the code.
 
@@ -6,42 +7,46 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::git::Oid;
 
+/// Where in the repository's history an entry was written. Its field names are stored, and cannot change.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Anchor {
     /// The branch that it was written on; none when HEAD was detached.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,
-    /// Unless it is the main line: what tells that branch from another of its name, and knows it after a rename.
+    /// A hash that identifies the branch. It survives a rename, and differs for a later branch of the same name. `None`
+    /// on the main line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub birth: Option<Key>,
-    /// That branch is the repository's main line.
+    /// Whether the branch is the repository's main line.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub trunk: bool,
-    /// That branch had no commit of its own, so the entry belongs to the branch and not to the commit.
+    /// Whether the branch had no commit of its own yet. The entry then belongs to the branch, not to the commit that
+    /// the branch started from.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub bound: bool,
-    /// It was written from that branch onto a commit that is not the branch's own. It is published only with the
-    /// branch, and unless it is a STATE it holds with the commit.
+    /// Whether the entry was written from this branch about a commit that is not the branch's own. It is published only
+    /// with the branch. Unless it is a STATE, it is in force wherever that commit is.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub guest: bool,
-    /// It was written over uncommitted work, so it is not published until a link moves it to the next commit.
+    /// Whether the work tree had uncommitted changes. If so, the entry is not published until a link entry moves it to
+    /// the next commit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub uncommitted: bool,
-    /// The entries that were written on the branch `birth` before it had a commit belong to this commit.
+    /// Whether this anchor gives a commit to the `bound` entries that were written earlier on the branch `birth`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub pins: bool,
     /// The anchored commit, then those ancestors that may be rewritten with it, children before parents.
     /// Empty before the first commit.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub commits: Vec<Print>,
-    /// The parents of `commits` that are not among them.
+    /// The commits just below the listed ones: parents of `commits` that are not themselves in `commits`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub floors: Vec<Oid>,
     /// Sets of `commits` that may be squashed into one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub spans: Vec<Span>,
-    /// The anchored commit's tree, unless `commits` add up to no change.
+    /// The anchored commit's tree. `None` if `commits` together change nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tree: Option<Oid>,
     /// When the anchored commit was made, in Unix seconds, to place it against a shallow clone's boundary.
@@ -53,6 +58,7 @@ pub struct Anchor {
 }
 
 impl Anchor {
+    /// The anchored commit. `None` for an entry that was written before the first commit.
     pub fn commit(&self) -> Option<Oid> {
         self.commits.first().map(|print| print.id)
     }
@@ -62,23 +68,23 @@ impl Anchor {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Print {
     pub id: Oid,
-    /// Its author, author time and subject.
+    /// A hash of the commit's author, author time and subject, all of which a rebase keeps.
     pub who: Key,
-    /// Its `change-id` header.
+    /// A hash of the commit's `change-id` header, if it has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub change_id: Option<Key>,
-    /// None for a merge, and for a commit that changes nothing.
+    /// A fingerprint of the commit's diff. `None` for a merge, and for a commit that changes nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub change: Option<ChangeKey>,
-    /// It is a `fixup!` or the like, meant to vanish into another commit.
+    /// Whether it is a `fixup!` commit or similar, which is expected to be squashed into another.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fixup: bool,
-    /// Commits that it is known to be a rewrite of.
+    /// Earlier commits that this one is known to be a rewrite of.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub was: Vec<Oid>,
 }
 
-/// The whole change made by several of an anchor's commits.
+/// The combined diff of several of an anchor's commits, used to recognise a commit that squashes them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Span {
     /// Their positions in the anchor's list, newest first.
@@ -86,16 +92,17 @@ pub struct Span {
     pub change: ChangeKey,
 }
 
-/// A change, whatever it is applied to.
+/// Fingerprints of a diff. At least one of them stays the same when the diff is applied to another base.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ChangeKey {
-    /// The set of paths, which is cheap to find and is compared first.
+    /// A hash of the set of changed paths. It is cheap to compute, so it is compared first.
     pub paths: Key,
-    /// A bit for each path, by its hash: changes with no bit in common share no file.
+    /// A 64-bit Bloom filter of the changed paths. Two diffs with no bit in common share no file.
     pub mask: Key,
-    /// Each path with its old and new blob.
+    /// A hash of each path with its old and new blob.
     pub blobs: Key,
-    /// Each file's net added and removed lines, with no context. None if they are not to be had, or say nothing.
+    /// A hash of each file's net added and removed lines, without context. `None` if the lines cannot be read, or there
+    /// are none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lines: Option<Key>,
 }
@@ -126,6 +133,7 @@ impl Key {
         1 << (Self::quick(path.as_bytes()) % 64)
     }
 
+    /// The first 64 bits of the digest of `parts`.
     pub fn of<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> Self {
         Self(Oid::digest(parts).as_bytes()[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte)))
     }

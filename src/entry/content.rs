@@ -7,15 +7,17 @@ use serde::{Serialize, Serializer};
 
 use super::{Confidence, Field, Health};
 
-/// In a revision, a field with no value clears the target's.
+/// An entry's fields and their values. In a revision, a field with no values clears that field in the target.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Content(pub(super) BTreeMap<Field, Vec<String>>);
 
 impl Content {
+    /// The field's first value.
     pub fn get(&self, field: Field) -> Option<&str> {
         self.all(field).first().map(String::as_str)
     }
 
+    /// All of the field's values.
     pub fn all(&self, field: Field) -> &[String] {
         self.0.get(&field).map_or(&[], Vec::as_slice)
     }
@@ -47,7 +49,7 @@ impl Content {
         values.into_iter().for_each(|value| self.push(field, value));
     }
 
-    /// [`Self::set`], for building: it takes an `Option` or a list.
+    /// The builder form of [`Self::set`]. It takes an `Option` or a list.
     pub fn with<V: AsRef<str>>(mut self, field: Field, values: impl IntoIterator<Item = V>) -> Self {
         self.set(field, values);
         self
@@ -64,6 +66,7 @@ impl Content {
         self.0.insert(field, Vec::new());
     }
 
+    /// Replaces each field that `revision` has, and removes those that it clears.
     pub fn apply(&mut self, revision: &Content) {
         self.0.extend(revision.0.clone());
         self.0.retain(|_, values| !values.is_empty());

@@ -20,10 +20,11 @@ use super::{Content, Entry, FORMAT, FORMAT_1, Field, Header, Kind};
 /// The limit on an encoded entry. A long record is about 7 KB.
 pub const MAX_BYTES: usize = 1 << 20;
 
-/// How we begin an entry. It spares reading the header once for its version and again for the rest.
+/// How our own entries begin. For these, the header need not be parsed a first time just to find its version.
 const USUAL_STARTS: [&[u8]; 2] = [br#"{"format":1,"#, br#"{"format":2,"#];
 const HEADING: &str = "## ";
 
+/// Why a blob cannot be read as an entry.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unreadable {
     Malformed(String),
@@ -42,7 +43,7 @@ impl std::fmt::Display for Unreadable {
 }
 
 #[derive(Deserialize)]
-struct Version {
+struct FormatOnly {
     format: u64,
 }
 
@@ -54,8 +55,8 @@ impl Entry {
         self.header.original.as_ref().filter(says_the_same).cloned().unwrap_or(encoded)
     }
 
-    /// Makes the entry encode to the bytes that it was read from for as long as it is unchanged, so that a copy in
-    /// another log has the same id. Another version may order things differently, or nest keys that are unknown here.
+    /// Remembers the bytes that the entry was read from, so that it encodes to the same blob, and so the same id, while
+    /// it is unchanged. Encoding it afresh could differ, because another version may order or nest keys differently.
     pub fn keep_bytes(&mut self, bytes: Vec<u8>) {
         self.header.original = String::from_utf8(bytes).ok();
     }
@@ -66,7 +67,7 @@ impl Entry {
         }
         // The parser's own message would quote the blob's text.
         let bad_header = |_| Unreadable::Malformed("its first line is not an entry's header".into());
-        let read_version = || serde_json::Deserializer::from_slice(bytes).into_iter::<Version>().next().transpose();
+        let read_version = || serde_json::Deserializer::from_slice(bytes).into_iter::<FormatOnly>().next().transpose();
         if !USUAL_STARTS.iter().any(|start| bytes.starts_with(start)) {
             match read_version().map_err(bad_header)?.map_or(0, |version| version.format) {
                 FORMAT_1 | FORMAT => {}

@@ -1,4 +1,5 @@
-//! What is current, as a function of the set of entries alone: causal links first, then time, then id.
+//! Computes an item's current text and status by applying its changes in order. The result depends only on the set of
+//! entries, so every clone that has the same entries agrees.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -8,6 +9,7 @@ use strum::{Display, EnumString, IntoStaticStr};
 use super::{Anchor, Carried, Content, Field, Header, Id, Kind, Origin, Stored};
 use crate::git::{Oid, Time};
 
+/// Whether an item is in force, as seen from one commit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Display, EnumString, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -20,6 +22,7 @@ pub enum Status {
 }
 
 impl Status {
+    /// Whether the item is neither retired nor superseded.
     pub fn is_live(self) -> bool {
         matches!(self, Status::Active | Status::Proposed)
     }
@@ -34,11 +37,12 @@ pub struct Item {
     pub content: Content,
     pub status: Status,
     pub superseded_by: Option<Id>,
-    /// The time of the last change that holds.
+    /// The time of the last change that was applied.
     pub updated: Time,
-    /// The changes that no other follows, which the next change must follow.
+    /// The latest changes, which no other change follows. The next change must list them in [`Header::follows`].
     pub heads: Vec<Id>,
-    /// Empty until its references are resolved. Until then `content` has only its own text.
+    /// The origins of text that is carried by reference. Until the references are resolved, this is empty and `content`
+    /// has only the item's own text.
     pub carried: Carried,
 }
 
@@ -56,7 +60,7 @@ impl Item {
         (self.status == Status::Proposed).then_some("not in this history")
     }
 
-    /// The field that says what it is. It may run to many lines.
+    /// The text that best names the item. It may have many lines.
     pub fn title(&self) -> &str {
         let fields = [Field::Title, Field::Scope, Field::State, Field::Summary, Field::Health];
         fields.into_iter().find_map(|field| self.content.get(field)).unwrap_or_default()
@@ -73,14 +77,16 @@ impl Item {
     }
 }
 
-/// Folds the entries that are, change or supersede the item `id`; none if the item itself is not among them.
+/// Builds the item `id` from its own entry and those that change or supersede it. Returns `None` if the item's own
+/// entry is not among `entries`.
 ///
-/// `holds` says whether an anchor is in the history looked from, for an entry of the given kind. An item that does
-/// not hold is shown as its own branch has it, with all its changes.
+/// `holds` says whether an anchor's commit is in the current history, for an entry of the given kind. Changes that are
+/// not in this history are skipped. If the item itself is not, all its changes are applied, which shows it as its own
+/// branch has it.
 pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -> Option<Item> {
     let ordered = in_causal_order(entries);
     let mut versions: Vec<_> = ordered.iter().filter(|e| e.header.kind.is_item() && e.id() == id).collect();
-    // Imports of one item from different commits share its date.
+    // Versions that were imported from different commits have the same date, so the commit's time breaks the tie.
     versions.sort_by_key(|version| (version.header.time, version.header.anchor.committed, version.blob));
     let kind = versions.first()?.header.kind;
     let changes = || ordered.iter().filter(|e| e.header.target == Some(id) || e.header.supersedes.contains(&id));
@@ -105,7 +111,7 @@ pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -
     let links = ordered.iter().filter(|e| e.header.kind == Kind::Link);
     let latest_links: HashMap<_, _> = links.filter_map(|link| Some((link.header.target?, link))).collect();
     for change in changes().filter(|change| change.header.kind != Kind::Link) {
-        // A successor that a link has moved takes its effect along.
+        // If a link has moved the superseding item, its new anchor decides where it supersedes this one.
         let moved = latest_links.get(&change.id()).copied();
         if holding.is_none() || in_force(&moved.unwrap_or(change).header.anchor, change.header.kind) {
             item.apply(change);
@@ -138,7 +144,8 @@ impl Item {
     }
 }
 
-/// Each entry after those that it follows, and otherwise by time, then by blob. Forged cycles are broken by time.
+/// Sorts entries so that each comes after those that it follows, and otherwise by time, then by blob. A cycle, which
+/// only a forged entry can make, is broken by time.
 pub fn in_causal_order(entries: &[Stored]) -> Vec<&Stored> {
     let mut sorted: Vec<_> = entries.iter().collect();
     sorted.sort_by_key(|entry| (entry.header.time, entry.blob));

@@ -8,12 +8,12 @@ use gix::glob::wildmatch::Mode;
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
 /// Bounds the alternatives that nested braces multiply into.
 const MAX_ALTERNATIVES: usize = 64;
-/// A longer glob only names itself.
+/// A longer glob is treated as a literal path.
 const LONGEST_PATTERN: usize = 1024;
 
 pub fn matches(glob: &str, path: &str) -> bool {
     let glob = tidy(glob);
-    // A path such as `app/[id]/page.tsx` names itself before it is a pattern.
+    // Try a literal match first, since a path such as `app/[id]/page.tsx` only looks like a pattern.
     if glob.is_empty() || folders_of(path).any(|part| part == glob) {
         return true;
     }
@@ -27,7 +27,8 @@ pub fn matches(glob: &str, path: &str) -> bool {
         })
 }
 
-/// The part of a glob before its first wildcard's folder: one of [`folders_of`] every path that it matches, or empty.
+/// The leading folders of a glob that have no wildcard: `src/db` for `src/db/*.sql`. Every matching path is under it.
+/// It may be empty.
 pub fn fixed_part(glob: &str) -> &str {
     let glob = tidy(glob);
     glob.find(WILDCARDS).map_or(glob, |wildcard| &glob[..glob[..wildcard].rfind('/').unwrap_or(0)])
@@ -43,6 +44,7 @@ fn tidy(glob: &str) -> &str {
     if glob == "." { "" } else { glob.trim_start_matches("./").trim_matches('/') }
 }
 
+/// Expands braces: `a.{c,h}` gives `a.c` and `a.h`.
 fn alternatives(glob: &str) -> Vec<String> {
     let (mut done, mut open) = (Vec::new(), vec![glob.to_owned()]);
     while let Some(glob) = open.pop().filter(|_| done.len() + open.len() < MAX_ALTERNATIVES) {

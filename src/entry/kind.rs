@@ -5,6 +5,7 @@ use strum::{EnumString, IntoStaticStr};
 
 use super::unknown;
 
+/// What an entry is: an item that someone wrote, a change to an item, or our own bookkeeping.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Kind {
@@ -16,26 +17,29 @@ pub enum Kind {
     Trap,
     Fact,
     Rule,
-    /// Replaces the fields that it has, in its target.
+    /// Replaces some fields of its target.
     Revise,
+    /// Takes its target out of force.
     Retire,
+    /// Puts a retired or superseded target back in force.
     Restore,
-    /// Moves its target to its own anchor.
+    /// Gives its target a new anchor, namely this entry's.
     Link,
-    /// A tombstone: the blobs that it erases may never come back.
+    /// A tombstone. It lists erased blobs, so that no merge brings them back.
     Redact,
-    /// Only an anchor: it describes a pushed or rewritten branch, so that its commits are known again later.
+    /// An anchor with no content. It describes a pushed or rewritten branch, so that its commits can be recognised
+    /// later.
     Tip,
     /// An item of a kind that a later version wrote. It can be listed, shown, retired and redacted.
     #[strum(disabled)]
     Unknown(&'static str),
-    /// The same for an entry with a target. It is kept, and changes nothing.
+    /// A change of a kind that a later version wrote. It is kept, but not applied.
     #[strum(disabled)]
     UnknownChange(&'static str),
 }
 
 impl Kind {
-    /// The kinds that people write, as against changes and bookkeeping.
+    /// The kinds that people and agents write, as opposed to changes and bookkeeping.
     pub const ITEMS: [Kind; 8] =
         [Kind::State, Kind::Record, Kind::Handoff, Kind::Decision, Kind::Discard, Kind::Trap, Kind::Fact, Kind::Rule];
 
@@ -43,17 +47,18 @@ impl Kind {
         Self::ITEMS.contains(&self) || matches!(self, Kind::Unknown(_))
     }
 
-    /// Whether we write it for our own needs, so that no count or listing shows it.
+    /// Whether it is for internal use only, and so is left out of counts and listings.
     pub fn is_bookkeeping(self) -> bool {
         matches!(self, Kind::Link | Kind::Tip)
     }
 
-    /// Whether it holds only where its commit is in history, as a tracked file would. Other items hold everywhere.
+    /// Whether it is in force only on branches that contain its commit, like a tracked file. Other items are in force
+    /// on every branch.
     pub fn follows_history(self) -> bool {
         !matches!(self, Kind::Trap | Kind::Fact | Kind::Discard)
     }
 
-    /// Whether it speaks of a whole branch, so that a lone cherry-pick does not bring it along.
+    /// Whether it describes a whole branch, so that cherry-picking one commit does not bring it along.
     pub fn needs_whole_branch(self) -> bool {
         matches!(self, Kind::State | Kind::Record | Kind::Handoff)
     }

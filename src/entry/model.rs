@@ -24,7 +24,7 @@ pub const FORMAT_1: u64 = 1;
 pub struct Via {
     /// `person`, the name of an agent's host, or `agent` where the host is not known.
     pub by: String,
-    /// Nobody was watching the session.
+    /// Whether the agent's session ran with nobody watching.
     #[serde(default)]
     pub unattended: bool,
 }
@@ -42,6 +42,7 @@ pub struct Run {
     pub millis: u64,
 }
 
+/// An entry's metadata, stored as the first line of its blob. Its field names are stored, and cannot change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     pub format: u64,
@@ -58,33 +59,35 @@ pub struct Header {
     /// The item that a change is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<Id>,
-    /// What the writer had seen: earlier STATEs for a STATE, else the latest changes to the same item.
+    /// The entries that the writer had already seen, which orders concurrent writes. For a STATE they are the STATEs
+    /// that it replaces. For a change they are the latest changes to the same item.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub follows: Vec<Id>,
-    /// Some of the STATEs before those that a STATE follows, for a clone that lacks the ones between.
+    /// Some older STATEs that this one also replaces, for a clone that lacks the STATEs in between.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ancestors: Vec<Id>,
     /// Values whose text is in another entry.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub carries: Vec<Reference>,
+    /// The items that this entry replaces.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub supersedes: Vec<Id>,
-    /// In a retirement that `supersedes` its target: the existing item, if any, that takes its place.
+    /// For a retirement that supersedes its target: the existing item, if any, that takes the target's place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub successor: Option<Id>,
     /// A STATE's latest record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub record: Option<Id>,
-    /// Measured evidence.
+    /// The result of the command that was run as evidence.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run: Option<Run>,
-    /// The tree that the evidence, measured or stated, is about.
+    /// The tree that was tested, whether the tests were run by us or only reported.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tested: Option<Oid>,
     /// The blobs that a tombstone erases.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub erases: Vec<Oid>,
-    /// It stands in for an erased entry with the same id, or changes such a stand-in.
+    /// Whether this is the empty placeholder for an erased entry with the same id, or a change to such a placeholder.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub redacted: bool,
     #[serde(default)]
@@ -112,6 +115,7 @@ impl Header {
     }
 }
 
+/// One immutable unit of the log.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub header: Header,
@@ -146,7 +150,7 @@ impl Entry {
     }
 }
 
-/// An entry in the log.
+/// An entry that is in the log, with the id of its blob.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stored {
     pub blob: Oid,
@@ -158,7 +162,7 @@ impl Stored {
         self.header.id.unwrap_or(self.blob)
     }
 
-    /// Where it is in the log's tree.
+    /// The entry's path in the log's tree.
     pub fn path(&self) -> String {
         let hex = self.blob.to_string();
         format!("{}/{}/{}.md", self.header.kind, &hex[..2], &hex[2..])
@@ -174,7 +178,8 @@ impl std::ops::Deref for Stored {
 }
 
 impl Entry {
-    /// Replaces each value of `field` that has an owner with a reference. `owner_of` gives that reference's `from`.
+    /// Replaces with a reference each value of `field` that another entry already stores. `owner_of` returns `None` for
+    /// a new value, and otherwise the reference's [`Reference::from`].
     pub fn refer(&mut self, field: Field, owner_of: impl Fn(&str) -> Option<Option<Id>>) {
         let mut own = Vec::new();
         for text in self.content.all(field) {

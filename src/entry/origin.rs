@@ -17,11 +17,12 @@ pub struct Origin {
     pub time: Time,
 }
 
-/// What became of an item's references where it was read.
+/// The result of resolving an item's references.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Carried {
-    /// One for each value in the item's content that another entry owns.
+    /// One for each value in the item's content that is stored in another entry.
     pub origins: Vec<Origin>,
-    /// References to entries that are missing or do not hold here. They may in another clone, or after a merge.
+    /// References that were skipped because their entry is missing or is not in this history. They may resolve in
+    /// another clone, or after a merge.
     pub passed_over: Vec<Reference>,
 }

@@ -1,4 +1,5 @@
-//! The regular expressions and globs that people write. Writers and hooks both come here, so what is accepted works.
+//! Checks the regular expressions and globs that people write. Writers and hooks share this code, so a pattern that was
+//! accepted also works in a hook.
 
 use regex::{Regex, RegexBuilder};
 
@@ -21,7 +22,8 @@ pub fn regex(pattern: &str, caseless: bool) -> Result<Regex> {
     })
 }
 
-/// Whether each `[` and `{` is closed. What is in brackets is not judged, since `app/[post-id]/page.tsx` is a path.
+/// Whether each `[` and `{` is closed. The text inside brackets is not checked, because `app/[post-id]/page.tsx` is a
+/// real path.
 pub fn is_glob(glob: &str) -> bool {
     let (mut chars, mut open) = (glob.chars(), 0_usize);
     while let Some(c) = chars.next() {

@@ -1,5 +1,5 @@
-//! Text that an entry carries by reference. The text itself is stored only in the STATE that first said it, so it keeps
-//! that author and date, and goes nowhere that this STATE does not.
+//! References, by which a STATE carries text forward from an earlier one. The text is stored only in the STATE that
+//! first said it, so it keeps that author and date, and is published only when that STATE is.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,12 +13,12 @@ pub const CARRIED: [Field; 5] = [Field::State, Field::Body, Field::Doing, Field:
 /// The fields that hold the text of a STATE's evidence.
 pub const EVIDENCE: [Field; 2] = [Field::Tests, Field::Verify];
 
-/// Stands for one value of a field.
+/// Points to one value of a field in another entry.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reference {
     pub field: Field,
-    /// The entry that has the text. A record leaves it out to mean the STATE that was written with it, whose id
-    /// depends on the record's.
+    /// The entry that stores the text. In a record, `None` means the STATE that was written with it. That STATE's id
+    /// depends on the record's, so the record cannot name it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<Oid>,
     /// A hash of the text. A position would shift when a redaction takes another value out of that entry.

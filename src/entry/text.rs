@@ -1,24 +1,25 @@
-//! Making text fit to show. What is stored has passed no review, so it may not move a cursor, reorder a line or hide.
+//! Makes text safe and short enough to show. Stored text is untrusted, so it must not be able to move the cursor,
+//! reorder a line or hide characters.
 
 use std::borrow::Cow;
 
-/// Escapes and other controls, marks that reorder text, and the invisible tag characters.
+/// Whether it is a control character, a bidirectional override, or an invisible tag character.
 fn is_unsafe(c: char) -> bool {
     (c.is_control() && c != '\n' && c != '\t')
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' | '\u{e0000}'..='\u{e007f}')
 }
 
-/// The text with its lines and tabs, and a replacement character for anything unsafe.
+/// Replaces each unsafe character with U+FFFD. Newlines and tabs are kept.
 pub fn inert(text: &str) -> Cow<'_, str> {
     if text.contains(is_unsafe) { text.replace(is_unsafe, "\u{fffd}").into() } else { text.into() }
 }
 
-/// Inert, and with each run of white space as one space.
+/// Like [`inert`], and also collapses each run of white space to one space.
 pub fn one_line(text: &str) -> String {
     inert(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
 }
 
-/// On one line, and clipped.
+/// Like [`one_line`], and also cuts the text to `limit` characters.
 pub fn short(text: &str, limit: usize) -> String {
     clip(&one_line(text), limit).into_owned()
 }
@@ -31,12 +32,13 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     text.chars().take(limit.saturating_sub(1)).chain(['…']).collect::<String>().into()
 }
 
-/// At most the last `bytes`.
+/// The end of the text, at most `bytes` long.
 pub fn tail(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }
 
-/// At most the first and the last `bytes`, which is where a long output says what happened.
+/// Keeps the first and last `bytes` of the text and drops the middle. A long output usually says what happened at its
+/// start or its end.
 pub fn ends(text: &str, bytes: usize) -> String {
     let (head, rest) = text.split_at(text.floor_char_boundary(bytes));
     [head, tail(rest, bytes)].concat()
@@ -47,7 +49,7 @@ pub fn uncoloured(output: String) -> String {
     if output.contains('\x1b') { anstream::adapter::strip_str(&output).to_string() } else { output }
 }
 
-/// As in `1 file` and `2 files`.
+/// A number with its noun, as in `1 file` and `2 files`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -3,13 +3,14 @@
 use super::keys;
 use crate::entry::{Key, Status};
 
-/// What people put in a cell that has nothing to say.
+/// What people type in a cell to leave it empty.
 pub const EMPTY_CELLS: [&str; 4] = ["—", "–", "-", "--"];
 
 /// Past this many, the rest of a row is its last cell.
 const MAX_CELLS: usize = 1000;
 
-/// A row's cells. A pipe in a code span is text, unless only a split there gives the table's number of cells.
+/// Splits a row into cells. A pipe inside a code span is text, unless splitting there too gives the `wanted` number of
+/// cells.
 pub fn cells(row: &str, wanted: usize) -> Vec<&str> {
     let row = row.trim().strip_prefix('|').unwrap_or(row.trim());
     let bytes = row.as_bytes();
@@ -44,7 +45,8 @@ pub fn status_prefix(cell: &str) -> Option<(Status, &str, &str)> {
     (!is_link).then(|| (status, note, title.strip_prefix(&cell[..cell.len() - opened.len()]).unwrap_or(title).trim()))
 }
 
-/// What stays the same in an entry's first line while it is edited, to find the commit that first had that line.
+/// A hash of the part of an entry's first line that edits usually leave alone. It finds the commit that first added the
+/// entry.
 pub fn line_key(line: &str) -> Key {
     let line = line.trim_start_matches('\u{FEFF}').trim();
     match cells(line, 0)[..] {

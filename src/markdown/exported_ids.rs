@@ -1,4 +1,4 @@
-//! The list, in a register's first line, of the entries that export put in it.
+//! The list of exported ids in the first line of a file that holds many entries, such as `TRAPS.md`.
 //!
 //! Without it, an entry that was deleted from the file would look like one that the log has gained since.
 
@@ -7,7 +7,7 @@ use crate::entry::Id;
 const LINE_OPENS: &str = "<!-- flightwake export:";
 const LIST_OPENS: &str = " holds=";
 
-/// How the list names an entry.
+/// The form in which the list gives an id.
 pub fn short_id(id: Id) -> String {
     id.to_string()[..10].to_owned()
 }
@@ -18,7 +18,7 @@ pub fn banner(text: &str, ids: impl Iterator<Item = Id>) -> String {
     format!("{LINE_OPENS} {text}{}{short_ids} -->", if short_ids.is_empty() { "" } else { LIST_OPENS })
 }
 
-/// The short_ids in a file. A merge may have left it two lists.
+/// The ids that a file lists. After a merge it may have two lists, and both are read.
 pub fn short_ids(text: &str) -> impl Iterator<Item = &str> {
     let lists =
         text.lines().filter_map(|line| line.strip_prefix(LINE_OPENS)?.split_once(LIST_OPENS)?.1.split(' ').next());

@@ -1,4 +1,5 @@
-//! The comment that export puts on each entry, by which import knows the entry and whether it was edited.
+//! The HTML comment that export adds to each entry. Import uses it to tell which item the text belongs to, and whether
+//! it was edited.
 //!
 //! `<!-- fw ID SUM TIME [STATUS] [changed=TIME/HEADS] [by=ID] [run=EXIT/MILLIS] [record=KEY] [keys=BASE64] -->`
 
@@ -13,6 +14,7 @@ use super::syntax::lines::ID_COMMENT_START;
 use crate::entry::{Id, Item, Key, Run, Status, UnknownKeys};
 use crate::git::{Oid, Time};
 
+/// What the log knew about an item when it was exported.
 #[derive(Clone, Debug, PartialEq)]
 pub struct IdComment {
     pub id: Id,
@@ -45,11 +47,12 @@ impl IdComment {
         }
     }
 
+    /// The time of the item's last change, or else of its creation.
     pub fn updated(&self) -> Time {
         self.changed.map_or(self.time, |(time, _)| time)
     }
 
-    /// The id comment in a line, and the line without it. A damaged mark is left in the text.
+    /// Finds the id comment in a line, and returns it with the rest of the line. A damaged one is left in the text.
     pub fn take(line: &str) -> Option<(Self, String)> {
         let (before, rest) = line.split_once(ID_COMMENT_START)?;
         let (inside, after) = rest.split_once("-->")?;

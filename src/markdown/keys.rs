@@ -4,12 +4,14 @@ use strum::IntoEnumIterator;
 
 use crate::entry::{Field, Kind, Status};
 
-/// Stands in `tests:` for measured evidence, because flightwake's own hook looks for that line.
+/// The value of `tests:` when the evidence is a command that was run. The original flightwake's hook requires a
+/// `tests:` line.
 pub const SEE_VERIFY: &str = "see verify";
 
+/// The value of `latest_record:` in a STATE that has no record.
 pub const NO_RECORD: &str = "none";
 
-/// The key under which an exported STATE says who first said the text that it carries. It is only for show.
+/// The key under which an exported STATE says who first wrote the text that it carries. Import ignores it.
 pub const FIRST_SAID: &str = "first_said";
 
 /// Goes before the name of an unknown field, to tell it from a key that a person made up.
@@ -24,6 +26,7 @@ pub fn key_of(field: Field, kind: Kind) -> String {
     }
 }
 
+/// The field that a front matter key stands for, if any.
 pub fn field_of(key: &str, kind: Kind) -> Option<Field> {
     if let Some(name) = key.strip_prefix(UNKNOWN_FIELD) {
         return Field::stored_as(name);
@@ -36,6 +39,7 @@ pub fn field_of(key: &str, kind: Kind) -> Option<Field> {
         .or_else(|| key.replace('_', "-").parse().ok())
 }
 
+/// Splits a `key: value` line. A URL is not such a line.
 pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once([':', '：'])?;
     let is_key =
@@ -43,7 +47,7 @@ pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
     (is_key && !value.starts_with("//")).then(|| (key.trim_end(), value.trim()))
 }
 
-/// The statuses that people write.
+/// The status that a word means, including common synonyms.
 pub fn status_named(word: &str) -> Option<Status> {
     match word {
         "active" | "accepted" | "open" => Some(Status::Active),

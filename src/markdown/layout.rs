@@ -1,7 +1,7 @@
 //! Where each kind of entry lives in the folder, where each field goes in it, and which line starts another field.
 //!
-//! The reader and the writer both ask [`Layout::opening`], so the writer escapes exactly what the reader would take
-//! for structure. A field with no slot goes in front matter.
+//! Reading and writing both use [`Layout::opening`], so writing escapes exactly the lines that reading would take for
+//! structure. A field with no place in the body goes in the front matter.
 
 use super::syntax::lines::{self, Label};
 use super::syntax::words;
@@ -30,7 +30,7 @@ pub fn kind_of(path: &str) -> Option<Kind> {
         let kind = if name.ends_with(HANDOFF_SUFFIX) || name == "CONTEXT" { Kind::Handoff } else { Kind::Record };
         return (!name.starts_with("TEMPLATE") && !name.starts_with('.')).then_some(kind);
     }
-    // STATEs that stand beside the newest, after a merge, are `STATE-<short id>.md`.
+    // After a merge several STATEs can be current. All but the newest are named `STATE-<short id>.md`.
     let beside =
         stem.strip_prefix("STATE-").is_some_and(|id| id.len() == 8 && id.bytes().all(|b| b.is_ascii_hexdigit()));
     let register = COLLECTION_FILES.iter().find(|(_, name)| name.strip_suffix(".md") == Some(stem));
@@ -47,8 +47,10 @@ pub fn stem(path: &str) -> &str {
         .map_or(name, |(stem, _)| stem)
 }
 
+/// The structure of a Markdown document for one kind of entry.
 pub struct Layout {
     pub kind: Kind,
+    /// The fields that go in the body, in order.
     pub slots: Vec<(Field, Placement)>,
 }
 
@@ -63,13 +65,12 @@ impl Cursor {
     pub const START: Self = Self { field: Field::Body, level: 0 };
 }
 
+/// A line that starts a new part of a document.
 pub enum Opening<'a> {
+    /// A field's label, as in `**Why**: text`.
     Label(Field, Label<'a>),
     /// A field's heading; `reworded` if it says more than the field's name.
-    Section {
-        cursor: Cursor,
-        reworded: bool,
-    },
+    Section { cursor: Cursor, reworded: bool },
     /// A heading of the author's own, which starts free text.
     Own(Cursor),
 }
@@ -93,6 +94,7 @@ impl Layout {
         if self.kind == Kind::State { 1 } else { 2 }
     }
 
+    /// The field that has this label or heading, in any language.
     pub fn slot_named(&self, name: &str) -> Option<(Field, Placement)> {
         let simplified = words::simplify(name);
         // A field that the templates have no word for is labelled with its name.
@@ -108,7 +110,7 @@ impl Layout {
         if let Some((level, text)) = lines::heading(line) {
             let exact = self.slot_named(text);
             let reworded = || self.slot_named(words::first_clause(text)).filter(|_| self.is_sectioned());
-            // A record's own sections run on, with whatever is nested in them.
+            // In a record, a heading that is nested under another is part of that section's text.
             let nested = at.level > 0 && level > at.level;
             return match exact.or_else(reworded) {
                 Some((field, _)) if !(nested && self.kind == Kind::Record && level > self.section_level()) => {

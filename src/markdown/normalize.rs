@@ -4,7 +4,8 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use crate::entry::{Content, Key};
 
-/// Content as Markdown can hold it. Only an entry that another program wrote is changed by this.
+/// Joins repeated values of a single-valued field, and removes carriage returns at line ends. Content that we wrote
+/// ourselves is already in this form.
 pub fn normalized(content: &Content) -> Content {
     let mut normalized = Content::default();
     for (field, values) in content.fields() {
@@ -17,11 +18,12 @@ pub fn normalized(content: &Content) -> Content {
     normalized
 }
 
+/// A hash of the content that is the same before export and after import, unless the text was edited.
 pub fn checksum(content: &Content) -> Key {
     Key::of(normalized(content).values().flat_map(|(field, value)| [field.name().to_owned(), to_nfc(value)]))
 }
 
-/// The same text whichever way a system spells its accents: macOS takes them apart, in file names above all.
+/// Converts to Unicode's composed form. macOS stores accents as separate characters, above all in file names.
 pub fn to_nfc(text: &str) -> String {
     if is_nfc_quick(text.chars()) == IsNormalized::Yes { text.to_owned() } else { text.nfc().collect() }
 }

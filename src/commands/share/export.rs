@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::page;
+use super::export_html;
 use crate::commands::{Context, DONE, Outcome, exit};
 use crate::entry::secrets;
 use crate::entry::text::{count, one_line};
@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Outcome {
     if args.html {
-        return page::run(args.dir, args.check, context);
+        return export_html::run(args.dir, args.check, context);
     }
     let recorder = context.reader()?;
     let lang = args.lang.unwrap_or_else(|| recorder.lang()).to_string();

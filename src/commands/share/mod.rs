@@ -2,8 +2,8 @@
 
 mod check;
 mod export;
+mod export_html;
 mod import;
-mod page;
 mod sync;
 
 use super::{Context, Outcome};

@@ -35,20 +35,20 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let mut outcome = if args.dry_run {
         let Outlook { leaving, may_leave, held } = recorder.publisher().outlook(&choice, true)?;
         let held = held.iter().filter(|entry| !entry.header.kind.is_bookkeeping()).count();
-        Exchange { fetched: 0, published: leaving, may_leave, held }
+        SyncResult { fetched: 0, published: leaving, may_leave, held }
     } else {
         crate::install::connect_remote(recorder.repo());
         recorder.syncer().take(&taken)?;
         let is_local_only = args.from.is_some() && recorder.store().remote().is_none();
         let synced = if is_local_only { Default::default() } else { recorder.syncer().sync(&choice)? };
         let held = recorder.publisher().unpublished()?;
-        Exchange { fetched: synced.fetched, published: synced.published, may_leave: Vec::new(), held }
+        SyncResult { fetched: synced.fetched, published: synced.published, may_leave: Vec::new(), held }
     };
     context.warn_of_unreadable(&recorder)?;
     for entries in [&mut outcome.published, &mut outcome.may_leave, &mut taken] {
         entries.retain(|entry| !entry.header.kind.is_bookkeeping());
     }
-    let Exchange { fetched, held, .. } = outcome;
+    let SyncResult { fetched, held, .. } = outcome;
     let (published, may_leave) = (listed(&recorder, &outcome.published)?, listed(&recorder, &outcome.may_leave)?);
     let is_private = is_private(recorder.repo())?;
     let data = || {
@@ -69,10 +69,10 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             text += &format!(" Held back {held}: {why}.");
         }
         text.push('\n');
-        text.extend(published.iter().filter(|_| args.dry_run).map(Listed::line));
+        text.extend(published.iter().filter(|_| args.dry_run).map(ListedEntry::line));
         if !may_leave.is_empty() {
             text += &format!("{} may leave, if the remote says that it has their work:\n", may_leave.len());
-            text.extend(may_leave.iter().map(Listed::line));
+            text.extend(may_leave.iter().map(ListedEntry::line));
         }
         text
     })?;
@@ -84,7 +84,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
 }
 
 /// What `sync` did, or would do.
-struct Exchange {
+struct SyncResult {
     fetched: usize,
     published: Vec<Stored>,
     may_leave: Vec<Stored>,
@@ -92,24 +92,24 @@ struct Exchange {
 }
 
 #[derive(serde::Serialize)]
-struct Listed {
+struct ListedEntry {
     id: Id,
     kind: Kind,
-    /// That of the item which the entry is, or changes.
+    /// The title of the item that this entry is, or changes.
     title: String,
 }
 
-impl Listed {
+impl ListedEntry {
     fn line(&self) -> String {
         format!("  {} {:<8} {}\n", self.id.short(), self.kind.name(), short(&self.title, 100))
     }
 }
 
-fn listed(recorder: &Recorder, entries: &[Stored]) -> Result<Vec<Listed>> {
+fn listed(recorder: &Recorder, entries: &[Stored]) -> Result<Vec<ListedEntry>> {
     let list = |entry: &Stored| {
         let item = recorder.store().folded(entry.header.target.unwrap_or(entry.id()))?;
         let title = item.map(|item| item.title().to_owned()).unwrap_or_default();
-        Ok(Listed { id: entry.id(), kind: entry.header.kind, title })
+        Ok(ListedEntry { id: entry.id(), kind: entry.header.kind, title })
     };
     entries.iter().map(list).collect()
 }

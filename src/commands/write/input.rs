@@ -1,4 +1,4 @@
-//! The flags that every writer takes, and the three ways in for an entry's text: flags, a file and the editor.
+//! The flags that every writing command takes, and the three sources of an entry's text: flags, a file and the editor.
 
 use std::io::{IsTerminal, Read};
 use std::path::PathBuf;
@@ -36,8 +36,9 @@ pub struct Common {
 }
 
 impl Common {
-    /// Gathers an entry and hands it to `write`. It starts from `base`, which a file replaces; flags go on top; and the
-    /// editor has the last word. Text typed in the editor is not lost if `write` refuses it.
+    /// Collects an entry's content and passes it to `write`. It starts from `base`, or from the `-F` file if there is
+    /// one, then applies `flags`, then opens the editor if needed. If `write` fails, text typed in the editor is kept
+    /// in a file.
     pub fn gather<T>(
         &self,
         context: &Context,
@@ -48,7 +49,7 @@ impl Common {
     ) -> Result<T> {
         let mut content = self.read_file(context, kind)?.unwrap_or(base);
         content.apply(&flags);
-        content.apply(&self.labels(context)?);
+        content.apply(&self.common_fields(context)?);
         let required = kind.required_fields();
         let has_no_text = !required.is_empty() && required.iter().all(|&field| content.get(field).is_none());
         let opens_editor = self.edit || (has_no_text && self.file.is_none() && flags.is_empty() && has_editor());
@@ -69,7 +70,7 @@ impl Common {
         })
     }
 
-    /// The whole of a writer that has nothing of its own to do.
+    /// Collects an entry, writes it and prints the confirmation. Most writing commands need nothing more.
     pub fn write(&self, context: &Context, kind: Kind, flags: Content) -> Outcome {
         let written = self.gather(context, kind, Content::default(), flags, |draft| {
             context.recorder()?.writer().write(kind, draft)
@@ -77,7 +78,8 @@ impl Common {
         context.wrote("Wrote", &written)
     }
 
-    fn labels(&self, context: &Context) -> Result<Content> {
+    /// The content that `--path`, `--tag` and `--revisit` give.
+    fn common_fields(&self, context: &Context) -> Result<Content> {
         let paths = self.path.iter().map(|typed| context.path_from_root(typed)).collect::<Result<Vec<_>>>()?;
         Ok(given([(Field::Path, paths), (Field::Tag, self.tag.clone()), (Field::Revisit, one(self.revisit.as_ref()))]))
     }
@@ -109,7 +111,8 @@ pub fn given(flags: impl IntoIterator<Item = (Field, Vec<String>)>) -> Content {
     content
 }
 
-/// Text given as an argument may begin with a dash, as `--force is dropped` does. A lone such word is a mistyped flag.
+/// Parses a positional text. It may begin with a dash, as `--force is dropped` does, but a single word with a dash is
+/// taken to be a mistyped flag.
 pub fn text(given: &str) -> Result<String, &'static str> {
     let is_flag = given.starts_with('-')
         && given.contains(char::is_alphabetic)
@@ -122,7 +125,8 @@ pub fn one(value: Option<impl ToString>) -> Vec<String> {
     value.iter().map(ToString::to_string).collect()
 }
 
-/// An agent's shell has no terminal, and must get a usage error where a person gets an editor.
+/// Whether to open an editor when no text was given. An agent's shell has no terminal, and must get a usage error
+/// instead.
 fn has_editor() -> bool {
     std::io::stdin().is_terminal()
         || std::env::var_os("GIT_EDITOR").is_some_and(|editor| editor != "true" && editor != ":")

@@ -1,5 +1,5 @@
 use super::input::{Common, given, one};
-use super::state::Changes;
+use super::state::StateFlags;
 use crate::commands::{Context, Outcome};
 use crate::entry::{Content, Field, Kind};
 use crate::error::ErrorKind;
@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     prod: Option<String>,
     #[command(flatten)]
-    changes: Changes,
+    changes: StateFlags,
     #[command(flatten)]
     common: Common,
 }
@@ -30,12 +30,12 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let message = (!args.message.is_empty()).then(|| args.message.join("\n\n"));
     let flags = given([(Field::Title, one(message)), (Field::Prod, one(args.prod))]);
     let landed = args.common.gather(context, Kind::Record, Content::default(), flags, |mut draft| {
-        let mut wrapup = Wrapup { change: args.changes.over(&mut draft.content)?, draft };
+        let mut wrapup = Wrapup { change: args.changes.applied_to(&mut draft.content)?, draft };
         if let Some(command) = &args.changes.verify {
             let (recorder, mut rehearsal) = (context.recorder()?, wrapup.clone());
             landing::complete(&recorder, &mut rehearsal)?;
             recorder.state_writer().rehearse(&rehearsal)?;
-            wrapup.change.measured = Some(Changes::measure(command, &wrapup.draft, context)?);
+            wrapup.change.measured = Some(StateFlags::measure(command, &wrapup.draft, context)?);
         }
         let recorder = context.recorder()?;
         match landing::record(&recorder, None, wrapup.clone()) {

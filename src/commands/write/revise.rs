@@ -77,7 +77,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         && common.file.is_none()
         && !common.edit;
     let written = common.gather(context, item.kind(), item.content.clone(), flags, |mut draft| {
-        // A file has what a person writes. What the writer measured or worked out stays.
+        // A `-F` file has only the fields that people write, so keep those that were measured or derived.
         let is_derived = |field: Field| !field.belongs_to(item.kind()) || matches!(field, Field::Range | Field::File);
         for (field, values) in item.content.fields().filter(|&(field, _)| common.file.is_some() && is_derived(field)) {
             if draft.content.get(field).is_none() {

@@ -41,14 +41,14 @@ struct SetArgs {
     #[arg(conflicts_with = "state", allow_hyphen_values = true, value_parser = super::input::text)]
     text: Option<String>,
     #[command(flatten)]
-    changes: Changes,
+    changes: StateFlags,
     #[command(flatten)]
     common: Common,
 }
 
 /// The flags that `record` and `state set` share.
 #[derive(clap::Args, Default, PartialEq)]
-pub struct Changes {
+pub struct StateFlags {
     /// Where we are
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     state: Option<String>,
@@ -75,9 +75,9 @@ pub struct Changes {
     pub verify: Option<String>,
 }
 
-impl Changes {
-    /// The flags on top of what a file or the editor said of the STATE, which is taken out of `written`.
-    pub fn over(&self, written: &mut Content) -> Result<StateChange> {
+impl StateFlags {
+    /// Moves the STATE's fields out of `written`, which came from a file or the editor, and applies these flags on top.
+    pub fn applied_to(&self, written: &mut Content) -> Result<StateChange> {
         let mut take = |field: Field| {
             let values = written.all(field).to_vec();
             written.set(field, None::<&str>);
@@ -99,6 +99,7 @@ impl Changes {
         })
     }
 
+    /// Runs the `--verify` command, and reports it if it fails.
     pub fn measure(command: &str, draft: &Draft, context: &Context) -> Result<Measured> {
         let measured = context.recorder()?.state_writer().measure(command, draft.at.as_deref())?;
         if measured.run.exit != 0 {
@@ -146,25 +147,25 @@ fn set(mut args: SetArgs, context: &Context) -> Outcome {
     let current =
         if args.common.edit { context.recorder()?.state_writer().editable_state()? } else { Content::default() };
     let written = args.common.gather(context, Kind::State, current.clone(), Content::default(), |mut draft| {
-        if args.common.edit && draft.content == current && args.changes == Changes::default() {
+        if args.common.edit && draft.content == current && args.changes == StateFlags::default() {
             return Err(Error::new("the STATE is unchanged, so nothing was written")
                 .hint("to cover new commits, use `git flightwake record`"));
         }
         let mut whole = draft.content.clone();
-        // What the editor showed and the person left alone is not said anew.
+        // Health and tests that were left unchanged in the editor are not new claims.
         for field in [Field::Health, Field::Tests].into_iter().filter(|&field| whole.all(field) == current.all(field)) {
             draft.content.set(field, None::<&str>);
         }
         for field in [Field::State, Field::Doing, Field::Done, Field::Next, Field::Fact] {
             draft.content.set(field, None::<&str>);
         }
-        let mut change = args.changes.over(&mut draft.content)?;
+        let mut change = args.changes.applied_to(&mut draft.content)?;
         [Field::Health, Field::Tests, Field::Verify, Field::Output]
             .into_iter()
             .for_each(|field| whole.set(field, None::<&str>));
         change.replacement = is_whole.then_some(whole);
         change.measured =
-            args.changes.verify.as_deref().map(|command| Changes::measure(command, &draft, context)).transpose()?;
+            args.changes.verify.as_deref().map(|command| StateFlags::measure(command, &draft, context)).transpose()?;
         if change.is_empty() && draft.content.is_empty() {
             return Err(Error::usage("nothing to set")
                 .hint("give a text or a flag such as --next, or use `git flightwake state edit`"));

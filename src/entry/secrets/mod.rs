@@ -1,8 +1,8 @@
 //! Finding credentials in text: refused in what people write, masked in what we capture.
 //!
-//! No scanning crate is used. Those that there are, such as `keyspoor`, build an engine from a catalogue of rules once
-//! and then scan many files. A hook is a new process that scans a few lines and has about a millisecond. Their rules are
-//! also made for source code, where a false alarm costs a glance; here it refuses a person's sentence.
+//! No scanning crate is used. Those that exist, such as `keyspoor`, spend time building an engine and then scan many
+//! files, whereas a hook is a new process that has about a millisecond for a few lines. Their rules are also tuned for
+//! source code, where a false alarm costs little. Here a false alarm refuses what a person wrote.
 
 mod patterns;
 mod tokens;
@@ -20,6 +20,7 @@ pub const ALLOW_SETTING: &str = "flightwake.allowSecret";
 
 const MASK: &str = "[masked]";
 
+/// A credential that was found in some text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Secret {
     pub what: &'static str,
@@ -34,7 +35,7 @@ fn matches(text: &str) -> Vec<Secret> {
     found.map(|(what, at)| Secret { what, fingerprint: Oid::digest([&text[at.clone()]]).short(), at }).collect()
 }
 
-/// In order, and never overlapping.
+/// The secrets in the text, in order. Overlapping matches are merged.
 pub fn find(text: &str) -> Vec<Secret> {
     let mut found = matches(text);
     found.sort_by_key(|secret| secret.at.start);
@@ -66,7 +67,8 @@ fn mask_once(text: &str) -> Option<String> {
     Some(masked + &text[done..])
 }
 
-/// Shapes overlap, and a fingerprint that was given for one must still count when a later version finds another first.
+/// Whether the user has allowed this match. Patterns overlap, so a fingerprint also counts if it is that of another
+/// match which covers most of this one. That keeps it valid when a later version adds a pattern.
 fn is_allowed(secret: &Secret, text: &str, allowed: &[String]) -> bool {
     let is_most_of_it = |part: &Secret| secret.at.contains(&part.at.start) && part.at.len() * 2 > secret.at.len();
     allowed.contains(&secret.fingerprint)
@@ -85,8 +87,8 @@ pub fn refuse(content: &Content, allowed: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// Whether a file's path says that it holds secrets, which may be of no known shape. It goes by the ends of words, so
-/// that `clientSecret.json` does and `tokenizer.js` does not.
+/// Whether a file's path suggests that it holds secrets, which the patterns might miss. It compares the ends of words,
+/// so `clientSecret.json` matches and `tokenizer.js` does not.
 pub fn is_credential_file(path: &str) -> bool {
     const WORDS: &str = "secret secrets credential credentials creds password passwords passwd token tokens \
         apikey keystore keyring kubeconfig netrc npmrc pypirc pgpass envrc rsa dsa ed25519";

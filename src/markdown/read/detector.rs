@@ -1,27 +1,27 @@
-//! A rule's detector, where a person wrote it as labelled lines and not in the front matter.
+//! Reads a rule's detector, the patterns that it watches for, when a person wrote them as labelled lines in its text.
 
 use crate::entry::{Content, Field, Kind};
 use crate::markdown::keys;
 use crate::markdown::syntax::lines;
 
-/// Moves lines such as `**Command:** ssh` and `- Deny: yes` out of a rule's prose and into their fields. Only a rule
-/// with a `Deny` line is changed: left as prose, it would promise a denial that never comes.
+/// Moves lines such as `**Command:** ssh` and `- Deny: yes` out of a rule's text and into their fields. This is done
+/// only if there is a `Deny` line, because left as text it would look like a denial but have no effect.
 pub fn move_to_fields(content: &mut Content) {
     let prose = [Field::Why, Field::Body].map(|field| (field, content.all(field).join("\n\n")));
     let mut all_lines = prose.iter().flat_map(|(_, text)| text.lines());
     let says_deny = |(field, value): (Field, &str)| field == Field::Deny && !value.contains(' ');
-    if content.get(Field::Deny).is_some() || !all_lines.any(|line| part(line).is_some_and(says_deny)) {
+    if content.get(Field::Deny).is_some() || !all_lines.any(|line| labelled_field(line).is_some_and(says_deny)) {
         return;
     }
     for (field, text) in &prose {
         let mut kept = Vec::new();
         for line in text.lines() {
-            match part(line).filter(|&(part, _)| part.is_list() || content.get(part).is_none()) {
+            match labelled_field(line).filter(|&(part, _)| part.is_list() || content.get(part).is_none()) {
                 Some((Field::Path, globs)) => {
                     // A comma inside a glob's braces has no space after it.
-                    globs.split(", ").for_each(|glob| content.push(Field::Path, bare(glob)));
+                    globs.split(", ").for_each(|glob| content.push(Field::Path, without_backticks(glob)));
                 }
-                Some((part, value)) => content.push(part, bare(value)),
+                Some((part, value)) => content.push(part, without_backticks(value)),
                 None => kept.push(line),
             }
         }
@@ -29,7 +29,7 @@ pub fn move_to_fields(content: &mut Content) {
     }
 }
 
-fn part(line: &str) -> Option<(Field, &str)> {
+fn labelled_field(line: &str) -> Option<(Field, &str)> {
     let line = line.trim();
     let (key, value) = lines::list_item(line).unwrap_or(line).split_once([':', '：'])?;
     let field = keys::field_of(key.trim_matches(['*', ' ']), Kind::Rule)?;
@@ -38,6 +38,6 @@ fn part(line: &str) -> Option<(Field, &str)> {
     is_part.then_some((field, value.trim()))
 }
 
-fn bare(value: &str) -> &str {
+fn without_backticks(value: &str) -> &str {
     value.trim().trim_matches('`')
 }

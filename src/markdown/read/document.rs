@@ -1,4 +1,4 @@
-//! One entry written out in full: front matter, a title, then labelled fields and sections.
+//! Parses one entry that is written out in full: front matter, a title, then labelled fields and sections.
 
 use std::collections::BTreeMap;
 
@@ -10,10 +10,10 @@ use crate::markdown::layout::{Cursor, Layout, Opening};
 use crate::markdown::syntax::lines::{self, Line};
 use crate::markdown::syntax::{escape, words};
 
-/// A line's number and its text, still protected.
+/// A line's number and its text, still escaped.
 type NumberedLine = (usize, String);
 
-/// Fills `parsed entry` from the lines of one entry. Says whether any of them was labelled as its notes.
+/// Fills `parsed` from the lines of one entry. Returns whether any text was explicitly labelled as notes.
 pub fn read(lines: &[Line], parsed: &mut ParsedEntry, output: &mut ParsedFiles) -> bool {
     let layout = Layout::of(parsed.kind);
     // A title, a comment or an id comment may have been put above the front matter.
@@ -41,14 +41,16 @@ pub fn read(lines: &[Line], parsed: &mut ParsedEntry, output: &mut ParsedFiles) 
     parser.has_notes
 }
 
+/// Goes through a document's body line by line, collecting each field's text.
 struct DocumentParser<'d> {
     layout: Layout,
+    /// Whether labels that are not bold count too.
     plain: bool,
     parsed: &'d mut ParsedEntry,
     at: Cursor,
     /// Whether some text was labelled as the entry's notes.
     has_notes: bool,
-    /// Where the next bullet goes back to, after a label that was itself a bullet.
+    /// The field that the next bullet returns to, after a label that was itself a bullet.
     before_bullet: Option<Cursor>,
     texts: BTreeMap<Field, Vec<NumberedLine>>,
 }
@@ -65,7 +67,7 @@ impl DocumentParser<'_> {
     }
 
     fn take(&mut self, line: &Line) {
-        let Some(text) = line.bare() else { return self.push(line, line.text) };
+        let Some(text) = line.outside_fence() else { return self.push(line, line.text) };
         if let Some((id_comment, rest)) = IdComment::take(text) {
             self.parsed.id_comment.get_or_insert(id_comment);
             if !rest.is_empty() {
@@ -80,7 +82,7 @@ impl DocumentParser<'_> {
                 self.at = Cursor { field, level: if self.layout.is_sectioned() { self.at.level } else { 0 } };
                 let rest = if lines::is_placeholder(label.rest) { "" } else { label.rest };
                 match field {
-                    // A second label, as when a fix is followed by a workaround, is worth its word.
+                    // Keep a second label for the same field as text, as when "Fix" is followed by "Workaround".
                     _ if !field.is_list() && self.has_text(field) => self.push(line, text),
                     _ => self.push(line, format!("{} {rest}", label.qualifier).trim()),
                 }
@@ -111,7 +113,7 @@ impl DocumentParser<'_> {
         }
     }
 
-    /// Takes the line as the title, if it is the first heading and stands for no field.
+    /// Consumes the line as the title, if it is the first heading and names no field.
     fn is_title(&mut self, line: &Line) -> bool {
         let Some((level, text)) = line.heading().filter(|_| self.at == Cursor::START && !self.has_notes) else {
             return false;
@@ -175,7 +177,7 @@ pub struct ListPart {
     pub is_item: bool,
 }
 
-/// Items may wrap, with or without an indent, and have blank lines within and between them.
+/// Splits lines into list items. An item may wrap, with or without an indent, and may have blank lines in it.
 pub fn items<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Vec<ListPart> {
     let mut found: Vec<ListPart> = Vec::new();
     let (mut margin, mut blanks) = (0, 0);

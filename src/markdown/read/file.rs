@@ -25,7 +25,7 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     Ok(without_colours(&text).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Only whole colour codes go. A terminal's own parser would swallow the text after a stray escape.
+/// Removes only complete colour codes. A terminal's parser would also swallow the text after a stray escape.
 fn without_colours(text: &str) -> String {
     let mut parts = text.split("\x1b[");
     let first = parts.next().unwrap_or_default();
@@ -36,7 +36,7 @@ fn without_colours(text: &str) -> String {
     [first].into_iter().chain(rest).collect()
 }
 
-/// The content of one whole entry, as `-F` and the editor give it.
+/// Decodes and parses a file that holds exactly one entry, as `-F` and the editor give it.
 pub fn saved_entry(kind: Kind, bytes: &[u8]) -> Result<Content> {
     if bytes.len() > size_limit(Kind::Record) || memchr::memchr2_iter(b'\n', b'\r', bytes).count() > MAX_BYTES {
         return Err(Error::new(format!("the text is over the limit of {} MiB for an entry", MAX_BYTES >> 20)));
@@ -78,6 +78,7 @@ fn several(kind: Kind) -> Error {
         .hint("read a whole folder with: git flightwake import DIR")
 }
 
+/// Splits text into lines, refusing text that is too large or has a merge conflict.
 fn checked_lines(text: &str) -> Result<Vec<Line<'_>>> {
     for (at, line) in text.split('\n').enumerate() {
         if at == MAX_LINES {
@@ -92,7 +93,7 @@ fn checked_lines(text: &str) -> Result<Vec<Line<'_>>> {
         }
     }
     let lines = lines::without_boilerplate(text);
-    match lines.iter().find(|line| line.bare().is_some_and(lines::is_conflict_marker)) {
+    match lines.iter().find(|line| line.outside_fence().is_some_and(lines::is_conflict_marker)) {
         Some(line) => Err(Error::new(format!("line {} starts a merge conflict", line.number))
             .hint("resolve it, keeping the entries of both sides")),
         None => Ok(lines),
@@ -110,6 +111,7 @@ pub fn add_file(output: &mut ParsedFiles, kind: Kind, file: &str, text: &str) ->
     Ok(())
 }
 
+/// Reads a STATE, record or handoff. A template that was never filled in is skipped.
 fn add_document(output: &mut ParsedFiles, kind: Kind, file: &str, lines: &[Line]) {
     let mut parsed = ParsedEntry::new(kind, file, &Line { number: 1, text: "", fenced: false });
     document::read(lines, &mut parsed, output);

@@ -1,4 +1,4 @@
-//! Front matter. It looks like YAML but is not read as YAML, which would cut `tests: PR #1 passed` at the `#`.
+//! Parses front matter. It looks like YAML, but a YAML parser would cut `tests: PR #1 passed` at the `#`.
 
 use super::parsed::{ParsedEntry, ParsedFiles};
 use crate::entry::text::listing;
@@ -26,6 +26,7 @@ pub fn block<'l, 'a>(lines: &'l [Line<'a>]) -> Option<(&'l [Line<'a>], usize)> {
     Some((inside, lines.len()))
 }
 
+/// Puts each value of a front matter block into `parsed`.
 pub fn read(block: &[Line], parsed: &mut ParsedEntry, output: &mut ParsedFiles) {
     for pair in block.chunk_by(|_, next| key_and_value(next.text).is_none()) {
         let texts = |lines: &[Line]| lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n");
@@ -76,7 +77,7 @@ impl Value<'_> {
         real.map(|item| escape::restore(&unquote(item))).collect()
     }
 
-    /// For a value that may have a `# comment`: the value, and the comment unless it is the template's.
+    /// Splits off a trailing `# comment`. A comment that came from the template is dropped.
     fn commented(&self) -> (Value<'_>, String) {
         let is_quoted = unquote(self.first) != self.first;
         let hash =

@@ -17,7 +17,7 @@ use crate::markdown::{keys, layout};
 /// The tag on a fact that is text found between entries.
 pub const UNPLACED: &str = "unplaced";
 
-/// An entry as a file has it.
+/// An entry as it was read from a file, before it is matched with the log.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ParsedEntry {
     pub kind: Kind,
@@ -30,7 +30,7 @@ pub struct ParsedEntry {
     /// A STATE's latest record, as written.
     pub latest_record: Option<String>,
     pub id_comment: Option<IdComment>,
-    /// From the folder, with `/`.
+    /// The file's path from the folder, with forward slashes.
     pub file: String,
     pub line: usize,
     /// The [`line_key`] of that line.
@@ -51,7 +51,7 @@ impl fmt::Display for Notice {
     }
 }
 
-/// What was found in the files read so far.
+/// The entries and notices from all the files that were read so far.
 #[derive(Debug, Default)]
 pub struct ParsedFiles {
     pub entries: Vec<ParsedEntry>,
@@ -59,6 +59,7 @@ pub struct ParsedFiles {
 }
 
 impl ParsedFiles {
+    /// Finishes an entry and adds it to the result.
     pub(super) fn keep(&mut self, mut parsed: ParsedEntry) {
         parsed.join_paragraphs();
         if parsed.kind == Kind::Rule && parsed.id_comment.is_none() {
@@ -108,7 +109,7 @@ impl ParsedEntry {
         }
     }
 
-    /// Adds an item to a list, or a paragraph to any other field, for [`Self::join_paragraphs`].
+    /// Adds a list item or a paragraph to a field. [`Self::join_paragraphs`] later joins the paragraphs.
     pub(super) fn add(&mut self, field: Field, text: &str) {
         self.content.push(field, text);
     }
@@ -119,18 +120,18 @@ impl ParsedEntry {
         }
     }
 
-    /// Keeps a value that no field takes.
+    /// Keeps a `key: value` pair that matches no field, in [`Field::Meta`].
     pub(super) fn note(&mut self, key: &str, text: &str) {
         if !text.trim().is_empty() {
             self.content.push(Field::Meta, format!("{key}: {}", text.trim()));
         }
     }
 
-    /// Returns what to tell the user if it is no date.
+    /// Sets the date. Returns a message for the user if the text is not a date.
     pub(super) fn set_date(&mut self, text: &str) -> Option<String> {
         let found = dates::leading(text);
         self.date = found.map(|(date, _)| date);
-        // Beside an id comment, the date is only for show.
+        // An id comment has the exact time, so any other text here need not be kept.
         if self.id_comment.is_none() {
             self.note("date_note", found.map_or(text, |(_, rest)| rest));
         }
@@ -138,7 +139,7 @@ impl ParsedEntry {
             .then(|| "the date is unclear (write YYYY-MM-DD); kept as a note, and the commit's date is used".into())
     }
 
-    /// Returns what to tell the user if it is no status.
+    /// Sets the status. Returns a message for the user if the text is not a status.
     pub(super) fn set_status(&mut self, text: &str) -> Option<String> {
         let (word, rest) = words::first_word(text);
         let status = keys::status_named(&word);
@@ -148,7 +149,7 @@ impl ParsedEntry {
             .then(|| "status is not active, superseded or retired; kept as a note, and the entry stays active".into())
     }
 
-    /// Gives text that had no labels to the fields that a commit message's subject and body would be.
+    /// Reads unlabelled text like a commit message: the subject becomes the title, and the body the kind's main field.
     pub(super) fn place_plain_text(&mut self) {
         let starts_with_heading = |text: &str| text.lines().next().and_then(lines::heading).is_some();
         let Some(text) = self.content.get(Field::Body).filter(|text| !starts_with_heading(text)).map(str::to_owned)
@@ -175,7 +176,8 @@ impl ParsedEntry {
         self.content.set(Field::Body, [rest]);
     }
 
-    /// An open item that says there is no open work would otherwise be carried forward for ever.
+    /// Moves open items such as "nothing in progress" to the notes, or they would be carried forward for ever. A STATE
+    /// with no "where we are" gets its notes as that.
     pub(super) fn tidy_state(&mut self) {
         let is_nothing = |item: &String| words::means(&words::simplify(words::first_clause(item)), "nothing");
         let (nothing, open): (Vec<_>, Vec<_>) = self.content.all(Field::Doing).iter().cloned().partition(is_nothing);

@@ -1,4 +1,5 @@
-//! Decisions, discards, facts and rules: a row each, or an item of a list, or a dated heading with text under it.
+//! Parses decisions, discards, facts and rules. Each is a table row, a list item, or a dated heading with text under
+//! it.
 //!
 //! Rows are read line by line, and not as a Markdown table, because people leave blank lines between them.
 
@@ -38,12 +39,13 @@ fn column_named(name: &str, kind: Kind) -> Column {
         None if words::means(&simplified, kind.name()) => Column::Field(Field::Title),
         None if words::means(&simplified, "date") => Column::Date,
         None if words::means(&simplified, "status") => Column::Status,
-        // Every row keeps a copy of the name.
+        // The name is copied into every row's entry, so its length is limited.
         None => keys::field_of(name, kind).map_or_else(|| Column::Other(clip(name, 80).into()), Column::Field),
     }
 }
 
-/// The columns that a header row names. Those that it rewords beyond knowing are taken to be in the usual order.
+/// The columns that a header row names. An unrecognised name in one of the first three is taken to be the usual column
+/// there.
 fn header(cells: &[&str], kind: Kind) -> Vec<Column> {
     let mut columns: Vec<_> = cells.iter().map(|name| column_named(name, kind)).collect();
     for (at, usual) in usual_columns(kind).into_iter().enumerate().take(3) {
@@ -59,12 +61,12 @@ fn is_divider(line: &str) -> bool {
 }
 
 pub fn read(kind: Kind, file: &str, all: &[Line], output: &mut ParsedFiles) {
-    let mut table = Table { kind, file, columns: usual_columns(kind), day: None, output };
+    let mut table = TableParser { kind, file, columns: usual_columns(kind), day: None, output };
     let has_rows = all.iter().any(|line| line.text.starts_with('|') && table.is_dated_row(line.text));
     let (mut at, mut stray) = (0, Vec::new());
     while let Some(line) = all.get(at) {
         let rest = &all[at + 1..];
-        let text = line.bare().unwrap_or_default();
+        let text = line.outside_fence().unwrap_or_default();
         let (dated, item) = (line.heading().and_then(|(_, text)| dates::leading(text)), lines::list_item(text));
         let mut length = 0;
         if text.contains('|') && rest.first().is_some_and(|next| is_divider(next.text)) && !table.is_dated_row(text) {
@@ -98,7 +100,7 @@ pub fn read(kind: Kind, file: &str, all: &[Line], output: &mut ParsedFiles) {
     table.output.keep_stray(kind, file, &stray);
 }
 
-struct Table<'a> {
+struct TableParser<'a> {
     kind: Kind,
     file: &'a str,
     columns: Vec<Column>,
@@ -107,7 +109,7 @@ struct Table<'a> {
     output: &'a mut ParsedFiles,
 }
 
-impl Table<'_> {
+impl TableParser<'_> {
     fn is_dated_row(&self, line: &str) -> bool {
         line.contains('|') && dates::leading(line.trim_start_matches(['|', ' '])).is_some()
     }
@@ -116,7 +118,7 @@ impl Table<'_> {
         line.trim_start().starts_with('|') || self.is_dated_row(line)
     }
 
-    /// Reads a row. False if it has text but no subject, so that it is no entry.
+    /// Reads a row. Returns false if it has text but no subject, and so is not an entry.
     fn row(&mut self, line: &Line, row: &str) -> bool {
         let mut parsed = ParsedEntry::new(self.kind, self.file, line);
         let unmarked = IdComment::take(row).map(|(id_comment, rest)| {
@@ -172,6 +174,7 @@ impl Table<'_> {
         self.prose(line, date, title, &under);
     }
 
+    /// Reads an entry that is written as a title, which may include its reason, with lines under it.
     fn prose(&mut self, line: &Line, date: Option<NaiveDate>, title: &str, under: &[Line]) {
         let mut parsed = ParsedEntry { date, ..ParsedEntry::new(self.kind, self.file, line) };
         let title = take_status(&mut parsed, title.trim_start_matches([':', '：', '—', '–', '-', '|', ' ']));
@@ -206,6 +209,7 @@ impl Table<'_> {
     }
 }
 
+/// Applies a prefix such as `[retired]` to the entry, and returns the title without it.
 fn take_status<'t>(parsed: &mut ParsedEntry, cell: &'t str) -> &'t str {
     let Some((status, note, title)) = status_prefix(cell) else { return cell };
     let date = dates::leading(note);

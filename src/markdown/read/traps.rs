@@ -1,4 +1,4 @@
-//! TRAPS.md: where one trap ends and the next begins.
+//! Splits `TRAPS.md` into traps, and parses each one.
 
 use super::parsed::{ParsedEntry, ParsedFiles};
 use super::{document, front_matter};
@@ -26,7 +26,7 @@ pub fn read(file: &str, all: &[Line], output: &mut ParsedFiles) {
     let mut stray = all[..starts.first().map_or(all.len(), |&(at, _)| at)].to_vec();
     let ends = starts.iter().skip(1).map(|&(at, _)| at).chain([all.len()]);
     for (&(start, name), end) in starts.iter().zip(ends) {
-        // A rule or a heading just above the next trap is not part of this one.
+        // A horizontal rule or a heading just above the next trap is not part of this one.
         let is_between = |line: &&Line| line.text.is_empty() || line.is_horizontal_rule() || line.heading().is_some();
         let end_of_text = end - all[start + 1..end].iter().rev().take_while(is_between).count();
         stray.extend(all[end_of_text..end].iter().filter(|line| !line.is_horizontal_rule()));
@@ -55,7 +55,8 @@ fn is_name(line: &&Line) -> bool {
 /// A heading with a symptom right under it is a trap without front matter.
 fn is_headed_trap(from: &[Line]) -> bool {
     let names_symptom = |line: &Line| {
-        let name = line.heading().map(|(_, text)| text).or_else(|| Some(lines::label(line.bare()?, true)?.name));
+        let name =
+            line.heading().map(|(_, text)| text).or_else(|| Some(lines::label(line.outside_fence()?, true)?.name));
         name.and_then(|name| Layout::of(Kind::Trap).slot_named(name)).is_some_and(|(field, _)| field == Field::Symptom)
     };
     from[0].heading().is_some() && from[1..].iter().find(|line| !line.text.is_empty()).is_some_and(names_symptom)

@@ -1,4 +1,4 @@
-//! Dates as people type them. `01/02/2026` could be either of two, so it is not read as one.
+//! Parses dates as people type them. An ambiguous one, such as `01/02/2026`, is not read.
 
 use chrono::{Datelike, NaiveDate};
 use unicode_normalization::UnicodeNormalization;
@@ -18,7 +18,7 @@ const FORMATS: [&str; 9] = [
 /// The date that `text` begins with, and the text after it.
 pub fn leading(text: &str) -> Option<(NaiveDate, &str)> {
     let text = text.trim_start_matches(['*', '`', '[', '(', ' ']);
-    // One character for one, so that full-width digits are read and the rest is still found by counting.
+    // Convert full-width digits one character at a time, so that positions still match the original text.
     let narrow: String = text.chars().take(32).map(|c| c.nfkc().next().unwrap_or(c)).collect();
     let read = |format| NaiveDate::parse_and_remainder(&narrow, format).ok();
     let found = FORMATS.into_iter().filter_map(read).find(|(date, _)| (1970..=9999).contains(&date.year()));

@@ -1,4 +1,4 @@
-//! How text is kept from reading as structure, in both directions.
+//! Escapes text so that it is not read as Markdown structure, and undoes those escapes.
 //!
 //! Every escape is valid Markdown for the same text. Reading undoes only the exact forms that writing makes, so
 //! `&amp;` and `&#39;` in a hand-written file stay as they are.
@@ -9,11 +9,12 @@ use super::lines::{self, ID_COMMENT_START};
 
 const BREAKS: [&str; 3] = ["<br>", "<br/>", "<br />"];
 
+/// The HTML entity for a character, as in `&#x003C;`.
 pub fn entity(c: char) -> String {
     format!("&#x{:04X};", u32::from(c))
 }
 
-/// Protected text that no longer starts as it did, and so is no keyword.
+/// Replaces the first character of [`protect`]ed text with an entity, so that the text is not read as a keyword.
 pub fn hide_first(protected: &str) -> String {
     // An entity has four digits, which is too few for an emoji.
     match protected.chars().find(|c| c.len_utf16() == 1) {
@@ -29,7 +30,8 @@ fn leading_entity(text: &str) -> Option<char> {
     char::from_u32(u32::from_str_radix(digits, 16).ok()?)
 }
 
-/// Hides what is unsafe anywhere: terminal escapes, marks, placeholders, and the spaces that editors trim.
+/// Escapes what is unsafe in any position: control characters, id comments, template placeholders, and the trailing
+/// spaces that editors trim.
 pub fn protect(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for line in text.split('\n') {
@@ -69,7 +71,7 @@ pub fn join_lines(protected: &str, newline: &str) -> String {
     hidden.replace('\n', newline)
 }
 
-/// Undoes [`join_lines`]. A `<br>` that is alone in a code span is being spoken of, and stays.
+/// Undoes [`join_lines`]. A `<br>` that is alone in a code span is a mention of the tag, and is kept.
 pub fn split_lines(text: &str) -> String {
     let mut text = text.to_owned();
     for tag in BREAKS {
@@ -81,7 +83,7 @@ pub fn split_lines(text: &str) -> String {
     text
 }
 
-/// Whether a line begins as one that was given a backslash to make it text.
+/// Whether the line starts with a backslash that escapes Markdown structure.
 pub fn is_backslashed(line: &str) -> bool {
     line.starts_with('\\') && line.trim_start_matches('\\').starts_with(['#', '*', '-', '+', '<', '`', '~', '='])
 }

@@ -1,4 +1,5 @@
-//! What one line of Markdown is. Structure counts only at the left margin and outside code fences.
+//! Classifies single lines of Markdown. A heading, label or list counts only at the left margin and outside code
+//! fences.
 
 use super::words;
 
@@ -11,26 +12,27 @@ const TEMPLATE_COMMENT_LINES: usize = 8;
 pub struct Line<'a> {
     pub number: usize,
     pub text: &'a str,
-    /// It is in a code fence, or is one of its two ends.
+    /// Whether the line is inside a code fence, or opens or closes one.
     pub fenced: bool,
 }
 
 impl<'a> Line<'a> {
-    /// The text, if it may be structure.
-    pub fn bare(&self) -> Option<&'a str> {
+    /// The line's text, unless it is in a code fence.
+    pub fn outside_fence(&self) -> Option<&'a str> {
         (!self.fenced).then_some(self.text)
     }
 
     pub fn is_horizontal_rule(&self) -> bool {
-        self.bare().is_some_and(is_horizontal_rule)
+        self.outside_fence().is_some_and(is_horizontal_rule)
     }
 
     pub fn heading(&self) -> Option<(usize, &'a str)> {
-        heading(self.bare()?)
+        heading(self.outside_fence()?)
     }
 }
 
-/// A fence that is never closed is text, so that it cannot swallow the entries after it.
+/// Splits text into lines, noting which are in code fences. A fence that is never closed is treated as text, so that it
+/// cannot swallow the entries after it.
 pub fn split(text: &str) -> Vec<Line<'_>> {
     let line = |(at, text)| Line { number: at + 1, text: str::trim_end(text), fenced: false };
     let mut lines: Vec<_> = text.split('\n').enumerate().map(line).collect();
@@ -56,13 +58,14 @@ pub fn split(text: &str) -> Vec<Line<'_>> {
     lines
 }
 
-/// [`split`], less the comments that templates and export put in.
+/// Like [`split`], but drops the instructions that templates and export add as comments.
 pub fn without_boilerplate(text: &str) -> Vec<Line<'_>> {
     let all = split(text);
     let (mut kept, mut at) = (Vec::<Line>::with_capacity(all.len()), 0);
     while let Some(line) = all.get(at) {
         let ends = || all[at..].iter().take(TEMPLATE_COMMENT_LINES).position(|line| line.text.contains("-->"));
-        let last = line.bare().filter(|text| opens_boilerplate(text)).and_then(|_| ends()).map(|length| at + length);
+        let last =
+            line.outside_fence().filter(|text| opens_boilerplate(text)).and_then(|_| ends()).map(|length| at + length);
         match last.filter(|&last| all[last].text.split_once("-->").is_some_and(|(_, after)| after.is_empty())) {
             Some(last) => {
                 let between_blanks = [kept.last(), all.get(last + 1)].iter().flatten().all(|line| line.text.is_empty());
@@ -79,6 +82,7 @@ pub fn opens_boilerplate(line: &str) -> bool {
     line.strip_prefix("<!--").is_some_and(|comment| words::begins(comment, "template"))
 }
 
+/// A line of backticks or tildes that may open or close a code block.
 pub struct Fence {
     tildes: bool,
     length: usize,
@@ -100,7 +104,7 @@ pub fn is_conflict_marker(line: &str) -> bool {
     line.starts_with("<<<<<<< ")
 }
 
-/// The level and the text. Chinese and Japanese are often typed with no space after the signs.
+/// A heading's level and text. Chinese and Japanese are often typed with no space after the `#`.
 pub fn heading(line: &str) -> Option<(usize, &str)> {
     let text = line.trim_start_matches('#');
     let level = line.len() - text.len();
@@ -136,7 +140,8 @@ pub struct Label<'a> {
     pub bulleted: bool,
 }
 
-/// The colon may be of either width, and inside the bold or after it. `plain` also takes a label that is not bold.
+/// Parses a labelled line. The colon may be ASCII or full-width, and inside the bold text or after it. With `plain`, a
+/// label need not be bold.
 pub fn label(line: &str, plain: bool) -> Option<Label<'_>> {
     const COLONS: [char; 2] = [':', '：'];
     let item = list_item(line).filter(|_| line.starts_with(['-', '*', '+']));
@@ -161,7 +166,8 @@ pub fn label(line: &str, plain: bool) -> Option<Label<'_>> {
     named.then(|| Label { name, qualifier, rest: rest.trim(), bulleted: item.is_some() })
 }
 
-/// Whether the text is nothing but a template's `{{placeholders}}`. `{{ spaced }}` is someone's own code.
+/// Whether the text is only a template's `{{placeholders}}`. With inner spaces, as in `{{ name }}`, it is taken to be
+/// the user's own code.
 pub fn is_placeholder(text: &str) -> bool {
     let is_filler = |text: &str| !text.contains(char::is_alphanumeric);
     let is_slot = |slot: &str| !slot.starts_with(' ') && slot.split_once("}}").is_some_and(|(_, gap)| is_filler(gap));

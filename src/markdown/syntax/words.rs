@@ -29,7 +29,7 @@ pub fn word(lang: &str, key: &str) -> Option<&'static str> {
     rows(lang.parse().unwrap_or_default()).find(|(name, _)| *name == key)?.1.split(" ; ").next()
 }
 
-/// Text with what people vary taken out: case, width, spacing, emphasis, a leading emoji or number, a final colon.
+/// Removes what people vary in a label: case, width, spacing, emphasis, a leading emoji or number, and a final colon.
 pub fn simplify(text: &str) -> String {
     let letters = text.nfkc().flat_map(char::to_lowercase).map(|c| match c {
         '‘' | '’' => '\'',

@@ -1,4 +1,4 @@
-//! One entry written out in full: the inverse of the reader in `import`.
+//! Writes one entry in full: front matter, a title, then labelled fields and sections.
 
 use super::front_matter::{self, Extras, indented};
 use crate::entry::schema::Placement;
@@ -35,7 +35,7 @@ pub fn write(kind: Kind, content: &Content, extras: &Extras, lang: &str) -> Stri
         let repeats_title = lines::heading(first).is_some_and(|(_, text)| Some(text) == content.get(Field::Title));
         let is_headed = matches!(layout.opening(first, at, false), Some(Opening::Own(_)));
         page.push('\n');
-        // A fact may have no other label in bold, and import would then take `Why:` in its notes for one.
+        // With no bold label in the entry, import would take a plain `Why:` in the notes for a label.
         let needs_label = matches!(kind, Kind::Trap | Kind::Fact);
         if field == Field::Body && !needs_label && is_headed && !may_be_title && !repeats_title {
             page += &block(layout, &text, &mut at, field);
@@ -68,9 +68,9 @@ pub fn write(kind: Kind, content: &Content, extras: &Extras, lang: &str) -> Stri
     page.trim_start().to_owned()
 }
 
-/// Text for a heading or a cell.
+/// Escapes text to fit on one line, for a heading or a cell.
 pub fn one_line(text: &str) -> String {
-    // A break between backticks would be read as a tag that is spoken of.
+    // Between backticks, `<br>` would be read back as a mention of the tag, so use an entity there.
     let protected = escape::protect(text).replace("`\n`", &format!("`{}`", escape::entity('\n')));
     escape::join_lines(&protected, "<br>")
 }
@@ -80,7 +80,7 @@ fn block(layout: &Layout, protected: &str, at: &mut Cursor, field: Field) -> Str
     let is_free = field == Field::Body && layout.kind != Kind::Trap;
     let mut written = String::new();
     for line in lines::split(protected) {
-        let is_structure = line.bare().is_some_and(|text| match layout.opening(text, *at, false) {
+        let is_structure = line.outside_fence().is_some_and(|text| match layout.opening(text, *at, false) {
             Some(Opening::Own(cursor)) if is_free => {
                 *at = cursor;
                 false

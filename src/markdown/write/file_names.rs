@@ -1,4 +1,5 @@
-//! File names for records and handoffs. A log may be hostile, so a name is made only of what is safe on any system.
+//! Chooses file names for records and handoffs. Entries are untrusted, so a name uses only what is safe on every
+//! system.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,6 +7,7 @@ use crate::entry::{Field, Id, Item, Kind};
 use crate::markdown::layout::{self, HANDOFF_SUFFIX, RECORDS};
 
 const SLUG_CHARS: usize = 40;
+/// Names that Windows reserves.
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
 /// Each item's path from the folder: the one in `present`, else the one that it was imported from, else a new one.
@@ -31,7 +33,7 @@ fn imported_name(item: &Item) -> Option<String> {
             && part.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
             && !DEVICES.contains(&base)
     };
-    // A folder with a dot in its name could stand where a file must.
+    // A folder with a dot in its name could clash with a file's name.
     let folders = stem.rsplit_once('/').map_or("", |(folders, _)| folders);
     (stem.len() <= 160 && stem.split('/').count() <= 4 && stem.split('/').all(is_safe) && !folders.contains('.'))
         .then(|| stem.to_owned())

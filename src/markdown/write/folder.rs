@@ -1,4 +1,4 @@
-//! Items as flightwake's Markdown folder, and one entry as a form to edit. `import` reads both back exactly.
+//! Decides which files an export has, and writes the text of each.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
@@ -15,7 +15,7 @@ use crate::markdown::syntax::words;
 
 /// The folder's files, by their paths from it.
 ///
-/// `items` holds the STATEs that stand and no earlier ones. `present` gives the files that records are already in.
+/// Of the STATEs, `items` has only the current ones. `present` gives the files that records are already in.
 pub fn folder(items: &[Item], present: &HashMap<Id, String>, lang: &str) -> BTreeMap<String, String> {
     let mut newest_first: Vec<_> = items.iter().collect();
     newest_first.sort_by_key(|item| (Reverse(item.header.time), item.id));
@@ -62,6 +62,7 @@ fn first_said(state: &Item) -> Option<String> {
     (!groups.is_empty()).then(|| groups.join("; "))
 }
 
+/// What every file of one export needs to know.
 struct FolderWriter<'a> {
     lang: &'a str,
     by_id: HashMap<Id, &'a Item>,
@@ -77,6 +78,7 @@ impl FolderWriter<'_> {
         self.by_id.get(&item.superseded_by?).copied()
     }
 
+    /// The text of a file that holds all the items of one kind.
     fn collection_file(&self, kind: Kind, items: &[&Item]) -> String {
         let entries = match kind {
             Kind::Trap => items.iter().map(|item| self.document(item)).collect::<Vec<_>>().join("\n"),

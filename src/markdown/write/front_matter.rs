@@ -59,6 +59,7 @@ fn quoted_unless(text: &str, is_plain: impl Fn(&str) -> bool) -> String {
     if is_plain(&protected) { protected } else { serde_json::Value::from(protected).to_string() }
 }
 
+/// A single value as YAML: plain, quoted, or a block if it has several lines.
 pub fn scalar(text: &str) -> String {
     match text.contains('\n') {
         true => format!("|-\n  {}", indented(&escape::protect(text), 2)),
@@ -66,7 +67,7 @@ pub fn scalar(text: &str) -> String {
     }
 }
 
-/// A kept `key: value` goes back as it came, unless the key means something else to import.
+/// Writes a pair from [`Field::Meta`] as it was imported, unless import would give that key another meaning.
 fn meta(layout: &Layout, pair: &str) -> String {
     let is_free =
         |key: &str| !RESERVED.contains(&key.to_lowercase().as_str()) && keys::field_of(key, layout.kind).is_none();
@@ -82,7 +83,7 @@ fn meta(layout: &Layout, pair: &str) -> String {
     }
 }
 
-/// What goes around an entry's content.
+/// What a document has besides the entry's content.
 #[derive(Default)]
 pub struct Extras {
     /// Lines of front matter that come from the entry's header.

@@ -1,4 +1,4 @@
-//! Decisions, discards, facts and rules as a table: the usual columns, then one for each other field in use.
+//! Writes decisions, discards, facts and rules as a table: the usual columns, then one for each other field in use.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -48,7 +48,7 @@ fn status(item: &Item, by_id: &HashMap<Id, &Item>) -> String {
 fn cell(field: Field, values: &[String]) -> String {
     let newline = escape::entity('\n');
     let item = |value: &String| match field.is_list() {
-        // `<br>` parts the items, and between backticks it would be read as text.
+        // `<br>` separates a list's items, so a newline within an item is written as an entity.
         true => escape::join_lines(&escape::protect(value), &newline),
         false => one_line(value),
     };

@@ -1,4 +1,4 @@
-//! Entries that were deleted from an exported register. Import retires them, since the log forgets nothing.
+//! Finds entries that were deleted from an exported file. Import retires them, because the log is append-only.
 
 use std::collections::HashSet;
 
@@ -16,7 +16,8 @@ use crate::recorder::Recorder;
 pub struct Deletion {
     pub item: Item,
     pub file: String,
-    /// That of the retirement. It comes from the file, so that the same file cannot undo a `restore`.
+    /// The id for the retire entry. It is derived from the file, so importing the same file again cannot undo a
+    /// `restore`.
     pub id: Id,
 }
 

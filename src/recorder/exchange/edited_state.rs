@@ -1,4 +1,5 @@
-//! An edit of an exported STATE. New words about the work neither record commits nor test them.
+//! Imports a hand edit of an exported STATE. Rewording a STATE must not make unrecorded commits count as recorded, or
+//! old test results count for new code.
 
 use super::identity::Identified;
 use super::items::holds_here;
@@ -9,25 +10,26 @@ use crate::recorder::Recorder;
 
 const EVIDENCE: [Field; 3] = [Field::Tests, Field::Verify, Field::Output];
 
-/// Places `state`, an edit of `exported`, and settles its evidence. Returns what to tell the user.
+/// Chooses the anchor for `state`, an edit of `exported`, and drops evidence that no longer applies. Returns a message
+/// for the user, if any.
 pub fn place_edited_state(
     recorder: &Recorder,
     state: &mut Entry,
     exported: &Item,
-    standing: &[Item],
+    current_states: &[Item],
     found: &[Identified],
 ) -> Result<Option<&'static str>> {
     let is_earlier_edit = |other: &&Item| other.header.id.is_some() && other.header.follows.contains(&exported.id);
-    let own = standing.iter().find(is_earlier_edit).or(holds_here(recorder, exported)?.then_some(exported));
+    let own = current_states.iter().find(is_earlier_edit).or(holds_here(recorder, exported)?.then_some(exported));
     let before = own.unwrap_or(exported);
     let is_new_record = |than: &Item| state.header.record.filter(|&id| Some(id) != than.header.record);
     let (wraps_up, record) = (is_new_record(before).is_some(), is_new_record(exported));
 
     let mut notice = None;
-    if let Some(place) = own.or(standing.first()).filter(|_| !wraps_up)
+    if let Some(place) = own.or(current_states.first()).filter(|_| !wraps_up)
         && place.anchor().commit() != state.header.anchor.commit()
     {
-        // The commit that only brings the edit in is no unrecorded work.
+        // A commit that only adds the edited Markdown does not count as unrecorded work.
         let lag = recorder.history().lag(None)?;
         let last = lag.commits.last().copied().filter(|_| lag.count == lag.commits.len());
         if last.is_none() || last != state.header.anchor.commit() || !changes_only_markdown(recorder, last)? {
@@ -56,7 +58,7 @@ fn changes_only_markdown(recorder: &Recorder, commit: Option<Oid>) -> Result<boo
     commit.map_or(Ok(false), |commit| Ok(recorder.files_of(commit)?.iter().all(|path| path.ends_with(".md"))))
 }
 
-/// An earlier anchor, for an entry that is as private as this branch.
+/// A copy of an earlier anchor, adjusted so that the entry is published only with the current branch.
 fn anchor_beside(recorder: &Recorder, earlier: &Anchor) -> Result<Anchor> {
     let here = recorder.history().anchor_here(false)?;
     if here.trunk || here.branch.is_none() || here.branch == earlier.branch {

@@ -1,4 +1,4 @@
-//! Writes the items that hold here as a folder of Markdown, unless that would overwrite what the log does not have.
+//! Writes this history's items as a folder of Markdown, unless that would overwrite edits that were not imported.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
@@ -29,7 +29,7 @@ pub struct Exported {
 pub struct FileChange {
     /// From the folder.
     pub path: String,
-    /// None where the file is to go: all that it holds belongs to another branch.
+    /// The new text, or `None` to delete the file because all its entries belong to another branch.
     #[serde(skip)]
     pub text: Option<String>,
 }
@@ -58,6 +58,7 @@ impl<'r> Exporter<'r> {
         Ok(markdown::write::folder(&self.items_to_export()?, &HashMap::new(), lang))
     }
 
+    /// Works out how the folder must change. Nothing is written until [`Exported::write`].
     pub fn export(&self, dir: &Path, lang: &str) -> Result<Exported> {
         Progress::during("Exporting", || self.work_out_export(dir, lang))
     }
@@ -84,7 +85,7 @@ impl<'r> Exporter<'r> {
         let ours: HashSet<_> =
             entries.into_iter().map(|parsed| parsed.file).filter(|file| !by_hand.contains(file)).collect();
         let items = self.items_to_export()?;
-        // The name that export gave a record repeats its title.
+        // A record's file name repeats its title, so a redacted record needs a new name.
         for item in items.iter().filter(|item| item.header.redacted) {
             if present.get(&item.id).is_some_and(|file| ours.contains(file)) {
                 present.remove(&item.id);

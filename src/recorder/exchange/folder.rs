@@ -1,4 +1,5 @@
-//! The folder on disk. Links in it are never followed, since a commit could point one at any private file.
+//! Reads and writes the Markdown folder on disk. Symbolic links in it are never followed, since a commit could point
+//! one at any private file.
 
 use std::collections::BTreeMap;
 use std::fs::{self, Metadata};
@@ -25,6 +26,7 @@ pub struct Listing {
     output: ParsedFiles,
 }
 
+/// A folder whose files have been read and parsed.
 pub struct Folder {
     pub dir: PathBuf,
     /// Each file's text, by its path from the folder.
@@ -66,7 +68,7 @@ impl Listing {
         Ok(())
     }
 
-    /// Changes when a file is added, removed or saved.
+    /// A hash that changes whenever a file is added, removed or saved.
     pub fn stamp(&self) -> Oid {
         Oid::digest(
             self.files.iter().map(|(path, (_, meta))| format!("{path} {} {:?}", meta.len(), meta.modified().ok())),

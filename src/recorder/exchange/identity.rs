@@ -1,4 +1,5 @@
-//! Which item each parsed entry is: the one that its id comment names, or one named by what stays the same as it is edited.
+//! Decides which item each parsed entry belongs to. An id comment names it. Without one, the id is derived from the
+//! parts that edits leave alone:
 //!
 //! | Kind | Known by |
 //! |---|---|
@@ -17,10 +18,11 @@ use crate::markdown::layout;
 use crate::markdown::normalize::{checksum, to_nfc};
 use crate::markdown::read::ParsedEntry;
 
+/// A parsed entry, with the id of the item that it belongs to.
 pub struct Identified<'f> {
     pub id: Id,
     pub parsed: &'f ParsedEntry,
-    /// None also for a parsed entry that was copied from another, mark and all.
+    /// `None` if the entry has no id comment, or has one that was copied from another entry.
     pub id_comment: Option<&'f IdComment>,
     pub checksum: Key,
 }
@@ -29,7 +31,7 @@ impl Identified<'_> {
     /// Whether its text is as export wrote it.
     pub fn is_as_exported(&self) -> bool {
         let ParsedEntry { kind, date, latest_record, .. } = self.parsed;
-        // A STATE that is only given a new date or record is still a new claim about where things stand.
+        // A STATE with only a new date or record still counts as edited.
         let is_restated = |id_comment: &IdComment| {
             *date != Some(id_comment.time.date_naive())
                 || latest_record.as_ref().map(|name| Key::of([name])) != id_comment.record
@@ -43,6 +45,7 @@ impl Identified<'_> {
         self.parsed.content.get(Field::Title).unwrap_or_default()
     }
 
+    /// The id that the entry has when no id comment gives one.
     pub fn derived_id(&self) -> Id {
         let ParsedEntry { kind, file, date, latest_record, .. } = self.parsed;
         let date = date.map(|date| date.to_string()).unwrap_or_default();
@@ -63,7 +66,7 @@ impl Identified<'_> {
         }
     }
 
-    /// The id of the revision that gives this file's entry the text with this sum.
+    /// The id of the revision that gives this entry the text with this checksum.
     pub fn revision_id(&self, checksum: Key) -> Id {
         self.change_id(&checksum.0.to_be_bytes())
     }
@@ -86,7 +89,7 @@ impl Identified<'_> {
     }
 }
 
-/// One for each item, in the order of the files. An entry that is there twice counts once.
+/// Gives each entry its id, in the order of the files. Exact duplicates count once.
 pub fn identify(entries: &[ParsedEntry]) -> Vec<Identified<'_>> {
     let (mut marked, mut unmarked) = (BTreeMap::<Id, Vec<Identified>>::new(), Vec::new());
     for parsed in entries {
@@ -120,7 +123,7 @@ pub fn identify(entries: &[ParsedEntry]) -> Vec<Identified<'_>> {
         }
         all.push(kept);
     }
-    // Of those that share a name, the oldest has the plain id, so that a later one does not displace it.
+    // When entries derive the same id, the oldest keeps it, so that adding a later one does not change it.
     unmarked.sort_by_key(|found| (found.parsed.date, Reverse(found.parsed.line)));
     let mut taken: HashSet<_> = all.iter().map(|found| found.id).collect();
     let mut texts: HashSet<_> = all.iter().map(|found| found.with_checksum(found.id)).collect();

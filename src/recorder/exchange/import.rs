@@ -10,7 +10,7 @@ use super::deletions::Deletion;
 use super::edited_state::place_edited_state;
 use super::folder::{FOLDER, Folder, Listing, default_folder};
 use super::identity::Identified;
-use super::plan::{Change, Plan, Step, plan};
+use super::plan::{ImportPlan, ImportStep, ItemEdit, plan};
 use super::uncommitted_state::{await_folder_commit, follow_folder_commit};
 use crate::entry::text::{count, listing, one_line, short};
 use crate::entry::{Anchor, Content, Entry, Field, Id, Item, Kind, Status, secrets, validate};
@@ -22,13 +22,14 @@ use crate::markdown::read::{Notice, ParsedEntry};
 use crate::recorder::{Recorder, StateWriter};
 use crate::store::Progress;
 
+/// What an import wrote.
 #[derive(Debug, Default, Serialize)]
 pub struct Imported {
     /// New items, by kind.
     pub added: BTreeMap<Kind, usize>,
     /// Items whose text or status was edited.
     pub revised: usize,
-    /// Entries that the log has moved on from, which were left as the log has them.
+    /// Entries that are older in the folder than in the log. The log's version was kept.
     pub outdated: usize,
     pub notices: Vec<Notice>,
 }
@@ -63,7 +64,7 @@ impl<'r> Importer<'r> {
         Self { recorder }
     }
 
-    /// Adds what the folder says that the log has never heard. It changes no file.
+    /// Writes the folder's new entries and edits to the log. It changes no file in the folder.
     pub fn import(&self, dir: &Path) -> Result<Imported> {
         let inner = dir.join(FOLDER);
         let dir = if inner.is_dir() && !inner.is_symlink() { &inner } else { dir };
@@ -76,7 +77,7 @@ impl<'r> Importer<'r> {
             .hint("name the folder that has them: git flightwake import DIR"));
         }
         follow_folder_commit(self.recorder)?;
-        let Plan { found, steps, deletions, outdated, notices, mut source_commits } =
+        let ImportPlan { found, steps, deletions, outdated, notices, mut source_commits } =
             Progress::during("Comparing", || plan(self.recorder, &folder))?;
         let mut imported = Imported { outdated, notices, ..Imported::default() };
         if steps.is_empty() && deletions.is_empty() {
@@ -87,12 +88,12 @@ impl<'r> Importer<'r> {
         }
         imported.notices.extend(folder.output.notices.iter().cloned());
 
-        let standing = self.recorder.history().states()?;
-        let mut batch = Batch {
+        let current_states = self.recorder.history().states()?;
+        let mut builder = EntryBuilder {
             recorder: self.recorder,
             found: &found,
             names: names(&found),
-            standing,
+            current_states,
             blank_entries: HashMap::new(),
             entries: Vec::new(),
             notices: Vec::new(),
@@ -103,38 +104,38 @@ impl<'r> Importer<'r> {
             let found = &found[at];
             imported.notices.extend(unusable_patterns(&folder, found.parsed));
             match step {
-                Step::Add => {
+                ImportStep::Add => {
                     let commit = source_commits.first_commit_with(found.parsed)?;
                     if found.parsed.kind == Kind::State && found.id_comment.is_none() && commit.is_none() {
                         uncommitted_state = source_commits.path_of(&found.parsed.file).map(|path| (found.id, path));
                     }
-                    batch.add(found, commit)?;
+                    builder.add(found, commit)?;
                     *imported.added.entry(found.parsed.kind).or_default() += 1;
                 }
-                Step::Change(change) => {
-                    batch.change(found, change, source_commits.last_change(&found.parsed.file)?)?;
+                ImportStep::Change(change) => {
+                    builder.change(found, change, source_commits.last_change(&found.parsed.file)?)?;
                     imported.revised += 1;
                 }
             }
-            sources.resize(batch.entries.len(), found.parsed);
+            sources.resize(builder.entries.len(), found.parsed);
             progress.step();
         }
         drop(progress);
         for deletion in &deletions {
-            batch.retire(deletion, source_commits.last_change(&deletion.file)?)?;
+            builder.retire(deletion, source_commits.last_change(&deletion.file)?)?;
             imported.revised += 1;
         }
-        batch
+        builder
             .blank_entries
             .keys()
             .filter_map(|&(commit, _)| commit)
             .try_for_each(|commit| source_commits.refuse_shallow_boundary(commit))?;
-        imported.notices.append(&mut batch.notices);
+        imported.notices.append(&mut builder.notices);
         imported.notices.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        match self.recorder.append(&batch.entries) {
+        match self.recorder.append(&builder.entries) {
             Ok(_) => {}
             Err(error) => {
-                for (entry, parsed) in batch.entries.iter().zip(sources) {
+                for (entry, parsed) in builder.entries.iter().zip(sources) {
                     self.recorder
                         .store()
                         .admit(entry, &[])
@@ -155,7 +156,7 @@ impl<'r> Importer<'r> {
     pub fn has_unimported_edits(&self) -> bool {
         let Some(dir) = default_folder(self.recorder.repo()).ok().filter(|dir| dir.is_dir()) else { return false };
         let Ok(listing) = Listing::of(&dir) else { return true };
-        // What is imported stays imported, but an edit is pending only until the log changes.
+        // A clean folder stays clean until a file changes. A dirty one must be checked again when the log changes too.
         let clean = listing.stamp();
         let dirty = Oid::digest([clean.as_bytes(), self.recorder.store().version().as_bytes()]);
         let memo = self.recorder.repo().private_dir().join("folder");
@@ -189,14 +190,14 @@ fn line_of(folder: &Folder, parsed: &ParsedEntry, text: Option<&str>) -> usize {
     text.and_then(|text| lines.find(|(_, line)| line.contains(text))).map_or(parsed.line, |(number, _)| number)
 }
 
-/// The line of the entry's secret, or else its first.
+/// The file and line to name when an entry is refused: the line with the secret, or else the entry's first.
 fn place_of_refusal(folder: &Folder, parsed: &ParsedEntry, content: &Content) -> String {
     let secret = content.values().find_map(|(_, text)| text[secrets::find(text).first()?.at.clone()].lines().next());
     let line = line_of(folder, parsed, secret);
     one_line(&format!("{}:{line}", folder.dir.join(&parsed.file).display()))
 }
 
-/// What entries call each other by: a trap's name, a record's file, a row's date.
+/// Ids by the names that entries use for each other: a trap's name, a record's file, or a row's date.
 type Names = HashMap<(Kind, String), Vec<Id>>;
 
 fn names(found: &[Identified]) -> Names {
@@ -212,18 +213,20 @@ fn names(found: &[Identified]) -> Names {
     names
 }
 
-struct Batch<'r> {
+/// Builds the entries of one import, which are then appended together.
+struct EntryBuilder<'r> {
     recorder: &'r Recorder,
     found: &'r [Identified<'r>],
     names: Names,
-    standing: Vec<Item>,
-    /// An empty entry as of each commit, and as of now for text that is not committed.
+    /// The STATEs that are current before the import.
+    current_states: Vec<Item>,
+    /// A cache of empty entries with the author, time and anchor of each commit. `None` is for uncommitted text.
     blank_entries: HashMap<(Option<Oid>, bool), Entry>,
     entries: Vec<Entry>,
     notices: Vec<Notice>,
 }
 
-impl Batch<'_> {
+impl EntryBuilder<'_> {
     fn entry_at(&mut self, commit: Option<Oid>, kind: Kind, content: Content) -> Result<Entry> {
         let (recorder, key) = (self.recorder, (commit, kind == Kind::State && commit.is_none()));
         if let hash_map::Entry::Vacant(slot) = self.blank_entries.entry(key) {
@@ -246,7 +249,7 @@ impl Batch<'_> {
         Ok(entry)
     }
 
-    /// The one other item that goes by this name. Where several do, none: a wrong link is worse than none.
+    /// The other item that has this name. Returns `None` if several do, since a wrong link is worse than no link.
     fn named(&self, kind: Kind, name: &str, besides: Id) -> Option<Id> {
         let name = layout::stem(
             name.trim_matches(['[', ']', '`']).trim_start_matches(".flightwake/").trim_start_matches("./"),
@@ -276,10 +279,11 @@ impl Batch<'_> {
         let changed = id_comment.filter(|id_comment| id_comment.changed.is_some() && parsed.status.is_live());
         let revision = changed.map(|id_comment| (Oid::digest([id_comment.to_string()]), Content::default()));
         let status = (!parsed.status.is_live()).then(|| found.status_id());
-        self.push_changes(found, Change { revision, status, follows: Vec::new() }, commit, Some(time))
+        self.push_changes(found, ItemEdit { revision, status, follows: Vec::new() }, commit, Some(time))
     }
 
-    /// Gives a STATE its record and those that it follows. One that it may not have seen stays beside it.
+    /// Links a STATE to its record and to the STATEs that it replaces. A STATE that its author may not have seen stays
+    /// current too.
     fn place_state(&mut self, found: &Identified, entry: &mut Entry) -> Result<()> {
         let header = &mut entry.header;
         header.record = found.parsed.latest_record.as_deref().and_then(|name| self.named(Kind::Record, name, found.id));
@@ -288,13 +292,14 @@ impl Batch<'_> {
             None if found.id_comment.is_some() && !found.is_as_exported() => false,
             _ => state.header.time <= header.time,
         };
-        header.follows = self.standing.iter().filter(is_earlier).map(|state| state.id).collect();
+        header.follows = self.current_states.iter().filter(is_earlier).map(|state| state.id).collect();
         let edited = found.id_comment.map(|id_comment| id_comment.id).filter(|&id| id != found.id);
         header.follows.extend(edited);
         header.follows.sort();
         header.follows.dedup();
         if let Some(exported) = edited.map(|id| self.recorder.item(id)).transpose()?.flatten()
-            && let Some(message) = place_edited_state(self.recorder, entry, &exported, &self.standing, self.found)?
+            && let Some(message) =
+                place_edited_state(self.recorder, entry, &exported, &self.current_states, self.found)?
         {
             self.notices.push(Notice { file: found.parsed.file.clone(), line: 1, message: message.into() });
         }
@@ -321,7 +326,7 @@ impl Batch<'_> {
         Ok(())
     }
 
-    fn change(&mut self, found: &Identified, change: Change, commit: Option<Oid>) -> Result<()> {
+    fn change(&mut self, found: &Identified, change: ItemEdit, commit: Option<Oid>) -> Result<()> {
         // A change that another log made keeps its time.
         let theirs =
             found.id_comment.filter(|id_comment| found.is_as_exported() && id_comment.status == found.parsed.status);
@@ -331,11 +336,11 @@ impl Batch<'_> {
     fn push_changes(
         &mut self,
         found: &Identified,
-        change: Change,
+        change: ItemEdit,
         commit: Option<Oid>,
         time: Option<Time>,
     ) -> Result<()> {
-        let Change { revision, status, mut follows } = change;
+        let ItemEdit { revision, status, mut follows } = change;
         let parsed = found.parsed;
         let closing = if parsed.status.is_live() { Kind::Restore } else { Kind::Retire };
         let revision = revision.map(|(id, content)| (id, Kind::Revise, content));
@@ -356,7 +361,8 @@ impl Batch<'_> {
     }
 }
 
-/// Files give only a day. The hour is that of the commit, or of now, if it is on that day, and otherwise noon.
+/// The time for an imported entry. Files give only a day, so the time of day is that of `seen` if it is the same day,
+/// and otherwise noon.
 fn time_of(found: &Identified, seen: Time) -> Time {
     let id_comment =
         found.id_comment.filter(|id_comment| found.parsed.date.is_none_or(|date| date == id_comment.time.date_naive()));
@@ -369,7 +375,7 @@ fn time_of(found: &Identified, seen: Time) -> Time {
         }
         _ => seen,
     };
-    // The newest is on top, so a day's entries keep the order of their lines.
+    // Files list the newest first, so later lines get slightly earlier times.
     let ordered = time - TimeDelta::microseconds(found.parsed.line as i64 - 1);
     if ordered.date_naive() == time.date_naive() { ordered } else { time }
 }

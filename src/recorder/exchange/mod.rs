@@ -1,7 +1,8 @@
 //! `import` and `export`: the exchange between the log and a folder of Markdown.
 //!
-//! One question serves both: what does the folder say that the log has never heard? Import writes that, and export
-//! refuses while there is any. The answer comes from the files and the log alone, never from the index or a clock.
+//! Both start from a plan: the list of what the folder says and the log does not have yet. Import writes those entries,
+//! and export refuses to overwrite the folder while there are any. The plan depends only on the files and the log, so
+//! every clone makes the same one.
 
 mod deletions;
 mod edited_state;

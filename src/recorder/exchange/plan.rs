@@ -1,7 +1,8 @@
-//! What a folder says that the log has never heard.
+//! Compares a folder with the log, to find the new entries, edits and deletions that the log does not have yet.
 //!
-//! An edit is the difference from the text that was exported or last imported, and not from the item as it is now, so
-//! it leaves alone what was revised meanwhile. Its id comes from the id comment and the new text, so it is made only once.
+//! An edit is measured against the text that was exported or last imported, not against the item as it is now, so it
+//! does not undo revisions made since. Its id is derived from the id comment and the new text, so importing twice
+//! writes it once.
 
 use std::collections::{HashMap, HashSet};
 
@@ -16,41 +17,45 @@ use crate::markdown::normalize::{checksum, normalized};
 use crate::markdown::read::Notice;
 use crate::recorder::Recorder;
 
-pub struct Plan<'f> {
+/// What importing a folder would write.
+pub struct ImportPlan<'f> {
+    /// Every entry in the folder, with the item that it belongs to.
     pub found: Vec<Identified<'f>>,
-    /// Each with its place in `found`, in that order.
-    pub steps: Vec<(usize, Step)>,
+    /// What to write, each with the index of its entry in `found`.
+    pub steps: Vec<(usize, ImportStep)>,
     pub deletions: Vec<Deletion>,
-    /// How many entries the log has moved on from.
+    /// How many entries in the folder are older than the log's version.
     pub outdated: usize,
     pub notices: Vec<Notice>,
     pub source_commits: SourceCommits<'f>,
 }
 
-impl Plan<'_> {
+impl ImportPlan<'_> {
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty() && self.deletions.is_empty()
     }
 }
 
-pub enum Step {
+pub enum ImportStep {
     /// A new item, or one that was known only on another branch.
     Add,
-    Change(Change),
+    Change(ItemEdit),
 }
 
-pub struct Change {
+/// The changes to write for an item that the log already has.
+pub struct ItemEdit {
+    /// The id and content of the revision, if the text was edited.
     pub revision: Option<(Id, Content)>,
-    /// The id of the entry that gives the item the parsed entry's status.
+    /// The id of the retire or restore entry, if the status was edited.
     pub status: Option<Id>,
     pub follows: Vec<Id>,
 }
 
-pub fn plan<'f>(recorder: &'f Recorder, folder: &'f Folder) -> Result<Plan<'f>> {
+pub fn plan<'f>(recorder: &'f Recorder, folder: &'f Folder) -> Result<ImportPlan<'f>> {
     recorder.reading(|| compare_with(recorder, folder))
 }
 
-fn compare_with<'f>(recorder: &'f Recorder, folder: &'f Folder) -> Result<Plan<'f>> {
+fn compare_with<'f>(recorder: &'f Recorder, folder: &'f Folder) -> Result<ImportPlan<'f>> {
     let (history, mut found) = (recorder.history(), identify(&folder.output.entries));
     let mut source_commits = SourceCommits::new(recorder, folder)?;
     let (mut steps, mut notices, mut outdated) = (Vec::new(), Vec::new(), 0);
@@ -72,16 +77,16 @@ fn compare_with<'f>(recorder: &'f Recorder, folder: &'f Folder) -> Result<Plan<'
             entries = history.store().entries_about(same)?;
         }
         let Some(item) = history.fold(found.id, &entries)?.map(|item| history.resolve(item)).transpose()? else {
-            steps.push((at, Step::Add));
+            steps.push((at, ImportStep::Add));
             continue;
         };
         if item.header.redacted {
             continue;
         }
         if !holds_here(recorder, &item)? && source_commits.first_commit_with(parsed)?.is_some() {
-            steps.push((at, Step::Add));
+            steps.push((at, ImportStep::Add));
         } else if let Some(change) = change(found, &item, &entries) {
-            steps.push((at, Step::Change(change)));
+            steps.push((at, ImportStep::Change(change)));
         } else {
             let is_closed = |status: Status| !status.is_live();
             outdated += usize::from(
@@ -96,10 +101,11 @@ fn compare_with<'f>(recorder: &'f Recorder, folder: &'f Folder) -> Result<Plan<'
         }
     }
     let deletions = deletions(recorder, folder, &found)?;
-    Ok(Plan { found, steps, deletions, outdated, notices, source_commits })
+    Ok(ImportPlan { found, steps, deletions, outdated, notices, source_commits })
 }
 
-/// Finds the item that has a parsed entry's very text, for when a tool has stripped the id comments from an export.
+/// Finds an item with exactly the same text as a parsed entry, in case a tool has stripped the id comments from an
+/// export.
 struct SameText {
     claimed: HashSet<Id>,
     by_kind: HashMap<Kind, HashMap<Key, Item>>,
@@ -118,10 +124,10 @@ impl SameText {
     }
 }
 
-fn change(found: &Identified, item: &Item, entries: &[Stored]) -> Option<Change> {
+fn change(found: &Identified, item: &Item, entries: &[Stored]) -> Option<ItemEdit> {
     let parsed = found.parsed;
     let is_new = |id: &Id| entries.iter().all(|entry| entry.id() != *id);
-    // It was exported from a log that has changes which this one lacks.
+    // The file is ahead if it was exported from a log that has changes which this one lacks.
     let is_ahead =
         found.id_comment.is_some_and(|id_comment| entries.iter().all(|entry| entry.header.time < id_comment.updated()));
 
@@ -138,10 +144,10 @@ fn change(found: &Identified, item: &Item, entries: &[Stored]) -> Option<Change>
     let was_set = is_ahead || parsed.status != found.id_comment.map_or(Status::Active, |id_comment| id_comment.status);
     let differs = if parsed.status.is_live() { !item.status.is_live() } else { parsed.status != item.status };
     let status = (was_set && differs).then(|| found.status_id()).filter(is_new);
-    (revision.is_some() || status.is_some()).then(|| Change { revision, status, follows: item.heads.clone() })
+    (revision.is_some() || status.is_some()).then(|| ItemEdit { revision, status, follows: item.heads.clone() })
 }
 
-/// What the file said before this edit; none if what it says now is how the item first came in.
+/// What the file said before this edit. Returns `None` if the file still has the text that was first imported.
 fn text_before_edit(found: &Identified, item: &Item, entries: &[Stored]) -> Option<Content> {
     let ordered = in_causal_order(entries);
     let firsts: Vec<_> =
@@ -161,7 +167,8 @@ fn text_before_edit(found: &Identified, item: &Item, entries: &[Stored]) -> Opti
         return None;
     }
     let mut text = exported.or_else(|| firsts.first().cloned())?;
-    // The revisions that came from this same file are those whose ids can be made again from it.
+    // Apply the revisions that earlier imports of this file wrote. They are those whose ids can be derived from it
+    // again.
     for revision in revisions() {
         let mut next = text.clone();
         next.apply(&revision.content);

@@ -1,4 +1,4 @@
-//! The commit that brought each parsed entry in, from the folder's history. Git is asked only when there is a need.
+//! Finds the commit that added each entry to the folder, which becomes the entry's anchor. Git is run only when needed.
 
 use std::collections::HashMap;
 
@@ -12,11 +12,12 @@ use crate::markdown::read::ParsedEntry;
 use crate::recorder::Recorder;
 use crate::store::Store;
 
+/// Looks up and caches the history of one folder.
 pub struct SourceCommits<'f> {
     repo: &'f Repo,
     store: &'f Store,
     folder: &'f Folder,
-    /// The folder's path from the root, with its `/`. None if no commit can have it.
+    /// The folder's path from the root, ending in `/`. `None` if the folder is outside the work tree.
     prefix: Option<String>,
     has_commits: bool,
     lines: Option<HashMap<Key, Oid>>,
@@ -54,7 +55,7 @@ impl<'f> SourceCommits<'f> {
         self.repo
     }
 
-    /// None for text that is not committed.
+    /// The commit that added the entry, or `None` if it is not committed.
     pub fn first_commit_with(&mut self, parsed: &ParsedEntry) -> Result<Option<Oid>> {
         let Some(prefix) = self.prefix.clone().filter(|_| self.has_commits) else { return Ok(None) };
         let first = match parsed.kind {
@@ -75,7 +76,7 @@ impl<'f> SourceCommits<'f> {
         first.copied().map_or_else(|| self.last_change(&parsed.file), |commit| Ok(Some(commit)))
     }
 
-    /// The last commit to change a file, unless it has changed since. flightwake's own hook counts lag from there.
+    /// The last commit that changed a file, or `None` if the file has uncommitted changes.
     pub fn last_change(&mut self, file: &str) -> Result<Option<Oid>> {
         let Some(path) = self.path_of(file).filter(|_| self.has_commits) else { return Ok(None) };
         if !self.last_changes.contains_key(file) {
@@ -85,7 +86,8 @@ impl<'f> SourceCommits<'f> {
         Ok(self.last_changes[file])
     }
 
-    /// A shallow clone's oldest commit seems to bring every file in, and an anchor there would hide lag for good.
+    /// Refuses a shallow clone's oldest commit. It appears to add every file, so an anchor there would be wrong for
+    /// good.
     pub fn refuse_shallow_boundary(&self, commit: Oid) -> Result<()> {
         if self.repo.shallow_boundary()?.contains(&commit) && !self.repo.commit(commit)?.parents.is_empty() {
             return Err(Error::new(
@@ -101,7 +103,8 @@ impl<'f> SourceCommits<'f> {
         self.repo_for_slow_call().first_commits_of_files(folder)
     }
 
-    /// Blame would give the commit that last touched a row, such as the one that marked it superseded.
+    /// Finds the commit that first added each line. `git blame` would give the last to touch it, such as the one that
+    /// marked it superseded.
     fn first_lines(&self, prefix: &str) -> Result<HashMap<Key, Oid>> {
         let is_collection_file =
             |file: &&String| COLLECTION_FILES.iter().any(|&(kind, _)| layout::kind_of(file) == Some(kind));

@@ -1,6 +1,8 @@
-//! A STATE.md that was imported before it was committed. The commit that then brings it in is no lag.
+//! Handles a `STATE.md` that was imported before it was committed, so that the commit which adds it does not count as
+//! unrecorded work.
 //!
-//! The STATE and its file are named in the worktree's own git dir, so that any other commit costs one failed `open`.
+//! The STATE's id and path are noted in a file in the worktree's git dir. For any other commit, the cost is one failed
+//! `open`.
 
 use std::path::PathBuf;
 
@@ -13,13 +15,13 @@ fn memo_path(recorder: &Recorder) -> PathBuf {
     recorder.repo().git_dir().join("flightwake").join("uncommitted-state")
 }
 
-/// `path` is from the root.
+/// Notes that `state` came from the uncommitted file `path`, which is given from the root.
 pub fn await_folder_commit(recorder: &Recorder, state: Id, path: &str) -> Result<()> {
     let memo = memo_path(recorder);
     Ok(crate::git::sharing::write(&memo, format!("{state} {path}"))?)
 }
 
-/// Moves that STATE to the first commit after it, if the commit has its file.
+/// Moves the noted STATE to the first commit after it, if that commit changes its file.
 pub fn follow_folder_commit(recorder: &Recorder) -> Result<()> {
     let Ok(memo) = std::fs::read_to_string(memo_path(recorder)) else { return Ok(()) };
     let _lock = recorder.lock_for_write()?;

@@ -59,7 +59,7 @@ fn page(recorder: &Recorder) -> Result<String> {
     html::page(&name(recorder), &recorder.history().states()?, &items, &linked)
 }
 
-/// The remote's name for the repository, which unlike its folder's is the same in every clone.
+/// The repository's name. It is taken from the remote's URL where possible, so that it is the same in every clone.
 fn name(recorder: &Recorder) -> String {
     let repo = recorder.repo();
     let url = recorder.store().remote().and_then(|remote| repo.config(&format!("remote.{}.url", remote.name)));
