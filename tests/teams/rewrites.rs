@@ -306,3 +306,21 @@ fn reverts_repeats_and_empty_commits_count_as_lag() {
     assert_eq!(a.lag(), Some(5));
     assert_eq!(a.titles(&["--commit", "HEAD"]), [""; 0]);
 }
+
+#[test]
+fn an_amend_is_lag_although_an_earlier_rebase_crossed_a_change_to_the_same_file() {
+    let repo = Team::new().member("a");
+    let app = |top: &str, end: &str| format!("{top}\n{}{end}\n", "middle\n".repeat(20));
+    repo.commit("app", &app("top", "end"), "Add the app");
+    repo.git(&["switch", "-qc", "feature"]);
+    repo.commit("app", &app("top", "feature"), "Add the feature");
+    repo.record("Before the rebase");
+    repo.git(&["switch", "-q", "main"]);
+    repo.commit("app", &app("other", "end"), "Change the top");
+    repo.git(&["switch", "-q", "feature"]);
+    repo.git(&["rebase", "-q", "main"]);
+    repo.record("After the rebase");
+    repo.write("app", app("other", "broken"));
+    repo.git(&["commit", "-qa", "--amend", "--no-edit"]);
+    assert_eq!(repo.lag(), Some(1));
+}

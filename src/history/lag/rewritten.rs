@@ -153,7 +153,16 @@ impl History {
     /// Whether conflicts can explain why a rewrite differs from its originals: the commits that it was moved onto
     /// changed one of its files, and every file that is new to it.
     fn may_be_resolution(&self, rewrite: &Rewrite<'_>, originals: &[Described]) -> Result<bool> {
-        for Described { anchor, .. } in originals {
+        // The version that was made highest in this history has resolved every conflict below it already.
+        let below = self.graph().reach_of(rewrite.onto)?;
+        let height = |Described { anchor, .. }: &Described| {
+            let known = anchor.commits.iter().map(|print| print.id).chain(anchor.floors.iter().copied());
+            let numbers = known.map(|commit| self.graph().find(commit)).collect::<Result<Vec<_>>>()?;
+            Ok(numbers.into_iter().flatten().filter(|&n| below.contains(n)).max())
+        };
+        let heights = originals.iter().map(height).collect::<Result<Vec<_>>>()?;
+        let newest = originals.iter().zip(&heights).filter(|(_, height)| Some(*height) == heights.iter().max());
+        for (Described { anchor, .. }, _) in newest {
             let base = self.base_below(rewrite.onto, anchor)?;
             let (Some(base), Some(floor)) = (base, self.newest_floor(anchor)?) else { continue };
             if anchor.floors.contains(&base) {
