@@ -114,6 +114,7 @@ impl Facts {
                     exit: *exit,
                     summary: verdict.summary.clone(),
                     millis,
+                    began: began.filter(|_| !verdict.writes_first),
                     ended,
                     head,
                     outdated: verdict.outdated,

@@ -97,3 +97,78 @@ fn an_imported_states_reason_for_its_health_is_in_the_brief() {
         (if is_shown { assert_has } else { assert_lacks })(&repo.ok(&["coldstart"]), comment);
     }
 }
+
+#[test]
+fn a_failure_in_a_chain_or_in_any_programs_summary_stands_until_that_check_passes() {
+    let (chain, mocha) = (("pytest && npm test", 137, "Killed"), ("npm test", 0, "  3 passing (4ms)"));
+    let (e2e_fails, pytest) = (("./e2e.sh 2>&1 | tail", 0, FAILED), ("pytest", 0, PASSED));
+    let cases: [(&[Step], &str); 7] = [
+        (&[chain, mocha], "red"),
+        (&[chain, EDIT, mocha], "yellow"),
+        (&[chain, mocha, pytest], "green"),
+        (&[e2e_fails, EDIT, pytest], "yellow"),
+        (&[e2e_fails, ("./e2e.sh", 0, PASSED), pytest], "green"),
+        (&[("./e2e.sh", 0, PASSED)], "yellow"),
+        (&[("docker logs ci", 0, FAILED), ("sleep 1; cat ci.log", 0, FAILED), pytest], "green"),
+    ];
+    for (steps, health) in cases {
+        let line = health_after("", steps);
+        assert!(line.starts_with(health), "{steps:?}: {line}");
+    }
+}
+
+#[test]
+fn wrapper_options_and_variables_that_may_choose_tests_are_not_green() {
+    let declared = "[flightwake]\ncheck = pytest\ncheck = ./ci.sh\n";
+    for (settings, command, health) in [
+        ("", "uv run --directory ../other pytest", "yellow"),
+        ("", "uv run --package core pytest", "yellow"),
+        ("", "export PYTEST_ADDOPTS=tests/a.py; pytest", "yellow"),
+        ("", "cargo test -pcore", "yellow"),
+        ("", "export CI=1 PYTEST_ADDOPTS=-q; uv run --frozen pytest", "green"),
+        (declared, "./ci.sh && export PYTEST_ADDOPTS=--lf && pytest", "yellow"),
+        (declared, "pytest && SKIP_TESTS=1 ./ci.sh", "yellow"),
+        (declared, "pytest && NO_COLOR=1 ./ci.sh", "green"),
+        ("[flightwake]\ncheck = uv run --package core pytest\n", "uv run --package core pytest", "green"),
+    ] {
+        let line = health_after(settings, &[(command, 0, PASSED)]);
+        assert!(line.starts_with(health), "{command}: {line}");
+    }
+}
+
+/// Lets the file system's clock, which is coarse, pass the present.
+fn tick() {
+    std::thread::sleep(std::time::Duration::from_millis(30));
+}
+
+#[test]
+fn a_source_file_that_changes_during_a_run_outdates_it_and_a_lock_file_does_not() {
+    for (file, health) in [("cart.py", "yellow"), ("uv.lock", "green")] {
+        let repo = World::new().repo("a");
+        repo.commit(file, "before", "Add a file");
+        let session = Session::working(&repo, "s", "Fix the cart");
+        let mut call = serde_json::json!({"tool_name": "Bash", "tool_input": {"command": "pytest"}});
+        session.send("PreToolUse", call.clone());
+        tick();
+        repo.write(file, "after");
+        call["tool_response"] = serde_json::json!({"stdout": PASSED, "stderr": "", "interrupted": false});
+        session.send("PostToolUse", call);
+        session.repo.ok(&["record", "-m", "Fixed"]);
+        assert_eq!(repo.json(&["status"])["health"], health, "{file}");
+    }
+}
+
+#[test]
+fn a_change_in_a_submodule_outdates_a_run() {
+    let world = World::new();
+    let (library, repo) = (world.repo("library"), world.repo("a"));
+    library.commit("src/a", "works", "Add a");
+    repo.git(&["-c", "protocol.file.allow=always", "submodule", "add", "-q", &library.url(), "lib"]);
+    repo.git(&["commit", "-qm", "Add the library"]);
+    let session = Session::working(&repo, "s", "Fix the cart");
+    session.ran("pytest", 0, PASSED);
+    tick();
+    repo.write("lib/src/a", "broken");
+    session.repo.ok(&["record", "-m", "Fixed"]);
+    assert_eq!(repo.json(&["status"])["health"], "yellow");
+}

@@ -44,6 +44,9 @@ pub struct TestRun {
     /// The runner's own last word, such as `12 passed`.
     pub summary: Option<String>,
     pub millis: u64,
+    /// When its shell line began. None if that is not known, or the line itself may have changed files before the run.
+    #[serde(default)]
+    pub began: Option<DateTime<Utc>>,
     pub ended: DateTime<Utc>,
     /// HEAD at the time.
     pub head: Option<Oid>,
@@ -184,7 +187,9 @@ impl Work {
                 self.recorded = false;
             }
             What::Test(run) => {
-                self.tests.retain(|known| known.command != run.command && (known.passed || !run.mends(known)));
+                // The checks of a chain that failed as a whole share one command.
+                let is_repeated = |known: &TestRun| known.command == run.command && known.check.tool == run.check.tool;
+                self.tests.retain(|known| !is_repeated(known) && (known.passed || !run.mends(known)));
                 if self.tests.len() >= MOST_RUNS {
                     // A failure that is forgotten could no longer stand in the way of green, so others go first.
                     let least = self.tests.iter().enumerate().min_by_key(|(_, run)| (!run.passed, !run.is_filtered()));

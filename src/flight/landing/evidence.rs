@@ -2,6 +2,7 @@
 //!
 //! A hook has no time to hash the tree after each run. Instead a run counts only if nothing has changed since it ended:
 //! no edit in the journal, and no file, whoever touched it, with a later time. Then today's tree is the one it ran on.
+//! A change during the run counts too, unless the run itself may have made it.
 
 use std::fs::Metadata;
 use std::path::Path;
@@ -21,8 +22,8 @@ use crate::store::team::{self, Key};
 pub fn observed(recorder: &Recorder, work: &Work) -> Result<Option<Measured>> {
     let mut current: Vec<_> = work.tests.iter().filter(|run| !run.outdated).collect();
     let Some(oldest) = current.first() else { return Ok(None) };
-    let changed = last_change(recorder.repo(), oldest)?;
-    current.retain(|run| changed <= SystemTime::from(run.ended));
+    let files = file_times(recorder.repo(), oldest)?;
+    current.retain(|run| !files.iter().any(|file| file.outdates(run, &work.files)));
     let team = recorder.store().team();
     let declared = Declared::all_in(&team.all(recorder.repo(), Key::Check));
     let declared: Vec<_> = declared.iter().map(|it| TestRun::name_in(&it.directory, &it.command)).collect();
@@ -98,23 +99,43 @@ impl Runs<'_> {
     }
 }
 
-/// When a file that git does not ignore was last changed, added or removed.
-fn last_change(repo: &Repo, since: &TestRun) -> Result<SystemTime> {
-    let Some(root) = repo.root() else { return Ok(SystemTime::now()) };
-    let mut names = repo.git().args(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).text()?;
-    if let Some(head) = since.head {
-        // The index no longer lists what `git rm` or a checkout took away.
-        let removed = ["diff-index", "-z", "--cached", "--name-only", "--diff-filter=D", &head.to_string()];
-        names += &repo.git().args(removed).text()?;
+/// When a file was last changed, added or removed.
+struct FileTime {
+    path: String,
+    is_tracked: bool,
+    changed: SystemTime,
+}
+
+impl FileTime {
+    /// `edited` are the files that the agent has edited.
+    fn outdates(&self, run: &TestRun, edited: &[String]) -> bool {
+        // A task may generate any file. A test runner writes only lock files, snapshots and files that are not tracked.
+        let is_generated = [".lock", ".sum", ".snap", "-lock.json"].iter().any(|ending| self.path.ends_with(ending));
+        let is_source =
+            edited.contains(&self.path) || run.check.role == Role::Runner && self.is_tracked && !is_generated;
+        self.changed > SystemTime::from(run.began.filter(|_| is_source).unwrap_or(run.ended))
     }
-    // A file that is gone changed its folder as it went.
-    let changed = |name: &str| root.join(name).ancestors().find_map(|path: &Path| path.symlink_metadata().ok());
-    Ok(names
-        .split_terminator('\0')
-        .filter_map(changed)
-        .map(|file| change_time(&file))
-        .max()
-        .unwrap_or(SystemTime::UNIX_EPOCH))
+}
+
+/// The files that git does not ignore, with those of submodules and those removed since a run.
+fn file_times(repo: &Repo, since: &TestRun) -> Result<Vec<FileTime>> {
+    let Some(root) = repo.root() else {
+        return Ok(vec![FileTime { path: String::new(), is_tracked: true, changed: SystemTime::now() }]);
+    };
+    let tracked = repo.git().args(["ls-files", "-z", "--cached", "--recurse-submodules"]).text()?;
+    let mut others = repo.git().args(["ls-files", "-z", "--others", "--exclude-standard"]).text()?;
+    if let Some(head) = since.head {
+        // The index no longer lists what `git rm` or a checkout took away. A submodule that moved is listed here too.
+        let removed = ["diff-index", "-z", "--cached", "--name-only", "--diff-filter=DM", &head.to_string()];
+        others += &repo.git().args(removed).text()?;
+    }
+    let timed = |name: &str, is_tracked: bool| {
+        // A file that is gone changed its folder as it went.
+        let file = root.join(name).ancestors().find_map(|path: &Path| path.symlink_metadata().ok())?;
+        Some(FileTime { path: name.to_owned(), is_tracked: is_tracked && !file.is_dir(), changed: change_time(&file) })
+    };
+    let tracked = tracked.split_terminator('\0').filter_map(|name| timed(name, true));
+    Ok(tracked.chain(others.split_terminator('\0').filter_map(|name| timed(name, false))).collect())
 }
 
 /// `mv` and `cp -p` keep a file's modification time, but not the time at which its inode changed.

@@ -45,6 +45,16 @@ const TASK_RUNNERS: &str = "npm pnpm yarn bun composer make gmake just task rake
 const INTERPRETERS: &str = "sh bash zsh python python3 node ruby php perl pwsh tsx";
 /// Programs that only start the command that follows them.
 const LAUNCHERS: &str = "rtk xvfb-run cross-env dotenv nyc c8 coverage chronic unbuffer";
+/// Wrappers that can run their command in another folder or package, and the options with which they do.
+const PROJECT_WRAPPERS: &str = "uv poetry pdm hatch pipenv pixi rye npm pnpm yarn bun mise conda env";
+const NARROWING_OPTIONS: &str =
+    "--directory --project --package --filter -F --workspace -w --prefix --cwd --dir --cd --chdir -C --manifest-path";
+/// Variables that do not change which tests run, and the endings of the names of more.
+const HARMLESS_VARIABLES: &str = "CI TERM TZ LANG LC_ALL PATH HOME TMPDIR PORT DEBUG COLUMNS RUST_BACKTRACE RUST_LOG \
+    RUSTFLAGS RUSTDOCFLAGS RUSTC_WRAPPER CARGO_TARGET_DIR CARGO_INCREMENTAL CGO_ENABLED GOTOOLCHAIN GOPATH GOPROXY \
+    GOMAXPROCS PYTHONPATH PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONWARNINGS PYTHONHASHSEED NODE_OPTIONS CC CXX";
+const HARMLESS_ENDINGS: &str =
+    "_ENV _HOME _URL _HOST _PORT _USER _KEY _TOKEN _SECRET PASSWORD COLOR CACHE CACHE_DIR _LOG_LEVEL _JOBS _THREADS";
 /// The words of a task's name that do not make it a part of the tests.
 const WHOLE: &str = "test tests t spec check checks ci all full verify validate default run coverage cov race verbose \
                      quiet once sh py js mjs rb ps1";
@@ -110,6 +120,16 @@ pub fn words(script: &Script, command: &Command) -> Option<Vec<String>> {
     words.first().is_some_and(|program| !program.is_empty()).then_some(words)
 }
 
+/// The words of each wrapper that sends the command to another folder or package, as `uv run --package core` does.
+pub fn narrowing_wrappers(script: &Script, command: &Command) -> Vec<String> {
+    let narrows = |wrapper: &&Command| {
+        let mut options = wrapper.args.iter().filter_map(|arg| arg.split('=').next());
+        has(PROJECT_WRAPPERS, &wrapper.program) && options.any(|option| has(NARROWING_OPTIONS, option))
+    };
+    let wrappers = script.lineage(command).skip(1).filter(narrows);
+    wrappers.flat_map(|wrapper| std::iter::once(&wrapper.program).chain(&wrapper.args)).cloned().collect()
+}
+
 impl Check {
     /// None if the words are no check of any kind.
     pub fn of(words: &[String], environment: &[String]) -> Option<Self> {
@@ -154,7 +174,7 @@ impl Check {
             _ if has(TASK_RUNNERS, program) => Self::task(program, &args),
             _ => Self::script(program, &args),
         }?;
-        check.filters.extend(environment.iter().filter(|variable| chooses_tests(variable)).cloned());
+        check.filters.extend(environment.iter().filter(|variable| may_choose_tests(variable)).cloned());
         Some(check)
     }
 
@@ -248,8 +268,13 @@ impl Check {
             let is_harmless =
                 NOT_FILTERS.iter().any(|(programs, options)| has(programs, program) && has(options, name));
             // `-kcart` has its value attached, and `-qk cart` ends a cluster.
-            let is_attached =
-                !name.starts_with("--") && program != "go" && ["-k", "-R", "-pl"].iter().any(|it| name.starts_with(it));
+            let attached: &[&str] = match program {
+                "go" => &[],
+                "cargo" => &["-p", "-E"],
+                "pytest" | "py.test" => &["-k", "-m"],
+                _ => &["-k", "-R", "-pl"],
+            };
+            let is_attached = attached.iter().any(|option| name.starts_with(option));
             let mut value = |list| args.next_if(|next| has(list, arg) && !next.starts_with('-'));
             if has(FILTERS, name) && !is_harmless || is_attached {
                 self.filters.push(arg.to_owned());
@@ -291,13 +316,14 @@ impl Check {
     }
 }
 
-/// Whether a `NAME=value` before a command is the kind that picks tests, as `TEST=cart_test.rb` does for Rake.
-fn chooses_tests(variable: &str) -> bool {
+/// Whether a `NAME=value` may pick or skip tests, as `TEST=cart_test.rb` does for Rake. A project's scripts can read
+/// any name, so one that is not known may.
+pub fn may_choose_tests(variable: &str) -> bool {
     let (name, value) = variable.split_once('=').unwrap_or_default();
-    let names = "TEST TESTS TESTOPTS SPEC FILTER PATTERN ARGS PKG PKGS PACKAGE PACKAGES ONLY TOXENV";
-    has(names, name)
-        || name.ends_with("_FILTER")
-        || name.ends_with("_ARGS")
-        || name.ends_with("OPTS") && value.split([' ', '=']).any(|word| has(FILTERS, word))
-        || name == "GOFLAGS" && ["-run", "-skip", "-short"].iter().any(|flag| value.contains(flag))
+    if name.ends_with("OPTS") || name == "GOFLAGS" {
+        let program = if name == "GOFLAGS" { "go" } else { "pytest" };
+        let (mut check, words) = (Check::default(), value.split_whitespace().collect::<Vec<_>>());
+        return !check.read_options(program, &words).is_empty() || !check.filters.is_empty();
+    }
+    !has(HARMLESS_VARIABLES, name) && !HARMLESS_ENDINGS.split(' ').any(|ending| name.ends_with(ending))
 }

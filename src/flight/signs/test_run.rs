@@ -22,6 +22,8 @@ pub struct Verdict {
     pub ran_tests: Option<bool>,
     /// The command went on to change files, so the run is not of the tree that it left.
     pub outdated: bool,
+    /// The command may have changed files before the check began.
+    pub writes_first: bool,
     /// Where the check ran, relative to where the command began.
     pub directory: String,
 }
@@ -38,11 +40,12 @@ impl Declared {
     pub fn all_in(settings: &[String]) -> Vec<Self> {
         let mut declared = Vec::new();
         for script in settings.iter().map(|setting| shell::read(setting)) {
-            for command in &script.commands {
+            for (at, command) in script.commands.iter().enumerate() {
                 let words = check_command::words(&script, command).filter(|words| !is_plumbing(&words[0]));
-                let variables = environment(&script, command);
+                let (variables, wrappers) =
+                    (environment(&script, at), check_command::narrowing_wrappers(&script, command));
                 declared.extend(words.map(|words| Self {
-                    command: name(&[variables, words].concat()),
+                    command: name(&[variables, wrappers, words].concat()),
                     directory: command.directory.clone(),
                 }));
             }
@@ -51,9 +54,10 @@ impl Declared {
     }
 }
 
-/// The `NAME=value` words before a command and its wrappers.
-fn environment(script: &Script, command: &Command) -> Vec<String> {
-    script.lineage(command).flat_map(|outer| outer.environment.clone()).collect()
+/// The `NAME=value` words that were exported before the command `at`, or that stand before it or its wrappers.
+fn environment(script: &Script, at: usize) -> Vec<String> {
+    let exported = script.exports.iter().filter(|(from, _)| *from <= at).map(|(_, variable)| variable);
+    exported.chain(script.lineage(&script.commands[at]).flat_map(|outer| &outer.environment)).cloned().collect()
 }
 
 fn is_plumbing(program: &str) -> bool {
@@ -75,19 +79,38 @@ pub fn of(source: &str, script: &Script, outcome: &Outcome, declared: impl FnOnc
         return Vec::new();
     }
     let declared = declared();
-    let found: Vec<_> = (0..script.commands.len()).filter_map(|at| Found::at(source, script, at, &declared)).collect();
+    let mut found: Vec<_> =
+        (0..script.commands.len()).filter_map(|at| Found::at(source, script, at, &declared)).collect();
+    if found.is_empty() && may_hold_summary(&outcome.output) {
+        found.extend(Found::unknown_program(script));
+    }
     if found.is_empty() || names_nothing(&outcome.output) {
         return Vec::new();
     }
     let line = Line::new(source, script, outcome, found.len());
-    found.into_iter().filter_map(|found| line.verdict(found)).collect()
+    let (mut verdicts, mut unresolved) = (Vec::new(), Vec::new());
+    for found in found {
+        match line.verdict(found.clone()) {
+            Some(verdict) => verdicts.push(verdict),
+            None => unresolved.push(found),
+        }
+    }
+    if verdicts.iter().all(|verdict| verdict.passed) {
+        verdicts.extend(line.unexplained_failures(unresolved));
+    }
+    verdicts
+}
+
+/// A quick test that spares most commands the search for a runner's summary.
+fn may_hold_summary(output: &str) -> bool {
+    let mut last_lines = output.lines().rev().take(20).map(str::to_ascii_lowercase);
+    last_lines.any(|line| line.contains("pass") || line.contains("fail") || line.starts_with("ok"))
 }
 
 /// Programs that may print the summary of some other run.
 fn is_viewer(command: &Command) -> bool {
-    let viewers =
-        ["git", "gh", "glab", "cat", "tail", "head", "grep", "rg", "sed", "awk", "echo", "printf", "ls", "cd"];
-    viewers.contains(&command.program.as_str())
+    let viewers = "git gh glab cat tail head grep rg sed awk echo printf ls cd less more bat nl jq diff curl wget journalctl tmux";
+    viewers.split(' ').any(|viewer| viewer == command.program) || command.args.iter().take(2).any(|arg| arg == "logs")
 }
 
 /// A task that does not exist has not failed.
@@ -108,6 +131,7 @@ fn names_nothing(output: &str) -> bool {
 }
 
 /// A check among a script's commands.
+#[derive(Clone)]
 struct Found {
     at: usize,
     command: String,
@@ -123,10 +147,10 @@ impl Found {
             return None;
         }
         let mut words = check_command::words(script, command)?;
-        let environment = environment(script, command);
+        let (environment, wrappers) = (environment(script, at), check_command::narrowing_wrappers(script, command));
         let is_named = |name: &str| declared.iter().any(|declared| declared.command == name);
-        let has_declared_variables = is_named(&name(&[&environment[..], &words].concat()));
-        let is_declared = has_declared_variables || is_named(&name(&words));
+        let has_declared_variables = is_named(&name(&[&environment[..], &wrappers, &words].concat()));
+        let is_declared = has_declared_variables || is_named(&name(&[&wrappers[..], &words].concat()));
         // `bin/test` is a script, and `test` is the shell's own.
         let is_builtin = words[0] == "test" && !source.contains("/test");
         let is_listed = !is_viewer(command) && !is_builtin && words[0] != "git-flightwake";
@@ -134,11 +158,33 @@ impl Found {
         if is_declared && check.is_none() {
             check = Some(Check { role: Role::Task, tool: name(&words), ..Check::default() });
         }
-        let check = check?;
-        // A variable that picks tests is part of the command, which is then no longer the declared one.
-        let matters = |variable: &String| has_declared_variables || check.filters.contains(variable);
-        words.splice(..0, environment.into_iter().filter(matters));
+        let mut check = check?;
+        check.filters.extend((!wrappers.is_empty()).then(|| name(&wrappers)));
+        // A variable that may pick tests is part of the command, which is then no longer the declared one.
+        let matters = |variable: &String| has_declared_variables || check_command::may_choose_tests(variable);
+        words.splice(..0, environment.into_iter().filter(matters).chain(wrappers));
         Some(Self { at, command: name(&words), check, is_declared })
+    }
+
+    /// The program that printed the line's output, if no other could have. Its name does not say that it runs all the
+    /// tests, so its pass is never enough for green, but a failure in its summary counts.
+    fn unknown_program(script: &Script) -> Option<Self> {
+        let reads_a_pipe = |at: usize| script.commands.iter().any(|command| command.piped_to == Some(at));
+        let is_silent =
+            |command: &Command| matches!(command.program.as_str(), "" | "cd" | "ls" | "set" | shell::CALL | shell::SQL);
+        let sources: Vec<_> =
+            script.commands.iter().enumerate().filter(|(at, it)| !reads_a_pipe(*at) && !is_silent(it)).collect();
+        let shows_another_run = |command: &Command| {
+            is_viewer(command) && command.program != "echo" || command.remote || command.program == "git-flightwake"
+        };
+        if sources.iter().any(|(_, command)| shows_another_run(command)) {
+            return None;
+        }
+        let mut programs =
+            sources.iter().filter_map(|&(at, command)| Some((at, check_command::words(script, command)?)));
+        let (at, words) = programs.rfind(|(_, words)| !is_plumbing(&words[0]))?;
+        let check = Check { role: Role::Task, tool: name(&words), is_subset: true, ..Check::default() };
+        Some(Self { at, command: name(&words), check, is_declared: false })
     }
 }
 
@@ -197,8 +243,41 @@ impl<'a> Line<'a> {
             runner: if is_lint { "" } else { said.runner },
             ran_tests,
             outdated: self.later(at).iter().any(changes_files),
+            writes_first: self.writes_before(at),
             directory: self.script.commands[at].directory.clone(),
         })
+    }
+
+    /// A chain that failed without showing where counts against each of these checks, until that check passes. The
+    /// verdicts name the whole chain, because that is all that is known to have failed.
+    fn unexplained_failures(&self, mut checks: Vec<Found>) -> Vec<Verdict> {
+        checks.retain(|found| found.check.role != Role::Task || found.is_declared);
+        let ends_with_one = self.ends_plainly && checks.last().is_some_and(|found| self.later(found.at).is_empty());
+        if !self.outcome.failed || self.said.found_no_tests || !(self.all_must_succeed || ends_with_one) {
+            return Vec::new();
+        }
+        let chain = checks.first().map_or(&[][..], |first| &self.script.commands[first.at..]);
+        let chain: Vec<_> = chain.iter().filter_map(|command| check_command::words(self.script, command)).collect();
+        let chain = excerpt(&chain.iter().map(|words| name(words)).collect::<Vec<_>>().join(" && "), 200);
+        let failure = |Found { at, check, .. }| Verdict {
+            command: chain.clone(),
+            check,
+            passed: false,
+            summary: self.said.error.map(|line| excerpt(line, 100)),
+            runner: "",
+            ran_tests: None,
+            outdated: self.later(at).iter().any(changes_files),
+            writes_first: self.writes_before(at),
+            directory: self.script.commands[at].directory.clone(),
+        };
+        checks.into_iter().map(failure).collect()
+    }
+
+    fn writes_before(&self, at: usize) -> bool {
+        let may_write = |command: &Command| {
+            changes_files(command) || command.may_change_something() && !is_plumbing(&command.program)
+        };
+        self.script.commands[..at].iter().any(may_write)
     }
 
     fn later(&self, at: usize) -> &[Command] {
@@ -210,7 +289,7 @@ impl<'a> Line<'a> {
         let comes_last = self.later(at).is_empty() && self.ends_plainly;
         match self.outcome.exit? {
             0 => (comes_last || self.all_must_succeed).then_some(true),
-            _ => (comes_last && self.checks == 1).then_some(false),
+            _ => (comes_last && (self.checks == 1 || !self.source.contains("&&"))).then_some(false),
         }
     }
 

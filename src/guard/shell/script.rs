@@ -14,6 +14,8 @@ pub struct Script {
     pub commands: Vec<Command>,
     /// The script was too long, too deeply nested or expanded to too much, so `commands` is incomplete.
     pub cut_short: bool,
+    /// The `NAME=value` words of each `export`, with the index of the first command after it.
+    pub exports: Vec<(usize, String)>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -48,6 +48,10 @@ impl Walker<'_> {
                 let assignment = walker.assignment(node, source, context);
                 let (name, value) = assignment.split_once('=')?;
                 walker.variables.insert(name.into(), value.into());
+                let keyword = node.parent().and_then(|declaration| declaration.child(0));
+                if keyword.is_some_and(|keyword| keyword.kind() == "export") {
+                    walker.found.exports.push((walker.found.commands.len(), assignment));
+                }
                 None
             }
             "for_statement" => {
