@@ -3,19 +3,18 @@
 use super::checkpoint::ring::Checkpoint;
 use super::checkpoint::telling::{self, Since};
 use super::checkpoint::{left_behind, taken};
-use super::event::{EventKind, Source};
 use super::journal::work::Draft;
-use super::pipeline::{Moment, Outside};
-use super::{Flights, Host, State, guards};
+use super::pipeline::Moment;
+use super::{Flights, State, guards};
 use crate::error::Result;
+use crate::hosts::event::{EventKind, Source};
 use crate::messages::say;
 use crate::recorder::Recorder;
+use crate::recorder::installation::notices;
 use crate::render::Section;
 use crate::render::brief::{Brief, DEFAULT_BUDGET};
 
 const SUBAGENT_BUDGET: usize = 2500;
-/// Codex cuts the middle out of longer context, and it counts bytes.
-const CODEX_BYTES: usize = 9000;
 
 pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
     let (event, state) = (moment.event, &mut moment.flight.state);
@@ -30,19 +29,19 @@ pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
         return Ok(());
     }
     state.unbriefed = false;
-    // Codex reports a resume and its compaction one after the other, and the model gets both answers.
-    if just_resumed && event.host == Host::Codex && event.kind == EventKind::Start(Source::Compact) {
+    let quirks = event.host.quirks();
+    if just_resumed && quirks.starts_twice_on_resume && event.kind == EventKind::Start(Source::Compact) {
         return Ok(());
     }
     let recorder = moment.recorder()?;
-    let (brief, checkpoint) = gather(&recorder, &moment.flights, Some(&moment.flight.state), moment.outside)?;
+    let (brief, checkpoint) = gather(&recorder, &moment.flights, Some(&moment.flight.state))?;
     let state = &mut moment.flight.state;
     state.predecessor = checkpoint.map(|checkpoint| checkpoint.flight).filter(|id| *id != state.id);
 
     let mut budget = DEFAULT_BUDGET;
     let mut text = brief.render(budget);
-    while event.host == Host::Codex && text.len() > CODEX_BYTES {
-        budget = budget.min(text.chars().count()) * CODEX_BYTES / text.len();
+    while let Some(max_bytes) = quirks.max_context_bytes.filter(|&max_bytes| text.len() > max_bytes) {
+        budget = budget.min(text.chars().count()) * max_bytes / text.len();
         text = brief.render(budget);
     }
     moment.reply.context.push(text.trim_end().to_owned());
@@ -50,20 +49,15 @@ pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
 }
 
 /// The brief for `coldstart` and MCP.
-pub fn for_command(recorder: &Recorder, outside: Outside) -> Result<Brief> {
+pub fn for_command(recorder: &Recorder) -> Result<Brief> {
     let flights = Flights::of(recorder.repo());
-    Ok(gather(recorder, &flights, flights.own().as_ref(), outside)?.0)
+    Ok(gather(recorder, &flights, flights.own().as_ref())?.0)
 }
 
 /// The brief, with the flight's own checkpoint if it has begun work, and otherwise the one that was left behind.
-fn gather(
-    recorder: &Recorder,
-    flights: &Flights,
-    own: Option<&State>,
-    outside: Outside,
-) -> Result<(Brief, Option<Checkpoint>)> {
+fn gather(recorder: &Recorder, flights: &Flights, own: Option<&State>) -> Result<(Brief, Option<Checkpoint>)> {
     let (mut brief, lang) = (recorder.brief()?, recorder.lang());
-    brief.notices.extend((outside.notices)(recorder));
+    brief.notices.extend(notices::for_brief(recorder));
     brief.extra.extend(guards::brief(&recorder.store().shared_repo(), own, lang));
     let begun = own.filter(|own| own.work.draft() != Draft::default());
     // A STATE from a clock that runs ahead says nothing of what came after what.
@@ -71,7 +65,7 @@ fn gather(
     let is_covered = |left: &Checkpoint| written.is_some_and(|time| time > left.at);
     let checkpoint = match begun {
         Some(own) => Some(taken(own, recorder.head(), true)).filter(|_| !own.work.recorded || own.work.saved),
-        None => left_behind(flights, own.map(|own| own.id.as_str()), outside).filter(|left| !is_covered(left)),
+        None => left_behind(flights, own.map(|own| own.id.as_str())).filter(|left| !is_covered(left)),
     };
     if let Some(checkpoint) = &checkpoint {
         let mut lines = telling::draft(&checkpoint.draft, lang);

@@ -1,12 +1,12 @@
 //! Which commits a flight made. HEAD's reflog tells a commit made here from one that a pull or a checkout brought.
 
-use super::event::{Action, EventKind};
 use super::journal::What;
 use super::journal::work::Commit;
 use super::pipeline::Moment;
 use super::{Flight, digest, excerpt};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
+use crate::hosts::event::{Action, EventKind};
 
 const MOST_MOVES: usize = 200;
 

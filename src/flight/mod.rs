@@ -24,7 +24,7 @@ pub use journal::state::{Compaction, State};
 
 use crate::entry::{secrets, text};
 use crate::error::{Error, Result};
-pub use crate::hosts::{Host, digest, event, transcript};
+pub use crate::hosts::{digest, event};
 
 /// Captured text as a flight may keep it: masked, on one line, and at most `limit` characters long.
 pub fn excerpt(captured: &str, limit: usize) -> String {

@@ -3,7 +3,6 @@
 use chrono::Utc;
 
 use super::checkpoint::ring;
-use super::event::{EventKind, Source};
 use super::facts::Facts;
 use super::guards::handover;
 use super::journal::What;
@@ -12,9 +11,11 @@ use super::journal::work::Work;
 use super::pipeline::Moment;
 use super::signs::prose;
 use super::signs::test_run::Declared;
-use super::transcript::{Item, Reader, Want};
-use super::{Compaction, Flight, Flights, Host, commits, digest, excerpt, keep_latest};
+use super::{Compaction, Flight, Flights, commits, digest, excerpt, keep_latest};
 use crate::error::Result;
+use crate::hosts::CompactionSignal;
+use crate::hosts::event::{EventKind, Source};
+use crate::hosts::transcript::{Item, Want};
 use crate::store::LOG_REF;
 use crate::store::team::{Key, TeamSettings};
 
@@ -31,7 +32,7 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
     }
     if state.host.is_none() || matches!(event.kind, EventKind::Start(Source::Startup | Source::Resume)) {
         state.client = Client::ancestors().next();
-        state.gauge.limit = (moment.outside.compaction_limit)(event.host, event.project.as_ref().unwrap_or(&event.cwd));
+        state.gauge.limit = event.host.compaction_limit(event.project.as_ref().unwrap_or(&event.cwd));
     }
     // A process that is gone while its session goes on was only a wrapper around the hook, and tells nothing.
     if matches!(event.kind, EventKind::Prompt(_)) {
@@ -47,7 +48,7 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
         (state.transcript, state.cursor) = (event.transcript.clone(), Default::default());
     }
     if !matches!(event.kind, EventKind::BeforeTool(_)) {
-        catch_up(&moment.flights, flight, moment.outside.read_transcript)?;
+        catch_up(&moment.flights, flight)?;
     }
     let commits = commits::notice(moment);
 
@@ -82,14 +83,17 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
         }
         EventKind::Replied(reply) => flight.log(What::Replied(prose::closing(reply))),
         EventKind::Stop { reply, continued } => {
-            if std::mem::take(&mut flight.state.prompted) && *continued && event.host == Host::Gemini {
+            if std::mem::take(&mut flight.state.prompted) && *continued && event.host.quirks().echoes_block_as_prompt {
                 flight.log(What::Retracted);
             }
             (flight.state.committing, flight.state.waiting) = (false, true);
             reply.iter().for_each(|reply| flight.log(What::Replied(prose::closing(reply))));
         }
-        // Claude Code and Codex say when it has happened. Cursor says only that it is about to.
-        EventKind::BeforeCompaction { .. } if event.host == Host::Cursor => compacted(flight),
+        EventKind::BeforeCompaction { .. }
+            if event.host.quirks().compaction_signal == CompactionSignal::AdvanceNotice =>
+        {
+            compacted(flight)
+        }
         EventKind::End => {
             flight.state.ended = true;
             flight.log(What::Ended);
@@ -102,8 +106,10 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
 fn prompt(flight: &mut Flight, text: &str, turn: Option<&str>) {
     let state = &mut flight.state;
     state.waiting = false;
-    // Gemini CLI sends the reason for a blocked stop back as a prompt.
-    if state.blocked.take() == Some(digest(text)) || text.is_empty() && state.host == Some(Host::Gemini) {
+    // Some hosts send the reason for a blocked stop back as a prompt.
+    if state.blocked.take() == Some(digest(text))
+        || text.is_empty() && state.host.is_some_and(|host| host.quirks().echoes_block_as_prompt)
+    {
         return;
     }
     state.turn += 1;
@@ -128,13 +134,13 @@ fn compacted(flight: &mut Flight) {
     flight.log(What::Compaction { tokens });
 }
 
-/// Reads what is new in the transcript, for what no hook tells: the context's fill, rewinds, and Gemini's compactions.
-pub fn catch_up(flights: &Flights, flight: &mut Flight, read: Reader) -> Result<()> {
+/// Reads what is new in the transcript, for what no hook tells: the context's fill, rewinds, and some hosts' compactions.
+pub fn catch_up(flights: &Flights, flight: &mut Flight) -> Result<()> {
     let (Some(host), Some(path)) = (flight.state.host, flight.state.transcript.clone()) else { return Ok(()) };
     let mut items = Vec::new();
     let from_the_start = flight.state.cursor.offset == 0;
     // A transcript does not exist until the first prompt, and may be deleted at any time.
-    let _ = read(host, &path, &mut flight.state.cursor, Want::Gauges, &mut |line| items.push(line.item));
+    let _ = host.read_transcript(&path, &mut flight.state.cursor, Want::Gauges, &mut |line| items.push(line.item));
     for item in items {
         let state = &mut flight.state;
         match item {
@@ -142,7 +148,9 @@ pub fn catch_up(flights: &Flights, flight: &mut Flight, read: Reader) -> Result<
                 state.gauge.read(usage.context);
                 state.gauge.window = usage.window.or(state.gauge.window);
             }
-            Item::Compaction if host == Host::Gemini && !from_the_start => compacted(flight),
+            Item::Compaction if host.quirks().compaction_signal == CompactionSignal::Transcript && !from_the_start => {
+                compacted(flight)
+            }
             // The file lags behind the hooks, so it may have just given a reading from before the compaction.
             Item::Compaction => state.gauge.tokens = None,
             Item::Rewound(turns) => {

@@ -1,23 +1,21 @@
 //! One event, from arrival to reply: lock its flight, keep the books, let each part speak, save.
 
 use std::mem::discriminant;
-use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use chrono::{TimeDelta, Utc};
 
 use super::context::compaction;
-use super::event::{Event, EventKind, Reply};
 use super::facts::Facts;
-use super::transcript::Reader;
 use super::{
-    Flight, Flights, Host, State, briefing, candidates, checkpoint, digest, guards, keep_latest, landing, observe,
-    reminders,
+    Flight, Flights, State, briefing, candidates, checkpoint, digest, guards, keep_latest, landing, observe, reminders,
 };
 use crate::error::{Error, Result};
 use crate::git::{Head, Repo};
+use crate::hosts::event::{EventKind, Reply};
+use crate::hosts::hook::Event;
+use crate::messages::Lang;
 use crate::recorder::Recorder;
-use crate::render::Lang;
 use crate::store::Store;
 
 /// Events that carry no id are the same event if they are alike, follow each other, and come within this time.
@@ -36,20 +34,7 @@ pub struct Moment<'a> {
     /// After a command, whether its error is a recorded trap's.
     pub is_known_trap: bool,
     pub reply: Reply,
-    pub outside: Outside,
     recorder: Option<Rc<Recorder>>,
-}
-
-/// What a flight needs from the modules above it.
-#[derive(Clone, Copy)]
-pub struct Outside {
-    pub read_transcript: Reader,
-    /// A host's transcript of a session.
-    pub find_transcript: fn(Host, &str) -> Option<PathBuf>,
-    /// The user's setting for when a host compacts, in a project.
-    pub compaction_limit: fn(Host, &Path) -> Option<u64>,
-    /// What is amiss with the installation in this clone.
-    pub notices: fn(&Recorder) -> Vec<String>,
 }
 
 impl Moment<'_> {
@@ -64,7 +49,7 @@ impl Moment<'_> {
 }
 
 /// One part's failure silences that part alone, and is returned beside the reply.
-pub fn handle(repo: Rc<Repo>, event: &Event, outside: Outside) -> Result<(Reply, Vec<Error>)> {
+pub fn handle(repo: Rc<Repo>, event: &Event) -> Result<(Reply, Vec<Error>)> {
     let flights = Flights::of(&repo);
     let mut flight = flights.lock(&event.session)?;
     let head = repo.head()?;
@@ -79,8 +64,7 @@ pub fn handle(repo: Rc<Repo>, event: &Event, outside: Outside) -> Result<(Reply,
     }
     let (facts, is_known_trap, reply) = Default::default();
     let lang = Lang::of(&repo);
-    let mut moment =
-        Moment { repo, head, lang, flights, flight, event, facts, is_known_trap, reply, outside, recorder: None };
+    let mut moment = Moment { repo, head, lang, flights, flight, event, facts, is_known_trap, reply, recorder: None };
     let all = [
         observe::event,
         checkpoint::on_event,

@@ -1,35 +1,27 @@
-//! Who is writing: a person, or an agent in some host, watched or not.
+//! Working out who is writing an entry: a person, or an agent in some host, attended or not.
 
 use super::guards::settings::autonomy;
-use super::{Flights, Host, State};
+use super::{Flights, State};
 use crate::entry::Via;
 use crate::git::Repo;
+use crate::hosts::environment;
 
-/// Variables that hosts set in an agent's shell, besides those that name its session.
-const SHELL_MARKERS: [(Host, &str); 3] =
-    [(Host::Gemini, "GEMINI_CLI"), (Host::Cursor, "CURSOR_AGENT"), (Host::Claude, "CLAUDECODE")];
-
-/// For a command, which may run in an agent's shell.
+/// The writer of a command's entries. The command may run in an agent's shell.
 pub fn of_command(repo: &Repo) -> Via {
     Flights::of(repo).own().map_or_else(of_environment, |flight| of_agent(Some(&flight)))
 }
 
-/// For a git hook, which has no time to read the flights.
+/// The writer according to the environment alone, for a git hook, which has no time to read the flights.
 pub fn of_environment() -> Via {
     let agent = of_agent(None);
-    if host_in_environment().is_some() || agent.unattended { agent } else { Via::person() }
+    if environment::host().is_some() || agent.unattended { agent } else { Via::person() }
 }
 
-/// For an MCP call or an agent hook, which no person makes.
+/// The writer in an MCP call or an agent hook, which is never a person.
 pub fn of_agent(flight: Option<&State>) -> Via {
-    let host = flight.and_then(|flight| flight.host).or_else(host_in_environment);
+    let host = flight.and_then(|flight| flight.host).or_else(environment::host);
     Via {
         by: host.map_or_else(|| "agent".to_owned(), |host| host.to_string()),
         unattended: autonomy().is_some() || flight.is_some_and(|flight| flight.guards.autonomy.is_some()),
     }
-}
-
-fn host_in_environment() -> Option<Host> {
-    let marked = SHELL_MARKERS.into_iter().filter(|(_, name)| std::env::var_os(name).is_some_and(|it| !it.is_empty()));
-    Flights::announced().map(|(host, _)| host).chain(marked.map(|(host, _)| host)).next()
 }

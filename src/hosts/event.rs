@@ -7,57 +7,23 @@ use serde_json::Value;
 
 use crate::entry::text::uncoloured;
 
-/// An agent client.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    clap::ValueEnum,
-    strum::Display,
-    strum::EnumString,
-    strum::IntoStaticStr,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Host {
-    Claude,
-    Codex,
-    Gemini,
-    Cursor,
+/// The points in a session at which a host can run a hook.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EventType {
+    Start,
+    SubagentStart,
+    Prompt,
+    BeforeTool,
+    AfterTool,
+    /// Sent in place of `AfterTool` by hosts that report failures separately.
+    ToolFailed,
+    Replied,
+    Stop,
+    BeforeCompaction,
+    End,
 }
 
-impl Host {
-    pub const ALL: [Self; 4] = [Self::Claude, Self::Codex, Self::Gemini, Self::Cursor];
-}
-
-#[derive(Clone, Debug)]
-pub struct Event {
-    pub host: Host,
-    /// The host's session id, which names the flight.
-    pub session: String,
-    /// Where the agent is now.
-    pub cwd: PathBuf,
-    /// Where the session was started, if the host says.
-    pub project: Option<PathBuf>,
-    pub transcript: Option<PathBuf>,
-    /// The host's id for the turn, as its transcript also gives it.
-    pub turn: Option<String>,
-    /// Set when a subagent, not the main agent, caused the event.
-    pub subagent: Option<String>,
-    /// The size of the model's context window in tokens, if the event gives it.
-    pub window: Option<u64>,
-    /// Equal for two deliveries of one event. `None` where the host gives nothing to tell them from two like events.
-    pub stamp: Option<u64>,
-    pub kind: EventKind,
-}
-
+/// What happened, with its details.
 #[derive(Clone, Debug, PartialEq)]
 pub enum EventKind {
     Start(Source),
@@ -100,6 +66,13 @@ pub struct Call {
     pub action: Action,
 }
 
+impl Call {
+    /// `action` is `None` for a tool that we know nothing about.
+    pub fn new(id: Option<&str>, tool: &str, input: Value, action: Option<Action>) -> Self {
+        Self { id: id.map(str::to_owned), tool: tool.to_owned(), input, action: action.unwrap_or(Action::Other) }
+    }
+}
+
 /// What a call does. Paths are absolute.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -121,7 +94,7 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TaskChange {
-    /// The whole list, anew.
+    /// The whole task list is replaced.
     Replace(Vec<Task>),
     /// One task is added or changed.
     Set { id: String, subject: Option<String>, status: Option<TaskStatus> },
@@ -152,15 +125,17 @@ pub struct Outcome {
     /// The command is known to have run to its end, though its exit code is not known.
     pub finished: bool,
     /// A command's output, a failed tool's error, or the reply of our `decide` or `trap`; otherwise empty.
-    /// Without colours, and not masked.
+    /// Colour codes are removed, but secrets are not masked.
     pub output: String,
 }
 
 impl Outcome {
+    /// The outcome of a shell command. It failed only if its exit code is known and is not zero.
     pub fn of_command(exit: Option<i32>, output: impl Into<String>) -> Self {
         Self { failed: exit.is_some_and(|code| code != 0), exit, finished: false, output: uncoloured(output.into()) }
     }
 
+    /// The outcome of a tool that failed without an exit code.
     pub fn failure(error: impl Into<String>) -> Self {
         Self { failed: true, exit: None, finished: false, output: uncoloured(error.into()) }
     }
@@ -177,18 +152,4 @@ pub struct Reply {
     pub block: Vec<String>,
     /// For the person, not the model.
     pub notice: Option<String>,
-}
-
-impl Event {
-    /// Whether context given in answer to this event reaches the model.
-    pub fn carries_context(&self) -> bool {
-        match &self.kind {
-            EventKind::Start(_) | EventKind::SubagentStart => true,
-            EventKind::Prompt(_) => self.host != Host::Cursor,
-            EventKind::BeforeTool(_) => matches!(self.host, Host::Claude | Host::Codex),
-            // Cursor's failure event takes no answer, but its ordinary one also reports exit codes.
-            EventKind::AfterTool(_, outcome) => self.host != Host::Cursor || !outcome.failed || outcome.exit.is_some(),
-            _ => false,
-        }
-    }
 }

@@ -1,12 +1,13 @@
-//! JSON as hosts write it.
+//! Reading the JSON that hosts write, which may be huge or slightly invalid.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-/// A parsed value takes some hundred times the memory of its text.
+/// Input with more values is refused, since a parsed value can take a hundred times the memory of its text.
 const MAX_VALUES: usize = 500_000;
 
 /// Parses a payload, which on Windows may open with a byte-order mark.
@@ -19,6 +20,12 @@ pub fn parse(bytes: &[u8]) -> serde_json::Result<Value> {
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_surrogates(text)))
 }
 
+/// Reads a settings file, which may have comments. `None` if it is missing or invalid.
+pub fn read_settings(path: &Path) -> Option<Value> {
+    jsonc_parser::parse_to_serde_value(&std::fs::read_to_string(path).ok()?, &Default::default()).ok()
+}
+
+/// Estimates the number of values without parsing.
 fn count_values(json: &[u8]) -> usize {
     let (mut bytes, mut in_string, mut count) = (json.iter(), false, 0);
     while let Some(byte) = bytes.next() {
@@ -32,10 +39,11 @@ fn count_values(json: &[u8]) -> usize {
     count
 }
 
-/// JavaScript cuts strings in the middle of a character and escapes the half that is left, which is no text.
+/// Replaces each unpaired surrogate escape, such as `\ud83d`, with U+FFFD. JavaScript leaves one when it cuts a string
+/// in the middle of a character, and `serde_json` rejects it.
 fn without_surrogates(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let mut mended = String::with_capacity(json.len());
+    let mut repaired = String::with_capacity(json.len());
     let mut rest = json;
     while let Some(at) = rest.find('\\') {
         let (before, escape) = rest.split_at(at);
@@ -44,13 +52,13 @@ fn without_surrogates(json: &str) -> String {
             (Some(0xd800..0xe000), _) => (6, Some("\u{fffd}")),
             _ => (if escape.starts_with(r"\\") { 2 } else { 1 }, None),
         };
-        mended.extend([before, replacement.unwrap_or(&escape[..length])]);
+        repaired.extend([before, replacement.unwrap_or(&escape[..length])]);
         rest = &escape[length..];
     }
-    mended + rest
+    repaired + rest
 }
 
-/// The first of `keys` that holds a string with something in it.
+/// The value of the first of `keys` that holds a non-empty string.
 pub fn string<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
     keys.iter().filter_map(|key| object.get(key)?.as_str()).find(|text| !text.is_empty())
 }

@@ -4,19 +4,11 @@ use super::options::Options;
 use super::plan::{Plan, Step, Verb};
 use crate::error::Result;
 use crate::git::{BRANCH_ID_KEY, Repo};
+use crate::recorder::installation::settings::{AGENTS, DISPLAY_REF, LANG, PRIVATE, STATUSLINE, WITH};
 use crate::store::remote::Remote;
-
-/// A pattern, because `git log` warns of a plain name until the first note is written.
-pub const DISPLAY_REF: (&str, &str) = ("notes.displayRef", "refs/notes/flightwake*");
 
 /// A part of each fetch refspec of ours.
 const FETCHED: &str = ":refs/flightwake/remotes/";
-
-pub const AGENTS: &str = "flightwake.agents";
-pub const LANG: &str = crate::render::Lang::SETTING;
-pub const PRIVATE: &str = "flightwake.private";
-pub const STATUSLINE: &str = "flightwake.statusline";
-pub const WITH: &str = "flightwake.with";
 
 /// The keys and values of the repository's own config file, without what it includes.
 pub struct LocalConfig(Vec<(String, String)>);

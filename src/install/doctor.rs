@@ -5,11 +5,13 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::hooks::probe::{Probed, probe};
-use super::options::{self, Options, Request};
-use super::{Report, Verb, advice_on_hooks, binary_on_path, hooks, npm, plan_for};
+use super::options::{Options, Request};
+use super::{Report, Verb, advice_on_hooks, binary_on_path, npm, plan_for};
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::recorder::exchange::FOLDER;
+use crate::recorder::installation::hook_routes;
+use crate::recorder::installation::settings::is_installed;
 use crate::recorder::{Damage, Recorder};
 use crate::store::faults;
 use crate::store::remote::is_private;
@@ -84,7 +86,7 @@ pub fn fix(repo: &Rc<Repo>, confirm: &dyn Fn(&str) -> Result<()>) -> Result<Repo
 
 fn set_up(repo: &Repo) -> Result<Vec<Finding>> {
     let finding = |level, text: String| Finding::new(level, "set-up", text);
-    if !options::is_installed(repo) {
+    if !is_installed(repo) {
         return Ok(vec![finding(Level::Problem, "init has not run in this clone".into()).mend("git flightwake init")]);
     }
     let options = Options::resolve(repo, &Request::default(), false)?;
@@ -119,7 +121,8 @@ fn set_up(repo: &Repo) -> Result<Vec<Finding>> {
 }
 
 fn git_hooks(repo: &Repo) -> Result<Vec<Finding>> {
-    let probed = hooks::NAMES.into_iter().map(|hook| Ok((hook, probe(repo, hook)?))).collect::<Result<Vec<_>>>()?;
+    let probed =
+        hook_routes::NAMES.into_iter().map(|hook| Ok((hook, probe(repo, hook)?))).collect::<Result<Vec<_>>>()?;
     let mut found = Vec::new();
     for (outcome, level, text) in [
         (Probed::Fires, Level::Ok, "seen to fire"),
@@ -141,7 +144,7 @@ fn how_to_fire(repo: &Repo, silent: &[&str]) -> String {
         silent.iter().flat_map(|hook| [format!("hook.{hook}.enabled"), format!("hook.flightwake-{hook}.enabled")]);
     match switches.into_iter().find(|key| matches!(repo.config_bool(key), Ok(Some(false)))) {
         Some(key) => format!("git config {key} true"),
-        None if hooks::are_turned_off(repo) => "git config --unset core.hooksPath".to_owned(),
+        None if hook_routes::are_turned_off(repo) => "git config --unset core.hooksPath".to_owned(),
         None => FIX.to_owned(),
     }
 }

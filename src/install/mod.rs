@@ -6,10 +6,8 @@
 
 mod config;
 pub mod doctor;
-mod files;
 mod hooks;
 mod manual;
-mod notices;
 mod npm;
 mod options;
 mod originals;
@@ -17,16 +15,16 @@ mod owned;
 pub mod part;
 mod plan;
 pub mod plugin;
-pub mod settings;
+pub mod stamp;
 mod templates;
 mod worktree;
 
+use std::path::Path;
 use std::rc::Rc;
 
 use serde::Serialize;
 
-pub use hooks::{binary, is_last_before_push};
-pub use notices::brief_notices;
+pub use hooks::binary;
 pub use options::{Request, parse_hosts};
 pub use plan::{Change, Verb};
 pub use templates::{instructions, skills};
@@ -38,10 +36,12 @@ use plan::Plan;
 
 use crate::error::{Error, Result};
 use crate::git::{Repo, WriteLock};
-use crate::hosts::Host;
+use crate::hosts::{Host, HostId, in_words};
 use crate::recall::deps;
 use crate::recorder::Recorder;
 use crate::recorder::exchange::FOLDER;
+use crate::recorder::installation::settings::{AGENTS, PRIVATE, is_installed};
+use crate::recorder::installation::{files, hook_routes};
 use crate::store;
 
 /// What a command did.
@@ -121,7 +121,7 @@ fn set_up(repo: &Repo, request: &Request, detect: bool) -> Result<Report> {
 
 /// Refreshes what `init` wrote, with the options that it was given.
 pub fn update(repo: &Repo, force: bool) -> Result<Report> {
-    if !options::is_installed(repo) {
+    if !is_installed(repo) {
         return Err(Error::new("flightwake is not set up in this clone").hint("git flightwake init"));
     }
     set_up(repo, &Request { force, ..Request::default() }, false)
@@ -132,7 +132,7 @@ pub fn update(repo: &Repo, force: bool) -> Result<Report> {
 /// Nothing that calls this depends on it, so a failure is only noted for `doctor`.
 pub fn connect_remote(repo: &Repo) {
     let connect = || -> Result<()> {
-        if !options::is_installed(repo) || config::missing_refspec(repo)?.is_none() {
+        if !is_installed(repo) || config::missing_refspec(repo)?.is_none() {
             return Ok(());
         }
         let (_lock, repo) = &locked(repo)?;
@@ -165,7 +165,7 @@ pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
     }
     config.disconnect(&mut plan, keep_private, purge);
     if keep_private {
-        plan.notes.push(format!("{} stays set, so that the records stay private", config::PRIVATE));
+        plan.notes.push(format!("{} stays set, so that the records stay private", PRIVATE));
     }
     Report::of(plan)
 }
@@ -174,7 +174,9 @@ pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
 fn sweep(plan: &mut Plan) {
     let (common, linked) = (plan.repo.common_dir(), plan.repo.common_dir().join("worktrees"));
     for dir in files::names_in(&linked).iter().map(|name| linked.join(name)).chain([common.to_owned()]) {
-        for name in files::names_in(&dir).iter().filter(|name| *name == hooks::SEEN || name.starts_with(files::DRAFT)) {
+        for name in
+            files::names_in(&dir).iter().filter(|name| *name == hook_routes::SEEN || name.starts_with(files::DRAFT))
+        {
             plan.remove(&dir.join(name));
         }
     }
@@ -200,36 +202,54 @@ fn advise(plan: &mut Plan, options: &Options, request: &Request) {
         plan.notes.push(format!(
             "{}/ is ignored by git, so this installation is private too, and nothing will be published. To share: git \
              config {} false, then git flightwake init",
-            FOLDER,
-            config::PRIVATE
+            FOLDER, PRIVATE
         ));
     }
     let Some(root) = plan.repo.root() else { return };
     plan.notes.extend(npm::old_checks(root));
-    if request.hosts.is_none() && plan.repo.config(config::AGENTS).is_none() && options.hosts == [Host::Codex] {
-        let others = "for another agent: git flightwake init --agents claude (or gemini, cursor)";
-        plan.notes.extend(plan.shares_files.then(|| format!("only Codex was set up; {others}")));
+    if plan.shares_files
+        && request.hosts.is_none()
+        && plan.repo.config(AGENTS).is_none()
+        && options.hosts == options::default_hosts()
+        && let [first, rest @ ..] = &HostId::matching(|host| !options.hosts.contains(&host))[..]
+    {
+        let rest: Vec<_> = rest.iter().map(|host| host.name()).collect();
+        plan.notes.push(format!(
+            "only {} was set up; for another agent: git flightwake init --agents {first} (or {})",
+            in_words(&options.hosts, Host::title, "and"),
+            rest.join(", ")
+        ));
     }
-    if request.statusline && !options.hosts.contains(&Host::Claude) {
-        plan.notes.push("only Claude Code has a status line; to set it up: git flightwake init --agents claude".into());
-    } else if let Some(path) = owned::other_status_line(root).filter(|_| request.statusline) {
-        let note = "has another status line, which was kept. To show ours too, have it run `git flightwake statusline`";
-        plan.notes.push(format!("{} {note}", plan.shown(&path)));
+    if request.statusline {
+        plan.notes.extend(advice_on_status_line(plan, root, options));
     }
-    if plan.changes.iter().any(|change| change.target == owned::hooks_file(Host::Codex)) {
-        plan.notes.push("Codex runs no hook until you trust it: start `codex` here once, and approve them".into());
+    for setup in HostId::ALL.iter().map(|host| host.setup()) {
+        if plan.changes.iter().any(|change| change.target == setup.hooks_file) {
+            plan.notes.extend(setup.note_on_new_hooks.map(str::to_owned));
+        }
     }
     if !options.hosts.is_empty() && binary_on_path().is_none() {
         plan.notes.push("agents look for git-flightwake on PATH, where it is not; add its folder".into());
     }
 }
 
+/// Why `--statusline` had no effect, if it had none.
+fn advice_on_status_line(plan: &Plan, root: &Path, options: &Options) -> Option<String> {
+    let capable = HostId::with_status_line();
+    let Some(&host) = capable.iter().find(|host| options.hosts.contains(host)) else {
+        let (titles, first) = (in_words(&capable, Host::title, "or"), capable.first()?);
+        return Some(format!("only {titles} has a status line; to set it up: git flightwake init --agents {first}"));
+    };
+    let note = "has another status line, which was kept. To show ours too, have it run `git flightwake statusline`";
+    Some(format!("{} {note}", plan.shown(&owned::other_status_line(root, host)?)))
+}
+
 /// What is left to say of the git hooks once all that can be done has been.
 fn advice_on_hooks(repo: &Repo) -> Option<String> {
-    if hooks::are_turned_off(repo) && !hooks::missing(repo).is_empty() {
+    if hook_routes::are_turned_off(repo) && !hook_routes::missing(repo).is_empty() {
         return Some("core.hooksPath turns git hooks off here, ours too. Publish with `git flightwake sync`".into());
     }
-    let (file, lines) = hooks::lefthook_lines(repo, &hooks::NAMES)?;
+    let (file, lines) = hook_routes::lefthook_lines(repo, &hook_routes::NAMES)?;
     Some(format!("lefthook takes its hooks back each time that it installs. To stay in them, add to {file}: {lines}"))
 }
 

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::files;
-use super::part::block::Block;
-use super::part::stamp::Author;
+use super::stamp::Author;
 use crate::error::Result;
 use crate::git::Repo;
+use crate::messages::Lang;
 use crate::recorder::exchange::FOLDER;
-use crate::render::Lang;
+use crate::recorder::installation::files;
+use crate::recorder::installation::markers::Block;
 
 pub const STATUS_LINE: &str = ".flightwake/hooks/statusline.mjs";
 const CHECK: &str = ".flightwake/hooks/state-check.mjs";

@@ -2,23 +2,23 @@
 
 use std::path::Path;
 
-use clap::ValueEnum;
-
-use super::config::{AGENTS, DISPLAY_REF, LANG, PRIVATE, STATUSLINE};
-use super::owned::{self, CLAUDE_LOCAL, CLAUDE_SHARED, INSTRUCTION_FILES};
-use super::part::block::INSTRUCTIONS;
-use super::part::{json, stamp};
-use super::{files, npm, settings};
+use super::npm;
+use super::part::json;
+use super::stamp;
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::hosts::{Host, MCP_RECALL_TOOLS};
+use crate::hosts::setup::{AGENTS_MD, Content, Features, Setting};
+use crate::hosts::{Host, HostId, in_words};
+use crate::messages::Lang;
 use crate::recall;
-use crate::render::Lang;
+use crate::recorder::installation::files;
+use crate::recorder::installation::markers::INSTRUCTIONS;
+use crate::recorder::installation::settings::{AGENTS, LANG, PRIVATE, STATUSLINE, is_installed};
 
 /// What the command line asks for.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    pub hosts: Option<Vec<Host>>,
+    pub hosts: Option<Vec<HostId>>,
     pub lang: Option<Lang>,
     pub private: bool,
     pub statusline: bool,
@@ -29,7 +29,7 @@ pub struct Request {
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    pub hosts: Vec<Host>,
+    pub hosts: Vec<HostId>,
     /// The hosts are a choice to remember, and not only what was found set up.
     pub hosts_are_chosen: bool,
     pub lang: Lang,
@@ -44,16 +44,21 @@ impl Options {
     /// Only `init` may `detect`: choose hosts that nobody has set up, or find that an installed clone should be private.
     pub fn resolve(repo: &Repo, request: &Request, detect: bool) -> Result<Self> {
         let text = |path: &str| repo.root().map(|root| files::peek(&root.join(path))).unwrap_or_default();
-        let claude = text(CLAUDE_SHARED) + &text(CLAUDE_LOCAL);
         let chosen = repo.config_bool(PRIVATE)?;
         let private_like_npm =
             !request.private && chosen.is_none() && (detect || !is_installed(repo)) && npm::was_private(repo)?;
         let lang = match (request.lang, repo.config(LANG)) {
             (Some(lang), _) => lang,
             (None, Some(name)) => name.parse().map_err(|_| bad_setting(LANG, &name, "--lang en"))?,
-            (None, None) => INSTRUCTION_FILES.iter().find_map(|path| lang_of(&text(path))).unwrap_or_default(),
+            (None, None) => {
+                HostId::all_instruction_files().iter().find_map(|path| lang_of(&text(path))).unwrap_or_default()
+            }
         };
-        let has_status_line = json::runs(&claude, "statusline") || claude.contains(npm::STATUS_LINE);
+        let has_status_line = HostId::ALL
+            .iter()
+            .flat_map(|host| host.setup().status_line_files)
+            .map(|path| text(path))
+            .any(|text| json::runs(&text, "statusline") || text.contains(npm::STATUS_LINE));
         Ok(Self {
             hosts: hosts(repo, request, detect)?,
             hosts_are_chosen: detect,
@@ -61,53 +66,63 @@ impl Options {
             private: request.private || chosen == Some(true) || private_like_npm,
             private_like_npm,
             statusline: request.statusline || repo.config_bool(STATUSLINE)?.unwrap_or(has_status_line),
-            recall: request.recall
-                || recall::is_enabled(repo)
-                || MCP_RECALL_TOOLS.iter().any(|tool| claude.contains(&settings::allow_rule(tool))),
+            recall: request.recall || recall::is_enabled(repo) || repo.root().is_some_and(has_recall_settings),
         })
     }
 }
 
-/// Whether `init` or `doctor --fix` has run in this clone.
-pub fn is_installed(repo: &Repo) -> bool {
-    repo.config(AGENTS).is_some() || repo.config_all(DISPLAY_REF.0).iter().any(|value| value == DISPLAY_REF.1)
-}
-
 /// The hosts of a list such as `claude,codex`, or of `none`.
-pub fn parse_hosts(list: &str) -> Result<Vec<Host>, String> {
+pub fn parse_hosts(list: &str) -> Result<Vec<HostId>, String> {
     let names = list.split([',', ' ']).filter(|name| !name.is_empty());
     if list.trim().eq_ignore_ascii_case("none") {
         return Ok(Vec::new());
     }
-    let unknown = |name: &str| format!("'{name}' is not one of claude, codex, gemini and cursor, or none alone");
+    let known = in_words(HostId::ALL, Host::name, "and");
+    let unknown = |name: &str| format!("'{name}' is not one of {known}, or none alone");
     let hosts: Vec<_> =
-        names.map(|name| Host::from_str(name, true).map_err(|_| unknown(name))).collect::<Result<_, _>>()?;
+        names.map(|name| name.parse::<HostId>().map_err(|_| unknown(name))).collect::<Result<_, _>>()?;
     if hosts.is_empty() { Err(unknown(list)) } else { Ok(hosts) }
 }
 
 /// Naming a host adds it to those chosen before. Only `uninstall` takes one out.
-fn hosts(repo: &Repo, request: &Request, detect: bool) -> Result<Vec<Host>> {
+fn hosts(repo: &Repo, request: &Request, detect: bool) -> Result<Vec<HostId>> {
     let before =
         repo.config(AGENTS).map(|list| parse_hosts(&list).map_err(|_| bad_setting(AGENTS, &list, "--agents LIST")));
     let wanted = match (&request.hosts, before, repo.root()) {
         (Some(asked), ..) if asked.is_empty() => Vec::new(),
         (Some(asked), before, _) => [asked.clone(), before.and_then(Result::ok).unwrap_or_default()].concat(),
         (None, Some(before), _) => before?,
-        (None, None, Some(root)) => found(root, detect),
+        (None, None, Some(root)) => hosts_found(root, detect),
         (None, None, None) => Vec::new(),
     };
-    Ok(Host::ALL.into_iter().filter(|host| wanted.contains(host)).collect())
+    Ok(HostId::matching(|host| wanted.contains(&host)))
 }
 
 /// The hosts that a teammate set up, so that a second `init` changes no shared file; else those in use.
-fn found(root: &Path, detect: bool) -> Vec<Host> {
-    let those = |test: &dyn Fn(Host) -> bool| Host::ALL.into_iter().filter(|&host| test(host)).collect::<Vec<_>>();
-    let set_up = those(&|host| json::runs(&files::peek(&root.join(owned::hooks_file(host))), "hook agent"));
+fn hosts_found(root: &Path, detect: bool) -> Vec<HostId> {
+    let set_up = HostId::matching(|host| json::runs(&files::peek(&root.join(host.setup().hooks_file)), "hook agent"));
     if !set_up.is_empty() || !detect {
         return set_up;
     }
-    let in_use = those(&|host| owned::signs(host).iter().any(|path| files::exists(&root.join(path))));
-    if in_use.is_empty() { vec![Host::Codex] } else { in_use }
+    let in_use = HostId::matching(|host| host.setup().signs_of_use.iter().any(|path| files::exists(&root.join(path))));
+    if in_use.is_empty() { default_hosts() } else { in_use }
+}
+
+/// What `init` sets up in a project that shows no sign of any host: the same as if it had only an `AGENTS.md`.
+pub fn default_hosts() -> Vec<HostId> {
+    HostId::matching(|host| host.setup().signs_of_use.contains(&AGENTS_MD))
+}
+
+/// Whether a host's settings have an item that only `init --with recall` adds, perhaps from a teammate's clone.
+fn has_recall_settings(root: &Path) -> bool {
+    HostId::ALL.iter().flat_map(|host| host.settings_files(Features::default())).any(|file| {
+        let Content::Json(settings) = &file.content else { return false };
+        let text = files::peek(&root.join(file.path));
+        settings.iter().any(|setting| {
+            let Setting::Items { wanted, ours, .. } = setting else { return false };
+            ours.iter().any(|item| !wanted.contains(item) && text.contains(item))
+        })
+    })
 }
 
 fn lang_of(instruction_file: &str) -> Option<Lang> {

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{self, Mode};
 use super::part::Part;
 use super::plan::{Plan, Step};
 use crate::git::Repo;
+use crate::recorder::installation::files::{self, Mode};
 
 /// Paths are as [`Plan::shown`] gives them, so that the repository may move.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -1,20 +1,13 @@
 //! The one list of what we own in the work tree. `init` writes nowhere else there.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::files;
 use super::options::Options;
-use super::part::Part;
-use super::part::json::{self, Setting};
-use super::{settings, templates};
-use crate::hosts;
-use crate::hosts::Host::{self, Claude, Codex, Cursor, Gemini};
-
-pub const INSTRUCTION_FILES: [&str; 5] =
-    ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md"];
-
-pub const CLAUDE_SHARED: &str = ".claude/settings.json";
-pub const CLAUDE_LOCAL: &str = ".claude/settings.local.json";
+use super::part::{Part, json};
+use super::{npm, templates};
+use crate::hosts::HostId;
+use crate::hosts::setup::{AGENTS_MD, Features, Scope};
+use crate::recorder::installation::files;
 
 /// Our part of one file.
 pub struct Piece {
@@ -23,123 +16,118 @@ pub struct Piece {
     pub what: &'static str,
     pub part: Part,
     pub want: Want,
+    /// A command with the same effect for one clone, for when a private installation cannot edit the file.
+    pub private_alternative: Option<String>,
 }
 
+/// Whether our part should be in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Want {
     Present,
-    /// It is for a host that was not asked for, and may be a teammate's.
+    /// It is for a host that was not asked for. If it is there it may be a teammate's, so it stays.
     Either,
     Absent,
 }
 
-pub fn pieces(root: &Path, options: &Options) -> Vec<Piece> {
-    let asked = |hosts: &[Host]| hosts.iter().any(|host| options.hosts.contains(host));
-    let mut pieces = Vec::new();
-    let mut own = |path: &str, what, part, wanted: bool| {
-        // Claude Code itself notes in the local settings that our server, or one of its tools, was approved.
-        let is_installed_there = || path != CLAUDE_LOCAL || json::runs(&files::peek(&root.join(path)), "hook agent");
-        let left_from_private =
-            !options.private && path.contains(".local.") && asked(&[Claude]) && is_installed_there();
-        let want = match (wanted, left_from_private) {
-            (true, _) => Want::Present,
-            (false, true) => Want::Absent,
-            (false, false) => Want::Either,
-        };
-        pieces.push(Piece { path: path.to_owned(), what, part, want });
-    };
-
-    let real = |path: &str| files::real(&root.join(path)).ok();
-    let homes: Vec<_> = options.hosts.iter().map(|&host| (host, instruction_file(root, host, options))).collect();
-    for path in INSTRUCTION_FILES {
-        let readers: Vec<_> =
-            homes.iter().filter(|(_, home)| real(home) == real(path)).map(|&(host, _)| host).collect();
-        let wanted = homes.iter().any(|&(_, home)| home == path);
-        own(path, "instructions", Part::Instructions(templates::instructions(options.lang, &readers)), wanted);
+impl Piece {
+    pub fn new(path: &str, what: &'static str, part: Part, want: Want) -> Self {
+        Self { path: path.to_owned(), what, part, want, private_alternative: None }
     }
+}
 
-    for (folder, readers) in [(".claude", &[Claude][..]), (".agents", &[Codex, Gemini, Cursor])] {
-        for (name, text) in templates::skills(options.lang) {
-            own(&format!("{folder}/skills/{name}/SKILL.md"), "skill", Part::Skill(text), asked(readers));
+impl Want {
+    /// `is_leftover` means that the part remains from a private installation which is now shared.
+    fn of(is_wanted: bool, is_leftover: bool) -> Self {
+        match (is_wanted, is_leftover) {
+            (true, _) => Self::Present,
+            (false, true) => Self::Absent,
+            (false, false) => Self::Either,
         }
     }
+}
 
-    let claude = settings::claude(options.recall, options.statusline && other_status_line(root).is_none());
-    for (path, private) in [(CLAUDE_SHARED, false), (CLAUDE_LOCAL, true)] {
-        own(path, "hooks, allow rules", Part::Json(claude.clone()), asked(&[Claude]) && options.private == private);
-    }
-    for (host, path, what, part) in [
-        (Claude, ".mcp.json", "MCP server", Part::Json(vec![settings::server(Claude)])),
-        (Codex, hooks_file(Codex), "hooks", Part::Json(vec![settings::hooks(Codex)])),
-        (Codex, ".codex/config.toml", "MCP server", Part::CodexServer),
-        (
-            Gemini,
-            hooks_file(Gemini),
-            "hooks, MCP server",
-            Part::Json(vec![settings::hooks(Gemini), settings::server(Gemini)]),
-        ),
-        (Cursor, hooks_file(Cursor), "hooks", Part::Json(vec![Setting::Version, settings::hooks(Cursor)])),
-        (Cursor, ".cursor/mcp.json", "MCP server", Part::Json(vec![settings::server(Cursor)])),
-    ] {
-        own(path, what, part, asked(&[host]));
+/// Our part of every file that any host uses, whether or not that host was asked for.
+pub fn pieces(root: &Path, options: &Options) -> Vec<Piece> {
+    instructions(root, options).into_iter().chain(skills(options)).chain(settings(root, options)).collect()
+}
+
+fn instructions(root: &Path, options: &Options) -> Vec<Piece> {
+    let real = |path: &str| files::real(&root.join(path)).ok();
+    let chosen: Vec<_> = options.hosts.iter().map(|&host| (host, instruction_file(root, host, options))).collect();
+    let piece = |path: &str| {
+        let readers: Vec<_> =
+            chosen.iter().filter(|(_, file)| real(file) == real(path)).map(|&(host, _)| host).collect();
+        let is_private_file = options.hosts.iter().any(|host| host.setup().private_instruction_file == Some(path));
+        let want = Want::of(chosen.iter().any(|&(_, file)| file == path), is_private_file && !options.private);
+        Piece::new(path, "instructions", Part::Instructions(templates::instructions(options.lang, &readers)), want)
+    };
+    HostId::all_instruction_files().into_iter().map(piece).collect()
+}
+
+fn skills(options: &Options) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for folder in HostId::all_skills_folders() {
+        let want = Want::of(options.hosts.iter().any(|host| host.setup().skills_folder == folder), false);
+        for (name, text) in templates::skills(options.lang) {
+            pieces.push(Piece::new(&format!("{folder}/{name}/SKILL.md"), "skill", Part::Skill(text), want));
+        }
     }
     pieces
 }
 
-/// Where a host's shared hooks are.
-pub fn hooks_file(host: Host) -> &'static str {
-    match host {
-        Claude => CLAUDE_SHARED,
-        Codex => ".codex/hooks.json",
-        Gemini => ".gemini/settings.json",
-        Cursor => ".cursor/hooks.json",
+fn settings(root: &Path, options: &Options) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for &host in HostId::ALL {
+        let is_asked = options.hosts.contains(&host);
+        let status_line = options.statusline && other_status_line(root, host).is_none();
+        for file in host.settings_files(Features { recall: options.recall, status_line }) {
+            let is_in_scope = file.scope != if options.private { Scope::SharedOnly } else { Scope::PrivateOnly };
+            // A host itself notes in its private settings that our server was approved. Only our hooks there show
+            // that `init` wrote the rest.
+            let is_leftover = is_asked
+                && file.scope == Scope::PrivateOnly
+                && json::runs(&files::peek(&root.join(file.path)), "hook agent");
+            let piece =
+                Piece::new(file.path, file.what, file.content.into(), Want::of(is_asked && is_in_scope, is_leftover));
+            pieces.push(Piece { private_alternative: file.private_alternative, ..piece });
+        }
     }
+    pieces
 }
 
-/// The files and folders that show a host to be in use.
-pub fn signs(host: Host) -> &'static [&'static str] {
-    match host {
-        Claude => &["CLAUDE.md", "CLAUDE.local.md", ".claude"],
-        Codex => &["AGENTS.md", ".codex"],
-        Gemini => &["GEMINI.md", ".gemini"],
-        Cursor => &[".cursor", ".cursorrules"],
-    }
-}
-
-/// The file in which a host will find the instruction block, once.
-fn instruction_file(root: &Path, host: Host, options: &Options) -> &'static str {
-    let own: &[&str] = match host {
-        Claude if options.private => return "CLAUDE.local.md",
-        Claude => &["CLAUDE.md", ".claude/CLAUDE.md"],
-        Gemini => &["GEMINI.md"],
-        Codex | Cursor => return "AGENTS.md",
-    };
-    let text = |path: &str| files::peek(&root.join(path));
-    let exists = |path: &str| files::exists(&root.join(path));
-    if let Some(path) = own.iter().find(|path| text(path).contains("<!-- flightwake:begin")) {
+/// The file in which to put the instruction block, so that the host reads it exactly once.
+fn instruction_file(root: &Path, host: HostId, options: &Options) -> &'static str {
+    let setup = host.setup();
+    if let Some(path) = setup.private_instruction_file.filter(|_| options.private) {
         return path;
     }
-    match own.iter().find(|path| exists(path)) {
-        Some(path) if stands_for_agents_md(&text(path)) => "AGENTS.md",
+    let text = |path: &str| files::peek(&root.join(path));
+    let exists = |path: &str| files::exists(&root.join(path));
+    if let Some(path) = setup.instruction_files.iter().find(|path| text(path).contains("<!-- flightwake:begin")) {
+        return path;
+    }
+    match setup.instruction_files.iter().find(|path| exists(path)) {
+        Some(path) if stands_for_agents_md(&text(path)) => AGENTS_MD,
         Some(path) => path,
-        // Claude Code reads AGENTS.md only while there is no CLAUDE.md, so making one would hide the user's text.
-        None if host == Claude && exists("AGENTS.md") => "AGENTS.md",
-        None => own[0],
+        // Creating the host's own file would hide the user's AGENTS.md from it.
+        None if setup.falls_back_to_agents_md && exists(AGENTS_MD) => AGENTS_MD,
+        None => setup.instruction_files[0],
     }
 }
 
-/// It imports AGENTS.md, or is a link to it as git checks one out where there are no links.
+/// Whether a file imports AGENTS.md, or is a symbolic link to it that git has checked out as plain text.
 fn stands_for_agents_md(text: &str) -> bool {
     text == "AGENTS.md"
         || text.lines().any(|line| matches!(line.trim(), "@AGENTS.md" | "@./AGENTS.md" | "@../AGENTS.md"))
 }
 
 /// The settings file, the user's own included, whose status line ours would replace or hide.
-pub fn other_status_line(root: &Path) -> Option<std::path::PathBuf> {
-    let places = [root.join(CLAUDE_LOCAL), root.join(CLAUDE_SHARED), hosts::folder(Claude).join("settings.json")];
-    let (path, command) = places.into_iter().find_map(|path| {
+pub fn other_status_line(root: &Path, host: HostId) -> Option<PathBuf> {
+    let places = host.setup().status_line_files.iter().map(|path| root.join(path));
+    let users = host.setup().user_status_line_file.map(|name| host.user_folder().join(name));
+    let (path, command) = places.chain(users).find_map(|path| {
         let command = json::status_line(&files::Style::split(&files::peek(&path)).1)?;
         Some((path, command))
     })?;
-    (!json::runs(&command, "statusline") && !super::npm::is_command(&command)).then_some(path)
+    (!json::runs(&command, "statusline") && !npm::is_command(&command)).then_some(path)
 }

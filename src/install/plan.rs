@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::files::{self, Mode};
 use crate::error::{Context, Error, Result};
 use crate::git::Repo;
+use crate::recorder::installation::files::{self, Mode};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]

@@ -1,48 +1,21 @@
-//! The Claude Code plugin and its marketplace, made from the definitions that `init` uses.
-//!
-//! Claude Code reads them from `hooks/` in this repository, and a test keeps those files equal to these.
+//! The files of the hosts' plugins. Hosts read them from `hooks/` in this repository, and a test keeps those current.
 
-use serde_json::{Value, json};
-
-use super::part::json::{self, Setting};
-use super::{settings, templates};
+use super::part::json;
+use super::templates;
 use crate::error::Result;
-use crate::hosts::Host;
-use crate::render::Lang;
-
-const NAME: &str = "flightwake";
-const DESCRIPTION: &str =
-    "Briefs each session from the repository's records, and records new ones. Needs git-flightwake on PATH.";
-const COMPACT: &str = "Lets the compact_now tool compact an interactive session and resume its work.";
+use crate::hosts::HostId;
+use crate::messages::Lang;
 
 /// Each file's path below `hooks/`, and its text.
 pub fn files() -> Result<Vec<(String, String)>> {
-    let pretty = |value: Value| format!("{value:#}\n");
-    let holding =
-        |setting: Setting| -> Result<String> { Ok(json::add("", &[setting], false)?.text.unwrap_or_default()) };
-    let owner = json!({"name": env!("CARGO_PKG_NAME")});
-    let marketplace = json!({
-        "name": env!("CARGO_PKG_NAME"),
-        "owner": owner,
-        "description": env!("CARGO_PKG_DESCRIPTION"),
-        "plugins": [
-            {"name": NAME, "source": "./plugin", "description": DESCRIPTION},
-            {"name": "flightwake-compact", "source": "./compact", "description": COMPACT},
-        ],
-    });
-    let manifest = json!({
-        "name": NAME,
-        "version": env!("CARGO_PKG_VERSION"),
-        "description": DESCRIPTION,
-        "author": owner,
-        "license": env!("CARGO_PKG_LICENSE"),
-    });
-    let mut files = vec![
-        (".claude-plugin/marketplace.json".to_owned(), pretty(marketplace)),
-        ("plugin/.claude-plugin/plugin.json".to_owned(), pretty(manifest)),
-        ("plugin/hooks/hooks.json".to_owned(), holding(settings::plugin_hooks())?),
-        ("plugin/.mcp.json".to_owned(), holding(settings::server(Host::Claude))?),
-    ];
-    files.extend(templates::skills(Lang::En).map(|(name, text)| (format!("plugin/skills/{name}/SKILL.md"), text)));
+    let mut files = Vec::new();
+    for plugin in HostId::ALL.iter().filter_map(|host| host.plugin()) {
+        files.extend(plugin.manifests.into_iter().map(|(path, value)| (path.to_owned(), format!("{value:#}\n"))));
+        for (path, setting) in plugin.settings {
+            files.push((path.to_owned(), json::add("", &[setting], false)?.text.unwrap_or_default()));
+        }
+        let folder = plugin.skills_folder;
+        files.extend(templates::skills(Lang::En).map(|(name, text)| (format!("{folder}/{name}/SKILL.md"), text)));
+    }
     Ok(files)
 }

@@ -1,7 +1,7 @@
 //! The skills and the instruction block, by language.
 
-use super::part::stamp::stamped;
-use crate::hosts::Host;
+use super::stamp::stamped;
+use crate::hosts::HostId;
 use crate::messages::Lang;
 
 /// Each skill's name and the text of its `SKILL.md`.
@@ -11,13 +11,9 @@ pub fn skills(lang: Lang) -> [(&'static str, String); 4] {
 
 /// What goes between the markers of a file that these hosts read. A host that has it alone gets its own way of
 /// naming a skill.
-pub fn instructions(lang: Lang, readers: &[Host]) -> String {
-    let skill = match readers {
-        [Host::Claude | Host::Cursor] => "`/fw-",
-        [Host::Codex] => "`$fw-",
-        _ => "`fw-",
-    };
-    finished(&lang.templates().instructions.replace("`fw-", skill), lang)
+pub fn instructions(lang: Lang, readers: &[HostId]) -> String {
+    let prefix = if let [only] = readers { only.setup().skill_prefix } else { "" };
+    finished(&lang.templates().instructions.replace("`fw-", &format!("`{prefix}fw-")), lang)
 }
 
 fn finished(template: &str, lang: Lang) -> String {

@@ -2,15 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::{self, Mode};
 use super::options::Options;
 use super::originals::Originals;
 use super::owned::{self, Piece, Want};
 use super::part::{Edited, Part};
 use super::plan::{Plan, Step, Verb};
-use super::settings::{MCP_ARGS, MCP_COMMAND};
 use crate::error::{Error, Result};
-use crate::hosts::MCP_SERVER;
+use crate::recorder::installation::files::{self, Mode};
 
 /// A piece, and the file that its path leads to.
 struct Placed {
@@ -139,7 +137,7 @@ impl<'p, 'r> Planner<'p, 'r> {
 
     fn excludes(&self, patterns: String, want: Want) -> Placed {
         let path = self.plan.repo.common_dir().join("info/exclude");
-        let piece = Piece { path: self.plan.shown(&path), what: "private files", part: Part::Excludes(patterns), want };
+        let piece = Piece::new(&self.plan.shown(&path), "private files", Part::Excludes(patterns), want);
         Placed { piece, file: files::real(&path).unwrap_or(path) }
     }
 
@@ -258,10 +256,8 @@ impl<'p, 'r> Planner<'p, 'r> {
 
 fn left_tracked(piece: &Piece) -> String {
     let note = format!("{} is tracked, so a private installation leaves it without our {}", piece.path, piece.what);
-    match piece.path.as_str() {
-        ".mcp.json" => {
-            format!("{note}. For this clone alone: claude mcp add {MCP_SERVER} -- {MCP_COMMAND} {}", MCP_ARGS.join(" "))
-        }
-        _ => note,
+    match &piece.private_alternative {
+        Some(command) => format!("{note}. For this clone alone: {command}"),
+        None => note,
     }
 }

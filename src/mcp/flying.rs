@@ -1,18 +1,19 @@
 //! The tools about the caller's own flight.
 
-use super::{Call, OUTSIDE};
+use super::Call;
 use crate::error::Result;
-use crate::flight::Host;
 use crate::flight::checkpoint::Checkpoints;
 use crate::flight::checkpoint::telling::{self, Since};
 use crate::flight::context::compaction;
 use crate::flight::journal::work::Amendment;
+use crate::hosts::HostId;
 
 fn checkpoints<'a>(call: &'a Call<'_>) -> Result<Checkpoints<'a>> {
     let repo = call.recorder.repo();
-    match call.session {
-        Some(session) => Ok(Checkpoints::of_session(repo, Host::Codex, session, OUTSIDE)),
-        None => Checkpoints::open(repo, None, OUTSIDE),
+    let host = HostId::ALL.iter().find(|host| host.quirks().names_session_in_mcp_calls);
+    match host.zip(call.session) {
+        Some((&host, session)) => Ok(Checkpoints::of_session(repo, host, session)),
+        None => Checkpoints::open(repo, None),
     }
 }
 

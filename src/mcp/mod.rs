@@ -1,7 +1,7 @@
 //! The library calls as MCP tools, over standard input and output.
 //!
 //! No tool runs a command that it is given or uses the network, which is why `init` may allow them all. The server
-//! runs outside Codex's sandbox, so this is how an agent there writes to the git dir.
+//! runs outside a host's sandbox, so this is how an agent there writes to the git dir.
 
 mod arguments;
 mod flying;
@@ -25,21 +25,12 @@ use self::arguments::Arguments;
 use self::tools::Tool;
 use crate::entry::{secrets, text};
 use crate::error::{ErrorKind, Result};
-use crate::flight::pipeline::Outside;
 use crate::flight::{Flights, sweep, via};
 use crate::git::Repo;
-use crate::hosts::{self, MCP_SERVER};
+use crate::hosts::MCP_SERVER;
 use crate::recall;
 use crate::recorder::Recorder;
 use crate::store::{discard_databases, faults};
-
-/// The hosts and the installation, as flights need them. This is the lowest module that sees both.
-pub const OUTSIDE: Outside = Outside {
-    read_transcript: hosts::transcript::read,
-    find_transcript: hosts::transcript::of_session,
-    compaction_limit: hosts::compaction_limit,
-    notices: crate::install::brief_notices,
-};
 
 /// No answer is longer than this many characters, since each stays in the agent's context.
 const LONGEST_ANSWER: usize = 10_000;
@@ -67,7 +58,7 @@ struct Server {
 struct Call<'a> {
     recorder: Recorder,
     arguments: &'a Arguments,
-    /// The caller's session, where the host names it with each call, as Codex does.
+    /// The caller's session, where the host names it with each call.
     session: Option<&'a str>,
 }
 

@@ -1,10 +1,10 @@
 //! The tools that only read.
 
-use super::{Call, OUTSIDE};
+use super::Call;
 use crate::entry::{Item, Kind};
 use crate::error::Result;
 use crate::flight::{Flights, briefing, candidates};
-use crate::hosts::mining;
+use crate::recall::mine::Mine;
 use crate::recall::mine::Question;
 use crate::recall::{Printable, deps, search, why};
 use crate::recorder::Filter;
@@ -18,7 +18,7 @@ const MOST_FOUND: usize = 8;
 const BUDGET: usize = 3000;
 
 pub fn brief(call: &Call<'_>) -> Result<String> {
-    Ok(briefing::for_command(&call.recorder, OUTSIDE)?.render(DEFAULT_BUDGET))
+    Ok(briefing::for_command(&call.recorder)?.render(DEFAULT_BUDGET))
 }
 
 /// One entry in full; those that match some text; or the rules, facts and candidates.
@@ -67,7 +67,7 @@ pub fn mine(call: &Call<'_>) -> Result<String> {
         Some("status") => Question::Status,
         _ => Question::Search { query, kind: given.text("kind").and_then(|kind| kind.parse().ok()), period },
     };
-    Ok(as_data(&mining::of(call.recorder.repo())?.answer(&question, None)?))
+    Ok(as_data(&Mine::of(call.recorder.repo())?.answer(&question, None)?))
 }
 
 pub fn deps(call: &Call<'_>) -> Result<String> {

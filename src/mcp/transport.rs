@@ -12,7 +12,8 @@ use rmcp::transport::Transport;
 use serde_json::{Value, json};
 
 use crate::entry::MAX_BYTES;
-use crate::hosts::{Skim, json};
+use crate::hosts::json;
+use crate::hosts::top_level::TopLevelScanner;
 
 /// In bytes. It leaves room for the largest entry, escaped.
 const LONGEST_MESSAGE: usize = 4 * MAX_BYTES;
@@ -90,7 +91,7 @@ impl Stdio {
         }
         if is_cut(&line) {
             // Some hosts put the id last.
-            let mut skim = Skim::of(&line);
+            let mut skim = TopLevelScanner::starting_with(&line);
             while is_cut(&line) {
                 line.clear();
                 read_part(&mut line)?;
@@ -108,7 +109,7 @@ impl Stdio {
             Err(_) if line.trim_ascii().is_empty() => {}
             Err(error) => {
                 let reason = format!("the message is not JSON: {error}");
-                self.refuse(&Skim::of(&line).finish()["id"], ErrorCode::PARSE_ERROR, &reason)?;
+                self.refuse(&TopLevelScanner::starting_with(&line).finish()["id"], ErrorCode::PARSE_ERROR, &reason)?;
             }
         }
         Ok(true)

@@ -10,6 +10,7 @@ mod change;
 pub mod exchange;
 mod forwarders;
 mod hooks;
+pub mod installation;
 mod jobs;
 mod notes;
 mod read;

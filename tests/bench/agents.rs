@@ -58,8 +58,9 @@ impl<'a> Session<'a> {
     fn play(self, repo: &Rc<flightwake::git::Repo>, n: usize) {
         let mut fields = [shell, edit, read][n % 3](n);
         fields["tool_use_id"] = n.to_string().into();
-        let payload = flightwake::hosts::parse(self.payload("PostToolUse", fields).as_bytes(), None).unwrap().unwrap();
-        let (_, faults) = pipeline::handle(repo.clone(), &payload.event, flightwake::mcp::OUTSIDE).unwrap();
+        let payload =
+            flightwake::hosts::hook::parse(self.payload("PostToolUse", fields).as_bytes(), None).unwrap().unwrap();
+        let (_, faults) = pipeline::handle(repo.clone(), &payload.event).unwrap();
         assert!(faults.is_empty(), "{faults:?}");
     }
 }

@@ -2,22 +2,22 @@
 
 use std::io::Write;
 
-use flightwake::flight::event::{Action, EventKind, Reply};
 use flightwake::flight::excerpt;
 use flightwake::flight::signs::{prose, symptom};
-use flightwake::hosts::transcript::{Cursor, Item, Line, Want};
-use flightwake::hosts::{self, Host};
+use flightwake::hosts::event::{Action, EventKind, Reply};
+use flightwake::hosts::transcript::{Bookmark, Item, Line, Want};
+use flightwake::hosts::{HostId, hook, status_line};
 
 use crate::{files_in, project};
 
 /// The lines of the captured files with this ending, each after a byte for its host.
 fn captured(ending: &str, lines_each: usize) -> Vec<Vec<u8>> {
-    let of_host = |(nth, host): (usize, &Host)| {
+    let of_host = |(nth, host): (usize, &HostId)| {
         let file = files_in(&project(&format!("tests/flights/captures/{host}{ending}"))).concat();
         let lines: Vec<_> = file.split_inclusive(|&byte| byte == b'\n').collect();
         lines.chunks(lines_each).map(|lines| [&[nth as u8][..], &lines.concat()].concat()).collect::<Vec<_>>()
     };
-    Host::ALL.iter().enumerate().flat_map(of_host).collect()
+    HostId::ALL.iter().enumerate().flat_map(of_host).collect()
 }
 
 pub fn payloads() -> Vec<Vec<u8>> {
@@ -32,12 +32,12 @@ pub fn payload(input: &[u8]) {
     let Some((host, json)) = input.split_first() else { return };
     // No file of the machine that this runs on is to be read.
     let json = String::from_utf8_lossy(json).replace("transcript_path", "elsewhere");
-    assert!(hosts::status::parse(json.as_bytes()).window != Some(0));
-    let Ok(Some(payload)) = hosts::parse(json.as_bytes(), Host::ALL.get(usize::from(host % 5)).copied()) else {
+    assert!(status_line::parse(json.as_bytes()).window != Some(0));
+    let Ok(Some(payload)) = hook::parse(json.as_bytes(), HostId::ALL.get(usize::from(host % 5)).copied()) else {
         return;
     };
     let said = Reply { context: vec![json.clone()], deny: Some(json), ..Reply::default() };
-    if let Some(answer) = hosts::answer(&payload, &said) {
+    if let Some(answer) = hook::answer(&payload, &said) {
         assert!(!answer.contains('\n') && serde_json::from_str::<serde_json::Value>(&answer).is_ok());
     }
     match payload.event.kind {
@@ -67,7 +67,8 @@ fn said_in(text: &str) {
 pub fn transcript(input: &[u8]) {
     let Some((&choice, bytes)) = input.split_first() else { return };
     let read = |parts: &[&[u8]]| {
-        let (mut file, mut cursor, mut said) = (tempfile::NamedTempFile::new().unwrap(), Cursor::default(), Vec::new());
+        let (mut file, mut cursor, mut said) =
+            (tempfile::NamedTempFile::new().unwrap(), Bookmark::default(), Vec::new());
         let mut keep = |line: Line| {
             if matches!(line.item, Item::Prompt { .. } | Item::Reply(_) | Item::Rewound(_)) {
                 said.push(line.item);
@@ -75,8 +76,8 @@ pub fn transcript(input: &[u8]) {
         };
         for part in parts {
             file.write_all(part).unwrap();
-            let host = Host::ALL[usize::from(choice % 3)];
-            hosts::transcript::read(host, file.path(), &mut cursor, Want::Everything, &mut keep).unwrap();
+            let host = HostId::ALL[usize::from(choice % 3)];
+            host.read_transcript(file.path(), &mut cursor, Want::Everything, &mut keep).unwrap();
         }
         assert_eq!(cursor.offset as usize, bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1));
         said

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use flightwake::hosts::Host;
-use flightwake::install::part::{Edited, Part, json, stamp};
-use flightwake::install::settings;
+use flightwake::hosts::HostId;
+use flightwake::hosts::setup::{Content, Features};
+use flightwake::install::part::{Edited, Part};
+use flightwake::install::stamp;
 use flightwake::messages::Lang;
 
 /// Stands for the user's own settings and comments, none of which may be lost.
@@ -14,11 +15,24 @@ static PARTS: LazyLock<[Part; 5]> = LazyLock::new(|| {
     [
         Part::Instructions(stamp::stamped("Ours\n", Lang::En)),
         Part::Excludes("/a\n".to_owned()),
-        Part::Json(settings::claude(true, false)),
-        Part::Json(vec![json::Setting::Version, settings::hooks(Host::Cursor), settings::server(Host::Cursor)]),
-        Part::CodexServer,
+        json_settings_of("claude"),
+        json_settings_of("cursor"),
+        Part::TomlServer,
     ]
 });
+
+/// All that we put in a host's JSON files, but for a second copy in its private settings.
+fn json_settings_of(host: &str) -> Part {
+    let files = host.parse::<HostId>().unwrap().settings_files(Features { recall: true, status_line: false });
+    let settings = |content| if let Content::Json(settings) = content { settings } else { Vec::new() };
+    Part::Json(
+        files
+            .into_iter()
+            .filter(|file| !file.path.contains(".local."))
+            .flat_map(|file| settings(file.content))
+            .collect(),
+    )
+}
 
 pub fn files() -> Vec<Vec<u8>> {
     let json = r#"{"hooks": {"Stop": [{"hooks": [{"command": "zqx"}]}], "stop": null}, // zqx

@@ -1,4 +1,4 @@
-use flightwake::hosts::{self, Host};
+use flightwake::hosts::{self, HostId};
 use flightwake::install;
 use flightwake::messages::Lang;
 use serde_json::json;
@@ -6,11 +6,11 @@ use serde_json::json;
 use super::support::{assert_has, assert_lacks};
 use super::*;
 
-const HOOK_FILES: [(Host, &str); 4] = [
-    (Host::Claude, ".claude/settings.json"),
-    (Host::Codex, ".codex/hooks.json"),
-    (Host::Gemini, ".gemini/settings.json"),
-    (Host::Cursor, ".cursor/hooks.json"),
+const HOOK_FILES: [(&str, &str); 4] = [
+    ("claude", ".claude/settings.json"),
+    ("codex", ".codex/hooks.json"),
+    ("gemini", ".gemini/settings.json"),
+    ("cursor", ".cursor/hooks.json"),
 ];
 const SKILL: &str = ".claude/skills/fw-record/SKILL.md";
 
@@ -41,12 +41,13 @@ fn each_host_gets_every_event_and_the_server_in_its_own_dialect() {
     repo.write(".planning/STATE.md", "theirs\n");
     let printed = repo.ok(&["init", ALL_HOSTS]);
     for (host, path) in HOOK_FILES {
+        let events: Vec<_> = host.parse::<HostId>().unwrap().hook_events().iter().map(|&(name, _)| name).collect();
         let settings = json_in(&repo, path);
-        assert!(settings["hooks"].as_object().unwrap().keys().eq(hosts::events(host)), "{host}");
-        let first = &settings["hooks"][hosts::events(host)[0]][0];
-        let handler = if host == Host::Cursor { first } else { &first["hooks"][0] };
+        assert!(settings["hooks"].as_object().unwrap().keys().eq(&events), "{host}");
+        let first = &settings["hooks"][events[0]][0];
+        let handler = if host == "cursor" { first } else { &first["hooks"][0] };
         assert_has(handler["command"].as_str().unwrap(), &format!("hook agent --host {host}"));
-        assert_eq!(handler["timeout"], if host == Host::Gemini { 30_000 } else { 30 });
+        assert_eq!(handler["timeout"], if host == "gemini" { 30_000 } else { 30 });
     }
     let server = json!({"command": "git", "args": ["flightwake", "mcp"]});
     assert_eq!(json_in(&repo, ".mcp.json")["mcpServers"]["flightwake"], server);
@@ -168,7 +169,7 @@ fn bad_options_change_nothing() {
 fn what_is_always_in_context_fits_its_share_in_every_language() {
     for lang in Lang::ALL {
         let markers = "<!-- flightwake:begin -->\n<!-- flightwake:end -->\n".to_owned();
-        let mut always = markers + &install::instructions(lang, &[Host::Claude]);
+        let mut always = markers + &install::instructions(lang, &["claude".parse().unwrap()]);
         for (name, text) in install::skills(lang) {
             let front = text.split("---\n").nth(1).unwrap();
             let description = front.strip_prefix(&format!("name: {name}\ndescription: ")).unwrap();

@@ -4,12 +4,11 @@ use serde_json::json;
 
 use crate::commands::{Context, DONE, Outcome};
 use crate::error::Error;
-use crate::flight::Host;
 use crate::flight::checkpoint::Checkpoints;
 use crate::flight::checkpoint::telling::{self, Since};
 use crate::flight::context::compaction;
 use crate::flight::journal::work::Amendment;
-use crate::mcp::OUTSIDE;
+use crate::hosts::HostId;
 use crate::messages::Lang;
 
 /// Save where this session stands, or list and restore such saves
@@ -80,13 +79,13 @@ struct Save {
     transcript: Option<PathBuf>,
     /// The host that wrote the transcript
     #[arg(long, requires = "transcript")]
-    host: Option<Host>,
+    host: Option<HostId>,
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
     let repo = context.repo()?;
     let lang = Lang::of(&repo);
-    let checkpoints = Checkpoints::open(&repo, args.flight.as_deref(), OUTSIDE)?;
+    let checkpoints = Checkpoints::open(&repo, args.flight.as_deref())?;
     match args.action {
         None => save(args.save, checkpoints, lang, context),
         Some(_) if args.save != Save::default() => {

@@ -1,7 +1,6 @@
 use crate::commands::{Context, Outcome};
 use crate::flight::Flights;
 use crate::flight::view::report::Report;
-use crate::hosts::transcript;
 
 /// Report what a flight did, as measured: commits, files, tests, errors, compactions, tokens and findings
 #[derive(clap::Args)]
@@ -13,6 +12,6 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Outcome {
     let flights = Flights::of(&*context.repo()?);
-    let report = Report::of(&flights, &flights.choose(args.flight.as_deref())?, transcript::read);
+    let report = Report::of(&flights, &flights.choose(args.flight.as_deref())?);
     context.page(|| &report, || report.to_string())
 }

@@ -5,11 +5,11 @@ use crate::commands::{Context, Outcome};
 use crate::entry::text::{clip, count, one_line, short};
 use crate::entry::{Content, Field, Item, Kind, secrets};
 use crate::error::Error;
-use crate::flight::event::{self, Call};
 use crate::flight::guards::settings::Settings;
 use crate::flight::guards::{Assessment, assess};
 use crate::guard::Act;
 use crate::guard::rules::Detector;
+use crate::hosts::event::{self, Call};
 use crate::recorder::Filter;
 use crate::render::{json, terminal};
 

@@ -4,7 +4,6 @@ use serde_json::json;
 
 use crate::commands::{Context, Outcome};
 use crate::flight::briefing;
-use crate::mcp::OUTSIDE;
 use crate::recorder::Recorder;
 use crate::render::brief::{DEFAULT_BUDGET, Selection};
 use crate::render::json;
@@ -21,7 +20,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
     // `context.reader()` would warn of a lost log, which the brief already does.
     let recorder = Recorder::of(context.repo()?)?;
     context.warn_of_unreadable(&recorder)?;
-    let brief = briefing::for_command(&recorder, OUTSIDE)?;
+    let brief = briefing::for_command(&recorder)?;
     let text = brief.render(args.budget as usize);
     let data = || {
         let ids = |selection: &Selection| json!({"total": selection.total, "ids": selection.items.iter().map(|item| item.id).collect::<Vec<_>>()});

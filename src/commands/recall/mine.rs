@@ -2,11 +2,17 @@
 
 use super::common::{Days, print, query};
 use crate::commands::{Context, Outcome};
-use crate::hosts::mining;
+use crate::hosts::{Host, HostId, in_words};
+use crate::recall::mine::Mine;
 use crate::recall::mine::{Kind, Question};
 
-/// Search this repository's past conversations with Claude Code, Codex and Gemini CLI
+fn about() -> String {
+    let hosts = in_words(&HostId::with_transcripts(), Host::title, "and");
+    format!("Search this repository's past conversations with {hosts}")
+}
+
 #[derive(clap::Args)]
+#[command(about = about())]
 pub struct Args {
     #[command(subcommand)]
     command: MineCommand,
@@ -71,5 +77,5 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         MineCommand::Status => Question::Status,
         MineCommand::Reindex => Question::Reindex,
     };
-    print(&mining::of(&*context.repo()?)?.answer(&question, args.max_count)?, context)
+    print(&Mine::of(&*context.repo()?)?.answer(&question, args.max_count)?, context)
 }

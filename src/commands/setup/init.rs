@@ -1,8 +1,8 @@
 use super::report;
 use crate::commands::{Context, Outcome};
-use crate::hosts::Host;
+use crate::hosts::{Host, HostId, in_words};
 use crate::install::{self, Request};
-use crate::render::Lang;
+use crate::messages::Lang;
 
 /// Set up git and the coding agents in this clone
 ///
@@ -11,14 +11,12 @@ use crate::render::Lang;
 /// `uninstall` reverses it.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Any of claude, codex, gemini and cursor, or none; by default those in use here
-    #[arg(long, value_name = "LIST", value_parser = install::parse_hosts)]
+    #[arg(long, value_name = "LIST", value_parser = install::parse_hosts, help = agents_help())]
     agents: Vec<Hosts>,
     /// Change no tracked file, and publish nothing
     #[arg(long)]
     private: bool,
-    /// Add Claude Code's status line, unless there is one
-    #[arg(long)]
+    #[arg(long, help = statusline_help())]
     statusline: bool,
     /// The language of what agents read
     #[arg(long, value_name = "LANG", ignore_case = true)]
@@ -31,8 +29,16 @@ pub struct Args {
     force: bool,
 }
 
+fn agents_help() -> String {
+    format!("Any of {}, or none; by default those in use here", in_words(HostId::ALL, Host::name, "and"))
+}
+
+fn statusline_help() -> String {
+    format!("Add {}'s status line, unless there is one", in_words(&HostId::with_status_line(), Host::title, "or"))
+}
+
 /// One value of `--agents`.
-type Hosts = Vec<Host>;
+type Hosts = Vec<HostId>;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Part {

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::git::transfer::PUBLISHING;
 use crate::git::{Oid, caller};
 use crate::install;
+use crate::recorder::installation::hook_routes;
 use crate::recorder::{GitEvent, GitHooks, Prospect, Push, PushVerdict, PushedRef};
 
 /// `doctor` names a file here, to which a hook adds its name instead of running.
@@ -89,7 +90,7 @@ fn before_push(remote: String, url: Option<String>, context: &Context) -> Result
     let prospect = match &running {
         None => Prospect::Unknown,
         Some(running) if running.is_dry_run => Prospect::DryRun,
-        Some(_) if install::is_last_before_push(&repo) => Prospect::Certain,
+        Some(_) if hook_routes::is_last_before_push(&repo) => Prospect::Certain,
         Some(_) => Prospect::Uncertain,
     };
     if prospect != Prospect::DryRun {

@@ -3,10 +3,10 @@ use std::io::Write;
 use super::{host_input, session_repo};
 use crate::commands::{Context, DONE, Outcome};
 use crate::flight::view::statusline::{Reading, line};
-use crate::hosts::status;
+use crate::hosts::status_line;
 
 pub fn run(context: &Context) -> Outcome {
-    let input = status::parse(host_input(context).unwrap_or_default());
+    let input = status_line::parse(host_input(context).unwrap_or_default());
     let session = input.session.as_deref();
     let repo = session_repo(session, input.cwd.as_deref().unwrap_or(".".as_ref()), input.project.as_deref())?;
     let line = line(&repo, &Reading { session, tokens: input.tokens, window: input.window })?;

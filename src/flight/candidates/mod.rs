@@ -10,7 +10,6 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use self::trouble::{Failure, LOOP_ROUNDS};
-use super::event::EventKind;
 use super::facts::Ran;
 use super::journal::locked;
 use super::pipeline::Moment;
@@ -19,6 +18,7 @@ use super::signs::symptom::Symptom;
 use super::{Flights, digest, keep_latest, one_by_prefix};
 use crate::entry::{Content, Field, Kind, secrets};
 use crate::error::Result;
+use crate::hosts::event::EventKind;
 use crate::messages::{Lang, say};
 use crate::recorder::{Draft, Recorder, Written};
 

@@ -9,14 +9,16 @@ use std::path::Path;
 use chrono::{TimeDelta, Utc};
 
 use self::ring::Checkpoint;
-use super::event::EventKind;
 use super::journal::What;
 use super::journal::work::{Amendment, Draft, MOST_STEPS};
-use super::pipeline::{Moment, Outside};
+use super::pipeline::Moment;
 use super::signs::prose;
-use super::{Flight, Flights, Host, State, digest, excerpt, observe};
+use super::{Flight, Flights, State, digest, excerpt, observe};
 use crate::error::{Error, Result};
 use crate::git::{Head, Repo};
+use crate::hosts::HostId;
+use crate::hosts::environment;
+use crate::hosts::event::EventKind;
 
 /// Older than this, unfinished work is not offered to a new flight.
 const OFFERED_FOR: TimeDelta = TimeDelta::days(14);
@@ -25,24 +27,23 @@ const OFFERED_FOR: TimeDelta = TimeDelta::days(14);
 pub struct Checkpoints<'a> {
     repo: &'a Repo,
     flights: Flights,
-    outside: Outside,
     /// The caller's session, with its host if no hook has reported it. `None` for a person.
-    session: Option<(String, Option<Host>)>,
+    session: Option<(String, Option<HostId>)>,
 }
 
 impl<'a> Checkpoints<'a> {
     /// For the flight that `named` names, or else the caller's own.
-    pub fn open(repo: &'a Repo, named: Option<&str>, outside: Outside) -> Result<Self> {
+    pub fn open(repo: &'a Repo, named: Option<&str>) -> Result<Self> {
         let flights = Flights::of(repo);
         let known = named.map(|prefix| flights.named(prefix)).transpose()?.or_else(|| flights.own());
-        let announced = || Flights::announced().next().map(|(host, id)| (id, Some(host)));
+        let announced = || environment::sessions().next().map(|(host, id)| (id, Some(host)));
         let session = known.map(|flight| (flight.id, None)).or_else(announced);
-        Ok(Self { repo, flights, outside, session })
+        Ok(Self { repo, flights, session })
     }
 
     /// For a session that the host has named, whether or not its hooks have run.
-    pub fn of_session(repo: &'a Repo, host: Host, session: &str, outside: Outside) -> Self {
-        Self { repo, flights: Flights::of(repo), outside, session: Some((session.to_owned(), Some(host))) }
+    pub fn of_session(repo: &'a Repo, host: HostId, session: &str) -> Self {
+        Self { repo, flights: Flights::of(repo), session: Some((session.to_owned(), Some(host))) }
     }
 
     /// For a save from outside any session: the worktree's one open flight, where a blank draft would help nobody.
@@ -69,19 +70,17 @@ impl<'a> Checkpoints<'a> {
         state.updated = Utc::now();
         if state.host.is_none() {
             state.unhooked = state.unhooked.or(host);
-            if let Some((host, path)) =
-                state.unhooked.and_then(|host| Some((host, (self.outside.find_transcript)(host, &id)?)))
-            {
+            if let Some((host, path)) = state.unhooked.and_then(|host| Some((host, host.transcript_of_session(&id)?))) {
                 self.draft_from(&mut flight, host, &path)?;
             }
         }
-        observe::catch_up(&self.flights, &mut flight, self.outside.read_transcript)?;
+        observe::catch_up(&self.flights, &mut flight)?;
         Ok(flight)
     }
 
     /// Drafts from a transcript in place of the journal. What was given on purpose before still holds.
-    pub fn draft_from(&self, flight: &mut Flight, host: Host, transcript: &Path) -> Result<()> {
-        flight.state.work = replay::work(&self.flights, host, transcript, self.outside.read_transcript)?;
+    pub fn draft_from(&self, flight: &mut Flight, host: HostId, transcript: &Path) -> Result<()> {
+        flight.state.work = replay::work(&self.flights, host, transcript)?;
         let given = flight.history().into_iter().filter(|line| matches!(line.what, What::Saved(_)));
         given.for_each(|line| flight.state.work.apply(&line));
         Ok(())
@@ -102,7 +101,7 @@ impl<'a> Checkpoints<'a> {
         ids.sort();
         ids.dedup();
         let own = self.session.as_ref().map(|(id, _)| Flights::id_for(id));
-        let states = ids.iter().filter_map(|id| current(&self.flights, id, self.outside));
+        let states = ids.iter().filter_map(|id| current(&self.flights, id));
         let busy: Vec<_> =
             states.filter(|flight| own.as_ref().is_some_and(|own| *own != flight.id) && flight.is_live()).collect();
         let mut ring = ring::read(&self.flights);
@@ -136,10 +135,10 @@ impl<'a> Checkpoints<'a> {
 }
 
 /// A flight's state with its latest rewinds taken in, if it can be locked at once; otherwise as it was saved.
-fn current(flights: &Flights, id: &str, outside: Outside) -> Option<State> {
+fn current(flights: &Flights, id: &str) -> Option<State> {
     let saved = flights.get(id)?;
     let caught_up = flights.try_lock(id).and_then(|mut flight| {
-        observe::catch_up(flights, &mut flight, outside.read_transcript)?;
+        observe::catch_up(flights, &mut flight)?;
         if flight.state.cursor != saved.cursor {
             flight.save()?;
         }
@@ -181,13 +180,13 @@ fn masked(given: Amendment) -> Amendment {
 /// Where the last flight in this worktree stood, if it is over and left work that no record covers.
 ///
 /// It comes from the flight's state and not from the ring, since a flight that is killed saves nothing.
-pub fn left_behind(flights: &Flights, own: Option<&str>, outside: Outside) -> Option<Checkpoint> {
+pub fn left_behind(flights: &Flights, own: Option<&str>) -> Option<Checkpoint> {
     let others = flights.here().into_iter().filter(|flight| Some(flight.id.as_str()) != own);
     let recent = others.take_while(|flight| Utc::now() - flight.updated < OFFERED_FOR);
     let was_cut_off = |flight: &State| !flight.ended && !flight.waiting && flight.calls > 0;
     let mut over = recent.filter(|flight| flight.work.recorded || !flight.is_live());
     let last = over.find(|flight| flight.work.recorded || flight.work.is_unrecorded() || was_cut_off(flight))?;
-    let last = current(flights, &last.id, outside).filter(|last| !last.is_live())?;
+    let last = current(flights, &last.id).filter(|last| !last.is_live())?;
     let checkpoint = taken(&last, Head { commit: last.head, branch: last.branch.clone() }, !last.work.saved);
     let is_unfinished = !last.work.recorded && (!last.ended || !checkpoint.draft.pending.is_empty());
     (checkpoint.draft != Draft::default() && (last.work.saved || is_unfinished)).then_some(checkpoint)

@@ -1,4 +1,4 @@
-//! A journal made from a transcript, for a session whose hooks did not run, as before Codex's are trusted.
+//! A journal made from a transcript, for a session whose hooks did not run, as when the user has yet to trust them.
 
 use std::path::Path;
 
@@ -9,22 +9,24 @@ use crate::flight::facts::Facts;
 use crate::flight::journal::work::Work;
 use crate::flight::journal::{Logged, What};
 use crate::flight::signs::prose;
-use crate::flight::transcript::{Cursor, Item, Reader, Want};
-use crate::flight::{Flights, Host, excerpt, keep_latest};
+use crate::flight::{Flights, excerpt, keep_latest};
+use crate::hosts::HostId;
+use crate::hosts::transcript::{Bookmark, Item, Want};
 
 /// Only the latest lines are kept, so memory is bounded whatever the transcript's size.
 const MOST_LINES: usize = 20_000;
 
-pub fn work(flights: &Flights, host: Host, transcript: &Path, read: Reader) -> Result<Work> {
+pub fn work(flights: &Flights, host: HostId, transcript: &Path) -> Result<Work> {
     let (mut journal, mut turns, mut turn) = (Vec::new(), Vec::new(), 0);
     let (mut cwd, mut replied) = (flights.worktree().to_owned(), None);
-    read(host, transcript, &mut Cursor::default(), Want::Everything, &mut |line| {
+    host.read_transcript(transcript, &mut Bookmark::default(), Want::Everything, &mut |line| {
         let at = line.time.unwrap_or_default();
         let lines = match line.item {
             Item::Session { cwd: started_in, .. } => return cwd = started_in.unwrap_or(cwd.clone()),
-            // Gemini CLI writes a hook's reason for blocking a stop as a prompt, sooner than a person could answer.
+            // Some hosts write a hook's reason for blocking a stop as a prompt, sooner than a person could answer.
             Item::Prompt { .. }
-                if host == Host::Gemini && replied.is_some_and(|then| at - then < TimeDelta::seconds(1)) =>
+                if host.quirks().echoes_block_as_prompt
+                    && replied.is_some_and(|then| at - then < TimeDelta::seconds(1)) =>
             {
                 return;
             }

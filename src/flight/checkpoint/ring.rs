@@ -6,17 +6,18 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
+use crate::flight::Flights;
 use crate::flight::journal::locked;
 use crate::flight::journal::work::Draft;
-use crate::flight::{Flights, Host};
 use crate::git::Oid;
+use crate::hosts::HostId;
 
 pub const SIZE: usize = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checkpoint {
     pub flight: String,
-    pub host: Option<Host>,
+    pub host: Option<HostId>,
     pub turn: u32,
     pub at: DateTime<Utc>,
     pub automatic: bool,

@@ -4,9 +4,10 @@
 
 use super::pressure::Mark;
 use crate::error::Result;
-use crate::flight::event::EventKind;
 use crate::flight::pipeline::Moment;
-use crate::flight::{Compaction, Flight, Host};
+use crate::flight::{Compaction, Flight};
+use crate::hosts::HostId;
+use crate::hosts::event::EventKind;
 use crate::messages::{Lang, say};
 
 pub fn on_event(moment: &mut Moment<'_>) -> Result<()> {
@@ -38,11 +39,7 @@ pub fn on_event(moment: &mut Moment<'_>) -> Result<()> {
 pub fn request(flight: &mut Flight, lang: Lang) -> Result<String> {
     let state = &mut flight.state;
     if state.compaction == Compaction::Unavailable {
-        let command = match state.host.or(state.unhooked) {
-            Some(Host::Gemini) => "/compress",
-            Some(Host::Cursor) => "/summarize",
-            _ => "/compact",
-        };
+        let command = state.host.or(state.unhooked).unwrap_or(HostId::ASSUMED).quirks().compact_command;
         return Ok(say!(lang, ask_user_to_compact, command));
     }
     state.compaction = Compaction::Requested;

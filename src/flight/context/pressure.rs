@@ -1,11 +1,7 @@
 //! How full the context is, and the marks on the way to a compaction.
 
+use crate::hosts::HostId;
 use serde::{Deserialize, Serialize};
-
-use crate::flight::Host;
-
-/// Gemini CLI never says how large its window is.
-pub const GEMINI_WINDOW: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Mark {
@@ -42,30 +38,20 @@ impl Gauge {
     }
 
     /// The size at which the host compacts unasked.
-    pub fn trigger(&self, host: Host) -> Option<u64> {
+    pub fn trigger(&self, host: HostId) -> Option<u64> {
         if self.fixed.is_some_and(|tokens| tokens > 0) {
             return self.fixed;
         }
-        let window = self.window.or((host == Host::Gemini).then_some(GEMINI_WINDOW));
-        let trigger = match host {
-            Host::Claude => {
-                let usable = window.map(|window| if window > 200_000 { window - 33_000 } else { window });
-                let point = self.limit.into_iter().chain(usable).min()?;
-                point - (point / 3).min(32_000)
-            }
-            Host::Codex | Host::Cursor => self.limit.into_iter().chain(window.map(|window| window / 10 * 9)).min()?,
-            Host::Gemini => self.limit.or(window.map(|window| window / 2))?,
-        };
-        (trigger > 0).then_some(trigger)
+        host.compaction_trigger(self.window, self.limit).filter(|&trigger| trigger > 0)
     }
 
     /// How much of the way to a compaction is used, in per cent.
-    pub fn fill(&self, host: Host) -> Option<u64> {
+    pub fn fill(&self, host: HostId) -> Option<u64> {
         Some((self.tokens?.saturating_mul(100) / self.trigger(host)?).min(100))
     }
 
     /// The highest mark that has been passed. `early` is a percentage, and the marks stay in order whatever it is.
-    pub fn mark(&self, host: Host, early: Option<u64>) -> Option<Mark> {
+    pub fn mark(&self, host: HostId, early: Option<u64>) -> Option<Mark> {
         let (tokens, trigger) = (self.tokens?, self.trigger(host)?);
         // Room to finish a step: about 6% of the way, but not less than one large tool result if the window allows.
         let room = |most: u64| (trigger / 100 * 6).clamp((trigger / 8).min(10_000), most);
@@ -77,7 +63,7 @@ impl Gauge {
     }
 
     /// The mark to say now, if it has not been said in this cycle.
-    pub fn take_mark(&mut self, host: Host, early: Option<u64>) -> Option<Mark> {
+    pub fn take_mark(&mut self, host: HostId, early: Option<u64>) -> Option<Mark> {
         let mark = self.mark(host, early).filter(|mark| Some(*mark) > self.said)?;
         self.said = Some(mark);
         Some(mark)
@@ -90,7 +76,7 @@ mod tests {
 
     #[test]
     fn every_window_size_gets_each_mark_once_in_order_and_before_the_trigger() {
-        for host in Host::ALL {
+        for &host in HostId::ALL {
             for (window, limit) in [(8_000, None), (32_000, None), (200_000, None), (1_000_000, Some(100_000))] {
                 let mut gauge = Gauge { window: Some(window), limit, ..Gauge::default() };
                 let trigger = gauge.trigger(host).unwrap();
@@ -110,11 +96,11 @@ mod tests {
     fn the_old_reading_says_nothing_after_a_compaction() {
         let mut gauge = Gauge { window: Some(200_000), ..Gauge::default() };
         gauge.read(160_000);
-        assert_eq!(gauge.take_mark(Host::Claude, None), Some(Mark::LastCall));
+        assert_eq!(gauge.take_mark(HostId::ASSUMED, None), Some(Mark::LastCall));
         gauge.compacted();
         gauge.read(160_000);
-        assert_eq!(gauge.take_mark(Host::Claude, None), None);
+        assert_eq!(gauge.take_mark(HostId::ASSUMED, None), None);
         gauge.read(150_000);
-        assert_eq!(gauge.take_mark(Host::Claude, None), Some(Mark::HeadsUp));
+        assert_eq!(gauge.take_mark(HostId::ASSUMED, None), Some(Mark::HeadsUp));
     }
 }

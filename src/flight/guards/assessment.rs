@@ -7,13 +7,13 @@ use super::rulebook;
 use super::settings::Settings;
 use crate::error::Result;
 use crate::flight::Flights;
-use crate::flight::event::{Action, Call};
 use crate::git::{Head, Repo};
 use crate::guard::command_table::Risk;
 use crate::guard::limiter::{Limiter, Price};
 use crate::guard::rules::Rule;
 use crate::guard::shell::Command;
 use crate::guard::{Act, Attempt};
+use crate::hosts::event::{Action, Call};
 
 /// What the guards make of a call, whatever flight it is in.
 pub struct Assessment<'a> {

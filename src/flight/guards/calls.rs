@@ -8,7 +8,6 @@ use super::events::look_at_files;
 use super::habit::Habits;
 use super::{Assessment, assess, file, words};
 use crate::error::{Error, Result};
-use crate::flight::event::Call;
 use crate::flight::pipeline::Moment;
 use crate::flight::{digest, excerpt, keep_latest};
 use crate::guard::command_table::Risk;
@@ -17,6 +16,7 @@ use crate::guard::rules::Rule;
 use crate::guard::shell::Command;
 use crate::guard::verdict::{Mode, Phase, Severity, Verdict, judge};
 use crate::guard::{Act, Attempt};
+use crate::hosts::event::Call;
 
 const MOST_RULES_SAID: usize = 3;
 const MOST_FILES: usize = 50;

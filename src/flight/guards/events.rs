@@ -8,10 +8,10 @@ use super::settings::{self, Settings};
 use super::stall::STRIKES_TO_HALT;
 use super::{calls, claims, file, filing, handover, words};
 use crate::error::Result;
-use crate::flight::event::{Call, EventKind, Outcome, Source};
 use crate::flight::pipeline::Moment;
 use crate::flight::{digest, excerpt, keep_latest};
 use crate::guard::verdict::{Mode, Phase, Severity, Verdict};
+use crate::hosts::event::{Call, EventKind, Outcome, Source};
 
 const MOST_NAMES: usize = 32;
 

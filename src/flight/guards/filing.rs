@@ -12,6 +12,7 @@ use crate::flight::journal::locked;
 use crate::flight::{Flight, Flights, State};
 use crate::git::Repo;
 use crate::guard::verdict::{Mode, Phase, Severity};
+use crate::hosts::environment;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -135,7 +136,7 @@ pub(super) fn take_next_mode(flights: &Flights) -> Mode {
 pub fn refuse_from_inside(flights: &Flights, command: &str) -> Result<()> {
     let unattended =
         |(_, session): (_, String)| flights.get(&session).is_some_and(|flight| flight.guards.autonomy.is_some());
-    if settings::autonomy().is_some() || Flights::announced().any(unattended) {
+    if settings::autonomy().is_some() || environment::sessions().any(unattended) {
         return Err(Error::new(format!("`{command}` is refused from inside an unattended flight"))
             .hint("a person can run it from a terminal in which FLIGHTWAKE_AUTONOMY is not set"));
     }

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::flight::event::{Action, Call, Outcome};
 use crate::flight::{digest, keep_latest};
 use crate::guard::shell::Script;
+use crate::hosts::event::{Action, Call, Outcome};
 
 pub const STRIKES_TO_HALT: u32 = 3;
 /// This many turns in a row with an effect take a strike away.

@@ -1,8 +1,8 @@
 //! A repository's flights on disk: one private folder each, with a lock, a state and a journal.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-use std::{env, fs};
 
 use chrono::Utc;
 
@@ -12,8 +12,9 @@ use super::work::Work;
 use crate::entry::Key;
 use crate::error::{Error, Result};
 use crate::flight::journal::{self, Logged, What};
-use crate::flight::{Host, State, digest, keep_latest, one_by_prefix};
+use crate::flight::{State, digest, keep_latest, one_by_prefix};
 use crate::git::Repo;
+use crate::hosts::environment;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 const MOST_KEPT: usize = 200;
@@ -130,24 +131,13 @@ impl Flights {
         self.all().into_iter().filter(|flight| flight.worktree == self.worktree).collect()
     }
 
-    /// The session that the environment says this process runs in.
-    pub fn announced() -> impl Iterator<Item = (Host, String)> {
-        [
-            (Host::Codex, "CODEX_THREAD_ID"),
-            (Host::Claude, "CLAUDE_CODE_SESSION_ID"),
-            (Host::Gemini, "GEMINI_SESSION_ID"),
-        ]
-        .into_iter()
-        .filter_map(|(host, name)| Some((host, env::var(name).ok().filter(|id| !id.is_empty())?)))
-    }
-
     /// The flight that this process runs in. A person's own terminal is in none.
     ///
-    /// Gemini CLI and Cursor give a command no session id, and an MCP server's goes stale at `/clear`. Then the
+    /// Some hosts give a command no session id, and an MCP server's goes stale at `/clear`. Then the
     /// flight is the open one whose host is the nearest ancestor of this process.
     pub fn own(&self) -> Option<State> {
-        let announced: Vec<_> = Self::announced().filter_map(|(_, id)| self.get(&id)).collect();
-        if announced.is_empty() && Self::announced().next().is_some() {
+        let announced: Vec<_> = environment::sessions().filter_map(|(_, id)| self.get(&id)).collect();
+        if announced.is_empty() && environment::sessions().next().is_some() {
             // A session whose hooks do not run, perhaps started by one whose hooks do.
             return None;
         }
@@ -159,7 +149,7 @@ impl Flights {
             }
             // An editor that hosts an agent is also an ancestor of the person's terminal in it.
             let in_terminal = std::io::IsTerminal::is_terminal(&std::io::stdin());
-            open.retain(|flight| !(in_terminal && flight.host == Some(Host::Cursor)));
+            open.retain(|flight| !(in_terminal && flight.host.is_some_and(|host| host.quirks().is_editor)));
             let hosting = |ancestor: Client| open.iter().position(|flight| flight.client.as_ref() == Some(&ancestor));
             Client::ancestors().find_map(hosting).map(|index| open.swap_remove(index))
         })

@@ -15,11 +15,11 @@ use serde::{Deserialize, Serialize};
 
 use self::locked::open_private;
 use self::work::{Amendment, Commit, TestRun};
-use super::event::{Source, TaskChange};
 use super::signs::prose::Closing;
 use crate::entry::Id;
 use crate::error::Result;
 use crate::guard::Finding;
+use crate::hosts::event::{Source, TaskChange};
 
 /// A journal that reaches this size is set aside, in place of the one set aside before.
 const ROTATE_AT: u64 = 4 << 20;

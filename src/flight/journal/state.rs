@@ -10,9 +10,10 @@ use super::client::Client;
 use super::work::Work;
 use crate::flight::candidates::trouble::Trouble;
 use crate::flight::context::pressure::Gauge;
-use crate::flight::transcript::Cursor;
-use crate::flight::{Host, guards};
+use crate::flight::guards;
 use crate::git::Oid;
+use crate::hosts::HostId;
+use crate::hosts::transcript::Bookmark;
 
 /// How long a flight counts as live after its last event, when its process cannot be seen.
 const IDLE: TimeDelta = TimeDelta::minutes(30);
@@ -22,9 +23,9 @@ const IDLE: TimeDelta = TimeDelta::minutes(30);
 pub struct State {
     pub id: String,
     /// `None` for the flight that holds what a person saves outside any session.
-    pub host: Option<Host>,
+    pub host: Option<HostId>,
     /// The host of a session that is known from its commands alone, because its hooks do not run.
-    pub unhooked: Option<Host>,
+    pub unhooked: Option<HostId>,
     pub worktree: PathBuf,
     pub branch: Option<String>,
     pub transcript: Option<PathBuf>,
@@ -70,7 +71,7 @@ pub struct State {
     pub committing: bool,
     pub work: Work,
     pub gauge: Gauge,
-    pub cursor: Cursor,
+    pub cursor: Bookmark,
     pub trouble: Trouble,
     pub compaction: Compaction,
     /// What is to be said at the next event that can carry it.

@@ -5,13 +5,13 @@
 mod evidence;
 
 use super::checkpoint::telling;
-use super::event::EventKind;
 use super::journal::What;
 use super::pipeline::Moment;
 use super::{Flights, State, candidates, commits};
 use crate::entry::text::clip;
 use crate::entry::{Field, Health, Kind};
 use crate::error::Result;
+use crate::hosts::event::EventKind;
 use crate::messages::say;
 use crate::recorder::{Draft, Recorder, Wrapup, Written};
 use crate::store::LOG_REF;

@@ -93,10 +93,10 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::flight::event::Outcome;
     use crate::flight::signs::{symptom, test_run};
     use crate::git::Oid;
     use crate::guard::shell;
+    use crate::hosts::event::Outcome;
 
     #[test]
     fn a_trap_is_known_by_its_pattern_or_by_what_its_symptom_quotes() {

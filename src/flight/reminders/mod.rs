@@ -6,11 +6,11 @@ use std::collections::HashSet;
 
 use self::cues::Failure;
 use super::digest;
-use super::event::{Action, Call, EventKind};
 use super::pipeline::Moment;
 use crate::entry::text::{one_line, short};
 use crate::entry::{Field, Item, Kind, Status, glob};
 use crate::error::Result;
+use crate::hosts::event::{Action, Call, EventKind};
 use crate::messages::say;
 use crate::recall;
 use crate::recorder::Recorder;

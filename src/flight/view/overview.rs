@@ -7,13 +7,14 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use crate::entry::text::clip;
-use crate::flight::{Flights, Host, State};
+use crate::flight::{Flights, State};
 use crate::git::Repo;
+use crate::hosts::HostId;
 
 #[derive(Debug, Serialize)]
 pub struct Overview {
     pub id: String,
-    pub host: Option<Host>,
+    pub host: Option<HostId>,
     /// `live`, `ended`, or `lost` if its client went without a word.
     pub status: &'static str,
     pub worktree: PathBuf,

@@ -12,11 +12,11 @@ use crate::entry::text::one_line;
 use crate::flight::checkpoint::telling;
 use crate::flight::journal::What;
 use crate::flight::journal::work::{Commit, TestRun};
-use crate::flight::transcript::{Cursor, Item, Reader, Want};
-use crate::flight::{Flights, Host, State};
+use crate::flight::{Flights, State};
 use crate::git::Oid;
 use crate::guard::Finding;
-use crate::render::Lang;
+use crate::hosts::transcript::{Bookmark, Item, Want};
+use crate::messages::Lang;
 
 #[derive(Debug, Serialize)]
 pub struct Report {
@@ -59,7 +59,7 @@ pub struct Tokens {
 }
 
 impl Report {
-    pub fn of(flights: &Flights, flight: &State, read: Reader) -> Self {
+    pub fn of(flights: &Flights, flight: &State) -> Self {
         let mut report = Self {
             flight: flight.into(),
             started: flight.started,
@@ -118,14 +118,14 @@ impl Report {
         if no_exit > 0 {
             report.not_measured.push(format!("the exit code of {no_exit} of the commands"));
         }
-        report.count_tokens(flight, read);
+        report.count_tokens(flight);
         report
     }
 
-    fn count_tokens(&mut self, flight: &State, read: Reader) {
-        let (mut tokens, mut cursor) = (Tokens::default(), Cursor::default());
+    fn count_tokens(&mut self, flight: &State) {
+        let (mut tokens, mut cursor) = (Tokens::default(), Bookmark::default());
         if let Some((host, path)) = flight.host.zip(flight.transcript.as_ref()) {
-            let _ = read(host, path, &mut cursor, Want::Everything, &mut |line| {
+            let _ = host.read_transcript(path, &mut cursor, Want::Everything, &mut |line| {
                 if let Item::Usage(usage) = line.item {
                     tokens.input = tokens.input.saturating_add(usage.input);
                     tokens.output = tokens.output.saturating_add(usage.output);
@@ -137,7 +137,9 @@ impl Report {
         self.tokens = Some(tokens).filter(|tokens| tokens.largest_context > 0);
         self.not_measured.push(match (&self.tokens, flight.host) {
             (Some(_), _) => "the tokens of subagents".into(),
-            (None, Some(Host::Cursor)) => "tokens: Cursor does not give them".into(),
+            (None, Some(host)) if host.transcript_format().is_none() => {
+                format!("tokens: {} does not give them", host.title())
+            }
             (None, _) => "tokens: there is no transcript that gives them".into(),
         });
         if cursor.skipped > 0 {

@@ -9,8 +9,9 @@ use crate::entry::Health;
 use crate::error::Result;
 use crate::flight::context::pressure::{Gauge, Mark};
 use crate::flight::journal::locked::{self, Locked};
-use crate::flight::{Flights, Host, State, digest};
+use crate::flight::{Flights, State, digest};
 use crate::git::Repo;
+use crate::hosts::HostId;
 use crate::messages::{Lang, say};
 use crate::recorder::Recorder;
 use crate::render::terminal;
@@ -71,8 +72,8 @@ pub fn line(repo: &Rc<Repo>, reading: &Reading<'_>) -> Result<String> {
     Ok(parts.join(" · ") + &next.map(|command| format!(" → {command}")).unwrap_or_default())
 }
 
-/// Hooks get no token counts from Claude Code, so the reading is passed on to the flight, if that needs no waiting.
-fn gauge(flights: &Flights, known: Option<&State>, reading: &Reading<'_>) -> (Gauge, Host) {
+/// Hooks may get no token counts, so the reading is passed on to the flight, if that needs no waiting.
+fn gauge(flights: &Flights, known: Option<&State>, reading: &Reading<'_>) -> (Gauge, HostId) {
     let take = |gauge: &mut Gauge| {
         gauge.window = reading.window.or(gauge.window);
         reading.tokens.into_iter().for_each(|tokens| gauge.read(tokens));
@@ -85,5 +86,5 @@ fn gauge(flights: &Flights, known: Option<&State>, reading: &Reading<'_>) -> (Ga
         take(&mut flight.state.gauge);
         let _ = flight.save();
     }
-    (gauge, host.unwrap_or(Host::Claude))
+    (gauge, host.unwrap_or(HostId::ASSUMED))
 }

@@ -1,17 +1,14 @@
-//! What a transcript holds, in terms that no host owns. The readers are in `hosts::transcript`.
+//! What a transcript holds, in terms that no host owns.
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::hosts::event::{Call, Host, Outcome};
+use crate::hosts::event::{Call, Outcome};
 
-/// Reads a transcript from a cursor to its last whole line, and moves the cursor there.
-pub type Reader = fn(Host, &Path, &mut Cursor, Want, &mut dyn FnMut(Line)) -> Result<()>;
-
+/// One thing that a transcript records.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
     pub time: Option<DateTime<Utc>>,
@@ -20,10 +17,10 @@ pub struct Line {
     pub item: Item,
 }
 
-/// Text is as the host stored it, secrets included.
+/// What a line says. Its text is as the host stored it, so it may hold secrets.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
-    /// Given once, before anything else that the session said.
+    /// The session's identity. It comes once, before any other item.
     Session {
         id: String,
         cwd: Option<PathBuf>,
@@ -33,6 +30,7 @@ pub enum Item {
         text: String,
         turn: String,
     },
+    /// What the agent said.
     Reply(String),
     Tool(Call, Outcome),
     Usage(Usage),
@@ -41,7 +39,7 @@ pub enum Item {
     Rewound(Vec<String>),
 }
 
-/// One model response. Summing `input` and `output` over a transcript counts each token once.
+/// The tokens of one model response. Summing `input` and `output` over a transcript counts each token once.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Usage {
     /// How full the context is now.
@@ -52,30 +50,32 @@ pub struct Usage {
     pub model: Option<String>,
 }
 
+/// How much of a transcript the caller needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Want {
     Everything,
-    /// No replies or tool calls, and no more than the last megabyte: what a hook has time for.
+    /// Only prompts, usage, compactions and rewinds, from the last megabyte at most. A hook has time for no more.
     Gauges,
 }
 
-/// A place in a transcript. It holds offsets and ids, never text.
+/// How far a transcript has been read. It holds offsets and ids, never text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Cursor {
-    /// Just past the last whole line read.
+pub struct Bookmark {
+    /// The offset just past the last whole line read.
     pub offset: u64,
-    /// Where the oldest call that still awaits its result was made.
+    /// The offset of the oldest tool call that has no result yet.
     pub unanswered: Option<u64>,
+    /// Whether [`Item::Session`] has been emitted.
     pub announced: bool,
-    /// Whether any line has named its parent. Until one does, two prompts with no parent are no fork.
+    /// Whether any line has named its parent. Until one does, two prompts without one do not count as a rewind.
     pub linked: bool,
     /// Recent turns, each with a digest of the id by which a rewind would name it.
     pub turns: VecDeque<(String, u64)>,
-    /// Digests of what was given already, for hosts that write a message more than once.
+    /// Digests of the messages emitted already, for hosts that write a message more than once.
     pub given: VecDeque<u64>,
-    /// The latest response and the output tokens counted for it so far.
+    /// A digest of the latest response's id, and the output tokens counted for it so far.
     pub response: (u64, u64),
-    /// Lines that were too long, or not JSON of a known shape.
+    /// How many lines were too long, or not JSON of a known shape.
     pub skipped: u64,
 }

@@ -8,14 +8,14 @@
 use std::path::{Path, PathBuf};
 
 use super::script::Scripts;
-use super::{NAMES, is_called_by_hand};
 use crate::error::Result;
-use crate::git::Repo;
 use crate::install::config::{self, LocalConfig};
-use crate::install::files::{self, Mode};
 use crate::install::plan::{Plan, Step, Verb};
+use crate::recorder::installation::files::{self, Mode};
+use crate::recorder::installation::hook_routes::{
+    FORWARDING_FOLDER, NAMES, active_forwarding_folder, is_called_by_hand,
+};
 
-const FOLDER: &str = "flightwake-hooks";
 const INCLUDE: &str = "flightwake-hooks/config";
 const WHAT: &str = "git hooks; they also run those of core.hooksPath";
 
@@ -35,19 +35,10 @@ const EVERYDAY: [&str; 11] = [
     "sendemail-validate",
 ];
 
-pub fn is_ours(hooks_path: &str) -> bool {
-    Path::new(hooks_path).ends_with(FOLDER)
-}
-
-/// Our folder, if git is using it.
-pub fn active(repo: &Repo) -> Option<PathBuf> {
-    repo.config("core.hooksPath").filter(|path| is_ours(path)).map(PathBuf::from)
-}
-
 pub fn install(plan: &mut Plan, config: &LocalConfig, scripts: &Scripts, theirs: &Path) -> Result<()> {
     let repo = plan.repo;
     let git_dir = files::real(repo.common_dir())?;
-    let folder = git_dir.join(FOLDER);
+    let folder = git_dir.join(FORWARDING_FOLDER);
     let verb = if folder.exists() { Verb::Updated } else { Verb::Added };
     let mut write = |path: PathBuf, text: String, mode| {
         if files::peek(&path) != text || mode == Mode::Executable && !files::is_executable(&path) {
@@ -68,7 +59,7 @@ pub fn install(plan: &mut Plan, config: &LocalConfig, scripts: &Scripts, theirs:
     write(git_dir.join(INCLUDE), format!("[core]\n\thooksPath = \"{quoted}\"\n"), Mode::Same);
 
     // The last setting wins, so an include that has lost its effect goes to the end again.
-    if active(repo).is_none() {
+    if active_forwarding_folder(repo).is_none() {
         config.remove(plan, WHAT, |_, value| value == INCLUDE);
         let pattern = files::literal_glob(&files::slashed(&git_dir));
         for place in [format!("{pattern}/worktrees/"), pattern] {
@@ -80,7 +71,7 @@ pub fn install(plan: &mut Plan, config: &LocalConfig, scripts: &Scripts, theirs:
 
 pub fn uninstall(plan: &mut Plan, config: &LocalConfig) {
     config.remove(plan, "git hooks", |_, value| value == INCLUDE);
-    let folder = plan.repo.common_dir().join(FOLDER);
+    let folder = plan.repo.common_dir().join(FORWARDING_FOLDER);
     if folder.exists() {
         plan.tell_of_file(Verb::Removed, &folder, "git hooks");
         plan.step(Step::RemoveFolder(folder));

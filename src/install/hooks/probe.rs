@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Route, route};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::git::transfer::PUBLISHING;
-use crate::install::files;
+use crate::recorder::installation::files;
+use crate::recorder::installation::hook_routes::{Route, route};
 
 const DEADLINE: Duration = Duration::from_secs(20);
 

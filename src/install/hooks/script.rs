@@ -3,18 +3,15 @@
 use std::path::PathBuf;
 
 use crate::error::{Error, Result};
-use crate::install::files;
-use crate::install::part::block::SCRIPT;
+use crate::recorder::installation::files;
+use crate::recorder::installation::hook_routes::{SEEN, this_git_was_seen};
+use crate::recorder::installation::markers::SCRIPT;
 
 const CALL: &str = include_str!("../../../hooks/git/call.sh");
 const BESIDE: &str = include_str!("../../../hooks/git/beside.sh");
 const FIND_THEIRS: &str = include_str!("../../../hooks/git/find-theirs.sh");
 
 pub const SHEBANG: &str = "#!/bin/sh\n";
-
-/// A file in the git dir that names the last git to run a configured hook of ours. git runs those first, so the
-/// script that is there for an older git can tell that its work is done.
-pub const SEEN: &str = "flightwake-git";
 
 pub struct Scripts {
     /// This binary, quoted for the shell.
@@ -45,7 +42,7 @@ impl Scripts {
     }
 
     /// The block of a script in the repository's hooks folder.
-    pub fn slot(&self, hook: &str, kept: &str, over_lefthook: bool) -> String {
+    pub fn for_slot(&self, hook: &str, kept: &str, over_lefthook: bool) -> String {
         let mut setup = format!("theirs={kept}");
         if over_lefthook {
             setup += "\n# LEFTHOOK: with this word here, lefthook replaces the file when it installs, and does not fail on it.";
@@ -69,20 +66,6 @@ impl Scripts {
         let script = BESIDE.replace('\r', "").replace("@HOOK@", hook).replace("@SETUP@", setup);
         script.replace("@CALL@", &self.call("\n\t"))
     }
-}
-
-fn this_git_was_seen() -> String {
-    format!(r#"read -r seen 2>/dev/null <"${{GIT_DIR:-.git}}/{SEEN}" && [ "$seen" = "${{GIT_EXEC_PATH-}}" ]"#)
-}
-
-/// Whether a script calls us whichever git runs it.
-pub fn calls_us(text: &str) -> bool {
-    SCRIPT.find(text).is_ok_and(|block| block.is_some()) && !yields(text)
-}
-
-/// Whether a script leaves the call to the configured hook, under a git that has run that.
-pub fn yields(text: &str) -> bool {
-    text.contains(&this_git_was_seen())
 }
 
 /// This binary, by its name on PATH if it has one there: a package manager's link outlives the version behind it.

@@ -4,27 +4,14 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstComment, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use serde_json::{Value, json};
 
-use super::Edited;
+use super::edited::Edited;
 use crate::error::{Error, Result};
 use crate::guard::shell;
+use crate::hosts::setup::Setting;
 use crate::install::npm;
 
 const HOOKS: &str = "hooks";
 const STATUS_LINE: &str = "statusLine";
-
-#[derive(Clone, Debug)]
-pub enum Setting {
-    /// For each event, one item of `hooks.<event>`: a handler, or a group that holds one.
-    Hooks(Vec<(&'static str, Value)>),
-    /// A member of `mcpServers`.
-    Server(&'static str, Value),
-    /// Strings in the list at a path: those wanted, and all that we ever put there.
-    Items { path: &'static [&'static str], wanted: Vec<String>, ours: Vec<String> },
-    /// The status line, if it is wanted. Someone else's always stays.
-    StatusLine(Option<Value>),
-    /// Cursor's `"version": 1`, which goes when nothing else is left.
-    Version,
-}
 
 /// Whether a command line is `git flightwake` with this subcommand, however its user has wrapped it.
 pub fn runs(command: &str, subcommand: &str) -> bool {
@@ -151,7 +138,7 @@ fn with_every_comment(root: &CstRootNode, comments: &[CstComment]) -> String {
     })
 }
 
-/// Says whether a handler that the user changed was spared. One that is there keeps its place, since Codex ties its
+/// Says whether a handler that the user changed was spared. One that is there keeps its place, since a host may tie its
 /// trust in a hook to the position.
 fn add_hook(list: &CstArray, item: &Value, force: bool) -> bool {
     let wanted = item.pointer("/hooks/0").unwrap_or(item);

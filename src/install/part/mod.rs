@@ -1,16 +1,17 @@
 //! Our part of one file: how it is put in and taken out. Text in, text out.
 
-pub mod block;
+mod edited;
 pub mod json;
-pub mod stamp;
 mod toml;
 
-use block::{EXCLUDES, INSTRUCTIONS};
-use stamp::Author;
+pub use edited::Edited;
 
-use super::files::Style;
 use super::npm;
+use super::stamp::{self, Author};
 use crate::error::Result;
+use crate::hosts::setup::{Content, Setting};
+use crate::recorder::installation::files::Style;
+use crate::recorder::installation::markers::{EXCLUDES, INSTRUCTIONS};
 
 #[derive(Clone, Debug)]
 pub enum Part {
@@ -20,31 +21,17 @@ pub enum Part {
     Instructions(String),
     /// Ignore patterns between markers.
     Excludes(String),
-    Json(Vec<json::Setting>),
-    /// The MCP server's table in Codex's `config.toml`.
-    CodexServer,
+    Json(Vec<Setting>),
+    /// The MCP server's table in a TOML file.
+    TomlServer,
 }
 
-/// A file after an edit.
-#[derive(Debug, PartialEq)]
-pub struct Edited {
-    /// None if nothing is left of it.
-    pub text: Option<String>,
-    /// Something of ours stayed as it was, because the user had changed it.
-    pub spared: bool,
-}
-
-impl Edited {
-    fn to(text: impl Into<String>) -> Self {
-        Self { text: Some(text.into()), spared: false }
-    }
-
-    fn spared(text: &str) -> Self {
-        Self { spared: true, ..Self::to(text) }
-    }
-
-    fn unless_blank(text: String) -> Self {
-        Self { text: (!text.trim().is_empty()).then_some(text), spared: false }
+impl From<Content> for Part {
+    fn from(content: Content) -> Self {
+        match content {
+            Content::Json(settings) => Self::Json(settings),
+            Content::TomlServer => Self::TomlServer,
+        }
     }
 }
 
@@ -71,7 +58,7 @@ impl Part {
                 },
                 Self::Excludes(patterns) => Edited::to(EXCLUDES.put(text, patterns)?),
                 Self::Json(settings) => json::add(text, settings, force)?,
-                Self::CodexServer => toml::add(text, force)?,
+                Self::TomlServer => toml::add(text, force)?,
             })
         })
     }
@@ -93,7 +80,7 @@ impl Part {
                     EXCLUDES.find(text)?.map_or_else(|| Edited::to(text), |old| Edited::unless_blank(old.without()))
                 }
                 Self::Json(settings) => json::remove(text, settings, force)?,
-                Self::CodexServer => toml::remove(text)?,
+                Self::TomlServer => toml::remove(text)?,
             })
         })
     }

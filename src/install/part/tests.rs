@@ -2,9 +2,23 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::hosts::Host;
-use crate::install::{settings, templates};
-use crate::render::Lang;
+use crate::hosts::HostId;
+use crate::hosts::setup::{Content, Features};
+use crate::install::templates;
+use crate::messages::Lang;
+
+/// All that we put in a host's JSON files, but for a second copy in its private settings.
+fn json_settings_of(host: &str) -> Part {
+    let files = host.parse::<HostId>().unwrap().settings_files(Features { recall: true, status_line: true });
+    let settings = |content| if let Content::Json(settings) = content { settings } else { Vec::new() };
+    Part::Json(
+        files
+            .into_iter()
+            .filter(|file| !file.path.contains(".local."))
+            .flat_map(|file| settings(file.content))
+            .collect(),
+    )
+}
 
 fn parts() -> Vec<Part> {
     let [(_, skill), ..] = templates::skills(Lang::En);
@@ -12,9 +26,9 @@ fn parts() -> Vec<Part> {
         Part::Skill(skill),
         Part::Instructions(templates::instructions(Lang::Ja, &[])),
         Part::Excludes("/a\n".to_owned()),
-        Part::Json(settings::claude(true, true)),
-        Part::Json(vec![json::Setting::Version, settings::hooks(Host::Cursor), settings::server(Host::Cursor)]),
-        Part::CodexServer,
+        json_settings_of("claude"),
+        json_settings_of("cursor"),
+        Part::TomlServer,
     ]
 }
 
@@ -58,7 +72,7 @@ fn a_formatter_s_padding_is_no_edit_but_a_new_word_is() {
 fn nesting_past_the_limit_is_refused() {
     let deep = format!("{{\"a\":{}{}}}", "[".repeat(100_000), "]".repeat(100_000));
     assert!(parts()[3].add(&deep, false).is_err());
-    assert!(Part::CodexServer.add(&format!("a = {}", "[".repeat(100_000)), false).is_err());
+    assert!(Part::TomlServer.add(&format!("a = {}", "[".repeat(100_000)), false).is_err());
 }
 
 fn soup() -> impl Strategy<Value = String> {

@@ -1,11 +1,10 @@
-//! The MCP server's table in Codex's `config.toml`.
+//! The MCP server's table in a host's TOML settings.
 
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
-use super::Edited;
+use super::edited::Edited;
 use crate::error::{Error, Result};
-use crate::hosts::MCP_SERVER;
-use crate::install::settings::{MCP_ARGS, MCP_COMMAND};
+use crate::hosts::setup::{MCP_ARGS, MCP_COMMAND, MCP_SERVER};
 
 const SERVERS: &str = "mcp_servers";
 

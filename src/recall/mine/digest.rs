@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxBuildHasher;
 
 use super::cues::{self, Kind};
-use super::input::{Event, What};
 use crate::entry::secrets::is_credential_file;
+use crate::hosts::event::Action;
+use crate::hosts::transcript::{Item, Line};
 
 const PROSE_BYTES: usize = 6000;
 /// Paragraphs are joined until a passage is this long, so that each passage is about one thing.
@@ -52,19 +53,27 @@ pub enum Ending {
     },
 }
 
-/// `roots` are the repository's worktrees.
-pub fn digest(Event { time, key, what }: Event, roots: &[PathBuf]) -> Digest {
-    let hash = FxBuildHasher.hash_one((key, &what));
-    let gist = match what {
-        What::Session { id } => Gist::Session(id),
-        What::Prompt(text) => Gist::Prose { role: "user", passages: passages(&text) },
-        What::Reply(text) => Gist::Prose { role: "agent", passages: passages(&text) },
-        What::Command { command, output, failed } => ran(&command, &output, failed),
-        What::Edit { paths, written } => {
-            Gist::Edits(paths.iter().filter_map(|path| edit(path, &written, roots)).collect())
-        }
+/// `None` for a line that is not indexed. `roots` are the repository's worktrees.
+pub fn digest(Line { time, key, item }: Line, roots: &[PathBuf]) -> Option<Digest> {
+    let hash = |role: &str, texts: &[&str]| FxBuildHasher.hash_one((&key, role, texts));
+    let prose = |role, text: &str| (hash(role, &[text]), Gist::Prose { role, passages: passages(text) });
+    let (hash, gist) = match item {
+        Item::Session { id, .. } => (hash("session", &[&id]), Gist::Session(id)),
+        Item::Prompt { text, .. } => prose("user", &text),
+        Item::Reply(text) => prose("agent", &text),
+        Item::Tool(call, outcome) => match call.action {
+            Action::Shell { command } => {
+                (hash("command", &[&command, &outcome.output]), ran(&command, &outcome.output, outcome.failed))
+            }
+            Action::Edit { paths, written } if !outcome.failed => {
+                let edits = paths.iter().filter_map(|path| edit(path, &written, roots)).collect();
+                (FxBuildHasher.hash_one((&key, &paths, &written)), Gist::Edits(edits))
+            }
+            _ => return None,
+        },
+        Item::Usage(_) | Item::Compaction | Item::Rewound(_) => return None,
     };
-    Digest { time, hash, gist }
+    Some(Digest { time: time.map(|time| time.timestamp()), hash, gist })
 }
 
 fn passages(text: &str) -> Vec<(Kind, String)> {

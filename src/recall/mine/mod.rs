@@ -6,7 +6,6 @@
 mod cues;
 mod digest;
 mod ingest;
-mod input;
 mod queries;
 mod question;
 mod update;
@@ -15,31 +14,43 @@ use std::path::PathBuf;
 
 pub use cues::Kind;
 pub use ingest::Fix;
-pub use input::{Event, Reader, Transcript, What};
 pub use queries::{Decision, Message, RecurringError, Session, Status, Struggle};
 pub use question::{Answer, Question};
 
 use self::queries::Conversations;
+use self::update::Transcript;
 use super::with_database;
 use crate::error::Result;
 use crate::git::Repo;
+use crate::hosts::HostId;
 use crate::store::Database;
 
 const SCHEMA: &str = concat!(include_str!("schema.sql"), include_str!("../text/schema.sql"));
 
 pub struct Mine<'r> {
-    pub repo: &'r Repo,
+    repo: &'r Repo,
     /// The repository's worktrees.
-    pub roots: Vec<PathBuf>,
+    roots: Vec<PathBuf>,
     /// Only those of sessions held in `roots`.
-    pub transcripts: Vec<Transcript>,
-    pub reader: Reader,
+    transcripts: Vec<Transcript>,
 }
 
-impl Mine<'_> {
+impl<'r> Mine<'r> {
+    /// Finds the conversations that were held in any of the repository's worktrees.
+    pub fn of(repo: &'r Repo) -> Result<Self> {
+        let listing = repo.git().args(["worktree", "list", "--porcelain", "-z"]).text()?;
+        // For a submodule, git lists its git dir in place of its work tree.
+        let listed = listing.split('\0').filter_map(|line| line.strip_prefix("worktree ")).map(PathBuf::from);
+        let roots: Vec<_> = listed.chain(repo.root().map(PathBuf::from)).collect();
+        let of_host =
+            |&host: &HostId| host.transcripts_in(&roots).into_iter().map(move |path| Transcript { host, path });
+        let transcripts = HostId::ALL.iter().flat_map(of_host).collect();
+        Ok(Self { repo, roots, transcripts })
+    }
+
     fn ask<T>(&self, question: impl Fn(&Conversations) -> Result<T>) -> Result<T> {
         self.with_database(|db| {
-            update::catch_up(self, db)?;
+            update::catch_up(db, &self.transcripts, &self.roots)?;
             db.read(|| question(&Conversations(&db.connection())))
         })
     }

@@ -2,19 +2,21 @@
 
 use std::collections::HashMap;
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use rusqlite::params;
 
 use super::digest::{Digest, digest};
 use super::ingest::Ingest;
-use super::{Mine, Reader, Transcript};
 use crate::error::Result;
+use crate::hosts::HostId;
+use crate::hosts::transcript::{Bookmark, Want};
 use crate::recall::text::index::Writer;
 use crate::store::Database;
+use crate::store::Progress;
 
 /// A first run that is interrupted keeps all but its last batch.
 const BATCH_TRANSCRIPTS: usize = 1000;
@@ -22,7 +24,12 @@ const BATCH_TRANSCRIPTS: usize = 1000;
 const MAX_READERS: usize = 4;
 const CHUNK_EVENTS: usize = 128;
 const CHUNKS_AHEAD: usize = 4;
-const QUIET_START: Duration = Duration::from_millis(300);
+
+/// A transcript file, and the host that wrote it.
+pub struct Transcript {
+    pub host: HostId,
+    pub path: PathBuf,
+}
 
 /// A transcript that has changed.
 struct Due<'t> {
@@ -34,15 +41,15 @@ struct Due<'t> {
 enum Read {
     Digests(Vec<Digest>),
     /// The next bookmark. It does not come from a transcript that cannot be read, which is tried again next time.
-    End(String),
+    End(Bookmark),
 }
 
-pub fn catch_up(mine: &Mine, db: &Database) -> Result<()> {
+pub fn catch_up(db: &Database, transcripts: &[Transcript], roots: &[PathBuf]) -> Result<()> {
     let known = db.rows("SELECT path, size, modified FROM transcripts", [], |row| {
         Ok((row.get(0)?, (row.get(1)?, row.get(2)?)))
     })?;
     let known: HashMap<String, (i64, i64)> = known.into_iter().collect();
-    let changed = mine.transcripts.iter().filter_map(|transcript| {
+    let changed = transcripts.iter().filter_map(|transcript| {
         let found = transcript.path.metadata().ok()?;
         let modified = found.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() as i64;
         let is_read = known.get(&*transcript.path.to_string_lossy()) == Some(&(found.len() as i64, modified));
@@ -51,36 +58,23 @@ pub fn catch_up(mine: &Mine, db: &Database) -> Result<()> {
     let mut due: Vec<_> = changed.collect();
     due.sort_by_key(|due| (due.modified, &due.transcript.path));
 
-    let (started, bar) = (Instant::now(), progress_bar(due.iter().map(|due| due.size).sum()));
-    let advance = |bytes| {
-        if bar.is_hidden() && started.elapsed() > QUIET_START {
-            // This too is hidden unless it is a terminal.
-            bar.set_draw_target(ProgressDrawTarget::stderr());
-        }
-        bar.inc(bytes);
-    };
-    due.chunks(BATCH_TRANSCRIPTS).try_for_each(|batch| db.write(|| index(mine, db, batch, &advance)))
+    let mut progress = Progress::new("Indexing conversations");
+    due.chunks(BATCH_TRANSCRIPTS).try_for_each(|batch| db.write(|| index(db, batch, roots, &mut progress)))
 }
 
-fn progress_bar(bytes: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("Indexing conversations {wide_bar} {bytes}/{total_bytes}");
-    let bar = ProgressBar::with_draw_target(Some(bytes), ProgressDrawTarget::hidden());
-    bar.with_style(style.expect("the template is fixed")).with_finish(ProgressFinish::AndClear)
-}
-
-fn index(mine: &Mine, db: &Database, batch: &[Due], advance: &dyn Fn(u64)) -> Result<()> {
+fn index(db: &Database, batch: &[Due], roots: &[PathBuf], progress: &mut Progress) -> Result<()> {
     let connection = db.connection();
     let mut jobs = Vec::new();
     for due in batch {
         let (id, bookmark, thread): (i64, String, String) = connection.query_row(
             "INSERT INTO transcripts VALUES (NULL, ?, ?, '', 0, 0, '', '{}')
              ON CONFLICT DO UPDATE SET id = id RETURNING id, bookmark, thread",
-            params![due.transcript.path.to_string_lossy(), due.transcript.host],
+            params![due.transcript.path.to_string_lossy(), due.transcript.host.name()],
             |row| row.try_into(),
         )?;
         jobs.push((due, id, bookmark, thread));
     }
-    let (jobs, reader, roots) = (&Mutex::new(jobs.into_iter()), mine.reader, &mine.roots);
+    let jobs = &Mutex::new(jobs.into_iter());
     let readers = std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_READERS);
     let mut writer = Writer::new(&connection)?;
     std::thread::scope(|scope| {
@@ -93,38 +87,33 @@ fn index(mine: &Mine, db: &Database, batch: &[Due], advance: &dyn Fn(u64)) -> Re
                 announce.send((due, id, thread, receiver)).ok().map(|()| (due, bookmark, sender))
             };
             scope.spawn(move || {
-                std::iter::from_fn(next)
-                    .try_for_each(|(due, bookmark, to)| read(reader, due.transcript, &bookmark, roots, &to))
+                std::iter::from_fn(next).try_for_each(|(due, bookmark, to)| read(due.transcript, &bookmark, roots, &to))
             });
         }
         announced.into_iter().try_for_each(|(due, transcript, thread, receiver): (_, _, String, _)| {
             let thread = serde_json::from_str(&thread).unwrap_or_default();
-            store(Ingest { db: &connection, writer: &mut writer, transcript, thread }, due, receiver, advance)
+            progress.step();
+            store(Ingest { db: &connection, writer: &mut writer, transcript, thread }, due, receiver)
         })
     })?;
     writer.flush(&connection)
 }
 
 /// None once nobody is listening.
-fn read(
-    reader: Reader,
-    transcript: &Transcript,
-    bookmark: &str,
-    roots: &[std::path::PathBuf],
-    to: &SyncSender<Read>,
-) -> Option<()> {
+fn read(transcript: &Transcript, bookmark: &str, roots: &[PathBuf], to: &SyncSender<Read>) -> Option<()> {
     let mut chunk = Vec::new();
-    let next = reader(transcript, bookmark, &mut |event| {
-        chunk.push(digest(event, roots));
+    let mut bookmark: Bookmark = serde_json::from_str(bookmark).unwrap_or_default();
+    let result = transcript.host.read_transcript(&transcript.path, &mut bookmark, Want::Everything, &mut |line| {
+        chunk.extend(digest(line, roots));
         if chunk.len() == CHUNK_EVENTS {
             to.send(Read::Digests(std::mem::take(&mut chunk))).ok();
         }
     });
     to.send(Read::Digests(chunk)).ok()?;
-    next.map_or(Some(()), |next| to.send(Read::End(next)).ok())
+    result.map_or(Some(()), |()| to.send(Read::End(bookmark)).ok())
 }
 
-fn store(mut ingest: Ingest, due: &Due, from: Receiver<Read>, advance: &dyn Fn(u64)) -> Result<()> {
+fn store(mut ingest: Ingest, due: &Due, from: Receiver<Read>) -> Result<()> {
     for read in from {
         match read {
             Read::Digests(digests) => digests.into_iter().try_for_each(|digest| ingest.take(digest))?,
@@ -133,14 +122,12 @@ fn store(mut ingest: Ingest, due: &Due, from: Receiver<Read>, advance: &dyn Fn(u
                 ingest.db.prepare_cached(sql)?.execute(params![
                     due.size as i64,
                     due.modified,
-                    bookmark,
+                    serde_json::to_string(&bookmark)?,
                     ingest.transcript
                 ])?;
             }
         }
-        advance(0);
     }
-    advance(due.size);
     let mut update = ingest.db.prepare_cached("UPDATE transcripts SET session = ?, thread = ? WHERE id = ?")?;
     update.execute(params![ingest.thread.session, serde_json::to_string(&ingest.thread)?, ingest.transcript])?;
     Ok(())

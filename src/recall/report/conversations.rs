@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::entries::commit_line;
 use super::{Printable, count, highlighted, or_else, section, short, some_of};
 use crate::git::{Commit, Time};
+use crate::hosts::{Host, HostId, in_words};
 use crate::recall::mine::{Answer, Decision, Fix, Message, RecurringError, Session, Status, Struggle};
 use crate::render::terminal::{BOLD, DIM, ID, paint};
 
@@ -51,7 +52,7 @@ impl Printable for Answer {
 }
 
 fn stamp(time: Time, host: &str, session: &str) -> String {
-    // Codex's ids begin with the time, so sessions differ only at their ends.
+    // Some hosts' ids begin with the time, so sessions differ only at their ends.
     let id: String = session.chars().skip(session.chars().count().saturating_sub(8)).collect();
     format!("{} {host} {}", time.format("%Y-%m-%d %H:%M"), paint(ID, short(&id, 8)))
 }
@@ -104,7 +105,8 @@ fn session(found: &Session) -> String {
 
 fn status(found: &Status) -> String {
     let Some(latest) = found.latest else {
-        return "No conversation was found for this repository in the transcripts of Claude Code, Codex or Gemini CLI.\n".into();
+        let hosts = in_words(&HostId::with_transcripts(), Host::title, "or");
+        return format!("No conversation was found for this repository in the transcripts of {hosts}.\n");
     };
     let sessions = found.sessions.iter().map(|(host, number)| format!("{number} {host}"));
     let (messages, transcripts) =

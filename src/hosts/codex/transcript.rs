@@ -1,4 +1,5 @@
-//! Codex's transcript. Its `item_completed` events are the source; the raw model items repeat them, plans excepted.
+//! Codex's transcript. We read its `item_completed` events. Its raw `response_item` lines repeat those, so they are
+//! skipped unless they update the plan, which appears nowhere else.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -7,12 +8,32 @@ use memchr::memmem;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Item, Mark, Reading, TAIL, Usage};
+use super::tools;
 use crate::hosts::digest;
 use crate::hosts::event::{Action, Call, Outcome};
 use crate::hosts::json::{self, Lazy};
-use crate::hosts::tools;
+use crate::hosts::tools::{command_line, typed_text};
+use crate::hosts::transcript::parser::{LineInfo, Parser};
+use crate::hosts::transcript::reader::{self, TAIL_BYTES};
+use crate::hosts::transcript::{Format, Item, Usage};
 
+pub struct Transcript;
+
+impl Format for Transcript {
+    fn folder(&self) -> &'static str {
+        "sessions"
+    }
+
+    fn started_in(&self, transcript: &Path) -> Option<PathBuf> {
+        reader::find_in_first_lines(transcript, |row| json::string(&row["payload"], &["cwd"]).map(PathBuf::from))
+    }
+
+    fn parse_line(&self, parser: &mut Parser<'_>, line: &str) -> serde_json::Result<()> {
+        parse_line(parser, line)
+    }
+}
+
+/// One line of the file.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Row<'a> {
@@ -75,36 +96,36 @@ struct Completed<'a> {
     arguments: Lazy<'a>,
 }
 
-pub fn read_line(reading: &mut Reading<'_>, line: &str) -> serde_json::Result<()> {
+fn parse_line(parser: &mut Parser<'_>, line: &str) -> serde_json::Result<()> {
     let opening = &line[..line.floor_char_boundary(160)];
     let raw = opening.contains(r#""type":"response_item""#);
-    let plans = || reading.wants_everything() && opening.contains(r#"_call""#) && line.contains("update_plan");
+    let plans = || parser.wants_everything() && opening.contains(r#"_call""#) && line.contains("update_plan");
     if raw && !plans() || opening.contains(r#""type":"world_state""#) {
         return Ok(());
     }
     let Row { timestamp, r#type, payload } = serde_json::from_str(line)?;
-    let mark = Mark { time: timestamp, key: payload.item.id };
+    let info = LineInfo { time: timestamp, key: payload.item.id };
     match (r#type, payload.r#type) {
-        ("session_meta", _) => reading.announce(mark, payload.id.unwrap_or_default(), payload.cwd),
-        ("compacted", _) => reading.give(mark, Item::Compaction),
-        ("turn_context", _) => reading.model = payload.model,
-        ("event_msg", "item_completed") => completed(reading, mark, &payload),
+        ("session_meta", _) => parser.session(info, payload.id.unwrap_or_default(), payload.cwd),
+        ("compacted", _) => parser.emit(info, Item::Compaction),
+        ("turn_context", _) => parser.model = payload.model,
+        ("event_msg", "item_completed") => completed(parser, info, &payload),
         ("event_msg", "thread_rolled_back") => {
-            reading.rewind_from(mark, reading.cursor.turns.len().saturating_sub(payload.num_turns));
+            parser.rewind_from(info, parser.bookmark.turns.len().saturating_sub(payload.num_turns));
         }
         ("event_msg", "token_count") => {
             let Some(Info { last_token_usage: last, total_token_usage, model_context_window: window }) = payload.info
             else {
                 return Ok(());
             };
-            let (input, output, model) = (last.input_tokens, last.output_tokens, reading.model.clone());
+            let (input, output, model) = (last.input_tokens, last.output_tokens, parser.model.clone());
             let usage = Usage { context: last.total_tokens, input, output, window, model };
-            reading.usage(mark, digest((total_token_usage.total_tokens, last.total_tokens)), usage);
+            parser.usage(info, digest((total_token_usage.total_tokens, last.total_tokens)), usage);
         }
-        ("response_item", "function_call" | "custom_tool_call") if reading.wants_everything() => {
+        ("response_item", "function_call" | "custom_tool_call") if parser.wants_everything() => {
             if let Some(plan) = plan(&payload) {
-                let call = tools::call(payload.id, "update_plan", plan, Path::new(""));
-                reading.give(Mark { key: payload.id, ..mark }, Item::Tool(call, Outcome::default()));
+                let call = tool_call(payload.id, "update_plan", plan);
+                parser.emit(LineInfo { key: payload.id, ..info }, Item::Tool(call, Outcome::default()));
             }
         }
         _ => {}
@@ -112,24 +133,30 @@ pub fn read_line(reading: &mut Reading<'_>, line: &str) -> serde_json::Result<()
     Ok(())
 }
 
-fn completed(reading: &mut Reading<'_>, mark: Mark<'_>, payload: &Payload<'_>) {
+fn tool_call(id: Option<&str>, tool: &str, input: Value) -> Call {
+    // The paths in a transcript are absolute already.
+    let action = tools::action(tool, &input, Path::new(""));
+    Call::new(id, tool, input, action)
+}
+
+fn completed(parser: &mut Parser<'_>, info: LineInfo<'_>, payload: &Payload<'_>) {
     let item = &payload.item;
-    let call = |tool: &str, input: Value| tools::call(item.id, tool, input, Path::new(""));
+    let call = |tool: &str, input: Value| tool_call(item.id, tool, input);
     let outcome = Outcome { failed: item.status.is_some_and(|status| status != "completed"), ..Outcome::default() };
     match item.r#type {
         "UserMessage" => {
             let text = item.content.text();
             let turn = payload.turn_id.or(item.id).unwrap_or_default();
-            if !tools::typed(&text).is_empty() {
-                reading.prompt(mark, tools::typed(&text), turn.to_owned(), 0);
+            if !typed_text(&text).is_empty() {
+                parser.prompt(info, typed_text(&text), turn.to_owned(), 0);
             }
         }
-        _ if !reading.wants_everything() => {}
-        "AgentMessage" => reading.reply(mark, item.content.text()),
+        _ if !parser.wants_everything() => {}
+        "AgentMessage" => parser.reply(info, item.content.text()),
         "CommandExecution" => {
-            let command = tools::command_line(&item.command);
+            let command = command_line(&item.command);
             let outcome = Outcome::of_command(item.exit_code, item.aggregated_output.text());
-            reading.give(mark, Item::Tool(call("Bash", json!({ "command": command })), outcome));
+            parser.emit(info, Item::Tool(call("Bash", json!({ "command": command })), outcome));
         }
         "FileChange" => {
             let (mut paths, mut written) = (Vec::new(), Vec::new());
@@ -139,17 +166,18 @@ fn completed(reading: &mut Reading<'_>, mark: Mark<'_>, payload: &Payload<'_>) {
                 written.extend(change["content"].as_str().filter(|_| change["type"] == "add").map(str::to_owned));
             }
             let action = Action::Edit { paths, written: written.join("\n") };
-            reading.give(mark, Item::Tool(Call { action, ..call("apply_patch", Value::Null) }, outcome));
+            parser.emit(info, Item::Tool(Call { action, ..call("apply_patch", Value::Null) }, outcome));
         }
         "McpToolCall" => {
             let name = format!("mcp__{}__{}", item.server, item.tool);
-            reading.give(mark, Item::Tool(call(&name, item.arguments.value()), outcome));
+            parser.emit(info, Item::Tool(call(&name, item.arguments.value()), outcome));
         }
         _ => {}
     }
 }
 
-/// Current models update their plan from JavaScript, as `tools.update_plan({plan: […]})`.
+/// The arguments of a plan update. Some models call the tool directly, and some from JavaScript, as
+/// `tools.update_plan({plan: […]})`.
 fn plan(payload: &Payload<'_>) -> Option<Value> {
     let input = payload.input.text();
     if payload.name == Some("update_plan") {
@@ -160,11 +188,13 @@ fn plan(payload: &Payload<'_>) -> Option<Value> {
     ends.by_ref().take(8).find_map(|literal| jsonc_parser::parse_to_serde_value(literal, &Default::default()).ok())
 }
 
-/// The hook's payload has no exit code, but the transcript has it by the time that the hook runs.
+/// Finds a command's exit code near the end of a transcript.
+///
+/// The hook's payload has none, but the transcript has it by the time that the hook runs.
 pub fn exit_code(transcript: &Path, call: &str) -> Option<i32> {
-    let (mut file, length) = super::open(transcript).ok()?;
+    let (mut file, length) = reader::open(transcript).ok()?;
     let needle = format!(r#""id":{}"#, json!(call));
-    [32 << 10, 4 * TAIL].into_iter().find_map(|reach| {
+    [32 << 10, 4 * TAIL_BYTES].into_iter().find_map(|reach| {
         let mut tail = Vec::new();
         file.seek(SeekFrom::Start(length.saturating_sub(reach))).ok()?;
         file.by_ref().take(reach).read_to_end(&mut tail).ok()?;

@@ -1,4 +1,4 @@
-//! The standard input of a status line command, which Claude Code and Cursor's CLI shape alike.
+//! The JSON that a host sends to its status line command. Every host that has one uses the same shape.
 
 use std::path::PathBuf;
 

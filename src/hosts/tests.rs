@@ -1,3 +1,5 @@
+//! Tests of the hosts' transcript formats, through the registry.
+
 use std::io::Write;
 
 use proptest::prelude::*;
@@ -5,7 +7,9 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use super::*;
+use super::transcript::reader::MAX_LINE_BYTES;
+use super::transcript::{Bookmark, Item, Want};
+use super::{HostId, hook};
 use crate::hosts::event::{Action, Outcome};
 
 fn file(lines: &[Value]) -> NamedTempFile {
@@ -14,9 +18,12 @@ fn file(lines: &[Value]) -> NamedTempFile {
     file
 }
 
-fn items(host: Host, file: &NamedTempFile, cursor: &mut Cursor) -> Vec<Item> {
+fn items(host: &str, file: &NamedTempFile, bookmark: &mut Bookmark) -> Vec<Item> {
     let mut items = Vec::new();
-    read(host, file.path(), cursor, Want::Everything, &mut |line| items.push(line.item)).unwrap();
+    host.parse::<HostId>()
+        .unwrap()
+        .read_transcript(file.path(), bookmark, Want::Everything, &mut |line| items.push(line.item))
+        .unwrap();
     items
 }
 
@@ -42,7 +49,7 @@ fn claude_lines_without_ids_or_parents_are_read_in_order_and_are_no_rewind() {
     let prompt = |text| json!({"type": "user", "message": {"content": text}});
     let reply = |tokens| json!({"type": "assistant", "message": {"usage": {"input_tokens": tokens}}});
     let lines = file(&[prompt("Build it"), reply(10), prompt("Test it"), reply(20)]);
-    let read = items(Host::Claude, &lines, &mut Cursor::default());
+    let read = items("claude", &lines, &mut Bookmark::default());
     let [Item::Prompt { .. }, Item::Usage(_), Item::Prompt { .. }, Item::Usage(last)] = &read[..] else {
         panic!("{read:?}")
     };
@@ -51,7 +58,7 @@ fn claude_lines_without_ids_or_parents_are_read_in_order_and_are_no_rewind() {
 
 #[test]
 fn a_fork_undoes_the_turn_that_it_replaces() {
-    let items = items(Host::Claude, &file(&claude_session()), &mut Cursor::default());
+    let items = items("claude", &file(&claude_session()), &mut Bookmark::default());
     let Item::Tool(call, outcome) = &items[1] else { panic!("{items:?}") };
     assert_eq!(call.action, Action::Shell { command: "make".into() });
     assert_eq!(*outcome, Outcome::of_command(Some(2), "no"));
@@ -63,13 +70,13 @@ fn a_fork_undoes_the_turn_that_it_replaces() {
 fn reading_in_two_parts_gives_the_same_wherever_the_file_is_cut() {
     let whole = file(&claude_session());
     let bytes = std::fs::read(whole.path()).unwrap();
-    let expected = items(Host::Claude, &whole, &mut Cursor::default());
+    let expected = items("claude", &whole, &mut Bookmark::default());
     for cut in 0..bytes.len() {
-        let (mut growing, mut cursor) = (file(&[]), Cursor::default());
+        let (mut growing, mut bookmark) = (file(&[]), Bookmark::default());
         let mut seen = Vec::new();
         for part in [&bytes[..cut], &bytes[cut..]] {
             growing.write_all(part).unwrap();
-            seen.extend(items(Host::Claude, &growing, &mut cursor));
+            seen.extend(items("claude", &growing, &mut bookmark));
         }
         assert_eq!(seen, expected, "cut at {cut}");
     }
@@ -77,11 +84,11 @@ fn reading_in_two_parts_gives_the_same_wherever_the_file_is_cut() {
 
 #[test]
 fn huge_and_broken_lines_are_counted_and_passed_over() {
-    let mut file = file(&[json!("x".repeat(LONGEST_LINE as usize + 5))]);
+    let mut file = file(&[json!("x".repeat(MAX_LINE_BYTES as usize + 5))]);
     writeln!(file, "{{\"type\":\"user\",\"mess\n{}", claude("user", "a", None, json!("Go on"))).unwrap();
-    let mut cursor = Cursor::default();
-    assert_eq!(items(Host::Claude, &file, &mut cursor), [Item::Prompt { text: "Go on".into(), turn: "a".into() }]);
-    assert_eq!(cursor.skipped, 2);
+    let mut bookmark = Bookmark::default();
+    assert_eq!(items("claude", &file, &mut bookmark), [Item::Prompt { text: "Go on".into(), turn: "a".into() }]);
+    assert_eq!(bookmark.skipped, 2);
 }
 
 #[test]
@@ -91,7 +98,7 @@ fn a_rewritten_gemini_message_is_given_once() {
         json!({"id": "m", "type": "gemini", "content": "On it", "tokens": {"input": 9, "output": 1}, "toolCalls": [call]})
     };
     let file = file(&[message("scheduled"), message("success"), message("success")]);
-    let items = items(Host::Gemini, &file, &mut Cursor::default());
+    let items = items("gemini", &file, &mut Bookmark::default());
     assert!(matches!(items[..], [Item::Usage(_), Item::Reply(_), Item::Tool(..)]), "{items:?}");
 }
 
@@ -111,13 +118,13 @@ proptest! {
             for (at, byte) in &damage {
                 *at.get_mut(&mut bytes) = *byte;
             }
-            let _ = crate::hosts::parse(&bytes, None);
+            let _ = hook::parse(&bytes, None);
             let mut file = file(&[]);
             file.write_all(&[&bytes[..], b"\n"].concat()).unwrap();
-            for host in [Host::Claude, Host::Codex, Host::Gemini] {
-                let mut cursor = Cursor::default();
-                items(host, &file, &mut cursor);
-                prop_assert_eq!(cursor.offset, bytes.len() as u64 + 1);
+            for host in ["claude", "codex", "gemini"] {
+                let mut bookmark = Bookmark::default();
+                items(host, &file, &mut bookmark);
+                prop_assert_eq!(bookmark.offset, bytes.len() as u64 + 1);
             }
         }
     }

@@ -1,4 +1,6 @@
-//! The top level of a JSON object that is too large or too broken to parse, which is enough to answer it.
+//! Recovering the short top-level members of a JSON object that is too large or too broken to parse.
+//!
+//! They are enough to tell which host sent a payload, and whether it announces a tool call.
 
 use std::io::{self, Write};
 
@@ -6,12 +8,12 @@ use serde_json::{Map, Value};
 
 use super::json;
 
-const LONGEST_MEMBER: usize = 1024;
-const MOST_MEMBERS: usize = 256;
+const MAX_MEMBER_BYTES: usize = 1024;
+const MAX_MEMBERS: usize = 256;
 
 /// Takes any number of bytes through [`Write`], in constant memory.
 #[derive(Default)]
-pub struct Skim {
+pub struct TopLevelScanner {
     members: Map<String, Value>,
     /// The start of the `"key": value` that is being read.
     member: Vec<u8>,
@@ -20,11 +22,12 @@ pub struct Skim {
     is_escaped: bool,
 }
 
-impl Skim {
-    pub fn of(bytes: &[u8]) -> Self {
-        let mut skim = Self::default();
-        bytes.iter().for_each(|&byte| skim.take(byte));
-        skim
+impl TopLevelScanner {
+    /// A scanner that has already been given `bytes`.
+    pub fn starting_with(bytes: &[u8]) -> Self {
+        let mut scanner = Self::default();
+        bytes.iter().for_each(|&byte| scanner.scan(byte));
+        scanner
     }
 
     /// The object so far. A value that is long or broken is given as an empty object.
@@ -33,7 +36,7 @@ impl Skim {
         self.members.into()
     }
 
-    fn take(&mut self, byte: u8) {
+    fn scan(&mut self, byte: u8) {
         match byte {
             _ if self.is_escaped => self.is_escaped = false,
             b'\\' if self.in_string => self.is_escaped = true,
@@ -48,7 +51,7 @@ impl Skim {
             b'}' | b']' => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }
-        if self.member.len() < LONGEST_MEMBER {
+        if self.member.len() < MAX_MEMBER_BYTES {
             self.member.push(byte);
         }
     }
@@ -56,7 +59,7 @@ impl Skim {
     fn end_member(&mut self) {
         let member = std::mem::take(&mut self.member);
         let mut strings = serde_json::Deserializer::from_slice(&member).into_iter::<String>();
-        if let Some(Ok(key)) = strings.next().filter(|_| self.members.len() < MOST_MEMBERS) {
+        if let Some(Ok(key)) = strings.next().filter(|_| self.members.len() < MAX_MEMBERS) {
             let value = member[strings.byte_offset()..].trim_ascii_start().strip_prefix(b":");
             let value = value.and_then(|value| json::parse(value).ok());
             self.members.insert(key, value.unwrap_or_else(|| Map::new().into()));
@@ -64,9 +67,9 @@ impl Skim {
     }
 }
 
-impl Write for Skim {
+impl Write for TopLevelScanner {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        bytes.iter().for_each(|&byte| self.take(byte));
+        bytes.iter().for_each(|&byte| self.scan(byte));
         Ok(bytes.len())
     }
 

@@ -2,7 +2,7 @@
 //!
 //! It travels with the file, so any version on any clone can tell its own older text from the user's edits.
 
-use crate::render::Lang;
+use crate::messages::Lang;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Author {

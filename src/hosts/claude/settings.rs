@@ -1,0 +1,77 @@
+//! What `init` writes for Claude Code: hooks, the MCP server, allow rules for its tools, and the status line.
+
+use serde_json::json;
+
+use crate::hosts::event::EventType;
+use crate::hosts::setup::{
+    self, Content, Features, MCP_ARGS, MCP_COMMAND, MCP_RECALL_TOOLS, MCP_SERVER, MCP_TOOLS, Scope, Setting,
+    SettingsFile, Setup, quiet_command,
+};
+
+/// The project's settings, which are committed.
+pub const SHARED: &str = ".claude/settings.json";
+/// One person's settings for the project, which are not.
+pub const LOCAL: &str = ".claude/settings.local.json";
+/// The settings for every project, in the user folder.
+pub const USER: &str = "settings.json";
+
+pub const EVENTS: &[(&str, EventType)] = &[
+    ("SessionStart", EventType::Start),
+    ("SubagentStart", EventType::SubagentStart),
+    ("UserPromptSubmit", EventType::Prompt),
+    ("PreToolUse", EventType::BeforeTool),
+    ("PostToolUse", EventType::AfterTool),
+    ("PostToolUseFailure", EventType::ToolFailed),
+    ("Stop", EventType::Stop),
+    ("PreCompact", EventType::BeforeCompaction),
+    ("SessionEnd", EventType::End),
+];
+
+pub const SETUP: Setup = Setup {
+    signs_of_use: &["CLAUDE.md", "CLAUDE.local.md", ".claude"],
+    hooks_file: SHARED,
+    instruction_files: &["CLAUDE.md", ".claude/CLAUDE.md"],
+    private_instruction_file: Some("CLAUDE.local.md"),
+    falls_back_to_agents_md: true,
+    skills_folder: ".claude/skills",
+    skill_prefix: "/",
+    status_line_files: &[LOCAL, SHARED],
+    user_status_line_file: Some(USER),
+    note_on_new_hooks: None,
+};
+
+pub fn files(features: Features) -> Vec<SettingsFile> {
+    let settings_file =
+        |path, scope| SettingsFile { scope, ..SettingsFile::new(path, "hooks, allow rules", settings(features)) };
+    let add_server = format!("claude mcp add {MCP_SERVER} -- {MCP_COMMAND} {}", MCP_ARGS.join(" "));
+    let server_file = SettingsFile::new(".mcp.json", "MCP server", Content::Json(vec![setup::server()]));
+    vec![
+        settings_file(SHARED, Scope::SharedOnly),
+        settings_file(LOCAL, Scope::PrivateOnly),
+        SettingsFile { private_alternative: Some(add_server), ..server_file },
+    ]
+}
+
+/// Hooks that run our `subcommand`. Claude Code uses a POSIX shell for them, even on Windows.
+pub fn hooks(subcommand: &str) -> Setting {
+    setup::hooks(EVENTS, |seconds| setup::hook_group(&quiet_command(subcommand), seconds))
+}
+
+fn settings(features: Features) -> Content {
+    let allow_rules = |recall: bool| {
+        let tools = MCP_TOOLS.iter().chain(MCP_RECALL_TOOLS.iter().filter(|_| recall));
+        tools.map(|tool| format!("mcp__{MCP_SERVER}__{tool}")).collect()
+    };
+    let server = || vec![MCP_SERVER.to_owned()];
+    let status_line = || json!({"type": "command", "command": quiet_command("statusline")});
+    Content::Json(vec![
+        hooks("hook agent --host claude"),
+        Setting::Items {
+            path: &["permissions", "allow"],
+            wanted: allow_rules(features.recall),
+            ours: allow_rules(true),
+        },
+        Setting::Items { path: &["enabledMcpjsonServers"], wanted: server(), ours: server() },
+        Setting::StatusLine(features.status_line.then(status_line)),
+    ])
+}

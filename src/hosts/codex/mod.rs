@@ -1,0 +1,104 @@
+//! Codex.
+
+mod tools;
+mod transcript;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::event::{Action, Call, EventType, Outcome};
+use super::host::{Evidence, Host, Quirks, ShellVariable, folder_from_env, home};
+use super::json::{self, string};
+use super::setup::{self, AGENTS_MD, Content, Features, SettingsFile, Setup};
+use super::transcript::Format;
+
+pub struct Codex;
+
+impl Host for Codex {
+    fn name(&self) -> &'static str {
+        "codex"
+    }
+
+    fn title(&self) -> &'static str {
+        "Codex"
+    }
+
+    fn user_folder(&self) -> PathBuf {
+        folder_from_env("CODEX_HOME").unwrap_or_else(|| home().join(".codex"))
+    }
+
+    fn shell_variables(&self) -> &'static [ShellVariable] {
+        &[ShellVariable { name: "CODEX_THREAD_ID", holds_session_id: true, rank: 10 }]
+    }
+
+    fn quirks(&self) -> Quirks {
+        Quirks {
+            max_context_bytes: Some(9000),
+            starts_twice_on_resume: true,
+            names_session_in_mcp_calls: true,
+            ..Quirks::default()
+        }
+    }
+
+    fn hook_events(&self) -> &'static [(&'static str, EventType)] {
+        &[
+            ("SessionStart", EventType::Start),
+            ("SubagentStart", EventType::SubagentStart),
+            ("UserPromptSubmit", EventType::Prompt),
+            ("PreToolUse", EventType::BeforeTool),
+            ("PostToolUse", EventType::AfterTool),
+            ("Stop", EventType::Stop),
+            ("PreCompact", EventType::BeforeCompaction),
+            ("SessionEnd", EventType::End),
+        ]
+    }
+
+    fn recognize(&self, payload: &Value, _event_name: &str) -> Option<Evidence> {
+        let transcript = string(payload, &["transcript_path"]).and_then(|path| Path::new(path).file_name()?.to_str());
+        (!payload["turn_id"].is_null() || transcript.is_some_and(|file| file.starts_with("rollout-")))
+            .then_some(Evidence::TypicalField)
+    }
+
+    fn action(&self, tool: &str, input: &Value, cwd: &Path) -> Option<Action> {
+        tools::action(tool, input, cwd)
+    }
+
+    fn command_outcome(&self, call: &Call, payload: &Value, transcript: Option<&Path>) -> Outcome {
+        let exit = transcript.zip(call.id.as_deref()).and_then(|(path, id)| transcript::exit_code(path, id));
+        // If there is a transcript and it has no exit code, the sandbox refused the command.
+        let finished = !transcript.is_some_and(Path::exists);
+        Outcome { finished, ..Outcome::of_command(exit, json::text(&payload["tool_response"])) }
+    }
+
+    fn compaction_limit(&self, project: &Path) -> Option<u64> {
+        [project.join(".codex"), self.user_folder()].iter().find_map(|folder| {
+            let config: toml_edit::DocumentMut = fs::read_to_string(folder.join("config.toml")).ok()?.parse().ok()?;
+            config.get("model_auto_compact_token_limit")?.as_integer()?.try_into().ok()
+        })
+    }
+
+    fn transcript_format(&self) -> Option<&'static dyn Format> {
+        Some(&transcript::Transcript)
+    }
+
+    fn setup(&self) -> &'static Setup {
+        &Setup {
+            signs_of_use: &[AGENTS_MD, ".codex"],
+            hooks_file: ".codex/hooks.json",
+            skill_prefix: "$",
+            note_on_new_hooks: Some("Codex runs no hook until you trust it: start `codex` here once, and approve them"),
+            ..Setup::COMMON
+        }
+    }
+
+    fn settings_files(&self, _features: Features) -> Vec<SettingsFile> {
+        let command = setup::hook_command(self.name());
+        let hooks = setup::hooks(self.hook_events(), |seconds| setup::hook_group(&command, seconds));
+        vec![
+            SettingsFile::new(self.setup().hooks_file, "hooks", Content::Json(vec![hooks])),
+            SettingsFile::new(".codex/config.toml", "MCP server", Content::TomlServer),
+        ]
+    }
+}

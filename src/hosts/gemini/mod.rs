@@ -1,0 +1,143 @@
+//! Gemini CLI.
+
+mod tools;
+mod transcript;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value};
+
+use super::answer::Answer;
+use super::event::{Action, Call, EventKind, EventType, Outcome};
+use super::host::{CompactionSignal, Evidence, Host, Quirks, ShellVariable, folder_from_env, home};
+use super::json::{self, string};
+use super::setup::{self, Content, Features, MCP_SERVER, Setting, SettingsFile, Setup};
+use super::transcript::Format;
+
+/// The size of the context window in tokens, which Gemini CLI never reports.
+const WINDOW: u64 = 1 << 20;
+
+pub struct Gemini;
+
+impl Host for Gemini {
+    fn name(&self) -> &'static str {
+        "gemini"
+    }
+
+    fn title(&self) -> &'static str {
+        "Gemini CLI"
+    }
+
+    fn user_folder(&self) -> PathBuf {
+        folder_from_env("GEMINI_CLI_HOME").unwrap_or_else(home).join(".gemini")
+    }
+
+    fn shell_variables(&self) -> &'static [ShellVariable] {
+        &[
+            ShellVariable { name: "GEMINI_SESSION_ID", holds_session_id: true, rank: 30 },
+            ShellVariable { name: "GEMINI_CLI", holds_session_id: false, rank: 40 },
+        ]
+    }
+
+    fn quirks(&self) -> Quirks {
+        Quirks {
+            echoes_block_as_prompt: true,
+            compaction_signal: CompactionSignal::Transcript,
+            compact_command: "/compress",
+            ..Quirks::default()
+        }
+    }
+
+    /// `PreCompress` is left out. It fires before every model call, whether or not a compaction follows.
+    fn hook_events(&self) -> &'static [(&'static str, EventType)] {
+        &[
+            ("SessionStart", EventType::Start),
+            ("BeforeAgent", EventType::Prompt),
+            ("BeforeTool", EventType::BeforeTool),
+            ("AfterTool", EventType::AfterTool),
+            ("AfterAgent", EventType::Stop),
+            ("SessionEnd", EventType::End),
+        ]
+    }
+
+    fn recognize(&self, payload: &Value, event_name: &str) -> Option<Evidence> {
+        if event_name.starts_with("Before") || event_name.starts_with("After") {
+            return Some(Evidence::EventName);
+        }
+        (!payload["timestamp"].is_null()).then_some(Evidence::Hint)
+    }
+
+    fn turn_id_of_prompt(&self, prompt: &str) -> Option<String> {
+        Some(transcript::turn_id(prompt))
+    }
+
+    fn action(&self, tool: &str, input: &Value, cwd: &Path) -> Option<Action> {
+        tools::action(tool, input, cwd)
+    }
+
+    fn tool_failure(&self, payload: &Value) -> Option<Outcome> {
+        let error = &payload["tool_response"]["error"];
+        (!error.is_null()).then(|| Outcome::failure(string(error, &["message"]).unwrap_or_default()))
+    }
+
+    fn command_outcome(&self, _call: &Call, payload: &Value, _transcript: Option<&Path>) -> Outcome {
+        tools::command_outcome(&payload["tool_response"]["llmContent"])
+    }
+
+    /// The payload runs all of a turn's replies together, so the transcript is used to find where the last begins.
+    fn last_reply(&self, payload: &Value, transcript: Option<&Path>) -> Option<String> {
+        let all = string(payload, &["prompt_response"])?.trim_end();
+        let last = transcript.and_then(transcript::last_reply);
+        Some(last.filter(|last| all.ends_with(last.trim_end())).unwrap_or(all.to_owned()))
+    }
+
+    fn carries_context(&self, event: &EventKind) -> bool {
+        matches!(
+            event,
+            EventKind::Start(_) | EventKind::SubagentStart | EventKind::Prompt(_) | EventKind::AfterTool(..)
+        )
+    }
+
+    /// A denial goes in the top-level keys that other hosts use only to block a stop.
+    fn encode_answer(&self, answer: Answer<'_>) -> Map<String, Value> {
+        let Some(reason) = answer.deny else { return answer.in_common_form() };
+        let mut fields = Answer { deny: None, block: Some(reason), ..answer }.in_common_form();
+        fields.insert("decision".into(), "deny".into());
+        fields
+    }
+
+    fn compaction_limit(&self, project: &Path) -> Option<u64> {
+        [project.join(".gemini"), self.user_folder()].iter().find_map(|folder| {
+            let share =
+                json::read_settings(&folder.join("settings.json"))?["model"]["compressionThreshold"].as_f64()?;
+            Some((share * WINDOW as f64) as u64)
+        })
+    }
+
+    fn compaction_trigger(&self, window: Option<u64>, limit: Option<u64>) -> Option<u64> {
+        Some(limit.unwrap_or(window.unwrap_or(WINDOW) / 2))
+    }
+
+    fn transcript_format(&self) -> Option<&'static dyn Format> {
+        Some(&transcript::Transcript)
+    }
+
+    fn setup(&self) -> &'static Setup {
+        &Setup {
+            signs_of_use: &["GEMINI.md", ".gemini"],
+            hooks_file: ".gemini/settings.json",
+            instruction_files: &["GEMINI.md"],
+            ..Setup::COMMON
+        }
+    }
+
+    fn settings_files(&self, _features: Features) -> Vec<SettingsFile> {
+        let command = setup::hook_command(self.name());
+        // Its timeouts are in milliseconds.
+        let hooks = setup::hooks(self.hook_events(), |seconds| setup::hook_group(&command, seconds * 1000));
+        let mut server = setup::server_launch();
+        server["trust"] = Value::Bool(true);
+        let content = Content::Json(vec![hooks, Setting::Server(MCP_SERVER, server)]);
+        vec![SettingsFile::new(self.setup().hooks_file, "hooks, MCP server", content)]
+    }
+}

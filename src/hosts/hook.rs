@@ -1,0 +1,193 @@
+//! An agent hook's two ends: its standard input as a neutral [`Event`], and a neutral [`Reply`] as its output.
+//!
+//! Hosts run each other's hooks and borrow each other's names. So an event or a tool that the sender does not list is
+//! looked up among the other hosts'.
+
+use std::path::{Path, PathBuf};
+use std::{env, iter};
+
+use serde_json::Value;
+
+use super::answer::Answer;
+use super::event::{Action, Call, EventKind, EventType, Outcome, Reply, Source};
+use super::host::Evidence;
+use super::json::{self, string};
+use super::{HostId, MCP_SERVER, digest, tools};
+use crate::error::{Context, Error, Result};
+
+/// Something that happened in an agent's session.
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub host: HostId,
+    /// The host's session id, which names the flight.
+    pub session: String,
+    /// The agent's working folder now.
+    pub cwd: PathBuf,
+    /// The folder in which the session started, if the host says.
+    pub project: Option<PathBuf>,
+    pub transcript: Option<PathBuf>,
+    /// The host's id for the turn, as its transcript also gives it.
+    pub turn: Option<String>,
+    /// Set when a subagent, not the main agent, caused the event.
+    pub subagent: Option<String>,
+    /// The size of the model's context window in tokens, if the event gives it.
+    pub window: Option<u64>,
+    /// Equal when one event is delivered twice. `None` if the payload has no id or time to tell that by.
+    pub stamp: Option<u64>,
+    pub kind: EventKind,
+}
+
+impl Event {
+    /// Whether context given in answer to this event reaches the model.
+    pub fn carries_context(&self) -> bool {
+        self.host.carries_context(&self.kind)
+    }
+}
+
+/// A hook's parsed input.
+pub struct Payload {
+    /// The host's name for the event, which the answer must repeat.
+    pub name: String,
+    pub event: Event,
+}
+
+/// Parses a hook's input. `declared` is the value of `--host`. Returns `Ok(None)` for an event that we do not use.
+pub fn parse(input: &[u8], declared: Option<HostId>) -> Result<Option<Payload>> {
+    let mut payload = json::parse(input).context(|| "the hook's input is not JSON")?;
+    let required = |keys: &[&str]| {
+        let missing = || Error::new(format!("the hook's input has no {}", keys[0]));
+        string(&payload, keys).map(str::to_owned).ok_or_else(missing)
+    };
+    let name = required(&["hook_event_name"])?;
+    let host = sender(&payload, &name, declared);
+    let session = required(host.session_keys())?;
+    let Some(event_type) = event_type(host, &name) else { return Ok(None) };
+    if event_type == EventType::BeforeTool {
+        required(&["tool_name"])?;
+    }
+    let project = host.project_folder(&payload);
+    let cwd = match string(&payload, &["cwd"]).map(PathBuf::from).or_else(|| project.clone()) {
+        Some(cwd) => cwd,
+        None => env::current_dir()?,
+    };
+    let transcript = string(&payload, &["transcript_path"]).map(PathBuf::from);
+    let Some(kind) = event_kind(event_type, host, &mut payload, &cwd, transcript.as_deref()) else { return Ok(None) };
+    let derived_turn = if let EventKind::Prompt(text) = &kind { host.turn_id_of_prompt(text) } else { None };
+    let turn = derived_turn.or_else(|| string(&payload, &["prompt_id", "turn_id", "generation_id"]).map(str::to_owned));
+    let stamp = string(&payload, &["tool_use_id", "timestamp"]).map(digest);
+    let subagent = string(&payload, &["agent_id", "subagent_id"]).map(str::to_owned);
+    let window = payload["context_window"]["context_window_size"].as_u64().or(payload["context_window_size"].as_u64());
+    let event = Event { host, session, cwd, project, transcript, turn, subagent, window, stamp, kind };
+    Ok(Some(Payload { name, event }))
+}
+
+/// Makes up a before-tool payload in place of one that [`parse`] refused, so that the call can still be denied.
+/// `top_level` is [what could be read](super::top_level) of it. `None` if it plainly announces no tool call.
+pub fn stand_in_for_unreadable_call(top_level: &Value, declared: Option<HostId>) -> Option<Payload> {
+    let given_name = string(top_level, &["hook_event_name"]);
+    let host = sender(top_level, given_name.unwrap_or_default(), declared);
+    let has_result = ["tool_response", "tool_output"].iter().any(|key| top_level.get(key).is_some());
+    if given_name.map_or(has_result, |name| event_type(host, name) != Some(EventType::BeforeTool)) {
+        return None;
+    }
+    let (name, _) = host.hook_events().iter().find(|(_, event_type)| *event_type == EventType::BeforeTool)?;
+    let stand_in = serde_json::json!({"hook_event_name": name, "session_id": "-", "tool_name": "-", "cwd": "."});
+    parse(stand_in.to_string().as_bytes(), Some(host)).ok()?
+}
+
+/// The line that the hook prints for `reply`. `None` if there is nothing to say at this event.
+pub fn answer(payload: &Payload, reply: &Reply) -> Option<String> {
+    let event = &payload.event;
+    let joined = |paragraphs: &[String]| (!paragraphs.is_empty()).then(|| paragraphs.join("\n\n"));
+    let fields = event.host.encode_answer(Answer {
+        event_name: &payload.name,
+        context: joined(&reply.context).filter(|_| event.carries_context()),
+        deny: reply.deny.clone().filter(|_| matches!(event.kind, EventKind::BeforeTool(_))),
+        block: joined(&reply.block).filter(|_| matches!(event.kind, EventKind::Stop { .. })),
+        notice: reply.notice.clone().filter(|_| event.kind != EventKind::End),
+    });
+    (!fields.is_empty()).then(|| Value::Object(fields).to_string())
+}
+
+/// The host for which there is the strongest evidence that it sent this payload.
+fn sender(payload: &Value, event_name: &str, declared: Option<HostId>) -> HostId {
+    let recognized = HostId::ALL.iter().filter_map(|&host| Some((host.recognize(payload, event_name)?, host)));
+    let candidates = recognized.chain(declared.map(|host| (Evidence::Flag, host)));
+    candidates.max_by_key(|&(evidence, _)| evidence).map_or(HostId::ASSUMED, |(_, host)| host)
+}
+
+fn sender_then_others(sender: HostId) -> impl Iterator<Item = HostId> {
+    iter::once(sender).chain(HostId::ALL.iter().copied().filter(move |&host| host != sender))
+}
+
+fn event_type(host: HostId, name: &str) -> Option<EventType> {
+    let mut known = sender_then_others(host).flat_map(|host| host.hook_events());
+    known.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, event_type)| event_type)
+}
+
+fn event_kind(
+    event_type: EventType,
+    host: HostId,
+    payload: &mut Value,
+    cwd: &Path,
+    transcript: Option<&Path>,
+) -> Option<EventKind> {
+    Some(match event_type {
+        EventType::BeforeTool => EventKind::BeforeTool(take_call(host, payload, cwd)?),
+        EventType::AfterTool => {
+            let mut call = take_call(host, payload, cwd)?;
+            tools::fill_in_new_task_id(&mut call, || payload["tool_response"].clone());
+            let outcome = outcome(host, &call, payload, transcript);
+            EventKind::AfterTool(call, outcome)
+        }
+        EventType::ToolFailed => {
+            let call = take_call(host, payload, cwd)?;
+            let outcome = if payload["is_interrupt"] == true {
+                // The text of an interruption says nothing about the command.
+                Outcome::failure("")
+            } else {
+                host.error_outcome(string(payload, &["error", "error_message"]).unwrap_or_default())
+            };
+            EventKind::AfterTool(call, outcome)
+        }
+        EventType::Start => EventKind::Start(match payload["source"].as_str() {
+            Some("resume") => Source::Resume,
+            Some("compact") => Source::Compact,
+            _ => Source::Startup,
+        }),
+        EventType::SubagentStart => EventKind::SubagentStart,
+        EventType::Prompt => {
+            EventKind::Prompt(tools::typed_text(payload["prompt"].as_str().unwrap_or_default()).to_owned())
+        }
+        EventType::Replied => EventKind::Replied(string(payload, &["text"])?.to_owned()),
+        EventType::Stop => EventKind::Stop {
+            reply: host.last_reply(payload, transcript),
+            continued: payload["stop_hook_active"] == true
+                || payload["loop_count"].as_u64().is_some_and(|count| count > 0)
+                || string(payload, &["status"]).is_some_and(|status| status != "completed"),
+        },
+        EventType::BeforeCompaction => EventKind::BeforeCompaction { automatic: payload["trigger"] != "manual" },
+        EventType::End => EventKind::End,
+    })
+}
+
+/// Moves the tool's input out of the payload, since it may hold a whole file.
+fn take_call(host: HostId, payload: &mut Value, cwd: &Path) -> Option<Call> {
+    let input = payload.get_mut("tool_input").map(Value::take).unwrap_or_default();
+    let tool = string(payload, &["tool_name"])?;
+    let action = sender_then_others(host).find_map(|host| host.action(tool, &input, cwd));
+    Some(Call::new(string(payload, &["tool_use_id"]), tool, input, action))
+}
+
+/// How a call ended. An after-tool event does not mean that the tool succeeded.
+fn outcome(host: HostId, call: &Call, payload: &Value, transcript: Option<&Path>) -> Outcome {
+    if let Some(failure) = host.tool_failure(payload) {
+        return failure;
+    }
+    if matches!(call.action, Action::Shell { .. }) {
+        return host.command_outcome(call, payload, transcript);
+    }
+    let is_our_writer = call.tool.contains(MCP_SERVER) && ["decide", "trap"].iter().any(|it| call.tool.ends_with(it));
+    let output = if is_our_writer { payload["tool_response"].to_string() } else { String::new() };
+    Outcome { output, ..Outcome::default() }
+}

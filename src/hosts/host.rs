@@ -1,0 +1,223 @@
+//! The [`Host`] trait: all that the rest of the program needs to know about one agent client.
+//!
+//! Most hosts copy each other's hook protocol, so the default methods describe that common form and a host overrides
+//! only where it differs.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value};
+
+use super::answer::Answer;
+use super::event::{Action, Call, EventKind, EventType, Outcome};
+use super::json::string;
+use super::setup::{Features, Plugin, SettingsFile, Setup};
+use super::transcript::{self, Bookmark, Format, Line, Want};
+use crate::error::Result;
+
+/// One agent client.
+pub trait Host: Sync {
+    /// The lower-case name used in flags, settings and stored entries.
+    fn name(&self) -> &'static str;
+
+    /// The product's name, for messages.
+    fn title(&self) -> &'static str;
+
+    /// The folder that holds the user's own settings and transcripts.
+    fn user_folder(&self) -> PathBuf;
+
+    /// The variables that the host sets for the commands that its agent runs.
+    fn shell_variables(&self) -> &'static [ShellVariable];
+
+    /// How the host's sessions differ from the usual.
+    fn quirks(&self) -> Quirks {
+        Quirks::default()
+    }
+
+    /// The events that we hook, each under the host's name for it.
+    fn hook_events(&self) -> &'static [(&'static str, EventType)];
+
+    /// How strongly a hook's payload suggests that this host sent it.
+    fn recognize(&self, _payload: &Value, _event_name: &str) -> Option<Evidence> {
+        None
+    }
+
+    /// The payload keys that may hold the session's id, the preferred one first.
+    fn session_keys(&self) -> &'static [&'static str] {
+        &["session_id"]
+    }
+
+    /// The folder in which the session started, if that can differ from the payload's `cwd`.
+    fn project_folder(&self, _payload: &Value) -> Option<PathBuf> {
+        None
+    }
+
+    /// An id for the turn that `prompt` opens, from a host whose payloads have none.
+    fn turn_id_of_prompt(&self, _prompt: &str) -> Option<String> {
+        None
+    }
+
+    /// What a call to one of the host's tools does. `None` for any other tool.
+    fn action(&self, tool: &str, input: &Value, cwd: &Path) -> Option<Action>;
+
+    /// The failure, if any, that an ordinary after-tool payload reports for a tool of any sort.
+    fn tool_failure(&self, _payload: &Value) -> Option<Outcome> {
+        None
+    }
+
+    /// How a shell command ended, according to an ordinary after-tool payload.
+    fn command_outcome(&self, call: &Call, payload: &Value, transcript: Option<&Path>) -> Outcome;
+
+    /// Interprets the error text of a [`EventType::ToolFailed`] event.
+    fn error_outcome(&self, error: &str) -> Outcome {
+        Outcome::failure(error)
+    }
+
+    /// The agent's last reply, according to the payload that ends its turn.
+    fn last_reply(&self, payload: &Value, _transcript: Option<&Path>) -> Option<String> {
+        string(payload, &["last_assistant_message"]).map(str::to_owned)
+    }
+
+    /// Whether text that a hook gives in answer to this event reaches the model.
+    fn carries_context(&self, event: &EventKind) -> bool {
+        use EventKind::{AfterTool, BeforeTool, Prompt, Start, SubagentStart};
+        matches!(event, Start(_) | SubagentStart | Prompt(_) | BeforeTool(_) | AfterTool(..))
+    }
+
+    /// The JSON object that a hook prints. An empty one is not printed.
+    fn encode_answer(&self, answer: Answer<'_>) -> Map<String, Value> {
+        answer.in_common_form()
+    }
+
+    /// The user's own setting for when the host compacts its context, in tokens.
+    fn compaction_limit(&self, _project: &Path) -> Option<u64> {
+        None
+    }
+
+    /// The number of tokens at which the host compacts by itself, given the model's window and the user's limit.
+    /// By default that is 90% of the window, or the limit if that is lower.
+    fn compaction_trigger(&self, window: Option<u64>, limit: Option<u64>) -> Option<u64> {
+        limit.into_iter().chain(window.map(|window| window / 10 * 9)).min()
+    }
+
+    /// How to find and parse the host's transcripts. `None` if we cannot read them.
+    fn transcript_format(&self) -> Option<&'static dyn Format> {
+        None
+    }
+
+    /// Where the host looks for instructions and skills in a project.
+    fn setup(&self) -> &'static Setup;
+
+    /// The project's settings files that `init` edits, with what it puts in each.
+    fn settings_files(&self, features: Features) -> Vec<SettingsFile>;
+
+    /// The plugin that this repository ships for the host, as an alternative to `init`.
+    fn plugin(&self) -> Option<Plugin> {
+        None
+    }
+}
+
+impl dyn Host {
+    /// Passes each new line of a transcript to `sink`, and moves `bookmark` past it. It passes nothing if we cannot
+    /// read this host's transcripts.
+    pub fn read_transcript(
+        &self,
+        path: &Path,
+        bookmark: &mut Bookmark,
+        want: Want,
+        sink: &mut dyn FnMut(Line),
+    ) -> Result<()> {
+        self.transcript_format().map_or(Ok(()), |format| transcript::read(format, path, bookmark, want, sink))
+    }
+
+    /// The transcript of one session, by the id that the host gave it.
+    pub fn transcript_of_session(&self, session: &str) -> Option<PathBuf> {
+        transcript::find::of_session(self.transcript_format()?, &self.user_folder(), session)
+    }
+
+    /// The transcripts of the sessions that started in or below one of `worktrees`, sorted by path.
+    pub fn transcripts_in(&self, worktrees: &[PathBuf]) -> Vec<PathBuf> {
+        let find = |format| transcript::find::in_worktrees(format, &self.user_folder(), worktrees);
+        self.transcript_format().map(find).unwrap_or_default()
+    }
+}
+
+/// The ways in which a host's sessions can differ from the usual.
+#[derive(Clone, Copy, Debug)]
+pub struct Quirks {
+    /// The host cuts a hook's text for the model if it has more bytes than this.
+    pub max_context_bytes: Option<usize>,
+    /// Resuming a session can send two start events, for the resume and for a compaction, and the model gets both
+    /// answers.
+    pub starts_twice_on_resume: bool,
+    /// When a hook blocks a stop, the host reports the hook's reason as if the person had typed it.
+    pub echoes_block_as_prompt: bool,
+    /// The host is an editor, so it is also an ancestor process of the person's own terminal.
+    pub is_editor: bool,
+    /// Each MCP call carries the id of the session that makes it.
+    pub names_session_in_mcp_calls: bool,
+    /// How we learn that the context was compacted.
+    pub compaction_signal: CompactionSignal,
+    /// What the person types to compact the context.
+    pub compact_command: &'static str,
+}
+
+impl Default for Quirks {
+    fn default() -> Self {
+        Self {
+            max_context_bytes: None,
+            starts_twice_on_resume: false,
+            echoes_block_as_prompt: false,
+            is_editor: false,
+            names_session_in_mcp_calls: false,
+            compaction_signal: CompactionSignal::StartEvent,
+            compact_command: "/compact",
+        }
+    }
+}
+
+/// How a host shows that it has compacted its context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompactionSignal {
+    /// It sends a start event afterwards.
+    StartEvent,
+    /// It only says that it is about to.
+    AdvanceNotice,
+    /// Only its transcript shows it.
+    Transcript,
+}
+
+/// Why a payload seems to come from a host, weakest first. The strongest evidence wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// A detail that other hosts may share.
+    Hint,
+    /// The hook's command line named the host. A payload can outrank that, since hosts run each other's hooks.
+    Flag,
+    /// Only this host calls an event by that name.
+    EventName,
+    /// The payload has a key or a file name that is typical of this host.
+    TypicalField,
+    /// The payload has a key that no other host sends.
+    UniqueField,
+}
+
+/// An environment variable which shows that a command runs in a host's shell.
+#[derive(Clone, Copy, Debug)]
+pub struct ShellVariable {
+    pub name: &'static str,
+    /// Whether its value is the session's id. Otherwise only its presence matters.
+    pub holds_session_id: bool,
+    /// When one host was started from another, both hosts' variables are set, and the lowest rank is believed.
+    pub rank: u8,
+}
+
+/// The folder that an environment variable names, unless it is unset or empty.
+pub(super) fn folder_from_env(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// The user's home folder, or an empty path if there is none.
+pub(super) fn home() -> PathBuf {
+    env::home_dir().unwrap_or_default()
+}
