@@ -14,12 +14,13 @@ use crate::history::History;
 use crate::messages::Lang;
 use crate::store::Store;
 
-/// How long the remote may take when a person is waiting for their push, and when nobody is at a terminal.
+/// How long the remote may take while a person is waiting for their push.
 pub(super) const HOOK_PATIENCE: Duration = Duration::from_secs(10);
 
+/// How long it may take when nobody is at a terminal to interrupt it.
 const UNATTENDED_PATIENCE: Duration = Duration::from_secs(120);
 
-/// A repository's memory, as seen from its HEAD. It is cheap to open, and is opened anew for each command or event.
+/// A repository's log as seen from its HEAD. It is cheap to open, and is opened anew for each command or event.
 pub struct Recorder {
     pub(super) history: History,
     pub(super) via: Option<Via>,
@@ -30,12 +31,12 @@ impl Recorder {
         Self { history, via: None }
     }
 
-    /// The same memory, seen from another commit.
+    /// The same log, seen from another commit.
     pub fn at_head(&self, head: Head) -> Result<Self> {
         Ok(Self { history: self.history.at_head(head)?, via: self.via.clone() })
     }
 
-    /// Says who is writing, for the header of each new entry.
+    /// Sets who is writing, for the header of each new entry.
     pub fn via(self, via: Via) -> Self {
         Self { via: Some(via), ..self }
     }
@@ -56,7 +57,7 @@ impl Recorder {
         self.history.head()
     }
 
-    /// Runs many queries at the price of one lock. `queries` must wait for nothing: no child, pipe or person.
+    /// Runs many queries under one lock of the index. `queries` must not wait for a child process, a pipe or a person.
     pub fn reading<T>(&self, queries: impl FnOnce() -> Result<T>) -> Result<T> {
         self.store().db().read(queries)
     }
@@ -69,7 +70,8 @@ impl Recorder {
         self.store().team().threshold(self.repo())
     }
 
-    /// An entry by the user, now. Entries of one second keep the order in which they were written.
+    /// Makes an entry by the current user, dated now. Entries of the same second keep the order in which they were
+    /// made.
     pub fn entry(&self, kind: Kind, content: Content, anchor: Anchor) -> Result<Entry> {
         let now = self.repo().now();
         let second = now.with_nanosecond(0).unwrap_or(now);
@@ -82,7 +84,8 @@ impl Recorder {
         Ok(entry)
     }
 
-    /// A revise, retire, restore or link entry about `item`, after all the changes to it that this clone has seen.
+    /// Makes a revise, retire, restore or link entry about `item`, which follows all the changes to it that this clone
+    /// has seen.
     pub fn change(&self, kind: Kind, item: &Item, content: Content, anchor: Anchor) -> Result<Entry> {
         let mut entry = self.entry(kind, content, anchor)?;
         entry.header.target = Some(item.id);
@@ -91,7 +94,7 @@ impl Recorder {
         Ok(entry)
     }
 
-    /// Waits for the turn to write, and catches up with the writers before.
+    /// Waits for the write lock, and catches up with what earlier writers wrote.
     pub fn lock_for_write(&self) -> Result<Rc<WriteLock>> {
         self.repo().author()?;
         let before = self.store().version();
@@ -111,6 +114,7 @@ impl Recorder {
         self.at_head(Head { commit, branch })
     }
 
+    /// The anchor for an entry written at HEAD, or with `--at` on another revision. `covers` is set for a STATE.
     pub(super) fn anchor_for(&self, at: Option<&str>, covers: bool) -> Result<Anchor> {
         let Some(revision) = at else { return self.history.anchor_here(covers) };
         let there = self.view_at(revision)?;
@@ -126,7 +130,8 @@ impl Recorder {
         Ok(Anchor { branch, birth, trunk: anchor.trunk || (is_below && here.trunk), bound: false, guest, ..anchor })
     }
 
-    /// The way to `remote`, giving up after `flightwake.timeout` seconds or else after `patience`.
+    /// A connection to `remote` that gives up after `flightwake.timeout` seconds, or if that is not set after
+    /// `patience`.
     pub(super) fn connect_to<'a>(
         &'a self,
         remote: &'a str,

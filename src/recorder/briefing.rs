@@ -19,7 +19,7 @@ const READ_BESIDES: usize = 16;
 /// More of one kind than any budget has room for.
 const MAX_CHOSEN: usize = 60;
 
-/// A file in play counts for more the closer it is to now.
+/// Why a file is *in play*, that is, part of the current work. The number is its weight.
 #[derive(Clone, Copy)]
 enum Closeness {
     LastRecord = 1,
@@ -28,7 +28,8 @@ enum Closeness {
 }
 
 impl Recorder {
-    /// It asks git for the work tree's status, and is otherwise flat in the size of the store and of history.
+    /// Gathers the brief. It runs `git status`, and otherwise costs the same however large the store and the history
+    /// are.
     pub fn brief(&self) -> Result<Brief> {
         let status = self.repo().start_status();
         let (repo, lang, standing) = (self.repo(), self.lang(), self.standing()?);
@@ -82,7 +83,8 @@ impl Recorder {
         })
     }
 
-    /// A reset takes a commit off its branch, and with it the entries on it, which nobody may have meant.
+    /// A notice that names the entries whose commits have left this branch, as after a reset, which the user may not
+    /// have meant.
     fn stranded_notice(&self) -> Result<Option<String>> {
         let (mut stranded, here) = (Vec::new(), self.head().branch);
         let is_stranded = |item: &Item| {
@@ -100,7 +102,8 @@ impl Recorder {
         Ok((!stranded.is_empty()).then(|| say!(self.lang(), entries_left_branch, ids)))
     }
 
-    /// Until a team's first recorded branch is merged, the main line would look as if nobody had recorded anything.
+    /// A notice that names other branches with a STATE. Without it, the main line would look as if nobody had recorded
+    /// anything until the first such branch is merged.
     fn elsewhere_notice(&self) -> Result<Option<String>> {
         let mut branches = BTreeSet::new();
         for listed in self.store().newest(Kind::State, true, 5)? {
@@ -126,6 +129,7 @@ impl Newest {
     }
 }
 
+/// Ranks items by how much they concern the files in play.
 struct Chooser<'r> {
     recorder: &'r Recorder,
     files: Vec<(String, Closeness)>,

@@ -18,14 +18,15 @@ impl<'r> Notes<'r> {
         Self { recorder }
     }
 
-    /// Rewrites the notes that are due, and says how many changed. While git has them locked, they stay due.
+    /// Rewrites the notes that are out of date, and returns how many changed. If git has the notes locked, they are
+    /// left for the next command.
     pub fn update_notes(&self) -> Result<usize> {
         let store = self.recorder.store();
         if !store.has_notes_due()? && !store.notes_were_touched()? {
             return Ok(0);
         }
-        let turn = self.recorder.lock_for_write()?;
-        if !self.recorder.repo().wait_for_derived_ref(&turn, NOTES_REF) {
+        let lock = self.recorder.lock_for_write()?;
+        if !self.recorder.repo().wait_for_derived_ref(&lock, NOTES_REF) {
             return Ok(0);
         }
         // A tombstone that arrives starts the index afresh, so it comes this way too.
@@ -39,10 +40,10 @@ impl<'r> Notes<'r> {
         }
     }
 
-    /// Looks at every note. With `forget`, nothing that they said before stays reachable.
+    /// Rewrites every note that is wrong. With `forget`, the history of the notes is dropped too.
     pub(super) fn rebuild_notes(&self, forget: bool) -> Result<usize> {
-        let (store, turn) = (self.recorder.store(), self.recorder.lock_for_write()?);
-        self.recorder.repo().wait_for_derived_ref(&turn, NOTES_REF);
+        let (store, lock) = (self.recorder.store(), self.recorder.lock_for_write()?);
+        self.recorder.repo().wait_for_derived_ref(&lock, NOTES_REF);
         // Notes that were fetched over ours may be on commits that have no entry here.
         let commits = [store.repair_notes()?, store.marked(DUE)?, store.anchored_commits()?].concat();
         let changed = self.write_notes(&commits, forget)?;
@@ -52,6 +53,7 @@ impl<'r> Notes<'r> {
         Ok(changed)
     }
 
+    /// How many notes differ from what the index says.
     pub(super) fn stale_notes(&self) -> Result<usize> {
         self.recorder
             .store()
@@ -77,7 +79,7 @@ impl<'r> Notes<'r> {
         Ok(all.into_iter().collect())
     }
 
-    /// Oldest first.
+    /// The lines of a commit's note, oldest first.
     fn note_lines(&self, commit: Oid) -> Result<Vec<String>> {
         let mut lines: Vec<_> =
             self.recorder.on_commit(commit, MAX_LINES + 1)?.into_iter().map(|(_, line)| line).collect();

@@ -33,7 +33,7 @@ impl Filter {
     }
 }
 
-/// One step in an item's life.
+/// One change to an item, with its content before and after.
 pub struct Version {
     pub entry: Stored,
     pub before: Content,
@@ -79,7 +79,7 @@ impl Recorder {
         }
     }
 
-    /// Newest first.
+    /// The items that pass the filter, newest first.
     pub fn items(&self, filter: &Filter) -> Result<Vec<Item>> {
         let mut items = Vec::new();
         self.each_item(filter, &mut |item| {
@@ -96,7 +96,8 @@ impl Recorder {
         Ok(items)
     }
 
-    /// Newest first, holding few items in memory at a time. `visit` may wait, as on a pager.
+    /// Visits the items that pass the filter, newest first, keeping few in memory at a time. `visit` may block, as on a
+    /// pager.
     pub fn each_item(&self, filter: &Filter, visit: &mut dyn FnMut(Item) -> Result<()>) -> Result<()> {
         let kinds = &if filter.kinds.is_empty() { self.store().item_kinds()? } else { filter.kinds.clone() };
         let mut left = filter.limit.unwrap_or(usize::MAX);
@@ -231,7 +232,7 @@ impl Recorder {
         Ok(found)
     }
 
-    /// An item's life, oldest first, with the changes of every branch.
+    /// Every version of an item, oldest first, with the changes of every branch.
     pub fn versions(&self, id: Id) -> Result<Vec<Version>> {
         let entries = self.store().entries_about(id)?;
         let mut ordered = in_causal_order(&entries);

@@ -15,12 +15,14 @@ const KEPT_BYTES: usize = 256 << 10;
 /// A server that the command left running may hold its output open for ever.
 const DRAIN_PATIENCE: Duration = Duration::from_millis(250);
 
+/// A command that is ready to run.
 pub struct Job {
     command: Command,
     timeout: Option<Duration>,
     merged: bool,
 }
 
+/// How a command ended, and the end of its output.
 pub struct Ran {
     /// The exit code is -1 after a time-out or a signal.
     pub run: Run,
@@ -83,7 +85,8 @@ impl Job {
 }
 
 impl Ran {
-    /// Fit to store: with no colours, and with secrets masked before any line is cut.
+    /// The last lines of both streams, safe to store: colours are removed, and secrets are masked before any line is
+    /// cut.
     pub fn last_lines(&self, count: usize) -> String {
         last_lines(&format!("{}\n{}", self.stdout, self.stderr), count)
     }
@@ -98,6 +101,7 @@ pub fn last_lines(output: &str, count: usize) -> String {
     kept.join("\n")
 }
 
+/// Reads a pipe on another thread, and keeps its last bytes.
 struct Tail {
     bytes: Arc<Mutex<Vec<u8>>>,
     ended: mpsc::Receiver<()>,

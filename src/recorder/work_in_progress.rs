@@ -32,6 +32,7 @@ enum Fate {
     Stays,
 }
 
+/// An entry that waits for the next commit.
 struct Waiting {
     id: Id,
     /// The commit that it was written on.
@@ -95,8 +96,8 @@ impl<'r> WorkInProgress<'r> {
         }
     }
 
-    /// After a record of committed work, what came before it stays where it is. What was written over uncommitted
-    /// work goes on waiting, since nothing else can publish it.
+    /// Called after a record of committed work, so that earlier entries stay where they are. Those written over
+    /// uncommitted work go on waiting, since only a commit can publish them.
     pub(super) fn stop_awaiting_commit(&self) {
         let mut waiting = self.waiting();
         waiting.retain(|it| {
@@ -107,7 +108,7 @@ impl<'r> WorkInProgress<'r> {
         }
     }
 
-    /// Gives HEAD, just committed, the entries that were written on its way.
+    /// Moves to HEAD, which was just committed, the entries that were written while its changes were being made.
     pub(super) fn attach_work_in_progress(&self) -> Result<()> {
         self.attach(&|waiting, head| self.fate(waiting, head))?;
         let pins = self.recorder.reading(|| self.recorder.history.pins_for(&self.recorder.head(), false))?;
@@ -115,7 +116,8 @@ impl<'r> WorkInProgress<'r> {
         self.recorder.append(&pins.collect::<Result<Vec<_>>>()?).map(drop)
     }
 
-    /// Gives HEAD the entries that cannot be published until a commit takes them, if one was made with the hooks off.
+    /// Moves to HEAD the entries that are still waiting because a commit was made with the hooks off. They cannot be
+    /// published until then.
     pub(super) fn attach_overdue(&self) -> Result<()> {
         self.attach(&|waiting, _| self.overdue_fate(waiting))
     }

@@ -20,7 +20,7 @@ impl<'r> GitHooks<'r> {
         Self { recorder }
     }
 
-    /// Returns the one line to say, when this commit has made STATE stale.
+    /// Does the post-commit hook's work. Returns a reminder if this commit has made STATE stale.
     pub fn after_commit(&self) -> Result<Option<String>> {
         if !self.recorder.store().exists() {
             return Ok(None);
@@ -80,7 +80,8 @@ impl<'r> GitHooks<'r> {
         Ok(false)
     }
 
-    /// After `merge --squash` the commit is yet to come, and no push may ever have described the branch.
+    /// Does the post-merge hook's work. After `merge --squash` it first writes anchors for the local branches, so that
+    /// the coming commit can be matched to one.
     pub fn after_merge(&self, is_squash: bool) -> Result<()> {
         if is_squash && self.recorder.store().exists() {
             self.describe_local_branches()?;

@@ -138,8 +138,8 @@ impl GitHooks<'_> {
     /// Publishes for a push that has ended, if the remote now has any of the refs that it was to send.
     pub fn after_push(&self, push: &Push) -> Result<()> {
         for destination in self.destinations_of(push)? {
-            let line = self.recorder.connect_to(destination.address(), None)?;
-            let there = if push.refs.is_empty() { Vec::new() } else { line.list(&[])? };
+            let connection = self.recorder.connect_to(destination.address(), None)?;
+            let there = if push.refs.is_empty() { Vec::new() } else { connection.list(&[])? };
             let has_arrived = |pushed: &&PushedRef| {
                 // A server such as Gerrit files what it is sent under a name of its own.
                 let keeps_name = pushed.remote.starts_with("refs/heads/") || pushed.remote.starts_with("refs/tags/");
@@ -148,7 +148,7 @@ impl GitHooks<'_> {
             let arrived: Vec<_> = push.refs.iter().filter(has_arrived).cloned().collect();
             if !arrived.is_empty() || push.refs.is_empty() {
                 let sent = self.recorder.history.work_of(self.pushed_tips(&arrived))?;
-                Publication::with_push(self.recorder, &destination, sent).publish(&line, &Choice::Ready)?;
+                Publication::with_push(self.recorder, &destination, sent).publish(&connection, &Choice::Ready)?;
             }
         }
         Syncer::new(self.recorder).merge_fetched_quietly();

@@ -11,6 +11,7 @@ use crate::recorder::sharing::publish::Publisher;
 use crate::store::remote::is_private;
 use crate::store::{NOTES_REF, Progress, discard_databases};
 
+/// A problem that `doctor` reports.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Trouble {
     pub what: String,
@@ -92,7 +93,7 @@ impl<'r> Repair<'r> {
         Ok(orphans)
     }
 
-    /// Builds all that is derived afresh, and finishes a redaction that was cut short.
+    /// Rebuilds the index and the notes, and finishes a redaction that was interrupted.
     pub fn mend(&self) -> Result<()> {
         discard_databases(self.recorder.repo())?;
         self.recorder.store().db().reset()?;

@@ -23,7 +23,7 @@ pub struct Damage {
 }
 
 impl Damage {
-    /// It reads every object of the log, and works even where the store cannot be opened.
+    /// Looks for damage. It reads every object of the log, and works even where the store cannot be opened.
     pub fn find(repo: &Rc<Repo>) -> Result<Self> {
         let (refs, filtered) = (repair::damaged_refs(repo)?, commit_map(repo));
         let has_lost_entries = Store::open(Rc::clone(repo)).and_then(|store| store.has_lost_entries()).unwrap_or(false);
@@ -42,7 +42,8 @@ impl Damage {
         lines
     }
 
-    /// People filter history to remove secrets, so after that nothing comes back until they have been told this.
+    /// What the user must be told before anything is restored. People filter history to remove secrets, and restoring
+    /// could bring one back.
     pub fn warning(&self, repo: &Repo) -> Option<String> {
         let restores = self.has_lost_entries || self.refs.iter().any(|name| name == crate::store::LOG_REF);
         (!self.filtered.is_empty() && (restores || self.needs_relinking)).then(|| {
@@ -73,7 +74,8 @@ impl Damage {
     }
 }
 
-/// The new id of a commit that the filter dropped is all zeros.
+/// The old and new ids of the commits that `git filter-repo` changed. The new id of a commit that it dropped is all
+/// zeros.
 fn commit_map(repo: &Repo) -> Vec<(Oid, Oid)> {
     let text = std::fs::read_to_string(repo.common_dir().join("filter-repo/commit-map")).unwrap_or_default();
     let pair = |line: &str| {

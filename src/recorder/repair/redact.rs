@@ -19,6 +19,7 @@ const STAND_IN: &str = "[redacted]";
 /// The fields whose values version 0.1 copied from a STATE into later STATEs and records.
 const HANDED_ON: [Field; 6] = [Field::State, Field::Body, Field::Doing, Field::Done, Field::Next, Field::Fact];
 
+/// What a redaction did.
 pub struct Redacted {
     /// The item, then those that lost text which came from it.
     pub ids: Vec<Id>,
@@ -143,7 +144,8 @@ impl Repair<'_> {
     }
 }
 
-/// Version 0.1 copied text forward, and an imported file has all its text written out.
+/// Whether an item may repeat another's text. Version 0.1 copied text forward, and an imported file has all its text
+/// written out.
 fn may_have_copies(item: &Item) -> bool {
     item.header.format == FORMAT_1 || item.header.id.is_some()
 }

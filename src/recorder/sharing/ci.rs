@@ -40,8 +40,8 @@ impl<'r> CiCheckout<'r> {
         Self { recorder }
     }
 
-    /// Fetches what is needed to judge HEAD, against `base` if given, and with the log at `fork` besides the
-    /// remote's own. Returns the recorder and the base's commit.
+    /// Fetches what is needed to judge HEAD, against `base` if given, reading the log at `fork` as well as the remote's
+    /// own. Returns the recorder and the base's commit.
     pub fn prepare(dir: &Path, base: Option<&Base>, fork: Option<&str>) -> Result<(Recorder, Option<Oid>)> {
         let first = Recorder::open(dir)?;
         let has_remote = first.store().remote().is_some() || fork.is_none();
@@ -145,7 +145,7 @@ impl<'r> CiCheckout<'r> {
         })
     }
 
-    /// A partial clone may lack the commit's tree, and then the file.
+    /// The team settings in a commit. A partial clone may first have to fetch its tree, and then the file.
     fn fetch_team_settings(&self, dir: &Path, commit: Oid) -> Result<TeamSettings> {
         let repo = Repo::discover(dir)?;
         if repo.is_partial() {
@@ -165,20 +165,21 @@ impl<'r> CiCheckout<'r> {
     /// Where the remote has the branch now, whatever an earlier job left in this clone. None if it has no such branch.
     fn fetch_branch(&self, branch: &str) -> Result<Option<Oid>> {
         let Some(remote) = self.recorder.store().remote() else { return Ok(None) };
-        let (line, name, tracking) =
+        let (connection, name, tracking) =
             (self.recorder.connect(None)?, format!("refs/heads/{branch}"), remote.tracking(branch));
         let failure = || format!("cannot fetch the base '{branch}'");
-        let Some((_, tip)) = line.list(&[&name]).context(failure)?.into_iter().find(|(listed, _)| *listed == name)
+        let Some((_, tip)) =
+            connection.list(&[&name]).context(failure)?.into_iter().find(|(listed, _)| *listed == name)
         else {
             return Ok(None);
         };
         if self.recorder.repo().resolve(&tracking)? != Some(tip) {
-            line.fetch_code(&[format!("+{name}:{tracking}")], DEPTHS[0]).context(failure)?;
+            connection.fetch_code(&[format!("+{name}:{tracking}")], DEPTHS[0]).context(failure)?;
         }
         self.recorder.repo().resolve(&tracking)
     }
 
-    /// A bare branch name means the remote's.
+    /// The commit that a branch, tag or id names, fetched if need be. A bare branch name means the remote's branch.
     fn fetch_named(&self, name: &str) -> Result<Oid> {
         let Some(remote) = self.recorder.store().remote().filter(|_| !matches!(name, "HEAD" | "@")) else {
             return self.recorder.repo().commit_named(name);

@@ -11,7 +11,7 @@ use crate::recorder::base::Recorder;
 use crate::store::Progress;
 
 /// After this long it gives up, and what it could not place stays out of force.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 /// History is fetched from this many seconds before the oldest entry that needs it, in case a clock was wrong.
 const CLOCK_SLACK: i64 = 86_400;
 
@@ -27,36 +27,36 @@ impl<'r> Deepener<'r> {
 
     pub(crate) fn fetch_history_for_entries(&self) -> Result<()> {
         let (repo, history) = (self.recorder.repo(), &self.recorder.history);
-        let line = self.recorder.connect(Some(PATIENCE))?;
+        let connection = self.recorder.connect(Some(TIMEOUT))?;
         let is_first_time = !repo.has_been_deepened()?;
 
         // Without the main line, a branch's own commits cannot be told from those that it started from.
         if let Some((name, tip)) = history.main_line_name()?.zip(history.main_line_on_remote()?) {
             let off_main_line = history.boundary_off_main_line()?;
             // git refuses this if the main line has them all already.
-            if !off_main_line.is_empty() && self.fetch_more(&line, &off_main_line, Depth::Until(&name)).is_ok() {
-                self.fetch_more(&line, &history.boundary_commits()?, Depth::Commits(2))?;
+            if !off_main_line.is_empty() && self.fetch_more(&connection, &off_main_line, Depth::Until(&name)).is_ok() {
+                self.fetch_more(&connection, &history.boundary_commits()?, Depth::Commits(2))?;
             }
             if !repo.has_object(tip) || !history.boundary_off_main_line()?.is_empty() {
                 let since = Depth::Since(history.boundary_time().unwrap_or(0) - CLOCK_SLACK);
-                self.fetch_more(&line, &[tip], since)?;
+                self.fetch_more(&connection, &[tip], since)?;
             }
         }
 
         if let Some(oldest) = history.oldest_beyond_boundary(is_first_time)? {
-            self.fetch_more(&line, &history.boundary_commits()?, Depth::Since(oldest - CLOCK_SLACK))?;
+            self.fetch_more(&connection, &history.boundary_commits()?, Depth::Since(oldest - CLOCK_SLACK))?;
             // A squash is known by its difference from its parent, so the oldest commit fetched needs one.
-            self.fetch_more(&line, &history.boundary_commits()?, Depth::Commits(2))?;
+            self.fetch_more(&connection, &history.boundary_commits()?, Depth::Commits(2))?;
         }
         Ok(())
     }
 
-    fn fetch_more(&self, line: &RemoteConnection<'_>, commits: &[Oid], depth: Depth<'_>) -> Result<()> {
+    fn fetch_more(&self, connection: &RemoteConnection<'_>, commits: &[Oid], depth: Depth<'_>) -> Result<()> {
         if commits.is_empty() {
             return Ok(());
         }
         let wanted: Vec<_> = commits.iter().map(Oid::to_string).collect();
-        Progress::announcing("Fetching more history", || line.fetch_unseen(&wanted, depth))?;
+        Progress::announcing("Fetching more history", || connection.fetch_unseen(&wanted, depth))?;
         self.recorder.history.refresh()
     }
 }

@@ -64,11 +64,11 @@ impl<'a> Publication<'a> {
         Self { recorder, destination, sent: RemoteWork::default(), thorough: true, answer }
     }
 
-    pub fn publish(&self, line: &RemoteConnection<'_>, choice: &Choice) -> Result<Vec<Stored>> {
-        self.recorder.store().publish(self.destination, line, &|missing| {
+    pub fn publish(&self, connection: &RemoteConnection<'_>, choice: &Choice) -> Result<Vec<Stored>> {
+        self.recorder.store().publish(self.destination, connection, &|missing| {
             self.recorder.history.refresh()?;
             let (mut going, rest) = Publisher::new(self.recorder).split_by_choice(missing, choice)?;
-            going.extend(self.confirmed(line, rest)?);
+            going.extend(self.confirmed(connection, rest)?);
             Ok(going)
         })
     }
@@ -106,9 +106,10 @@ impl<'a> Publication<'a> {
         Ok(Outlook { leaving, may_leave, held })
     }
 
-    /// Those of `entries` whose work is being sent, or is there by the destination's own word. It is asked only if the
-    /// estimate gives a reason to, and nothing goes that the estimate ruled out, so `--dry-run` is never short.
-    fn confirmed(&self, line: &RemoteConnection<'_>, entries: Vec<Stored>) -> Result<Vec<Stored>> {
+    /// Those of `entries` whose work is being sent, or that the destination says it has. It is asked only if the
+    /// estimate gives a reason to. Nothing goes that the estimate ruled out, so `--dry-run` lists everything that can
+    /// go.
+    fn confirmed(&self, connection: &RemoteConnection<'_>, entries: Vec<Stored>) -> Result<Vec<Stored>> {
         if entries.is_empty() {
             return Ok(entries);
         }
@@ -122,11 +123,11 @@ impl<'a> Publication<'a> {
             return Ok(with_the_push);
         }
         if self.answer.get().is_none() {
-            self.answer.set(Publisher::new(self.recorder).ask(self.destination, line)?).ok();
+            self.answer.set(Publisher::new(self.recorder).ask(self.destination, connection)?).ok();
         }
         let tips = self.answer.get().map_or(&[][..], Vec::as_slice);
         let mut going = self.allowed(&candidates, tips)?;
-        if going.len() < expected && self.fetch_moved_branches(line, &candidates, tips, &estimate)? {
+        if going.len() < expected && self.fetch_moved_branches(connection, &candidates, tips, &estimate)? {
             going = self.allowed(&candidates, tips)?;
         }
         Publisher::new(self.recorder).remember_answer(self.destination, tips)?;
@@ -137,7 +138,7 @@ impl<'a> Publication<'a> {
     /// ones that may have the work of `entries`, and says whether there were any.
     fn fetch_moved_branches(
         &self,
-        line: &RemoteConnection<'_>,
+        connection: &RemoteConnection<'_>,
         entries: &[Stored],
         tips: &[RemoteTip],
         estimate: &Estimate,
@@ -149,8 +150,10 @@ impl<'a> Publication<'a> {
         moved.sort_by_key(|tip| !likely.contains(&tip.name));
         let wanted: Vec<_> = moved.iter().take(MAX_BRANCHES_FETCHED).map(|tip| tip.commit.to_string()).collect();
         if !wanted.is_empty() {
-            Progress::announcing("Fetching branches", || line.fetch_unseen(&wanted, Depth::Commits(SHALLOW_DEPTH)))
-                .context(|| format!("cannot fetch from {}", self.destination.name()))?;
+            Progress::announcing("Fetching branches", || {
+                connection.fetch_unseen(&wanted, Depth::Commits(SHALLOW_DEPTH))
+            })
+            .context(|| format!("cannot fetch from {}", self.destination.name()))?;
             self.recorder.history.refresh()?;
         }
         Ok(!wanted.is_empty())
@@ -168,8 +171,8 @@ impl<'r> Publisher<'r> {
     }
 
     /// Asks a destination for its branches and tags.
-    pub(crate) fn ask(&self, destination: &Destination, line: &RemoteConnection<'_>) -> Result<Vec<RemoteTip>> {
-        let listing = Progress::announcing("Asking the remote", || line.list_branches_and_tags())
+    pub(crate) fn ask(&self, destination: &Destination, connection: &RemoteConnection<'_>) -> Result<Vec<RemoteTip>> {
+        let listing = Progress::announcing("Asking the remote", || connection.list_branches_and_tags())
             .context(|| format!("cannot reach {}", destination.name()))?;
         let short = |name: &str| name.strip_prefix("refs/heads/").unwrap_or(name).to_owned();
         let mut tips: Vec<_> =
@@ -262,8 +265,8 @@ impl<'r> Publisher<'r> {
         for destination in
             self.recorder.store().fetched_repository()?.into_iter().chain(self.recorder.store().destinations()?)
         {
-            let line = self.recorder.connect_to(destination.address(), None)?;
-            self.recorder.store().publish(&destination, &line, &|missing| {
+            let connection = self.recorder.connect_to(destination.address(), None)?;
+            self.recorder.store().publish(&destination, &connection, &|missing| {
                 self.recorder.history.refresh()?;
                 self.recorder.history.may_go(&missing, &RemoteWork::default(), Some(&destination))
             })?;

@@ -1,5 +1,7 @@
-//! A reviewer may add a commit on the forge, so that the squash matches no tip that was ever pushed from a clone.
-//! The forge keeps the true tip under the pull request's head ref.
+//! Matching a squash against the forge's pull request refs.
+//!
+//! A reviewer may add a commit on the forge, so that the squash matches no tip that was ever pushed from a clone. The
+//! forge keeps the true tip under the pull request's head ref.
 
 use crate::entry::Anchor;
 use crate::error::Result;
@@ -24,8 +26,8 @@ impl<'r> PullRequests<'r> {
         Self { recorder }
     }
 
-    /// Anchors for the pull requests that turn out to link entries to commits here. The index has learnt them.
-    /// A forge with no such refs, or one that fails, links nothing.
+    /// Indexes and returns the anchors of the pull requests that link entries to commits here. It returns none if the
+    /// forge has no such refs, or fails.
     pub(crate) fn pull_request_tips(&self) -> Vec<Anchor> {
         self.find_pull_request_tips().unwrap_or_default()
     }
@@ -41,14 +43,14 @@ impl<'r> PullRequests<'r> {
         if suspects.is_empty() {
             return Ok(Vec::new());
         }
-        let line = self.recorder.connect(None)?;
+        let connection = self.recorder.connect(None)?;
         let number = |name: &str| name.rsplit('/').nth(1).and_then(|number| number.parse::<u64>().ok()).unwrap_or(0);
         let is_named = |number: u64| {
             suspects.iter().any(|c| {
                 c.subject().ends_with(&format!("(#{number})")) || c.message.trim_end().ends_with(&format!("!{number}"))
             })
         };
-        let mut requests = line.list(&HEAD_REFS)?;
+        let mut requests = connection.list(&HEAD_REFS)?;
         requests.sort_by_cached_key(|(name, _)| std::cmp::Reverse((is_named(number(name)), number(name))));
         let named = requests.iter().filter(|(name, _)| is_named(number(name))).count();
         requests.truncate(if named == suspects.len() { named } else { RECENT });
@@ -57,7 +59,7 @@ impl<'r> PullRequests<'r> {
             missing.extend(self.recorder.repo().try_commit(*tip)?.is_none().then(|| name.clone()));
         }
         if !missing.is_empty() {
-            line.fetch_code(&missing, Some(DEPTH))?;
+            connection.fetch_code(&missing, Some(DEPTH))?;
             history.refresh()?;
         }
         let mut found = Vec::new();

@@ -78,7 +78,8 @@ impl<'r> Syncer<'r> {
         Ok(())
     }
 
-    /// As [`Self::merge_fetched`]. What it updates is derived, so its failure must not fail an exchange that has succeeded.
+    /// As [`Self::merge_fetched`], but a failure is only logged. What it updates is derived, so it must not fail an
+    /// exchange that has succeeded.
     pub(crate) fn merge_fetched_quietly(&self) {
         if let Err(error) = self.merge_fetched() {
             faults::note(self.recorder.repo(), "notes", &error.message);

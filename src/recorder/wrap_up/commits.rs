@@ -1,4 +1,4 @@
-//! Choosing the commits and files that a record tells of.
+//! Choosing the commits and files that a record describes.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;

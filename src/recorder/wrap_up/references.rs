@@ -140,7 +140,8 @@ fn still_passed_over(state: &Entry, parents: &[Item]) -> Vec<Reference> {
     kept.split_off(kept.len().saturating_sub(MAX_PASSED_OVER))
 }
 
-/// What a STATE hands on: the newest one's text, and the lists of all, less what any of them has just closed.
+/// The content that the next STATE inherits: the newest STATE's text, and the lists of all of them, less what any has
+/// just closed.
 pub(crate) fn carried(states: &[Item]) -> Content {
     let all = |field| states.iter().flat_map(move |state| state.content.all(field)).map(String::as_str);
     let closed: BTreeSet<_> = all(Field::Done).filter(|_| states.len() > 1).collect();
