@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::text::index::{Search, Writer};
+use super::text::index::{IndexWriter, Search};
 use super::text::{Excerpt, Query};
 use super::{Period, with_database};
 use crate::entry::{Field, Id, Item, Kind, Status, fold, glob};
@@ -165,7 +165,7 @@ fn update_index(db: &Database, history: &History) -> Result<()> {
     }
     db.write(|| {
         let (connection, from) = (db.connection(), indexed()?.unwrap_or(0));
-        let (mut writer, mut progress) = (Writer::new(&connection)?, Progress::new("Indexing words"));
+        let (mut writer, mut progress) = (IndexWriter::new(&connection)?, Progress::new("Indexing words"));
         // Oldest first, since equal scores are ordered by number.
         for id in store.items_changed_after(from)? {
             progress.step();
@@ -183,7 +183,7 @@ fn update_index(db: &Database, history: &History) -> Result<()> {
 }
 
 /// Indexes the text of every revision of an item, since which one is in force depends on the branch.
-fn index_item(writer: &mut Writer, history: &History, id: Id) -> Result<Option<u32>> {
+fn index_item(writer: &mut IndexWriter, history: &History, id: Id) -> Result<Option<u32>> {
     let entries = history.store().entries_about(id)?;
     let Some(first) = entries.iter().find(|entry| entry.id() == id) else { return Ok(None) };
     let versions = entries.iter().filter(|entry| entry.id() == id || entry.header.kind == Kind::Revise);

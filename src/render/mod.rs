@@ -8,5 +8,4 @@ pub mod json;
 pub mod standing;
 pub mod terminal;
 
-pub use crate::messages::Lang;
 pub use budget::Section;

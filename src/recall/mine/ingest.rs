@@ -10,7 +10,7 @@ use super::cues::{self, Kind};
 use super::digest::{Digest, Ending, Gist, PREVIEW_BYTES};
 use crate::error::Result;
 use crate::recall::text::has_word;
-use crate::recall::text::index::Writer;
+use crate::recall::text::index::IndexWriter;
 
 const REMEMBERED_FILES: usize = 40;
 const OPEN_FAILURES: usize = 6;
@@ -43,7 +43,7 @@ pub struct Thread {
 
 pub struct Ingest<'a> {
     pub db: &'a Connection,
-    pub writer: &'a mut Writer,
+    pub writer: &'a mut IndexWriter,
     pub transcript: i64,
     pub thread: Thread,
 }

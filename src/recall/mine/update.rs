@@ -14,7 +14,7 @@ use super::ingest::Ingest;
 use crate::error::Result;
 use crate::hosts::HostId;
 use crate::hosts::transcript::{Bookmark, Want};
-use crate::recall::text::index::Writer;
+use crate::recall::text::index::IndexWriter;
 use crate::store::Database;
 use crate::store::Progress;
 
@@ -76,7 +76,7 @@ fn index(db: &Database, batch: &[Due], roots: &[PathBuf], progress: &mut Progres
     }
     let jobs = &Mutex::new(jobs.into_iter());
     let readers = std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_READERS);
-    let mut writer = Writer::new(&connection)?;
+    let mut writer = IndexWriter::new(&connection)?;
     std::thread::scope(|scope| {
         let (announce, announced) = sync_channel(readers);
         for announce in vec![announce; readers] {

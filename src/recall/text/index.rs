@@ -53,8 +53,8 @@ struct PendingPostings {
     count: u8,
 }
 
-/// Adds documents, inside the caller's transaction. Nothing is certain to be written until [`Writer::flush`].
-pub struct Writer {
+/// Adds documents, inside the caller's transaction. Nothing is certain to be written until [`IndexWriter::flush`].
+pub struct IndexWriter {
     /// Maps a word of up to 16 bytes to its index in `pending`, so that it is stemmed only once. The bytes are packed
     /// into the key, which is twice as fast as a `String`.
     spellings: FxHashMap<[u64; 2], usize>,
@@ -67,7 +67,7 @@ pub struct Writer {
     last: u32,
 }
 
-impl Writer {
+impl IndexWriter {
     pub fn new(db: &Connection) -> Result<Self> {
         let (spellings, terms, pending) = Default::default();
         let last = db.query_row("SELECT last FROM totals", [], |row| row.get(0))?;
@@ -298,7 +298,7 @@ mod tests {
     fn postings_written_at_different_times_are_read_as_one_list() {
         let db = Connection::open_in_memory().unwrap();
         db.execute_batch(include_str!("schema.sql")).unwrap();
-        let mut writer = Writer::new(&db).unwrap();
+        let mut writer = IndexWriter::new(&db).unwrap();
         let wanted = [1, 128, 129, 16_500, 40_000];
         for number in 1..=40_000 {
             writer.add([(if wanted.contains(&number) { "needle" } else { "hay" }, 1)], &[]);
