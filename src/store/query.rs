@@ -53,9 +53,12 @@ impl Store {
         let about =
             |id: Id| self.stored("SELECT seq, blob, bytes FROM about JOIN entries USING (seq) WHERE item = ?", [id]);
         let mut entries = about(id)?;
-        let successors: Vec<_> = entries.iter().filter(|e| e.header.supersedes.contains(&id)).map(Stored::id).collect();
-        for successor in successors {
-            entries.extend(about(successor)?.into_iter().filter(|entry| entry.header.kind == Kind::Link));
+        let can_move = |e: &&Stored| {
+            e.header.supersedes.contains(&id) || e.header.kind == Kind::Revise && e.header.anchor.uncommitted
+        };
+        let movable: Vec<_> = entries.iter().filter(can_move).map(Stored::id).collect();
+        for change in movable {
+            entries.extend(about(change)?.into_iter().filter(|entry| entry.header.kind == Kind::Link));
         }
         Ok(entries)
     }
