@@ -234,3 +234,29 @@ fn a_fingerprint_is_the_hash_of_the_value_as_in_version_0_1() {
         repo.ok(&["remember", &text]);
     }
 }
+
+#[test]
+fn a_password_is_found_where_its_name_and_value_are_apart() {
+    let forms = [
+        "define('DB_PASSWORD', 'VALUE');",
+        r#"props.put("db.password", "VALUE")"#,
+        "ENV DB_PASSWORD VALUE",
+        "set -gx PGPASSWORD VALUE",
+        "env:\n- name: DB_PASSWORD\n  value: \"VALUE\"",
+        r#"{"name": "DB_PASSWORD", "value": "VALUE"}"#,
+        r#"<add key="SmtpPassword" value="VALUE" />"#,
+    ];
+    for form in forms {
+        assert_eq!(mask(&form.replace("VALUE", "Xy7310-q482")), form.replace("VALUE", "[masked]"));
+        for harmless in ["${DB_PASSWORD}", "changeme"] {
+            assert_eq!(find(&form.replace("VALUE", harmless)), [], "{form}");
+        }
+    }
+}
+
+#[test]
+fn the_name_of_an_algorithm_or_a_version_is_no_password() {
+    for text in ["password: argon2id", "Reset password: v2-flow is broken", "password = pbkdf2-sha256"] {
+        assert_eq!(find(text), [], "{text}");
+    }
+}

@@ -101,6 +101,21 @@ const PATTERNS: &[SecretPattern] = &[
     SecretPattern::password(&["pass", "pwd"], r#"PASSWORD_NAMEQUOTE?(?: *: *| += *)QUOTE?([^\s"'`&;,)]{6,})"#)
         .only_if(assigns_a_password)
         .judged_by(may_be_unquoted_password),
+    // A name and a value as two arguments, as in `define('DB_PASSWORD', 'value')`.
+    SecretPattern::password(&["pass", "pwd"], r#"\( *QUOTE[\w.-]*PASSWORD_NAMEQUOTE *, *QUOTE([^\s"'`\\]{6,})QUOTE *\)"#)
+        .only_if(|text| text.contains("',") || text.contains("\",")),
+    // A name and a value as two words, in a Dockerfile or a shell that has no `=`.
+    SecretPattern::password(
+        &["env ", "setx ", "set -"],
+        r#"\b(?:ENV|setenv|setx|set -[a-zA-Z]+) +\w*PASSWORD_NAME +QUOTE?([^\s"'`&;)\\]{6,})"#,
+    )
+    .only_if(names_a_password),
+    // A name and a value as two fields, as in Kubernetes, ECS and .NET settings.
+    SecretPattern::password(
+        &["value"],
+        r#"(?i:name|key)QUOTE? *[:=] *QUOTE?[\w.-]*PASSWORD_NAMEQUOTE?(?:[\s,]|\\+[nrt])+QUOTE?(?i:value)QUOTE? *[:=] *QUOTE?([^\s"'`&;,)\\]{6,})"#,
+    )
+    .only_if(names_a_password),
     SecretPattern::password(&["password>"], r"(?i:<password>)([^\s<]{6,})</"),
     // SQL, and a call such as `setPassword("value")`.
     SecretPattern::password(
@@ -152,6 +167,10 @@ const PATTERNS: &[SecretPattern] = &[
 fn has_long_value(text: &str) -> bool {
     let mut runs = text.as_bytes().split(|byte| !(byte.is_ascii_alphanumeric() || b"_+/=-".contains(byte)));
     runs.any(|run| run.len() >= 16 && run.iter().any(u8::is_ascii_digit))
+}
+
+fn names_a_password(text: &str) -> bool {
+    ["passw", "passphrase", "_pass", "pwd"].iter().any(|name| text.contains(name))
 }
 
 fn assigns_a_password(text: &str) -> bool {

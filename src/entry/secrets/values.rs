@@ -67,7 +67,23 @@ pub fn may_be_password(value: &str) -> bool {
     let is_mixed = inner.contains(|c: char| c.is_ascii_digit() || "!@#$%^".contains(c)) || !is_made_of_words(inner);
     inner.contains(|c: char| c.is_ascii_alphabetic())
         && is_mixed
-        && !(is_placeholder(value) || is_placeholder(inner) || is_path(value) || is_code(value))
+        && !(is_placeholder(value)
+            || is_placeholder(inner)
+            || is_path(value)
+            || is_code(value)
+            || is_technical_phrase(inner))
+}
+
+/// Lower-case words whose only digits are in a version or a well-known name: `argon2id`, `v2-flow`, `pbkdf2-sha256`.
+fn is_technical_phrase(value: &str) -> bool {
+    const TERMS: &str = "argon2 argon2i argon2d argon2id pbkdf2 md5 sha1 sha2 sha3 sha224 sha256 sha384 sha512 sha512crypt \
+        aes128 aes256 base32 base64 utf8 utf16 2fa oauth2 fido2 auth0 i18n e2e k8s s3";
+    let is_version =
+        |part: &str| part.strip_prefix('v').is_some_and(|number| number.len() <= 2 && number.parse::<u8>().is_ok());
+    let is_term = |part: &str| is_version(part) || TERMS.split(' ').any(|term| term.eq_ignore_ascii_case(part));
+    let is_word = |part: &str| part.len() <= 12 && part.bytes().all(|byte| byte.is_ascii_lowercase());
+    let mut parts = value.split(['-', '_', '+', '/']);
+    parts.clone().any(is_term) && parts.all(|part| is_term(part) || is_word(part))
 }
 
 /// Quotes show that it is no variable, so a long run of plain words counts too.
