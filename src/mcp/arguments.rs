@@ -1,21 +1,22 @@
-//! A call's arguments, checked against its tool. One that is misspelt is refused, never dropped with its text.
+//! A call's arguments, checked against its tool's parameters. A misspelt one is refused, so that its text is never
+//! silently lost.
 
 use rmcp::model::JsonObject;
 use serde_json::Value;
 
-use super::tools::{Shape, Tool};
+use super::parameters::{Parameter, Shape};
 use crate::entry::text::clip;
 use crate::error::{Error, Result};
 
 pub struct Arguments(JsonObject);
 
 impl Arguments {
-    pub fn check(tool: &Tool, mut given: JsonObject) -> Result<Self> {
+    pub fn check(tool: &str, parameters: &[Parameter], mut given: JsonObject) -> Result<Self> {
         given.retain(|_, value| !value.is_null());
         for (name, value) in &given {
-            let Some((_, shape)) = tool.parameters.iter().find(|(known, _)| known == name) else {
-                let known: Vec<_> = tool.parameters.iter().map(|(name, _)| *name).collect();
-                let error = Error::usage(format!("{} has no argument {:?}", tool.name, clip(name, 40)));
+            let Some((_, shape)) = parameters.iter().find(|(known, _)| known == name) else {
+                let known: Vec<_> = parameters.iter().map(|(name, _)| *name).collect();
+                let error = Error::usage(format!("{tool} has no argument {:?}", clip(name, 40)));
                 return Err(error.hint(format!(
                     "it takes: {}",
                     if known.is_empty() { "nothing".into() } else { known.join(", ") }
@@ -23,7 +24,7 @@ impl Arguments {
             };
             let (fits, expected) = match shape {
                 Shape::Required | Shape::Text => (value.is_string(), "a string".into()),
-                // Models often give a list of one as that one.
+                // Models often pass a bare string where a list of one is meant.
                 Shape::List | Shape::Texts => (
                     value.as_array().map_or(value.is_string(), |list| list.iter().all(Value::is_string)),
                     "a list of strings".into(),
@@ -39,7 +40,7 @@ impl Arguments {
             }
         }
         let arguments = Self(given);
-        for (name, _) in tool.parameters.iter().filter(|(_, shape)| *shape == Shape::Required) {
+        for (name, _) in parameters.iter().filter(|(_, shape)| *shape == Shape::Required) {
             arguments.need(name)?;
         }
         Ok(arguments)
@@ -53,6 +54,7 @@ impl Arguments {
         self.text(name).map(str::to_owned)
     }
 
+    /// The text of an argument that must be given and not blank.
     pub fn need(&self, name: &str) -> Result<&str> {
         self.text(name)
             .filter(|text| !text.trim().is_empty())

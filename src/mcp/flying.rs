@@ -1,6 +1,6 @@
 //! The tools about the caller's own flight.
 
-use super::Call;
+use super::call::Call;
 use crate::error::Result;
 use crate::flight::checkpoint::Checkpoints;
 use crate::flight::checkpoint::telling::{self, Since};

@@ -4,7 +4,9 @@
 //! runs outside a host's sandbox, so this is how an agent there writes to the git dir.
 
 mod arguments;
+mod call;
 mod flying;
+mod parameters;
 mod reading;
 mod tools;
 mod transport;
@@ -22,6 +24,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::arguments::Arguments;
+use self::call::Call;
 use self::tools::Tool;
 use crate::entry::{secrets, text};
 use crate::error::{ErrorKind, Result};
@@ -54,14 +57,6 @@ struct Server {
     tools: Vec<&'static Tool>,
 }
 
-/// One use of a tool.
-struct Call<'a> {
-    recorder: Recorder,
-    arguments: &'a Arguments,
-    /// The caller's session, where the host names it with each call.
-    session: Option<&'a str>,
-}
-
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
@@ -85,7 +80,7 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(format!("there is no tool called {:?}", request.name), None));
         };
         let session = context.meta.get("sessionId").and_then(|id| id.as_str());
-        let answer = Arguments::check(tool, request.arguments.unwrap_or_default())
+        let answer = Arguments::check(tool.name, &tool.parameters(), request.arguments.unwrap_or_default())
             .and_then(|arguments| run(tool, &arguments, session));
         let content = |answer: Cow<'_, str>| {
             vec![ContentBlock::text(text::clip(&text::inert(answer.trim_end()), LONGEST_ANSWER))]

@@ -1,6 +1,6 @@
 //! The tools that only read.
 
-use super::Call;
+use super::call::Call;
 use crate::entry::{Item, Kind};
 use crate::error::Result;
 use crate::flight::{Flights, briefing, candidates};

@@ -1,44 +1,37 @@
-//! The tools, as a model sees them. Every character here is in its context for the whole session.
+//! The list of tools, as a model sees it. Every character of it stays in the model's context for the whole session.
 
 use rmcp::model::{self, JsonObject, ToolAnnotations};
-use serde_json::{Value, json};
+use strum::VariantNames;
 
-use self::Shape::{Flag, List, Number, OneOf, Required, Text, Texts};
-use super::{Call, flying, reading, writing};
+use super::call::Call;
+use super::parameters::Shape::{Flag, List, Number, OneOf, Required, Text, Texts};
+use super::parameters::{self, Parameter};
+use super::{flying, reading, writing};
+use crate::entry::{Health, Kind};
 use crate::error::Result;
 use crate::hosts::{MCP_RECALL_TOOLS, MCP_TOOLS};
 
 pub struct Tool {
     pub name: &'static str,
     description: &'static str,
-    pub parameters: &'static [(&'static str, Shape)],
+    /// The kind of entry whose fields are this tool's first arguments.
+    writes: Option<Kind>,
+    other_parameters: &'static [Parameter],
     only_reads: bool,
     pub run: fn(&Call<'_>) -> Result<String>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Shape {
-    /// Text that must be given.
-    Required,
-    Text,
-    List,
-    /// Seldom more than one, so it is offered as text, which is shorter to describe. A list is taken too.
-    Texts,
-    Flag,
-    Number,
-    OneOf(&'static [&'static str]),
 }
 
 static TOOLS: &[Tool] = &[
     Tool {
         name: "record",
         description: "Wrap up; drafts itself.",
-        parameters: &[
+        writes: None,
+        other_parameters: &[
             ("summary", Text),
             ("state", Text),
             ("next", List),
             ("done", List),
-            ("health", OneOf(&["green", "yellow", "red"])),
+            ("health", OneOf(Health::VARIANTS)),
             ("tests", Text),
             ("prod", Text),
         ],
@@ -48,35 +41,32 @@ static TOOLS: &[Tool] = &[
     Tool {
         name: "handoff",
         description: "Hand over work.",
-        parameters: &[("scope", Required), ("done_when", Required), ("next", Texts), ("questions", Texts)],
+        writes: Some(Kind::Handoff),
+        other_parameters: &[],
         only_reads: false,
         run: writing::handoff,
     },
     Tool {
         name: "decide",
         description: "Log a decision.",
-        parameters: &[("what", Required), ("why", Required), ("instead_of", Texts), ("paths", List), ("discard", Flag)],
+        writes: Some(Kind::Decision),
+        other_parameters: &[("discard", Flag)],
         only_reads: false,
         run: writing::decide,
     },
     Tool {
         name: "trap",
         description: "Log a pitfall; quote its error.",
-        parameters: &[
-            ("name", Required),
-            ("symptom", Required),
-            ("cause", Required),
-            ("fix", Text),
-            ("confidence", OneOf(&["suspected", "probable", "confirmed"])),
-            ("paths", List),
-        ],
+        writes: Some(Kind::Trap),
+        other_parameters: &[],
         only_reads: false,
         run: writing::trap,
     },
     Tool {
         name: "memory",
         description: "Facts, rules, any id.",
-        parameters: &[
+        writes: None,
+        other_parameters: &[
             ("op", OneOf(&["recall", "brief", "remember", "rule", "revise", "retire", "restore", "accept", "dismiss"])),
             ("id", Text),
             ("text", Text),
@@ -88,21 +78,24 @@ static TOOLS: &[Tool] = &[
     Tool {
         name: "search",
         description: "Find entries.",
-        parameters: &[("query", Required)],
+        writes: None,
+        other_parameters: &[("query", Required)],
         only_reads: true,
         run: reading::search,
     },
     Tool {
         name: "why",
         description: "Explain PATH[:LINE].",
-        parameters: &[("path", Required)],
+        writes: None,
+        other_parameters: &[("path", Required)],
         only_reads: true,
         run: reading::why,
     },
     Tool {
         name: "checkpoint",
         description: "Save; drafts itself.",
-        parameters: &[
+        writes: None,
+        other_parameters: &[
             ("op", OneOf(&["save", "list", "restore"])),
             ("n", Number),
             ("task", Text),
@@ -117,14 +110,16 @@ static TOOLS: &[Tool] = &[
     Tool {
         name: "compact_now",
         description: "Save, then compact.",
-        parameters: &[],
+        writes: None,
+        other_parameters: &[],
         only_reads: false,
         run: flying::compact_now,
     },
     Tool {
         name: "mine",
         description: "Search past conversations here. replay takes a path as query.",
-        parameters: &[
+        writes: None,
+        other_parameters: &[
             ("op", OneOf(&["search", "decisions", "errors", "struggles", "replay", "timeline", "status"])),
             ("query", Text),
             ("kind", OneOf(&["decision", "next-step", "error", "narration"])),
@@ -135,12 +130,14 @@ static TOOLS: &[Tool] = &[
     Tool {
         name: "deps",
         description: "map: a symbol's definitions and uses. impact: a file's dependents.",
-        parameters: &[("op", OneOf(&["map", "impact"])), ("target", Required)],
+        writes: None,
+        other_parameters: &[("op", OneOf(&["map", "impact"])), ("target", Required)],
         only_reads: true,
         run: reading::deps,
     },
 ];
 
+/// The tools that this repository offers. Some exist only when recall is turned on.
 pub fn offered(has_recall: bool) -> Vec<&'static Tool> {
     let is_offered =
         |tool: &&Tool| MCP_TOOLS.contains(&tool.name) || has_recall && MCP_RECALL_TOOLS.contains(&tool.name);
@@ -148,32 +145,25 @@ pub fn offered(has_recall: bool) -> Vec<&'static Tool> {
 }
 
 impl Tool {
+    pub fn parameters(&self) -> Vec<Parameter> {
+        self.writes.into_iter().flat_map(parameters::of_kind).chain(self.other_parameters.iter().copied()).collect()
+    }
+
+    /// The tool's entry in the answer to `tools/list`.
     pub fn definition(&self) -> model::Tool {
-        let properties: JsonObject =
-            self.parameters.iter().map(|&(name, shape)| (name.into(), shape.schema())).collect();
+        let parameters = self.parameters();
+        let properties: JsonObject = parameters.iter().map(|&(name, shape)| (name.into(), shape.schema())).collect();
         let required: Vec<_> =
-            self.parameters.iter().filter(|(_, shape)| *shape == Required).map(|(name, _)| *name).collect();
+            parameters.iter().filter(|(_, shape)| *shape == Required).map(|(name, _)| *name).collect();
         let mut schema =
             JsonObject::from_iter([("type".into(), "object".into()), ("properties".into(), properties.into())]);
         if !required.is_empty() {
             schema.insert("required".into(), required.into());
         }
-        // No write destroys anything: a change is another entry. Codex asks no approval for such a tool if it also
-        // stays local. That a tool writes is the protocol's default, and goes unsaid.
+        // No write destroys anything, since a change is another entry, and hosts may skip the approval prompt for such
+        // a tool if it also stays local. The protocol assumes that a tool writes unless told otherwise.
         let hints = ToolAnnotations::new();
         let hints = if self.only_reads { hints.read_only(true) } else { hints.destructive(false).open_world(false) };
         model::Tool::new(self.name, self.description, schema).annotate(hints)
-    }
-}
-
-impl Shape {
-    fn schema(self) -> Value {
-        match self {
-            Required | Text | Texts => json!({"type": "string"}),
-            List => json!({"type": "array", "items": {"type": "string"}}),
-            Flag => json!({"type": "boolean"}),
-            Number => json!({"type": "integer"}),
-            OneOf(words) => json!({"type": "string", "enum": words}),
-        }
     }
 }

@@ -171,3 +171,11 @@ fn every_request_gets_one_answer_however_it_is_broken() {
     }
     assert_eq!(repo.titles(&["--kind", "decision"]), ["Last", "Latin \u{fffd}", "Half \u{fffd}"]);
 }
+
+#[test]
+fn a_discard_is_refused_a_field_that_only_decisions_have() {
+    let repo = World::new().repo("a");
+    let idea = json!({"what": "Use Redis", "why": "One more service", "instead_of": "Postgres", "discard": true});
+    assert_has(&use_tool(&repo, "decide", idea).unwrap_err(), "a discard has no instead-of field");
+    assert_eq!(repo.json(&["log"]), json!([]));
+}

@@ -29,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Outcome {
     let is_on_github = args.ci && variable("GITHUB_ACTIONS").is_some();
-    let (recorder, base, verdict) = match judge(args, context) {
+    let (recorder, base, verdict) = match check_freshness(args, context) {
         Err(error) if args.ci && error.kind != ErrorKind::Damaged => {
             let error = Error { message: format!("cannot tell whether STATE is fresh: {}", error.message), ..error };
             if context.json {
@@ -62,7 +62,8 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
     exit(!verdict.standing.is_stale())
 }
 
-fn judge(args: &Args, context: &Context) -> Result<(Recorder, Option<Oid>, CheckReport)> {
+/// Opens the log, finds the base commit if there is one, and works out how far the STATE is behind.
+fn check_freshness(args: &Args, context: &Context) -> Result<(Recorder, Option<Oid>, CheckReport)> {
     let given = |flag: &Option<String>| flag.clone().filter(|value| !value.is_empty());
     let (recorder, base) = if args.ci {
         let base = given(&args.base).map(|revision| Base { revision, ..Base::default() }).or_else(forge_base);
@@ -113,7 +114,7 @@ fn forge_base() -> Option<Base> {
     }
 }
 
-/// What reviewers are shown: the entries on the commits judged, or with no base on HEAD.
+/// Selects the entries for the CI summary: those on the commits since `base`, or on HEAD if there is no base.
 fn reviewed(recorder: &Recorder, base: Option<Oid>) -> Result<Filter> {
     let head: Vec<_> = recorder.head().commit.into_iter().collect();
     let commits = base.map_or_else(|| Ok(head.clone()), |base| recorder.history().commits_between(&[base], &head))?;
