@@ -32,10 +32,6 @@ impl Git {
         self
     }
 
-    pub fn command(&mut self) -> &mut Command {
-        &mut self.command
-    }
-
     pub fn input(self, bytes: impl Into<Vec<u8>>) -> Self {
         Self { input: bytes.into(), ..self }
     }

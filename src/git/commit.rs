@@ -1,10 +1,15 @@
 //! Reading commits and blobs.
 
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
 use gix::bstr::ByteSlice;
 
 use super::identity::from_git_time;
 use super::{Identity, Oid, Repo, Time};
 use crate::error::{Context, Error, Result};
+
+const SEARCH_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug)]
 pub struct Commit {
@@ -52,6 +57,24 @@ impl Repo {
 
     pub fn commit(&self, id: Oid) -> Result<Commit> {
         self.try_commit(id)?.ok_or_else(|| Error::new(format!("commit {id} is missing")).hint("run `git fsck`"))
+    }
+
+    /// The newest commits that changed a path.
+    pub fn commits_touching(&self, path: &str, limit: usize) -> Vec<Commit> {
+        self.search_log(&[&format!("-{limit}"), "--", path])
+    }
+
+    /// The newest commits between two Unix times that added or removed `text`, ignoring case.
+    pub fn commits_adding_or_removing(&self, text: &str, times: RangeInclusive<i64>, limit: usize) -> Vec<Commit> {
+        let (from, to) = (format!("--max-age={}", times.start()), format!("--min-age={}", times.end()));
+        self.search_log(&[&format!("-{limit}"), "-i", &format!("-S{text}"), &from, &to])
+    }
+
+    /// Finds nothing if there is no history yet, or if git takes too long.
+    fn search_log(&self, args: &[&str]) -> Vec<Commit> {
+        let git = self.git().args(["--literal-pathspecs", "log", "--no-show-signature", "--format=%H"]).args(args);
+        let printed = git.deadline(SEARCH_TIMEOUT).text().unwrap_or_default();
+        printed.lines().filter_map(|id| self.commit(id.parse().ok()?).ok()).collect()
     }
 
     pub fn has_object(&self, id: Oid) -> bool {

@@ -82,6 +82,14 @@ impl Repo {
         self.gix.workdir()
     }
 
+    /// The roots of all the repository's worktrees. This one's may be listed twice.
+    pub fn worktree_roots(&self) -> Result<Vec<PathBuf>> {
+        let listing = self.git().args(["worktree", "list", "--porcelain", "-z"]).text()?;
+        let listed = listing.split('\0').filter_map(|line| line.strip_prefix("worktree ")).map(PathBuf::from);
+        // For a submodule, git lists its git dir in place of its work tree.
+        Ok(listed.chain(self.root().map(PathBuf::from)).collect())
+    }
+
     /// This worktree's git dir.
     pub fn git_dir(&self) -> &Path {
         self.gix.git_dir()

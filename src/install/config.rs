@@ -15,9 +15,7 @@ pub struct LocalConfig(Vec<(String, String)>);
 
 impl LocalConfig {
     pub fn read(repo: &Repo) -> Result<Self> {
-        let listed = repo.git().args(["config", "--local", "--null", "--list"]).text()?;
-        let pairs = listed.split_terminator('\0').map(|item| item.split_once('\n').unwrap_or((item, "true")));
-        Ok(Self(pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect()))
+        repo.local_config().map(Self)
     }
 
     fn values(&self, key: &str) -> Vec<&str> {

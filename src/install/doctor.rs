@@ -165,7 +165,7 @@ fn store(repo: &Rc<Repo>) -> Result<Vec<Finding>> {
         };
         found.push(Finding::new(Level::Ok, "store", format!("sound; {remote}")));
     }
-    if recorder.has_unimported_edits() {
+    if recorder.importer().has_unimported_edits() {
         let text = format!("{FOLDER}/ has edits that are not in the log");
         found.push(Finding::new(Level::Warning, "store", text).mend("git flightwake import"));
     }

@@ -75,7 +75,7 @@ pub fn init(repo: &Repo, request: &Request) -> Result<Report> {
     }
     let recorder = Recorder::of(Rc::clone(&repo))?;
     if recorder.store().remote().is_some() {
-        match recorder.fetch() {
+        match recorder.syncer().fetch() {
             Ok(0) => {}
             Ok(count) => report.done.push(format!("fetched {count} {}", if count == 1 { "entry" } else { "entries" })),
             Err(error) => report.notes.push(format!("{}; run `git flightwake sync` later", error.message)),
@@ -89,10 +89,9 @@ pub fn init(repo: &Repo, request: &Request) -> Result<Report> {
     }
     if repo.root().is_some_and(|root| root.join(FOLDER).is_dir()) {
         let via = crate::flight::via::of_command(&repo);
-        match Recorder::of(repo)
-            .map(|it| it.via(via))
-            .and_then(|recorder| recorder.import(&recorder.markdown_folder()?))
-        {
+        match Recorder::of(repo).map(|it| it.via(via)).and_then(|recorder| {
+            recorder.importer().import(&crate::recorder::exchange::default_folder(recorder.repo())?)
+        }) {
             Ok(imported) if imported.is_empty() => {}
             Ok(imported) => {
                 report.done.push(format!("{imported} from {FOLDER}/, which is unchanged"));

@@ -136,17 +136,7 @@ impl Step {
             // Windows lets few users make links, so files get a second name and folders nothing.
             #[cfg(not(unix))]
             Self::Link(target, link) => fs::hard_link(link.with_file_name(target), link).or(Ok(())),
-            Self::Config(args) => {
-                let written = repo.git().args(["config", "--local"]).args(args).text();
-                written.map(drop).map_err(|error| {
-                    let lock = repo.common_dir().join("config.lock");
-                    if lock.exists() {
-                        error.hint(format!("if no git is running, remove {}", lock.display()))
-                    } else {
-                        error
-                    }
-                })
-            }
+            Self::Config(args) => repo.edit_local_config(args),
         }
     }
 }

@@ -111,9 +111,7 @@ impl<'p, 'r> Planner<'p, 'r> {
 
     /// Those of one or more files that git tracks.
     fn tracked<'f>(&self, files: impl Iterator<Item = &'f PathBuf>) -> Result<Vec<String>> {
-        let list = ["--literal-pathspecs", "ls-files", "-z", "--"];
-        let listed = self.plan.repo.git().args(list).args(files.map(|file| self.plan.shown(file))).text()?;
-        Ok(listed.split_terminator('\0').map(str::to_owned).collect())
+        self.plan.repo.tracked_among(files.map(|file| self.plan.shown(file)))
     }
 
     /// Someone who only wants it out of their own clone is otherwise one `git commit -a` from taking it from the team.

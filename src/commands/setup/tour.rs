@@ -4,7 +4,6 @@ use std::process::{Command, Stdio};
 
 use crate::commands::{Context, DONE, Outcome};
 use crate::error::{Error, Result};
-use crate::git::child::Git;
 use crate::render::terminal::{BOLD, DIM, paint};
 
 /// Run the real commands through a short story, in a scratch repository
@@ -105,14 +104,13 @@ impl Stage {
     /// Both streams of a command line that starts with `git`.
     fn run(&self, line: &str, expected: i32) -> Result<String> {
         let words = shlex::split(line).unwrap_or_default();
-        let output = if words[1] == "flightwake" {
-            let mut command = Command::new(std::env::current_exe()?);
-            isolate(command.args(&words[2..]).current_dir(&self.repo).stdin(Stdio::null()), &self.repo).output()?
-        } else {
-            let mut git = Git::at(&self.repo).args(&words[1..]);
-            isolate(git.command(), &self.repo);
-            git.output()?
+        // The tour runs the very lines that it prints, as the reader's shell would, but always with this executable.
+        let (program, args) = match words[1].as_str() {
+            "flightwake" => (std::env::current_exe()?, &words[2..]),
+            _ => (words[0].clone().into(), &words[1..]),
         };
+        let output = isolate(Command::new(program).args(args).current_dir(&self.repo).stdin(Stdio::null()), &self.repo)
+            .output()?;
         let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         if output.status.code() != Some(expected) {
             return Err(

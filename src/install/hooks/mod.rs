@@ -15,7 +15,6 @@ pub use script::{binary, binary_on_path};
 use super::config::LocalConfig;
 use super::plan::Plan;
 use crate::error::Result;
-use crate::git::child::Git;
 use crate::recorder::installation::files;
 use crate::recorder::installation::hook_routes::{
     Folder, NAMES, Slot, config_key, defers_to_configured_hook, is_called_by_hand,
@@ -26,9 +25,10 @@ const BARE_PATH: &str = "/usr/bin:/bin";
 
 pub fn install(plan: &mut Plan, config: &LocalConfig) -> Result<()> {
     let repo = plan.repo;
-    let configured = repo.config("flightwake.hooks").as_deref() != Some("files") && has_configured_hooks(repo.git())?;
+    let configured =
+        repo.config("flightwake.hooks").as_deref() != Some("files") && repo.supports_configured_hooks(None)?;
     // A desktop client may run the system's git, which may be too old to see what is configured.
-    let two_gits = configured && has_configured_hooks(repo.git().env("PATH", BARE_PATH)).is_ok_and(|has| !has);
+    let two_gits = configured && repo.supports_configured_hooks(Some(BARE_PATH)).is_ok_and(|has| !has);
     let scripts = Scripts::new(two_gits)?;
     let folder = Folder::of(repo);
     for hook in NAMES {
@@ -69,9 +69,4 @@ fn unconfigure(plan: &mut Plan, config: &LocalConfig) {
         config.set(plan, &config_key(hook, "event"), &[], "git hook");
         config.set(plan, &config_key(hook, "command"), &[], "git hook");
     }
-}
-
-fn has_configured_hooks(git: Git) -> Result<bool> {
-    let usage = git.args(["hook", "-h"]).output()?;
-    Ok(String::from_utf8_lossy(&[usage.stdout, usage.stderr].concat()).contains("hook list"))
 }

@@ -38,10 +38,7 @@ pub struct Mine<'r> {
 impl<'r> Mine<'r> {
     /// Finds the conversations that were held in any of the repository's worktrees.
     pub fn of(repo: &'r Repo) -> Result<Self> {
-        let listing = repo.git().args(["worktree", "list", "--porcelain", "-z"]).text()?;
-        // For a submodule, git lists its git dir in place of its work tree.
-        let listed = listing.split('\0').filter_map(|line| line.strip_prefix("worktree ")).map(PathBuf::from);
-        let roots: Vec<_> = listed.chain(repo.root().map(PathBuf::from)).collect();
+        let roots = repo.worktree_roots()?;
         let of_host =
             |&host: &HostId| host.transcripts_in(&roots).into_iter().map(move |path| Transcript { host, path });
         let transcripts = HostId::ALL.iter().flat_map(of_host).collect();

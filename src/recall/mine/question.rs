@@ -1,7 +1,5 @@
 //! The questions that `mine` answers, from conversations and from the commits that go with them.
 
-use std::time::Duration;
-
 use chrono::{NaiveTime, TimeDelta};
 
 use super::Mine;
@@ -16,7 +14,6 @@ use crate::recall::text::Query;
 const RECENT: TimeDelta = TimeDelta::days(30);
 /// How long after a decision its commit may come.
 const FOLLOWS_WITHIN: TimeDelta = TimeDelta::days(14);
-const GIT_DEADLINE: Duration = Duration::from_secs(2);
 
 pub enum Question {
     /// With no words, the latest messages.
@@ -79,7 +76,7 @@ impl Mine<'_> {
                     Answer::Struggles(said.struggles(self.repo.root().unwrap_or(self.repo.git_dir()), limit(10))?)
                 }
                 Question::Replay { path } => {
-                    Answer::Replay(said.replay(path, limit(20))?, log(self.repo, &["-8", "--", path]))
+                    Answer::Replay(said.replay(path, limit(20))?, self.repo.commits_touching(path, 8))
                 }
                 Question::Timeline => Answer::Timeline(said.timeline(limit(20))?),
                 Question::Status | Question::Reindex => Answer::Status(said.status()?),
@@ -92,21 +89,5 @@ impl Mine<'_> {
 fn commits_after(repo: &Repo, Message { excerpt, time, .. }: &Message) -> Vec<Commit> {
     let Some(word) = excerpt.marks.iter().max_by_key(|mark| mark.len()) else { return Vec::new() };
     let (from, to) = ((*time - TimeDelta::days(1)).timestamp(), (*time + FOLLOWS_WITHIN).timestamp());
-    log(
-        repo,
-        &[
-            "-5",
-            "-i",
-            &format!("-S{}", &excerpt.text[word.clone()]),
-            &format!("--max-age={from}"),
-            &format!("--min-age={to}"),
-        ],
-    )
-}
-
-/// Commits only add to an answer, so there are none if there is no history yet, or if git takes long.
-fn log(repo: &Repo, args: &[&str]) -> Vec<Commit> {
-    let git = repo.git().args(["--literal-pathspecs", "log", "--no-show-signature", "--format=%H"]).args(args);
-    let printed = git.deadline(GIT_DEADLINE).text().unwrap_or_default();
-    printed.lines().filter_map(|id| repo.commit(id.parse().ok()?).ok()).collect()
+    repo.commits_adding_or_removing(&excerpt.text[word.clone()], from..=to, 5)
 }

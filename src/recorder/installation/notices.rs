@@ -18,7 +18,7 @@ pub fn for_brief(recorder: &Recorder) -> Vec<String> {
         }
         notices.push(notice);
     }
-    if recorder.has_unimported_edits() {
+    if recorder.importer().has_unimported_edits() {
         notices.push(say!(lang, edits_not_imported));
     }
     notices
