@@ -3,6 +3,7 @@
 mod brief;
 mod faults;
 mod fold;
+mod layers;
 mod layouts;
 mod objects;
 mod reading;
