@@ -20,13 +20,13 @@ pub mod render;
 
 pub mod recorder;
 
-pub mod recall;
-
 pub mod guard;
 
-pub mod flight;
-
 pub mod hosts;
+
+pub mod recall;
+
+pub mod flight;
 
 pub mod install;
 
