@@ -1,13 +1,16 @@
 //! Looks things up: [`search`] finds entries by their words, [`why`] by the code they explain, [`mine`] searches past
 //! conversations, and [`deps`] says which files depend on which.
 //!
-//! Each keeps a disposable database of its own and updates it when it is queried, so that writing an entry pays nothing
-//! for it.
+//! [`related`] ranks entries against a piece of text, such as a prompt.
+//!
+//! Each keeps a disposable database and updates it when it is queried.
 
 mod database;
 pub mod deps;
+pub mod entry_index;
 pub mod mine;
 mod period;
+pub mod related;
 pub mod report;
 pub mod search;
 pub mod text;

@@ -1,19 +1,16 @@
 //! Ranked search over entries.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::text::index::{IndexWriter, Search};
+use super::Period;
+use super::entry_index::{self, Indexing};
+use super::text::index::Search;
 use super::text::{Excerpt, Query};
-use super::{Period, with_database};
-use crate::entry::{Field, Id, Item, Kind, Status, fold, glob};
+use crate::entry::{Field, Item, Kind, Status, glob};
 use crate::error::Result;
 use crate::git::Oid;
-use crate::history::History;
 use crate::recorder::Recorder;
-use crate::store::{Database, Progress};
-
-const SCHEMA: &str =
-    concat!("CREATE TABLE documents (number INTEGER PRIMARY KEY, item BLOB UNIQUE);", include_str!("text/schema.sql"));
+use crate::store::Database;
 
 /// Restricts a search. An item must pass every field that is set, by matching any one of its values.
 #[derive(Clone, Debug, Default)]
@@ -39,14 +36,11 @@ pub struct Hit {
 
 /// The best `limit` items. Earlier STATEs mostly repeat the current one, and are searched only if asked for by kind.
 pub fn search(recorder: &Recorder, query: &str, filter: &SearchFilter, limit: usize) -> Result<Vec<Hit>> {
-    let (history, query) = (recorder.history(), &Query::new(query));
-    if query.is_empty() || limit == 0 || !history.store().exists() {
+    let query = &Query::new(query);
+    if query.is_empty() || limit == 0 {
         return Ok(Vec::new());
     }
-    with_database(history.repo(), "search", SCHEMA, |db| {
-        recorder.reading(|| update_index(db, history))?;
-        db.read(|| recorder.reading(|| best_hits(db, recorder, query, filter, limit)))
-    })
+    entry_index::read(recorder, Indexing::All, |db| best_hits(db, recorder, query, filter, limit))
 }
 
 fn best_hits(
@@ -72,8 +66,7 @@ fn best_hits(
         if hits.len() == limit && hits.last().is_some_and(|last| last.score >= score) {
             break;
         }
-        let id: Option<Id> = db.value("SELECT item FROM documents WHERE number = ?", [number])?;
-        if let Some(item) = id.map(|id| recorder.item(id)).transpose()?.flatten()
+        if let Some(item) = entry_index::item(db, recorder, number)?
             && filter.accepts(recorder, &item, &mut changed_files)?
             && let Some(hit) = hit(item, score, query)
         {
@@ -138,73 +131,4 @@ impl SearchFilter {
     fn has_path(&self, path: &str) -> bool {
         self.paths.iter().any(|wanted| glob::matches(wanted, path) || glob::matches(path, wanted))
     }
-}
-
-fn is_path(field: Field) -> bool {
-    matches!(field, Field::Path | Field::File)
-}
-
-/// Indexes the items that have changed since the last search.
-fn update_index(db: &Database, history: &History) -> Result<()> {
-    let store = history.store();
-    let (generation, last) = (store.generation()?, store.last_seq()?);
-    let indexed = || -> Result<Option<i64>> {
-        let same = db.meta("generation")?.is_none_or(|known: i64| known == generation);
-        Ok(Some(db.meta("seq")?.unwrap_or(0)).filter(|_| same))
-    };
-    if indexed()?.is_some_and(|seq| seq >= last) {
-        return Ok(());
-    }
-    // When the store works on a private copy of its index, its entry numbers differ from the shared file's. Then our
-    // index must be private too.
-    if store.db().connection().path().is_none_or(str::is_empty) {
-        db.detach()?;
-    }
-    if indexed()?.is_none() {
-        db.reset()?;
-    }
-    db.write(|| {
-        let (connection, from) = (db.connection(), indexed()?.unwrap_or(0));
-        let (mut writer, mut progress) = (IndexWriter::new(&connection)?, Progress::new("Indexing words"));
-        // Oldest first, since equal scores are ordered by number.
-        for id in store.items_changed_after(from)? {
-            progress.step();
-            if let Some(number) = index_item(&mut writer, history, id)? {
-                db.execute("REPLACE INTO documents VALUES (?, ?)", (number, id))?;
-            }
-            if writer.is_full() {
-                writer.flush(&connection)?;
-            }
-        }
-        writer.flush(&connection)?;
-        db.set_meta("generation", generation)?;
-        db.set_meta("seq", last.max(from))
-    })
-}
-
-/// Indexes the text of every revision of an item, since which one is in force depends on the branch.
-fn index_item(writer: &mut IndexWriter, history: &History, id: Id) -> Result<Option<u32>> {
-    let entries = history.store().entries_about(id)?;
-    let Some(first) = entries.iter().find(|entry| entry.id() == id) else { return Ok(None) };
-    let versions = entries.iter().filter(|entry| entry.id() == id || entry.header.kind == Kind::Revise);
-    let mut seen = HashSet::new();
-    let with_references = if first.header.carries.is_empty() { None } else { fold(id, &entries, &|_, _| true) };
-    let resolved = with_references.map(|item| history.resolve_anywhere(item)).transpose()?;
-    let contents = versions.map(|entry| &entry.content).chain(resolved.iter().map(|item| &item.content));
-    let values: Vec<_> = contents.flat_map(|content| content.values()).filter(|value| seen.insert(*value)).collect();
-
-    let day = first.header.time.date_naive().to_string();
-    let mut facets = vec![("kind", first.header.kind.name()), ("author", &first.header.author), ("day", &day)];
-    facets.extend(values.iter().filter(|(field, _)| *field == Field::Tag).map(|(_, tag)| ("tag", *tag)));
-    facets.extend(values.iter().filter(|(field, _)| is_path(*field)).map(|(_, path)| ("path", *path)));
-    if facets.iter().all(|(name, _)| *name != "path") {
-        facets.push(("path", ""));
-    }
-    let weighted = values.iter().filter_map(|&(field, text)| match field {
-        Field::Title | Field::Tag => Some((text, 3)),
-        Field::Symptom | Field::Error | Field::Scope => Some((text, 2)),
-        Field::Type | Field::Confidence | Field::Health | Field::Deny | Field::Range => None,
-        _ => Some((text, 1)),
-    });
-    Ok(Some(writer.add(weighted, &facets)))
 }

@@ -14,6 +14,13 @@ pub struct ItemRow {
     pub id: Id,
 }
 
+/// An item, with the number of the entry at which the index last changed it.
+pub struct ChangedItem {
+    pub seq: i64,
+    pub micros: i64,
+    pub id: Id,
+}
+
 impl Store {
     /// An item's row in the index, if it has one.
     pub fn item_row(&self, id: Id) -> Result<Option<ItemRow>> {
@@ -22,9 +29,14 @@ impl Store {
         })
     }
 
-    /// The items that an entry numbered above `seq` has created or changed, oldest first.
-    pub fn items_changed_after(&self, seq: i64) -> Result<Vec<Id>> {
-        self.db.column("SELECT id FROM items WHERE changed > ? ORDER BY time, id", [seq])
+    /// The first `limit` items that an entry numbered above `seq` has created or changed, by that number and then by
+    /// id. Of those that entry `seq + 1` changed, the ones up to `skip_to` are left out.
+    pub fn items_changed_after(&self, seq: i64, skip_to: Option<Id>, limit: usize) -> Result<Vec<ChangedItem>> {
+        let sql = "SELECT changed, time, id FROM items WHERE (changed, id) > (? + 1, coalesce(?, x''))
+            ORDER BY changed, id LIMIT ?";
+        self.db.rows(sql, (seq, skip_to, i64::try_from(limit).unwrap_or(-1)), |row| {
+            Ok(ChangedItem { seq: row.get(0)?, micros: row.get(1)?, id: row.get(2)? })
+        })
     }
 
     /// The items that have, or once had, a path inside the folder.

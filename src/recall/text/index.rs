@@ -37,6 +37,11 @@ const MAX_PREFIX_BLOBS: u32 = 48;
 const PREFIX_WEIGHT: f32 = 0.5;
 /// A match that scores less than this share of the best is noise.
 const MIN_SHARE: f32 = 0.2;
+const MAX_OVERLAPS: usize = 200;
+/// The weight of a title or a tag. A posting records whether its term was in such a text.
+pub const HEADING_WEIGHT: u8 = 3;
+/// The bit of a posting's count that records it.
+const IN_HEADING: u8 = 0x80;
 /// The usual BM25 parameters.
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
@@ -102,7 +107,9 @@ impl IndexWriter {
         let (mut slots, mut length) = (Vec::with_capacity(64), 0_u32);
         let mut count = |pending: &mut [PendingPostings], slot: usize, weight: u8| {
             slots.extend((pending[slot].count == 0).then_some(slot));
-            pending[slot].count = pending[slot].count.saturating_add(weight);
+            let before = pending[slot].count;
+            let flag = if weight == HEADING_WEIGHT { IN_HEADING } else { before & IN_HEADING };
+            pending[slot].count = (before & !IN_HEADING).saturating_add(weight).min(!IN_HEADING) | flag;
         };
         for (text, weight) in texts {
             words::split(text, &mut |_, word, role| {
@@ -190,6 +197,19 @@ fn decode(mut data: &[u8], mut each: impl FnMut(usize, u8, u8)) {
     }
 }
 
+/// What a document has in common with a query. The unit is one word that no other document has and that is rare in
+/// ordinary language, said once in a document of average length.
+#[derive(Clone, Copy, Debug)]
+pub struct Overlap {
+    pub document: u32,
+    /// The query's words that the document has. A word that it repeats counts up to about twice.
+    pub evidence: f32,
+    /// The query's words that are in its title or tags.
+    pub in_heading: f32,
+    /// All the words of the query.
+    pub whole: f32,
+}
+
 /// One search. Narrow it by facets, then rank it.
 pub struct Search<'db> {
     db: &'db Connection,
@@ -259,12 +279,62 @@ impl<'db> Search<'db> {
             let weight =
                 term.weight * (K1 + 1.0) * inverse_frequency(is_exact) * if is_exact { 1.0 } else { PREFIX_WEIGHT };
             decode(&self.blob(row)?, |document, count, size| {
+                let count = count & !IN_HEADING;
                 if let Some(score) = scores.get_mut(document).filter(|score| term.can_match_alone || **score > 0.0) {
                     *score += weight * f32::from(count) / (f32::from(count) + length_penalty[usize::from(size)]);
                 }
             });
         }
         Ok(())
+    }
+
+    /// BM25's penalty for each length that a posting can record.
+    fn length_penalty(&self) -> [f32; 256] {
+        std::array::from_fn(|size| K1 * (1.0 - B + B * (size as f32 / 8.0).exp2() / self.mean_length))
+    }
+
+    /// How many documents the index has.
+    pub fn documents(&self) -> f32 {
+        self.documents
+    }
+
+    /// Measures how much of the query each document has, on a scale that does not depend on the size of the index.
+    /// Returns the documents that have any, best first and then newest.
+    pub fn overlaps(&self, query: &Query) -> Result<Vec<Overlap>> {
+        let length_penalty = self.length_penalty();
+        let rarity = |having: f32| (1.0 + (self.documents - having).max(0.5) / having.max(1.0)).ln();
+        let mut sums = vec![(0.0_f32, 0.0_f32); self.allowed.len()];
+        let mut select = self.db.prepare_cached("SELECT documents, data FROM postings WHERE term = ?")?;
+        let mut whole = 0.0;
+        for term in query.terms.iter().filter(|term| term.can_match_alone) {
+            let blobs: Vec<(f32, Vec<u8>)> =
+                select.query_map([&term.text], |row| row.try_into())?.collect::<Result<_, _>>()?;
+            let having = blobs.iter().map(|(documents, _)| documents).sum::<f32>().max(1.0);
+            let weight = term.weight * term.specificity * rarity(having) / rarity(1.0);
+            whole += weight;
+            for (_, data) in &blobs {
+                decode(data, |document, count, size| {
+                    let Some((evidence, in_heading)) = sums.get_mut(document) else { return };
+                    let times = f32::from(count & !IN_HEADING);
+                    *evidence += weight * (K1 + 1.0) * times / (times + length_penalty[usize::from(size)]);
+                    *in_heading += if count & IN_HEADING == 0 { 0.0 } else { weight };
+                });
+            }
+        }
+        let best = sums.iter().zip(&self.allowed).filter(|(_, allowed)| **allowed).map(|(sum, _)| sum.0);
+        let floor = best.fold(0.0, f32::max) * MIN_SHARE;
+        let mut overlaps: Vec<_> = (0_u32..)
+            .zip(sums)
+            .filter(|&(document, (evidence, _))| evidence > floor && self.allowed[document as usize])
+            .map(|(document, (evidence, in_heading))| Overlap { document, evidence, in_heading, whole })
+            .collect();
+        let order = |a: &Overlap, b: &Overlap| b.evidence.total_cmp(&a.evidence).then(b.document.cmp(&a.document));
+        if overlaps.len() > MAX_OVERLAPS {
+            overlaps.select_nth_unstable_by(MAX_OVERLAPS, order);
+            overlaps.truncate(MAX_OVERLAPS);
+        }
+        overlaps.sort_unstable_by(order);
+        Ok(overlaps)
     }
 
     fn blob(&self, row: i64) -> Result<Vec<u8>> {
@@ -274,8 +344,7 @@ impl<'db> Search<'db> {
     /// Matching documents with their scores, best first and then newest. A query with no terms matches all.
     pub fn rank(self, query: &Query) -> Result<impl Iterator<Item = (u32, f32)> + use<>> {
         let mut scores = vec![f32::from(u8::from(query.is_empty())); self.allowed.len()];
-        let length_penalty =
-            std::array::from_fn(|size| K1 * (1.0 - B + B * (size as f32 / 8.0).exp2() / self.mean_length));
+        let length_penalty = self.length_penalty();
         let (qualifying, raising): (Vec<_>, Vec<_>) = query.terms.iter().partition(|term| term.can_match_alone);
         qualifying.into_iter().chain(raising).try_for_each(|term| self.score(term, &length_penalty, &mut scores))?;
         // The bits of a float that is not negative sort as the float does.

@@ -2,6 +2,7 @@
 
 mod excerpt;
 pub mod index;
+mod ordinary;
 mod query;
 mod words;
 

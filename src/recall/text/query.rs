@@ -1,5 +1,6 @@
 //! Turns a question or a pasted error into weighted search terms. There is no query syntax.
 
+use super::ordinary;
 use super::words::{self, WordRole};
 
 /// Bounds the cost of a pasted log. An error's own words come first, and its stack trace after.
@@ -18,6 +19,8 @@ const UNSPACED_STOP_WORDS: &str = "為什麼 为什么 怎麼辦 怎么办 怎�
 pub struct Term {
     pub text: String,
     pub weight: f32,
+    /// Less than 1 for a word that people use whatever the subject.
+    pub specificity: f32,
     /// If false, the term only raises the score of a document that another term matched.
     pub can_match_alone: bool,
     /// Whether longer terms that begin with it count too, as `postgresql` does for `postgres`.
@@ -54,7 +57,8 @@ impl Query {
                 WordRole::Character => 0.3,
             } * if is_grammar { 0.3 } else { 1.0 };
             let is_prefix = role == WordRole::Whole && text.is_ascii() && text.len() >= MIN_PREFIX_LETTERS;
-            let term = Term { text, weight, can_match_alone: role != WordRole::Character, is_prefix };
+            let specificity = ordinary::specificity(word, &text);
+            let term = Term { text, weight, specificity, can_match_alone: role != WordRole::Character, is_prefix };
             match terms.iter_mut().find(|known| known.text == term.text) {
                 Some(known) if known.weight < weight => *known = term,
                 Some(_) => {}

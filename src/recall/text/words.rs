@@ -74,11 +74,24 @@ fn split_identifier<'t>(text: &'t str, start: usize, found: &mut impl FnMut(usiz
         }
         (end, previous) = (end + c.len_utf8(), c);
     }
+    end += language_suffix(&text[part..end], &text[end..]).len();
     if part > start {
         emit(part, end, WordRole::Part);
     }
     emit(start, end, WordRole::Whole);
     end
+}
+
+/// The `++` or `#` at the start of `rest` that makes `word` another name, as in `C++`, `C++20`, `clang++` and `F#`.
+fn language_suffix<'t>(word: &str, rest: &'t str) -> &'t str {
+    match rest.as_bytes() {
+        _ if !word.ends_with(|c: char| c.is_ascii_alphabetic()) => "",
+        [b'+', b'+', ..] if ["c", "g", "clang", "libc", "libstdc"].iter().any(|it| it.eq_ignore_ascii_case(word)) => {
+            &rest[..2]
+        }
+        [b'#', after @ ..] if word.len() == 1 && !after.first().is_some_and(u8::is_ascii_alphabetic) => &rest[..1],
+        _ => "",
+    }
 }
 
 /// Reports each character and each adjacent pair of the run that begins at `start`. Returns the offset of its end.
@@ -144,6 +157,12 @@ mod tests {
             assert_eq!(terms(written), "retri budget retrybudget");
         }
         assert_eq!(terms("HTTPServer ELBs v1.20.3."), "http server httpserver elb v1.20.3");
+    }
+
+    #[test]
+    fn a_language_keeps_its_pluses_and_its_sharp() {
+        assert_eq!(terms("C, C++20, c#/F# and Objective-C++"), "c c++ 20 c# f# and object c++ objectivec++");
+        assert_eq!(terms("count++ page#top a#b"), "count page top a b");
     }
 
     #[test]
