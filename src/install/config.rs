@@ -38,7 +38,7 @@ impl LocalConfig {
             }
         };
         // A configured hook's two keys are one change.
-        plan.tell(verb, key.trim_end_matches(".command").trim_end_matches(".event"), what);
+        plan.report(verb, key.trim_end_matches(".command").trim_end_matches(".event"), what);
     }
 
     /// Takes out each value that `ours` picks by key and value.
@@ -48,12 +48,13 @@ impl LocalConfig {
         pairs.dedup();
         for (key, value) in pairs {
             plan.step(command(&["--fixed-value", "--unset-all", key, value]));
-            plan.tell(Verb::Removed, key, what);
+            plan.report(Verb::Removed, key, what);
         }
     }
 
-    /// The options, for `update` and for the rest of the program. Privacy comes before all else that a plan does.
-    pub fn keep_options(&self, plan: &mut Plan, options: &Options) {
+    /// Saves the options for `update` and other commands. The private flag goes first, so that a run which is cut short
+    /// cannot leave hooks that publish.
+    pub fn save_options(&self, plan: &mut Plan, options: &Options) {
         if options.private {
             self.set(plan, PRIVATE, &["true"], "nothing is published");
         }
@@ -74,8 +75,9 @@ impl LocalConfig {
         }
     }
 
+    /// Makes `git log` show our notes, and `git fetch` bring entries.
     pub fn connect(&self, plan: &mut Plan) -> Result<()> {
-        share(plan, DISPLAY_REF.0, DISPLAY_REF.1, "`git log` shows entries");
+        add_if_missing(plan, DISPLAY_REF.0, DISPLAY_REF.1, "`git log` shows entries");
         self.connect_remote(plan)
     }
 
@@ -88,7 +90,7 @@ impl LocalConfig {
         Ok(())
     }
 
-    /// The ids of branches are part of the records, and go only with `purge`.
+    /// Removes our keys. Branch ids are part of the records, so they are removed only with `purge`.
     pub fn disconnect(&self, plan: &mut Plan, keep_private: bool, purge: bool) {
         self.remove(plan, "notes in `git log`", |key, value| {
             key.eq_ignore_ascii_case(DISPLAY_REF.0) && value == DISPLAY_REF.1
@@ -113,7 +115,7 @@ pub fn missing_refspec(repo: &Repo) -> Result<Option<(String, String)>> {
 }
 
 /// Adds our value to a key that has others' too.
-fn share(plan: &mut Plan, key: &str, value: &str, what: &str) {
+fn add_if_missing(plan: &mut Plan, key: &str, value: &str, what: &str) {
     if !plan.repo.config_all(key).iter().any(|found| found == value) {
         add(plan, key, value, what);
     }
@@ -121,7 +123,7 @@ fn share(plan: &mut Plan, key: &str, value: &str, what: &str) {
 
 pub fn add(plan: &mut Plan, key: &str, value: &str, what: &str) {
     plan.step(command(&["--add", key, value]));
-    plan.tell(Verb::Added, key, what);
+    plan.report(Verb::Added, key, what);
 }
 
 fn command(args: &[&str]) -> Step {

@@ -4,9 +4,12 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
+use super::hooks::binary_on_path;
 use super::hooks::probe::{Probed, probe};
+use super::npm_package;
+use super::operations::{Report, advice_on_hooks, locked, plan_for, reopened};
 use super::options::{Options, Request};
-use super::{Report, Verb, advice_on_hooks, binary_on_path, npm, plan_for};
+use super::plan::Verb;
 use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::recorder::exchange::FOLDER;
@@ -61,7 +64,7 @@ pub fn examine(repo: &Rc<Repo>) -> Vec<Finding> {
     let checked = checks
         .into_iter()
         .flat_map(|(subject, found)| found.unwrap_or_else(|error| vec![Finding::failure(subject, error)]));
-    checked.chain(swallowed(repo)).collect()
+    checked.chain(hook_errors(repo)).collect()
 }
 
 /// Mends all that needs no judgement. It sets up no host that `init` has not.
@@ -72,12 +75,11 @@ pub fn fix(repo: &Rc<Repo>, confirm: &dyn Fn(&str) -> Result<()>) -> Result<Repo
         confirm(&warning)?;
     }
     let done = {
-        let (_lock, repo) = &super::locked(repo)?;
+        let (_lock, repo) = &locked(repo)?;
         Report::of(plan_for(repo, &Options::resolve(repo, &Request::default(), false)?, false)?)?
     };
-    let restored = damage.mend(&Rc::new(super::reopened(repo)?));
-    let mended =
-        restored.and(Recorder::of(Rc::new(super::reopened(repo)?)).and_then(|recorder| recorder.repair().mend()));
+    let restored = damage.mend(&Rc::new(reopened(repo)?));
+    let mended = restored.and(Recorder::of(Rc::new(reopened(repo)?)).and_then(|recorder| recorder.repair().mend()));
     faults::clear(repo);
     // The examination that follows reports whatever is still wrong with the files.
     let notes = mended.err().map(|error| format!("the store was not mended: {error}")).into_iter().collect();
@@ -109,12 +111,12 @@ fn set_up(repo: &Repo) -> Result<Vec<Finding>> {
         let private = if options.private { "; private" } else { "" };
         found.push(finding(Level::Ok, format!("up to date ({hosts}; {}{private})", options.lang)));
     }
-    let old_checks = repo.root().map(npm::old_checks).unwrap_or_default();
+    let old_checks = repo.root().map(npm_package::old_checks).unwrap_or_default();
     found.extend(
         plan.notes
             .into_iter()
             .chain(old_checks)
-            .chain(super::manual::advice(repo))
+            .chain(super::help_viewer::advice(repo))
             .map(|note| finding(Level::Warning, note)),
     );
     Ok(found)
@@ -172,7 +174,7 @@ fn store(repo: &Rc<Repo>) -> Result<Vec<Finding>> {
     Ok(found)
 }
 
-fn swallowed(repo: &Repo) -> Option<Finding> {
+fn hook_errors(repo: &Repo) -> Option<Finding> {
     let all = faults::read(repo);
     let newest = &all[all.len().saturating_sub(FAULTS_SHOWN)..];
     let text = format!("hooks swallowed errors ({} of {} shown):\n{}", newest.len(), all.len(), newest.join("\n"));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::npm;
+use super::npm_package;
 use super::part::json;
 use super::stamp;
 use crate::error::{Error, Result};
@@ -27,26 +27,28 @@ pub struct Request {
     pub force: bool,
 }
 
+/// What to install, with every question answered.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub hosts: Vec<HostId>,
-    /// The hosts are a choice to remember, and not only what was found set up.
+    /// Whether to save `hosts` in the config. Only `init` does.
     pub hosts_are_chosen: bool,
     pub lang: Lang,
     pub private: bool,
     /// Nobody asked for privacy, but the npm package's records were kept private.
-    pub private_like_npm: bool,
+    pub private_because_npm_was: bool,
     pub statusline: bool,
     pub recall: bool,
 }
 
 impl Options {
-    /// Only `init` may `detect`: choose hosts that nobody has set up, or find that an installed clone should be private.
+    /// Fills in what `request` leaves open. Only `init` passes `detect`, which allows choosing hosts that nobody has set
+    /// up yet, and making an installed clone private because the npm package was.
     pub fn resolve(repo: &Repo, request: &Request, detect: bool) -> Result<Self> {
         let text = |path: &str| repo.root().map(|root| files::peek(&root.join(path))).unwrap_or_default();
         let chosen = repo.config_bool(PRIVATE)?;
-        let private_like_npm =
-            !request.private && chosen.is_none() && (detect || !is_installed(repo)) && npm::was_private(repo)?;
+        let private_because_npm_was =
+            !request.private && chosen.is_none() && (detect || !is_installed(repo)) && npm_package::was_private(repo)?;
         let lang = match (request.lang, repo.config(LANG)) {
             (Some(lang), _) => lang,
             (None, Some(name)) => name.parse().map_err(|_| bad_setting(LANG, &name, "--lang en"))?,
@@ -58,13 +60,13 @@ impl Options {
             .iter()
             .flat_map(|host| host.setup().status_line_files)
             .map(|path| text(path))
-            .any(|text| json::runs(&text, "statusline") || text.contains(npm::STATUS_LINE));
+            .any(|text| json::runs(&text, "statusline") || text.contains(npm_package::STATUS_LINE));
         Ok(Self {
             hosts: hosts(repo, request, detect)?,
             hosts_are_chosen: detect,
             lang,
-            private: request.private || chosen == Some(true) || private_like_npm,
-            private_like_npm,
+            private: request.private || chosen == Some(true) || private_because_npm_was,
+            private_because_npm_was,
             statusline: request.statusline || repo.config_bool(STATUSLINE)?.unwrap_or(has_status_line),
             recall: request.recall || recall::is_enabled(repo) || repo.root().is_some_and(has_recall_settings),
         })
@@ -98,7 +100,8 @@ fn hosts(repo: &Repo, request: &Request, detect: bool) -> Result<Vec<HostId>> {
     Ok(HostId::matching(|host| wanted.contains(&host)))
 }
 
-/// The hosts that a teammate set up, so that a second `init` changes no shared file; else those in use.
+/// The hosts that a teammate has set up, so that `init` in a second clone changes no shared file. If there are none,
+/// the hosts that the project shows signs of using.
 fn hosts_found(root: &Path, detect: bool) -> Vec<HostId> {
     let set_up = HostId::matching(|host| json::runs(&files::peek(&root.join(host.setup().hooks_file)), "hook agent"));
     if !set_up.is_empty() || !detect {
@@ -128,7 +131,7 @@ fn has_recall_settings(root: &Path) -> bool {
 fn lang_of(instruction_file: &str) -> Option<Lang> {
     let text = files::Style::split(instruction_file).1;
     let block = INSTRUCTIONS.find(&text).ok()??;
-    if npm::is_block(&block) { npm::lang(&block) } else { stamp::lang(block.body) }
+    if npm_package::is_block(&block) { npm_package::lang(&block) } else { stamp::lang(block.body) }
 }
 
 fn bad_setting(key: &str, value: &str, flag: &str) -> Error {

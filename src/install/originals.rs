@@ -12,7 +12,7 @@ use super::plan::{Plan, Step};
 use crate::git::Repo;
 use crate::recorder::installation::files::{self, Mode};
 
-/// Paths are as [`Plan::shown`] gives them, so that the repository may move.
+/// Paths are as [`Plan::display_path`] gives them, so that the repository may move.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Originals {
     pub files: BTreeMap<String, String>,
@@ -47,14 +47,16 @@ impl Originals {
 
     pub fn note_new_file(&mut self, plan: &Plan, path: &Path) {
         let missing = path.ancestors().skip(1).take_while(|dir| !files::exists(dir));
-        self.made_folders.extend(missing.map(|dir| plan.shown(dir)));
-        let nearest = path.ancestors().find(|dir| files::exists(dir) && !self.made_folders.contains(&plan.shown(dir)));
+        self.made_folders.extend(missing.map(|dir| plan.display_path(dir)));
+        let nearest =
+            path.ancestors().find(|dir| files::exists(dir) && !self.made_folders.contains(&plan.display_path(dir)));
         if let Some(dir) = nearest.filter(|dir| dir.read_dir().is_ok_and(|mut items| items.next().is_none())) {
-            self.empty_folders.insert(plan.shown(dir));
+            self.empty_folders.insert(plan.display_path(dir));
         }
     }
 
-    /// The original, if taking our part out of the file leaves just what it would had nobody else edited since.
+    /// The saved original, if nobody else has edited the file since. `left` is today's text without our part, and is
+    /// compared with what adding our part to the original and removing it again would leave.
     pub fn matching(&self, name: &str, part: &Part, had_ours: bool, left: Option<&str>) -> Option<&str> {
         let original = self.files.get(name)?;
         let untouched =

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::Options;
 use super::part::{Part, json};
-use super::{npm, templates};
+use super::{npm_package, templates};
 use crate::hosts::HostId;
 use crate::hosts::setup::{AGENTS_MD, Features, Scope};
 use crate::recorder::installation::files;
@@ -129,5 +129,5 @@ pub fn other_status_line(root: &Path, host: HostId) -> Option<PathBuf> {
         let command = json::status_line(&files::Style::split(&files::peek(&path)).1)?;
         Some((path, command))
     })?;
-    (!json::runs(&command, "statusline") && !npm::is_command(&command)).then_some(path)
+    (!json::runs(&command, "statusline") && !npm_package::is_command(&command)).then_some(path)
 }

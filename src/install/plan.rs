@@ -44,7 +44,7 @@ pub enum Step {
         unless: Vec<PathBuf>,
     },
     Move(PathBuf, PathBuf),
-    /// Gives a file a second name, so that the first can be replaced with no moment at which it has none.
+    /// Hard-links the first path to the second, so that the first can then be replaced without ever being missing.
     Preserve(PathBuf, PathBuf),
     /// Makes the second path a link to the first, which is relative to it.
     Link(PathBuf, PathBuf),
@@ -52,6 +52,7 @@ pub enum Step {
     Config(Vec<String>),
 }
 
+/// The steps to take, and what to tell the user about them.
 pub struct Plan<'r> {
     pub repo: &'r Repo,
     steps: Vec<Step>,
@@ -60,7 +61,7 @@ pub struct Plan<'r> {
     pub notes: Vec<String>,
     /// Files that should change and cannot.
     pub refusals: Vec<Error>,
-    /// It changes files that are meant to be committed.
+    /// Whether the plan changes files that are meant to be committed.
     pub shares_files: bool,
 }
 
@@ -84,18 +85,20 @@ impl<'r> Plan<'r> {
         self.step(Step::Remove(path.to_owned(), path.parent().unwrap_or(path).to_owned()));
     }
 
-    pub fn tell(&mut self, verb: Verb, target: impl Into<String>, what: &str) {
+    /// Adds a line to the list of changes that the user sees.
+    pub fn report(&mut self, verb: Verb, target: impl Into<String>, what: &str) {
         let change = Change { verb, target: target.into(), what: what.to_owned() };
         if !self.changes.contains(&change) {
             self.changes.push(change);
         }
     }
 
-    pub fn tell_of_file(&mut self, verb: Verb, path: &Path, what: &str) {
-        self.tell(verb, self.shown(path), what);
+    pub fn report_file(&mut self, verb: Verb, path: &Path, what: &str) {
+        self.report(verb, self.display_path(path), what);
     }
 
-    pub fn shown(&self, path: &Path) -> String {
+    /// A path as the user sees it: relative to the work tree if it is inside, and with forward slashes.
+    pub fn display_path(&self, path: &Path) -> String {
         let base = self.repo.root().unwrap_or(self.repo.git_dir());
         let below = path.strip_prefix(base).ok().or_else(|| path.strip_prefix(files::real(base).ok()?).ok());
         files::slashed(below.unwrap_or(path))

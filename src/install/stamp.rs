@@ -4,10 +4,11 @@
 
 use crate::messages::Lang;
 
+/// Who wrote a text, according to its stamp.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Author {
     Us,
-    UsThenUser,
+    UsThenEditedByUser,
     Other,
 }
 
@@ -15,7 +16,7 @@ impl Author {
     pub fn of(text: &str) -> Self {
         match parts(text) {
             Some((rest, _, hash)) if hash == hash_of(&rest) => Self::Us,
-            Some(_) => Self::UsThenUser,
+            Some(_) => Self::UsThenEditedByUser,
             None => Self::Other,
         }
     }

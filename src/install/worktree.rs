@@ -39,9 +39,9 @@ pub fn install(plan: &mut Plan, options: &Options, force: bool) -> Result<()> {
     if options.private {
         planner.exclude(&placed);
     }
-    placed.iter().for_each(|placed| planner.settle(placed));
+    placed.iter().for_each(|placed| planner.reconcile(placed));
     if !options.private {
-        planner.settle(&planner.excludes(String::new(), Want::Absent));
+        planner.reconcile(&planner.excludes(String::new(), Want::Absent));
     }
     planner.originals.save(planner.plan);
     planner.plan.shares_files = !options.private && !planner.edits.is_empty();
@@ -57,7 +57,7 @@ pub fn uninstall(plan: &mut Plan, private: bool, force: bool) -> Result<()> {
         planner.place(pieces.into_iter().map(|piece| Piece { want: Want::Absent, ..piece }).collect(), private)?;
     placed.push(planner.excludes(String::new(), Want::Absent));
     for placed in &placed {
-        planner.attempt(placed, |planner, old| planner.take_out(placed, old, true));
+        planner.try_edit(placed, |planner, old| planner.remove_our_part(placed, old, true));
     }
     planner.note_shared_edits();
     let made: Vec<_> = planner.originals.made_folders.iter().rev().map(|dir| planner.root.join(dir)).collect();
@@ -86,7 +86,7 @@ impl<'p, 'r> Planner<'p, 'r> {
         pieces.sort_by_key(|piece| piece.want);
         let mut placed: Vec<Placed> = Vec::new();
         for piece in pieces {
-            match self.inside(&piece.path) {
+            match self.resolve_inside_work_tree(&piece.path) {
                 Ok(file) if placed.iter().any(|other| other.file == file) => {}
                 Ok(file) => placed.push(Placed { piece, file }),
                 Err(error) if piece.want == Want::Present => self.refuse(&piece, error),
@@ -96,12 +96,12 @@ impl<'p, 'r> Planner<'p, 'r> {
         if private && !placed.is_empty() {
             let tracked = self.tracked(placed.iter().map(|placed| &placed.file))?;
             placed.retain(|placed| {
-                let is_tracked = tracked.contains(&self.plan.shown(&placed.file));
+                let is_tracked = tracked.contains(&self.plan.display_path(&placed.file));
                 if is_tracked
                     && placed.piece.want == Want::Present
                     && !placed.piece.part.is_in(&files::peek(&placed.file))
                 {
-                    self.plan.notes.push(left_tracked(&placed.piece));
+                    self.plan.notes.push(note_on_tracked_file(&placed.piece));
                 }
                 !is_tracked
             });
@@ -109,12 +109,12 @@ impl<'p, 'r> Planner<'p, 'r> {
         Ok(placed)
     }
 
-    /// Those of one or more files that git tracks.
+    /// Which of `files` git tracks. With no files, git would list them all, so there must be at least one.
     fn tracked<'f>(&self, files: impl Iterator<Item = &'f PathBuf>) -> Result<Vec<String>> {
-        self.plan.repo.tracked_among(files.map(|file| self.plan.shown(file)))
+        self.plan.repo.tracked_among(files.map(|file| self.plan.display_path(file)))
     }
 
-    /// Someone who only wants it out of their own clone is otherwise one `git commit -a` from taking it from the team.
+    /// Warns that tracked files changed, since committing them would uninstall for the whole team.
     fn note_shared_edits(&mut self) {
         let is_shareable = |file: &&PathBuf| !file.ends_with("info/exclude");
         let mut edited = self.edits.iter().map(|edit| &edit.file).filter(is_shareable).peekable();
@@ -124,7 +124,7 @@ impl<'p, 'r> Planner<'p, 'r> {
         }
     }
 
-    fn inside(&self, path: &str) -> Result<PathBuf> {
+    fn resolve_inside_work_tree(&self, path: &str) -> Result<PathBuf> {
         let file = files::real(&self.root.join(path))?;
         match file.strip_prefix(&self.root) {
             Ok(below) if !below.iter().any(|name| name.eq_ignore_ascii_case(".git")) => Ok(file),
@@ -135,7 +135,7 @@ impl<'p, 'r> Planner<'p, 'r> {
 
     fn excludes(&self, patterns: String, want: Want) -> Placed {
         let path = self.plan.repo.common_dir().join("info/exclude");
-        let piece = Piece::new(&self.plan.shown(&path), "private files", Part::Excludes(patterns), want);
+        let piece = Piece::new(&self.plan.display_path(&path), "private files", Part::Excludes(patterns), want);
         Placed { piece, file: files::real(&path).unwrap_or(path) }
     }
 
@@ -143,26 +143,27 @@ impl<'p, 'r> Planner<'p, 'r> {
         let ours =
             placed.iter().filter(|it| it.piece.want == Want::Present || it.piece.part.is_in(&files::peek(&it.file)));
         let patterns: String =
-            ours.map(|it| format!("/{}\n", files::literal_glob(&self.plan.shown(&it.file)))).collect();
+            ours.map(|it| format!("/{}\n", files::literal_glob(&self.plan.display_path(&it.file)))).collect();
         if !patterns.is_empty() {
-            self.settle(&self.excludes(patterns, Want::Present));
+            self.reconcile(&self.excludes(patterns, Want::Present));
         }
     }
 
-    fn settle(&mut self, placed: &Placed) {
+    /// Plans whatever edit makes one file match what is wanted of it.
+    fn reconcile(&mut self, placed: &Placed) {
         let Placed { piece: Piece { part, want, .. }, file } = placed;
-        self.attempt(placed, |planner, old| {
+        self.try_edit(placed, |planner, old| {
             let saved = old.unwrap_or_default();
             let had_ours = part.is_in(saved);
             let (edited, verb) = match want {
                 Want::Present => (part.add(saved, planner.force)?, if had_ours { Verb::Updated } else { Verb::Added }),
-                Want::Absent if had_ours => return planner.take_out(placed, old, false),
+                Want::Absent if had_ours => return planner.remove_our_part(placed, old, false),
                 _ if old.is_none() => return Ok(()),
                 _ => (part.remove_npm(saved)?, Verb::Removed),
             };
             let replaces_npm = part.remove_npm(saved)?.text.as_deref() != Some(saved);
             if !had_ours && edited.text.as_deref() != old {
-                let name = planner.plan.shown(file);
+                let name = planner.plan.display_path(file);
                 match old {
                     Some(old) => drop(planner.originals.files.insert(name, old.to_owned())),
                     None => {
@@ -176,21 +177,21 @@ impl<'p, 'r> Planner<'p, 'r> {
                 (true, _) => (verb, "the npm package's part"),
                 (false, _) => (verb, placed.piece.what),
             };
-            planner.keep(placed, old, edited, verb, what);
+            planner.record_edit(placed, old, edited, verb, what);
             Ok(())
         });
     }
 
-    /// With `restore_npm`, what the npm package had in a file where we put nothing comes back too.
-    fn take_out(&mut self, placed: &Placed, old: Option<&str>, restore_npm: bool) -> Result<()> {
+    /// Plans removing our part of a file. With `restore_npm`, the npm package's part that we replaced is put back.
+    fn remove_our_part(&mut self, placed: &Placed, old: Option<&str>, restore_npm: bool) -> Result<()> {
         let part = &placed.piece.part;
         let had_ours = old.is_some_and(|old| part.is_in(old));
         let mut edited = match old {
             Some(old) => part.remove(old, self.force)?,
-            None => Edited { text: None, spared: false },
+            None => Edited { text: None, kept_user_edit: false },
         };
         let mut verb = Verb::Removed;
-        let name = self.plan.shown(&placed.file);
+        let name = self.plan.display_path(&placed.file);
         if let Some(original) = self.originals.matching(&name, part, had_ours, edited.text.as_deref()) {
             let npm_free = part.remove_npm(original)?.text;
             if restore_npm && npm_free.as_deref() != Some(original) {
@@ -200,12 +201,13 @@ impl<'p, 'r> Planner<'p, 'r> {
             }
         }
         let what = if verb == Verb::Restored { "the npm package's part" } else { placed.piece.what };
-        self.keep(placed, old, edited, verb, what);
+        self.record_edit(placed, old, edited, verb, what);
         Ok(())
     }
 
-    /// A file that cannot be read or parsed matters only if we must write it, or it holds something of ours.
-    fn attempt(&mut self, placed: &Placed, edit: impl FnOnce(&mut Self, Option<&str>) -> Result<()>) {
+    /// Runs `edit` on the file's text. A failure to read or parse it is reported only if we must write the file, or it
+    /// holds something of ours.
+    fn try_edit(&mut self, placed: &Placed, edit: impl FnOnce(&mut Self, Option<&str>) -> Result<()>) {
         if let Err(error) = files::read(&placed.file).and_then(|old| edit(self, old.as_deref())) {
             let matters = match placed.piece.want {
                 Want::Present => true,
@@ -224,8 +226,8 @@ impl<'p, 'r> Planner<'p, 'r> {
             .push(Error { message: format!("{} was left alone: {}", piece.path, error.message), ..error });
     }
 
-    fn keep(&mut self, placed: &Placed, old: Option<&str>, edited: Edited, verb: Verb, what: &'static str) {
-        if edited.spared {
+    fn record_edit(&mut self, placed: &Placed, old: Option<&str>, edited: Edited, verb: Verb, what: &'static str) {
+        if edited.kept_user_edit {
             let outcome = if placed.piece.want == Want::Present { "replaces" } else { "removes" };
             let note = format!("{} has edits of yours, which were kept; --force {outcome} them", placed.piece.path);
             self.plan.notes.push(note);
@@ -237,11 +239,11 @@ impl<'p, 'r> Planner<'p, 'r> {
 
     fn write(self) {
         for Edit { file, what, verb, text } in self.edits {
-            self.plan.tell_of_file(verb, &file, what);
+            self.plan.report_file(verb, &file, what);
             let stays = |dir: &&Path| {
                 *dir == self.root
                     || dir.ends_with("info")
-                    || self.originals.empty_folders.contains(&self.plan.shown(dir))
+                    || self.originals.empty_folders.contains(&self.plan.display_path(dir))
             };
             let floor = file.ancestors().find(stays).unwrap_or(&file).to_owned();
             self.plan.step(match text {
@@ -252,7 +254,7 @@ impl<'p, 'r> Planner<'p, 'r> {
     }
 }
 
-fn left_tracked(piece: &Piece) -> String {
+fn note_on_tracked_file(piece: &Piece) -> String {
     let note = format!("{} is tracked, so a private installation leaves it without our {}", piece.path, piece.what);
     match &piece.private_alternative {
         Some(command) => format!("{note}. For this clone alone: {command}"),

@@ -1,3 +1,5 @@
+//! `completions`: printing a shell's completion script.
+
 use clap_complete::Shell;
 
 use crate::commands::{Context, Outcome, cli};

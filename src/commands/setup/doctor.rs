@@ -1,3 +1,5 @@
+//! `doctor`: checking the installation and printing the findings.
+
 use std::rc::Rc;
 
 use super::report;
@@ -30,12 +32,12 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     };
     let fixed = if args.fix { doctor::fix(&repo, &confirm)? } else { Report::default() };
     let findings = doctor::examine(&Rc::new(install::reopened(&repo)?));
-    let is_well = findings.iter().all(|finding| finding.level != Level::Problem);
+    let is_healthy = findings.iter().all(|finding| finding.level != Level::Problem);
     context.show(
-        || serde_json::json!({"ok": is_well, "findings": findings, "fixed": fixed}),
+        || serde_json::json!({"ok": is_healthy, "findings": findings, "fixed": fixed}),
         || report::text(&fixed) + &findings.iter().map(lines).collect::<String>(),
     )?;
-    exit(is_well)
+    exit(is_healthy)
 }
 
 fn lines(finding: &Finding) -> String {

@@ -1,3 +1,5 @@
+//! `init`: setting up a clone.
+
 use super::report;
 use crate::commands::{Context, Outcome};
 use crate::hosts::{Host, HostId, in_words};

@@ -1,3 +1,5 @@
+//! `manual`: writing the man pages.
+
 use std::path::PathBuf;
 
 use crate::commands::{Context, Outcome, cli};

@@ -9,7 +9,7 @@ use crate::render::terminal::{BOLD, DIM, paint};
 pub fn print(report: Report, closing: &str, context: &Context) -> Outcome {
     let closing = if report.failures.is_empty() { format!("{closing}\n") } else { String::new() };
     context.show(|| &report, || text(&report) + &closing)?;
-    install::together(report.failures).map_or(DONE, Err)
+    install::combine_errors(report.failures).map_or(DONE, Err)
 }
 
 pub fn text(report: &Report) -> String {

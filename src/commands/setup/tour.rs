@@ -1,3 +1,5 @@
+//! `tour`: a scripted story, run with the real commands in a scratch repository.
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -55,7 +57,7 @@ const STORY: &[Step] = &[
 ];
 
 pub fn run(_args: &Args, context: &Context) -> Outcome {
-    let stage = Stage::new()?;
+    let scratch = ScratchRepo::new()?;
     let mut out = context.sink(false);
     let mut steps = Vec::new();
     for step in STORY {
@@ -66,13 +68,13 @@ pub fn run(_args: &Args, context: &Context) -> Outcome {
             }
             Say(_) => continue,
             Commit(path, content, subject) => {
-                std::fs::write(stage.repo.join(path), content)?;
-                stage.run(&format!("git add {path}"), 0)?;
+                std::fs::write(scratch.repo.join(path), content)?;
+                scratch.run(&format!("git add {path}"), 0)?;
                 (format!("git commit -q -m '{subject}'"), 0)
             }
             Run(line, code) => (line.to_owned(), code),
         };
-        let printed = stage.run(&line, code)?;
+        let printed = scratch.run(&line, code)?;
         if !context.json {
             write!(out, "{}\n{printed}", paint(BOLD, format!("$ {line}")))?;
             out.flush()?;
@@ -81,27 +83,27 @@ pub fn run(_args: &Args, context: &Context) -> Outcome {
     }
     drop(out);
     context.show(
-        || serde_json::json!({"repository": stage.repo, "steps": steps}),
-        || format!("\nThe repository is yours to explore or delete: {}\n", stage.repo.display()),
+        || serde_json::json!({"repository": scratch.repo, "steps": steps}),
+        || format!("\nThe repository is yours to explore or delete: {}\n", scratch.repo.display()),
     )?;
     DONE
 }
 
 /// A repository that none of the user's git settings, hooks or variables reach.
-struct Stage {
+struct ScratchRepo {
     repo: PathBuf,
 }
 
-impl Stage {
+impl ScratchRepo {
     fn new() -> Result<Self> {
-        let stage = Self { repo: tempfile::Builder::new().prefix("flightwake-tour-").tempdir()?.keep() };
-        stage.run("git init -q --initial-branch=main", 0)?;
-        stage.run("git config user.name Tour", 0)?;
-        stage.run("git config user.email tour@example.com", 0)?;
-        Ok(stage)
+        let scratch = Self { repo: tempfile::Builder::new().prefix("flightwake-tour-").tempdir()?.keep() };
+        scratch.run("git init -q --initial-branch=main", 0)?;
+        scratch.run("git config user.name Tour", 0)?;
+        scratch.run("git config user.email tour@example.com", 0)?;
+        Ok(scratch)
     }
 
-    /// Both streams of a command line that starts with `git`.
+    /// Runs a command line that starts with `git`, and returns its output and then its errors.
     fn run(&self, line: &str, expected: i32) -> Result<String> {
         let words = shlex::split(line).unwrap_or_default();
         // The tour runs the very lines that it prints, as the reader's shell would, but always with this executable.

@@ -1,3 +1,5 @@
+//! `uninstall`: reversing `init`.
+
 use super::report;
 use crate::commands::{Context, Outcome};
 use crate::install;

@@ -1,3 +1,5 @@
+//! `update`: refreshing what `init` wrote.
+
 use super::report;
 use crate::commands::{Context, Outcome};
 use crate::install;

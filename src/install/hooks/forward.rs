@@ -19,9 +19,9 @@ use crate::recorder::installation::hook_routes::{
 const INCLUDE: &str = "flightwake-hooks/config";
 const WHAT: &str = "git hooks; they also run those of core.hooksPath";
 
-/// Passed on whether or not they exist yet. Any other is passed on only if it does, since git calls it very often, or
-/// acts differently for its mere presence.
-const EVERYDAY: [&str; 11] = [
+/// The hooks that we forward even if the user has none of that name yet. Others are forwarded only if they exist,
+/// because git calls them very often or behaves differently when they are present.
+const ALWAYS_FORWARDED: [&str; 11] = [
     "applypatch-msg",
     "pre-applypatch",
     "post-applypatch",
@@ -43,12 +43,12 @@ pub fn install(plan: &mut Plan, config: &LocalConfig, scripts: &Scripts, theirs:
     let mut write = |path: PathBuf, text: String, mode| {
         if files::peek(&path) != text || mode == Mode::Executable && !files::is_executable(&path) {
             plan.step(Step::Write(path, text, mode));
-            plan.tell_of_file(verb, &folder, WHAT);
+            plan.report_file(verb, &folder, WHAT);
         }
     };
     let mut hooks = files::names_in(theirs);
     hooks.retain(|name| name != "config" && !name.contains('.') && files::is_executable(&theirs.join(name)));
-    hooks.extend(NAMES.iter().chain(&EVERYDAY).map(ToString::to_string));
+    hooks.extend(NAMES.iter().chain(&ALWAYS_FORWARDED).map(ToString::to_string));
     hooks.sort();
     hooks.dedup();
     for hook in &hooks {
@@ -73,7 +73,7 @@ pub fn uninstall(plan: &mut Plan, config: &LocalConfig) {
     config.remove(plan, "git hooks", |_, value| value == INCLUDE);
     let folder = plan.repo.common_dir().join(FORWARDING_FOLDER);
     if folder.exists() {
-        plan.tell_of_file(Verb::Removed, &folder, "git hooks");
+        plan.report_file(Verb::Removed, &folder, "git hooks");
         plan.step(Step::RemoveFolder(folder));
     }
 }

@@ -1,4 +1,4 @@
-//! Getting git to call us, without displacing anyone.
+//! Installing our git hooks, so that everyone else's hooks still run.
 //!
 //! There are three routes. A git that has configured hooks takes ours in its config, beside any others. An older one
 //! gets a script in the repository's hooks folder ([`slot`]). Where that folder is someone else's, it is sent to a
@@ -20,7 +20,7 @@ use crate::recorder::installation::hook_routes::{
     Folder, NAMES, Slot, config_key, defers_to_configured_hook, is_called_by_hand,
 };
 
-/// All that a program started from a desktop can count on.
+/// The `PATH` of a program started from the desktop, which may find another git than the shell does.
 const BARE_PATH: &str = "/usr/bin:/bin";
 
 pub fn install(plan: &mut Plan, config: &LocalConfig) -> Result<()> {
@@ -28,8 +28,8 @@ pub fn install(plan: &mut Plan, config: &LocalConfig) -> Result<()> {
     let configured =
         repo.config("flightwake.hooks").as_deref() != Some("files") && repo.supports_configured_hooks(None)?;
     // A desktop client may run the system's git, which may be too old to see what is configured.
-    let two_gits = configured && repo.supports_configured_hooks(Some(BARE_PATH)).is_ok_and(|has| !has);
-    let scripts = Scripts::new(two_gits)?;
+    let also_serves_old_git = configured && repo.supports_configured_hooks(Some(BARE_PATH)).is_ok_and(|has| !has);
+    let scripts = Scripts::new(also_serves_old_git)?;
     let folder = Folder::of(repo);
     for hook in NAMES {
         if configured {
@@ -38,14 +38,14 @@ pub fn install(plan: &mut Plan, config: &LocalConfig) -> Result<()> {
             config.set(plan, &config_key(hook, "event"), &[hook], "git hook");
         }
         let slot = Slot::of(repo, hook);
-        let wanted = if configured { two_gits && !slot.is_taken() } else { !is_called_by_hand(repo, hook) };
+        let wanted = if configured { also_serves_old_git && !slot.is_taken() } else { !is_called_by_hand(repo, hook) };
         if wanted && folder == Folder::Own {
             slot::install(&slot, plan, &scripts)?;
-        } else if !two_gits || !defers_to_configured_hook(&files::peek(&slot.path)) {
+        } else if !also_serves_old_git || !defers_to_configured_hook(&files::peek(&slot.path)) {
             slot::uninstall(&slot, plan)?;
         }
     }
-    slot::tidy(plan);
+    slot::remove_kept_folder(plan);
     match folder {
         Folder::Foreign(theirs) if !configured => forward::install(plan, config, &scripts, &theirs)?,
         _ => forward::uninstall(plan, config),
@@ -60,7 +60,7 @@ pub fn uninstall(plan: &mut Plan, config: &LocalConfig) -> Result<()> {
     unconfigure(plan, config);
     forward::uninstall(plan, config);
     NAMES.iter().try_for_each(|hook| slot::uninstall(&Slot::of(plan.repo, hook), plan))?;
-    slot::tidy(plan);
+    slot::remove_kept_folder(plan);
     Ok(())
 }
 

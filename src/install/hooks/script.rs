@@ -17,14 +17,14 @@ pub struct Scripts {
     /// This binary, quoted for the shell.
     binary: String,
     /// Hooks are both configured and in files.
-    two_gits: bool,
+    also_serves_old_git: bool,
 }
 
 impl Scripts {
-    pub fn new(two_gits: bool) -> Result<Self> {
+    pub fn new(also_serves_old_git: bool) -> Result<Self> {
         let path = files::slashed(&binary()?);
         let quoted = shlex::try_quote(&path).map_err(|error| Error::new(format!("cannot quote {path}: {error}")))?;
-        Ok(Self { binary: quoted.into_owned(), two_gits })
+        Ok(Self { binary: quoted.into_owned(), also_serves_old_git })
     }
 
     fn call(&self, separator: &str) -> String {
@@ -38,7 +38,11 @@ impl Scripts {
             r#"{} || [ -n "${{FLIGHTWAKE_PROBE-}}" ] || echo "$GIT_EXEC_PATH" 2>/dev/null >"${{GIT_DIR:-.git}}/{SEEN}"; "#,
             this_git_was_seen()
         );
-        format!("{}flightwake() {{ {}; }}; flightwake {hook}", if self.two_gits { &sign } else { "" }, self.call("; "))
+        format!(
+            "{}flightwake() {{ {}; }}; flightwake {hook}",
+            if self.also_serves_old_git { &sign } else { "" },
+            self.call("; ")
+        )
     }
 
     /// The block of a script in the repository's hooks folder.
@@ -47,7 +51,7 @@ impl Scripts {
         if over_lefthook {
             setup += "\n# LEFTHOOK: with this word here, lefthook replaces the file when it installs, and does not fail on it.";
         }
-        if self.two_gits {
+        if self.also_serves_old_git {
             setup += &format!("\n{} && ours=:", this_git_was_seen());
         }
         self.beside(hook, &setup)

@@ -30,11 +30,11 @@ pub fn install(slot: &Slot, plan: &mut Plan, scripts: &Scripts) -> Result<()> {
     let block = scripts.for_slot(slot.hook, &slot.kept_in_shell(), slot.belongs_to_lefthook());
     let around =
         if old.is_empty() { SHEBANG.to_owned() } else { old.replace(&call_of_kept(slot), &SCRIPT.put("", "")?) };
-    let new = SCRIPT.put(&around, &block).context(|| format!("{} was left alone", plan.shown(&slot.path)))?;
+    let new = SCRIPT.put(&around, &block).context(|| format!("{} was left alone", plan.display_path(&slot.path)))?;
     if new != old || !files::is_executable(&slot.path) {
         plan.step(Step::Write(slot.path.clone(), new, Mode::Executable));
         let what = if taken { format!("git hook; it also runs yours, now in {KEPT}/") } else { "git hook".to_owned() };
-        plan.tell_of_file(if old.is_empty() { Verb::Added } else { Verb::Updated }, &slot.path, &what);
+        plan.report_file(if old.is_empty() { Verb::Added } else { Verb::Updated }, &slot.path, &what);
     }
     Ok(())
 }
@@ -47,7 +47,7 @@ pub fn uninstall(slot: &Slot, plan: &mut Plan) -> Result<()> {
         give_back(slot, plan, &slot.path, true)?;
     } else if files::exists(&slot.kept) {
         plan.step(Step::Move(slot.kept.clone(), slot.path.clone()));
-        plan.tell_of_file(Verb::Restored, &slot.path, "your git hook");
+        plan.report_file(Verb::Restored, &slot.path, "your git hook");
     }
     Ok(())
 }
@@ -55,7 +55,7 @@ pub fn uninstall(slot: &Slot, plan: &mut Plan) -> Result<()> {
 /// Takes our script at `path` away. With `restore`, the kept hook takes its place if it can; says whether it did.
 fn give_back(slot: &Slot, plan: &mut Plan, path: &Path, restore: bool) -> Result<bool> {
     let text = files::peek(path);
-    let found = SCRIPT.find(&text).context(|| format!("{} was left alone", plan.shown(path)))?;
+    let found = SCRIPT.find(&text).context(|| format!("{} was left alone", plan.display_path(path)))?;
     let Some(block) = found else { return Ok(false) };
     let restore = restore && files::exists(&slot.kept);
     if block.without().trim() != SHEBANG.trim() {
@@ -64,29 +64,30 @@ fn give_back(slot: &Slot, plan: &mut Plan, path: &Path, restore: bool) -> Result
         plan.step(Step::Write(path.to_owned(), format!("{}{call}{}", block.before, block.after), Mode::Same));
     } else if restore {
         plan.step(Step::Move(slot.kept.clone(), path.to_owned()));
-        plan.tell_of_file(Verb::Restored, path, "your git hook");
+        plan.report_file(Verb::Restored, path, "your git hook");
         return Ok(true);
     } else {
         plan.remove(path);
     }
-    plan.tell_of_file(Verb::Removed, path, "git hook");
+    plan.report_file(Verb::Removed, path, "git hook");
     Ok(false)
 }
 
-/// Another tool has taken the slot. What we had kept goes where that tool would have put it, and is never lost.
+/// Cleans up after another tool has overwritten our script. The user's hook that we had kept is moved back to the
+/// hooks folder, under the name that the tool would have given it or else a free one.
 fn clear_displaced(slot: &Slot, plan: &mut Plan) -> Result<()> {
     let is_copy =
         std::fs::read(&slot.path).is_ok_and(|bytes| std::fs::read(&slot.kept).is_ok_and(|kept| kept == bytes));
-    let spent = is_copy || is_lefthook(&files::peek(&slot.kept));
-    if spent {
+    let is_needless = is_copy || is_lefthook(&files::peek(&slot.kept));
+    if is_needless {
         plan.remove(&slot.kept);
     }
     let aside = slot.path.with_extension("old");
-    let restored = give_back(slot, plan, &aside, !spent)?;
-    if files::exists(&slot.kept) && !spent && !restored {
+    let restored = give_back(slot, plan, &aside, !is_needless)?;
+    if files::exists(&slot.kept) && !is_needless && !restored {
         let mut names = (1..).map(|number| slot.path.with_extension(format!("replaced-{number}")));
         let free = names.find(|path| !files::exists(path)).unwrap_or(aside);
-        plan.tell_of_file(Verb::Restored, &free, "a hook of yours that another tool has replaced");
+        plan.report_file(Verb::Restored, &free, "a hook of yours that another tool has replaced");
         plan.step(Step::Move(slot.kept.clone(), free));
     }
     Ok(())
@@ -103,7 +104,7 @@ fn link_neighbours(slot: &Slot, plan: &mut Plan) {
 }
 
 /// Removes `hooks.kept/` if, by then, it keeps no hook.
-pub fn tidy(plan: &mut Plan) {
+pub fn remove_kept_folder(plan: &mut Plan) {
     let folder = plan.repo.common_dir().join(KEPT);
     if folder.exists() {
         plan.step(Step::RemoveLinks { unless: NAMES.map(|hook| folder.join(hook)).into(), folder });

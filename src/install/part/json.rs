@@ -8,7 +8,7 @@ use super::edited::Edited;
 use crate::error::{Error, Result};
 use crate::guard::shell;
 use crate::hosts::setup::Setting;
-use crate::install::npm;
+use crate::install::npm_package;
 
 const HOOKS: &str = "hooks";
 const STATUS_LINE: &str = "statusLine";
@@ -25,21 +25,21 @@ pub fn status_line(text: &str) -> Option<String> {
 
 pub fn add(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
     let (root, top) = parse(text)?;
-    let (comments, mut spared) = (comments_in(root.children()), false);
+    let (comments, mut kept_user_edit) = (comments_in(root.children()), false);
     for setting in settings {
         match setting {
             Setting::Hooks(events) => {
                 for (event, item) in events {
-                    spared |= add_hook(&list(&top, &[HOOKS, event])?, item, force);
+                    kept_user_edit |= add_hook(&list(&top, &[HOOKS, event])?, item, force);
                 }
             }
             Setting::Server(name, server) => {
                 let servers = object(&top, &["mcpServers"])?;
                 match member(&servers, name)? {
-                    None => drop(servers.append(name, input(server))),
-                    Some(old) if old.to_serde_value().is_some_and(|old| holds(&old, server)) => {}
-                    Some(old) if force => old.set_value(input(server)),
-                    Some(_) => spared = true,
+                    None => drop(servers.append(name, to_cst_value(server))),
+                    Some(old) if old.to_serde_value().is_some_and(|old| has_all_members(&old, server)) => {}
+                    Some(old) if force => old.set_value(to_cst_value(server)),
+                    Some(_) => kept_user_edit = true,
                 }
             }
             Setting::Items { path, wanted, .. } => {
@@ -54,30 +54,30 @@ pub fn add(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
             }
             Setting::StatusLine(None) => {}
             Setting::StatusLine(Some(line)) => match member(&top, STATUS_LINE)? {
-                None => drop(top.append(STATUS_LINE, input(line))),
-                Some(old) if old.object_value().is_none_or(|old| npm::is_command(&command_of(&old))) => {
-                    old.set_value(input(line));
+                None => drop(top.append(STATUS_LINE, to_cst_value(line))),
+                Some(old) if old.object_value().is_none_or(|old| npm_package::is_command(&command_of(&old))) => {
+                    old.set_value(to_cst_value(line));
                 }
                 Some(_) => {}
             },
-            Setting::Version if top.get("version").is_none() => drop(top.insert(0, "version", input(&json!(1)))),
+            Setting::Version if top.get("version").is_none() => drop(top.insert(0, "version", to_cst_value(&json!(1)))),
             Setting::Version => {}
         }
     }
-    remove_commands(&top, npm::is_command);
+    remove_commands(&top, npm_package::is_command);
     let edited = with_every_comment(&root, &comments);
     let end = if text.trim().is_empty() && !edited.ends_with('\n') { "\n" } else { "" };
-    Ok(Edited { text: Some(edited + end), spared })
+    Ok(Edited { text: Some(edited + end), kept_user_edit })
 }
 
-/// A command line that also runs something of the user's stays, unless by `force`.
+/// Removes our settings. A command line that also runs something of the user's is removed only with `force`.
 pub fn remove(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
-    let mut spared = false;
-    let edited = shrink(text, |top| {
+    let mut kept_user_edit = false;
+    let edited = apply_removals(text, |top| {
         remove_commands(top, |command| {
             let is_ours = runs(command, "hook agent") || runs(command, "statusline");
-            let stays = is_ours && !force && does_more(command);
-            spared |= stays;
+            let stays = is_ours && !force && runs_other_programs(command);
+            kept_user_edit |= stays;
             is_ours && !stays
         });
         for setting in settings {
@@ -101,26 +101,26 @@ pub fn remove(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
             }
         }
     })?;
-    Ok(Edited { spared, ..edited })
+    Ok(Edited { kept_user_edit, ..edited })
 }
 
-fn does_more(command: &str) -> bool {
+fn runs_other_programs(command: &str) -> bool {
     shell::commands(command).iter().any(|words| !matches!(words[0].as_str(), "git-flightwake" | "true"))
 }
 
 pub fn remove_npm(text: &str) -> Result<Edited> {
-    shrink(text, |top| remove_commands(top, npm::is_command))
+    apply_removals(text, |top| remove_commands(top, npm_package::is_command))
 }
 
 /// Applies removals. A file that they leave with nothing to say goes too.
-fn shrink(text: &str, edit: impl FnOnce(&CstObject)) -> Result<Edited> {
+fn apply_removals(text: &str, edit: impl FnOnce(&CstObject)) -> Result<Edited> {
     let (root, top) = parse(text)?;
     let (comments, before) = (comments_in(root.children()), root.to_string());
     edit(&top);
     let after = with_every_comment(&root, &comments);
-    Ok(match squeezed(&after).as_str() {
+    Ok(match without_whitespace(&after).as_str() {
         _ if after == before => Edited::to(text),
-        "{}" | r#"{"version":1}"# => Edited { text: None, spared: false },
+        "{}" | r#"{"version":1}"# => Edited { text: None, kept_user_edit: false },
         _ => Edited::to(after),
     })
 }
@@ -129,7 +129,7 @@ fn comments_in(nodes: Vec<CstNode>) -> Vec<CstComment> {
     nodes.iter().flat_map(|node| node.as_comment().into_iter().chain(comments_in(node.children()))).collect()
 }
 
-/// The file's text. A comment goes with the member that shares its line, but is the user's, so it moves to the end.
+/// The file's text. Removing a member also removes a comment on its line, so such comments are put back at the end.
 fn with_every_comment(root: &CstRootNode, comments: &[CstComment]) -> String {
     let gone = comments.iter().filter(|comment| comment.root_node().is_none());
     gone.fold(root.to_string(), |text, comment| {
@@ -138,15 +138,15 @@ fn with_every_comment(root: &CstRootNode, comments: &[CstComment]) -> String {
     })
 }
 
-/// Says whether a handler that the user changed was spared. One that is there keeps its place, since a host may tie its
+/// Says whether a handler that the user changed was kept. One that is there keeps its place, since a host may tie its
 /// trust in a hook to the position.
 fn add_hook(list: &CstArray, item: &Value, force: bool) -> bool {
     let wanted = item.pointer("/hooks/0").unwrap_or(item);
     let mut found = list.elements().into_iter().flat_map(|item| handlers(&item));
     match found.find(|handler| runs(&command_of(handler), "hook agent")) {
-        None => drop(list.append(input(item))),
+        None => drop(list.append(to_cst_value(item))),
         Some(old) if old.to_serde_value().as_ref() == Some(wanted) => {}
-        Some(old) if force => drop(old.replace_with(input(wanted))),
+        Some(old) if force => drop(old.replace_with(to_cst_value(wanted))),
         Some(_) => return true,
     }
     false
@@ -192,7 +192,7 @@ fn string_of(node: &CstNode) -> Option<String> {
 }
 
 /// Whether `found` has all of `wanted`'s members. Hosts add their own, such as `"type": "stdio"`.
-fn holds(found: &Value, wanted: &Value) -> bool {
+fn has_all_members(found: &Value, wanted: &Value) -> bool {
     wanted.as_object().is_some_and(|wanted| wanted.iter().all(|(key, value)| found.get(key) == Some(value)))
 }
 
@@ -200,14 +200,14 @@ fn holds(found: &Value, wanted: &Value) -> bool {
 fn prune(top: &CstObject, path: &[&str]) {
     for length in (1..=path.len()).rev() {
         let Some(member) = find(top, &path[..length]) else { return };
-        if !member.value().is_some_and(|value| matches!(squeezed(&value.to_string()).as_str(), "{}" | "[]")) {
+        if !member.value().is_some_and(|value| matches!(without_whitespace(&value.to_string()).as_str(), "{}" | "[]")) {
             return;
         }
         member.remove();
     }
 }
 
-fn squeezed(text: &str) -> String {
+fn without_whitespace(text: &str) -> String {
     text.split_whitespace().collect()
 }
 
@@ -216,7 +216,7 @@ fn find(top: &CstObject, path: &[&str]) -> Option<CstObjectProp> {
     parents.iter().try_fold(top.clone(), |parent, name| parent.object_value(name))?.get(last)
 }
 
-/// A member that we are about to change. Of two with one name, hosts read the last and editors show the first.
+/// A member that we are about to change. A duplicate key is an error, since it is unclear which one to edit.
 fn member(parent: &CstObject, name: &str) -> Result<Option<CstObjectProp>> {
     let mut named = parent.properties().into_iter().filter(|member| member.decoded_name().as_deref() == Some(name));
     match (named.next(), named.next()) {
@@ -227,9 +227,9 @@ fn member(parent: &CstObject, name: &str) -> Result<Option<CstObjectProp>> {
 
 /// The member `name`, given the value `empty` if it is missing or null.
 fn member_or(parent: &CstObject, name: &str, empty: &Value) -> Result<CstObjectProp> {
-    let member = member(parent, name)?.unwrap_or_else(|| parent.append(name, input(empty)));
+    let member = member(parent, name)?.unwrap_or_else(|| parent.append(name, to_cst_value(empty)));
     if member.value().is_some_and(|value| value.as_null_keyword().is_some()) {
-        member.set_value(input(empty));
+        member.set_value(to_cst_value(empty));
     }
     Ok(member)
 }
@@ -267,15 +267,15 @@ fn parse(text: &str) -> Result<(CstRootNode, CstObject)> {
     Ok((root, top))
 }
 
-fn input(value: &Value) -> CstInputValue {
+fn to_cst_value(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,
         Value::Bool(flag) => (*flag).into(),
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => text.into(),
-        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(to_cst_value).collect()),
         Value::Object(members) => {
-            CstInputValue::Object(members.iter().map(|(name, value)| (name.clone(), input(value))).collect())
+            CstInputValue::Object(members.iter().map(|(name, value)| (name.clone(), to_cst_value(value))).collect())
         }
     }
 }

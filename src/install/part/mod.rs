@@ -6,7 +6,7 @@ mod toml;
 
 pub use edited::Edited;
 
-use super::npm;
+use super::npm_package;
 use super::stamp::{self, Author};
 use crate::error::Result;
 use crate::hosts::setup::{Content, Setting};
@@ -38,20 +38,20 @@ impl From<Content> for Part {
 impl Part {
     /// Puts our part in, in the place of the npm package's if that is there.
     pub fn add(&self, saved: &str, force: bool) -> Result<Edited> {
-        in_its_style(saved, |text| {
+        preserving_style(saved, |text| {
             Ok(match self {
                 Self::Skill(ours) => match Author::of(text) {
-                    _ if force || text.trim().is_empty() || npm::is_skill(text) => Edited::to(ours),
+                    _ if force || text.trim().is_empty() || npm_package::is_skill(text) => Edited::to(ours),
                     Author::Us if stamp::same(text, ours) => Edited::to(text),
                     Author::Us => Edited::to(ours),
-                    Author::UsThenUser | Author::Other => Edited::spared(text),
+                    Author::UsThenEditedByUser | Author::Other => Edited::kept_user_edit(text),
                 },
                 Self::Instructions(ours) => match INSTRUCTIONS.find(text)? {
-                    Some(old) if !force && !npm::is_block(&old) && !old.body.trim().is_empty() => {
+                    Some(old) if !force && !npm_package::is_block(&old) && !old.body.trim().is_empty() => {
                         match Author::of(old.body) {
                             Author::Us if stamp::same(old.body, ours) => Edited::to(text),
                             Author::Us => Edited::to(INSTRUCTIONS.put(text, ours)?),
-                            Author::UsThenUser | Author::Other => Edited::spared(text),
+                            Author::UsThenEditedByUser | Author::Other => Edited::kept_user_edit(text),
                         }
                     }
                     _ => Edited::to(INSTRUCTIONS.put(text, ours)?),
@@ -64,16 +64,16 @@ impl Part {
     }
 
     pub fn remove(&self, saved: &str, force: bool) -> Result<Edited> {
-        in_its_style(saved, |text| {
+        preserving_style(saved, |text| {
             Ok(match self {
                 Self::Skill(_) => match Author::of(text) {
                     Author::Other => Edited::to(text),
-                    Author::UsThenUser if !force => Edited::spared(text),
-                    Author::Us | Author::UsThenUser => Edited { text: None, spared: false },
+                    Author::UsThenEditedByUser if !force => Edited::kept_user_edit(text),
+                    Author::Us | Author::UsThenEditedByUser => Edited { text: None, kept_user_edit: false },
                 },
-                Self::Instructions(_) => match INSTRUCTIONS.find(text)?.filter(|old| !npm::is_block(old)) {
+                Self::Instructions(_) => match INSTRUCTIONS.find(text)?.filter(|old| !npm_package::is_block(old)) {
                     Some(old) if force || Author::of(old.body) == Author::Us => Edited::unless_blank(old.without()),
-                    Some(_) => Edited::spared(text),
+                    Some(_) => Edited::kept_user_edit(text),
                     None => Edited::to(text),
                 },
                 Self::Excludes(_) => {
@@ -87,10 +87,10 @@ impl Part {
 
     /// Takes out the npm package's part and puts nothing in its place.
     pub fn remove_npm(&self, saved: &str) -> Result<Edited> {
-        in_its_style(saved, |text| {
+        preserving_style(saved, |text| {
             Ok(match self {
-                Self::Skill(_) if npm::is_skill(text) => Edited { text: None, spared: false },
-                Self::Instructions(_) => match INSTRUCTIONS.find(text)?.filter(npm::is_block) {
+                Self::Skill(_) if npm_package::is_skill(text) => Edited { text: None, kept_user_edit: false },
+                Self::Instructions(_) => match INSTRUCTIONS.find(text)?.filter(npm_package::is_block) {
                     Some(old) => Edited::unless_blank(old.without()),
                     None => Edited::to(text),
                 },
@@ -105,7 +105,7 @@ impl Part {
     }
 }
 
-fn in_its_style(saved: &str, edit: impl FnOnce(&str) -> Result<Edited>) -> Result<Edited> {
+fn preserving_style(saved: &str, edit: impl FnOnce(&str) -> Result<Edited>) -> Result<Edited> {
     let (style, text) = Style::split(saved);
     let edited = edit(&text)?;
     Ok(Edited { text: edited.text.map(|text| style.apply(&text)), ..edited })

@@ -64,8 +64,8 @@ fn a_comment_beside_a_member_that_goes_is_kept() {
 fn a_formatter_s_padding_is_no_edit_but_a_new_word_is() {
     let ours = templates::instructions(Lang::En, &[]);
     assert_eq!(Author::of(&ours.replace("|---|---|", "| ------ | ----- |").replace("\n<!--", "\n\n<!--")), Author::Us);
-    assert_eq!(Author::of(&ours.replace("3+", "5+")), Author::UsThenUser);
-    assert_eq!(Author::of(&format!("{ours}And mine.\n")), Author::UsThenUser);
+    assert_eq!(Author::of(&ours.replace("3+", "5+")), Author::UsThenEditedByUser);
+    assert_eq!(Author::of(&format!("{ours}And mine.\n")), Author::UsThenEditedByUser);
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub fn add(text: &str, force: bool) -> Result<Edited> {
         let same = old.get("command").and_then(Item::as_str) == Some(MCP_COMMAND)
             && args.is_some_and(|args| args.iter().map(|arg| arg.as_str()).eq(MCP_ARGS.map(Some)));
         if same || !force {
-            return Ok(Edited { spared: !same, ..Edited::to(text) });
+            return Ok(Edited { kept_user_edit: !same, ..Edited::to(text) });
         }
     }
     let server = [("command", value(MCP_COMMAND)), ("args", value(Array::from_iter(MCP_ARGS)))];

@@ -92,7 +92,7 @@ pub fn only_reads(command: &str) -> bool {
 }
 
 /// What makes two runs the same command: `cd app && cargo test 2>&1 | tail` is `cargo test`.
-pub fn gist(command: &str) -> &str {
+pub fn core_command(command: &str) -> &str {
     let last = command.rsplit("&&").next().unwrap_or(command);
     last.split('|').next().unwrap_or(last).trim().trim_end_matches("2>&1").trim()
 }
@@ -106,7 +106,7 @@ pub fn head(text: &str, bytes: usize) -> String {
 }
 
 /// The first and last `bytes` of a text, masked.
-pub fn edges(text: &str, bytes: usize) -> String {
+pub fn head_and_tail(text: &str, bytes: usize) -> String {
     // A key is the one secret that spans lines.
     let text = if text.contains("PRIVATE KEY") { secrets::mask(text) } else { text.into() };
     if text.len() <= 2 * bytes {
@@ -149,7 +149,7 @@ mod tests {
         #[test]
         fn no_cut_leaves_part_of_a_secret(before in "([ \n快]|error: |\\PC){0,60}", after in "[ \n快a]{0,120}") {
             let text = format!("{before} ghp_{} {after}", "Zq7".repeat(12));
-            for kept in [head(&text, 40), edges(&text, 40), error_line(&text).unwrap_or_default()] {
+            for kept in [head(&text, 40), head_and_tail(&text, 40), error_line(&text).unwrap_or_default()] {
                 prop_assert!(!kept.contains("Zq7"), "{kept}");
             }
         }

@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
 use super::cues::{self, Kind};
-use super::digest::{Digest, Ending, Gist, PREVIEW_BYTES};
+use super::summary::{Content, Ending, PREVIEW_BYTES, Summary};
 use crate::error::Result;
 use crate::recall::text::has_word;
 use crate::recall::text::index::IndexWriter;
@@ -25,6 +25,7 @@ pub struct Fix {
     pub ran: VecDeque<String>,
 }
 
+/// A command that failed and has not succeeded since.
 #[derive(Serialize, Deserialize)]
 struct OpenFailure {
     message: u32,
@@ -34,18 +35,19 @@ struct OpenFailure {
 
 /// What is carried from one reading of a transcript to the next.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Thread {
+pub struct SessionState {
     pub session: String,
     time: i64,
     edited: VecDeque<String>,
     open: VecDeque<OpenFailure>,
 }
 
+/// Stores the summaries of one transcript's lines.
 pub struct Ingest<'a> {
     pub db: &'a Connection,
     pub writer: &'a mut IndexWriter,
     pub transcript: i64,
-    pub thread: Thread,
+    pub thread: SessionState,
 }
 
 /// Keeps the latest `limit` different values.
@@ -56,19 +58,20 @@ fn remember(recent: &mut VecDeque<String>, value: &str, limit: usize) {
 }
 
 impl Ingest<'_> {
-    pub fn take(&mut self, Digest { time, hash, gist }: Digest) -> Result<()> {
+    pub fn store(&mut self, Summary { time, hash, gist }: Summary) -> Result<()> {
         self.thread.time = time.unwrap_or(self.thread.time);
-        // The time leads the key, so that a session's keys fall on the same few pages.
+        // A forked session repeats lines, so each is noted in `seen`. The time is in the key's high bits, so that a
+        // session's keys fall on the same few database pages.
         let key = self.thread.time << 28 | (hash >> 36) as i64;
         let is_new = self.db.prepare_cached("INSERT OR IGNORE INTO seen VALUES (?)")?.execute([key])? > 0;
         match gist {
-            Gist::Session(id) => self.thread.session = id,
+            Content::Session(id) => self.thread.session = id,
             _ if !is_new => {}
-            Gist::Prose { role, passages } => {
+            Content::Prose { role, passages } => {
                 passages.iter().try_for_each(|(kind, text)| self.passage(role, *kind, text))?
             }
-            Gist::Edits(edits) => edits.iter().try_for_each(|(path, text)| self.edit(path, text))?,
-            Gist::Command { command, kind, text, ending } => match (self.message("command", kind, &text)?, ending) {
+            Content::Edits(edits) => edits.iter().try_for_each(|(path, text)| self.edit(path, text))?,
+            Content::Command { command, kind, text, ending } => match (self.message("command", kind, &text)?, ending) {
                 (message, Ending::Failed { error, output }) => self.failure(message, &command, &error, &output)?,
                 (_, Ending::Passed { only_reads }) => self.success(&command, only_reads)?,
                 (_, Ending::Unexplained) => {}
@@ -100,14 +103,14 @@ impl Ingest<'_> {
             self.db.prepare_cached("INSERT INTO faults VALUES (?, ?)")?.execute(params![path, message])?;
         }
         let open = &mut self.thread.open;
-        open.push_back(OpenFailure { message, gist: cues::gist(command).into(), fix: Fix::default() });
+        open.push_back(OpenFailure { message, gist: cues::core_command(command).into(), fix: Fix::default() });
         open.drain(..open.len().saturating_sub(OPEN_FAILURES));
         Ok(())
     }
 
     fn success(&mut self, command: &str, only_reads: bool) -> Result<()> {
         for mut open in std::mem::take(&mut self.thread.open) {
-            if open.gist == cues::gist(command) {
+            if open.gist == cues::core_command(command) {
                 let mut update = self.db.prepare_cached("UPDATE failures SET fix = ? WHERE message = ?")?;
                 update.execute(params![serde_json::to_string(&open.fix)?, open.message])?;
                 continue;

@@ -2,8 +2,8 @@
 
 use chrono::{NaiveTime, TimeDelta};
 
-use super::Mine;
 use super::cues::Kind;
+use super::index::Mine;
 use super::queries::{Decision, Message, RecurringError, Session, Status, Struggle};
 use crate::error::Result;
 use crate::git::{Commit, Repo};

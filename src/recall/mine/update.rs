@@ -1,4 +1,4 @@
-//! Bringing the index up to date: several threads read and digest transcripts, and one stores them in order.
+//! Bringing the index up to date: several threads read and summarize transcripts, and one stores them in order.
 
 use std::collections::HashMap;
 use std::num::NonZero;
@@ -9,8 +9,8 @@ use std::time::UNIX_EPOCH;
 
 use rusqlite::params;
 
-use super::digest::{Digest, digest};
 use super::ingest::Ingest;
+use super::summary::{Summary, summarize};
 use crate::error::Result;
 use crate::hosts::HostId;
 use crate::hosts::transcript::{Bookmark, Want};
@@ -18,9 +18,9 @@ use crate::recall::text::index::IndexWriter;
 use crate::store::Database;
 use crate::store::Progress;
 
-/// A first run that is interrupted keeps all but its last batch.
+/// How many transcripts are stored in one transaction. A run that is interrupted loses only its last batch.
 const BATCH_TRANSCRIPTS: usize = 1000;
-/// More would only wait for the one thread that stores.
+/// More reading threads would only wait for the one thread that stores.
 const MAX_READERS: usize = 4;
 const CHUNK_EVENTS: usize = 128;
 const CHUNKS_AHEAD: usize = 4;
@@ -32,15 +32,15 @@ pub struct Transcript {
 }
 
 /// A transcript that has changed.
-struct Due<'t> {
+struct Changed<'t> {
     transcript: &'t Transcript,
     size: u64,
     modified: i64,
 }
 
-enum Read {
-    Digests(Vec<Digest>),
-    /// The next bookmark. It does not come from a transcript that cannot be read, which is tried again next time.
+enum ReaderOutput {
+    Summaries(Vec<Summary>),
+    /// The new bookmark. It is not sent if reading failed, so that the transcript is tried again next time.
     End(Bookmark),
 }
 
@@ -53,7 +53,7 @@ pub fn catch_up(db: &Database, transcripts: &[Transcript], roots: &[PathBuf]) ->
         let found = transcript.path.metadata().ok()?;
         let modified = found.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() as i64;
         let is_read = known.get(&*transcript.path.to_string_lossy()) == Some(&(found.len() as i64, modified));
-        (!is_read).then_some(Due { transcript, size: found.len(), modified })
+        (!is_read).then_some(Changed { transcript, size: found.len(), modified })
     });
     let mut due: Vec<_> = changed.collect();
     due.sort_by_key(|due| (due.modified, &due.transcript.path));
@@ -62,7 +62,7 @@ pub fn catch_up(db: &Database, transcripts: &[Transcript], roots: &[PathBuf]) ->
     due.chunks(BATCH_TRANSCRIPTS).try_for_each(|batch| db.write(|| index(db, batch, roots, &mut progress)))
 }
 
-fn index(db: &Database, batch: &[Due], roots: &[PathBuf], progress: &mut Progress) -> Result<()> {
+fn index(db: &Database, batch: &[Changed], roots: &[PathBuf], progress: &mut Progress) -> Result<()> {
     let connection = db.connection();
     let mut jobs = Vec::new();
     for due in batch {
@@ -80,7 +80,8 @@ fn index(db: &Database, batch: &[Due], roots: &[PathBuf], progress: &mut Progres
     std::thread::scope(|scope| {
         let (announce, announced) = sync_channel(readers);
         for announce in vec![announce; readers] {
-            // Announcing under the lock keeps the order, and keeps the readers from running far ahead.
+            // A reader hands its channel to the storing thread while it holds the lock. So transcripts are stored in
+            // order, and the readers cannot run far ahead.
             let next = move || {
                 let mut jobs = jobs.lock().ok()?;
                 let ((due, id, bookmark, thread), (sender, receiver)) = (jobs.next()?, sync_channel(CHUNKS_AHEAD));
@@ -99,25 +100,27 @@ fn index(db: &Database, batch: &[Due], roots: &[PathBuf], progress: &mut Progres
     writer.flush(&connection)
 }
 
-/// None once nobody is listening.
-fn read(transcript: &Transcript, bookmark: &str, roots: &[PathBuf], to: &SyncSender<Read>) -> Option<()> {
+/// Sends one transcript's new lines to the storing thread, in chunks. Returns `None` if that thread has stopped.
+fn read(transcript: &Transcript, bookmark: &str, roots: &[PathBuf], to: &SyncSender<ReaderOutput>) -> Option<()> {
     let mut chunk = Vec::new();
     let mut bookmark: Bookmark = serde_json::from_str(bookmark).unwrap_or_default();
     let result = transcript.host.read_transcript(&transcript.path, &mut bookmark, Want::Everything, &mut |line| {
-        chunk.extend(digest(line, roots));
+        chunk.extend(summarize(line, roots));
         if chunk.len() == CHUNK_EVENTS {
-            to.send(Read::Digests(std::mem::take(&mut chunk))).ok();
+            to.send(ReaderOutput::Summaries(std::mem::take(&mut chunk))).ok();
         }
     });
-    to.send(Read::Digests(chunk)).ok()?;
-    result.map_or(Some(()), |()| to.send(Read::End(bookmark)).ok())
+    to.send(ReaderOutput::Summaries(chunk)).ok()?;
+    result.map_or(Some(()), |()| to.send(ReaderOutput::End(bookmark)).ok())
 }
 
-fn store(mut ingest: Ingest, due: &Due, from: Receiver<Read>) -> Result<()> {
+fn store(mut ingest: Ingest, due: &Changed, from: Receiver<ReaderOutput>) -> Result<()> {
     for read in from {
         match read {
-            Read::Digests(digests) => digests.into_iter().try_for_each(|digest| ingest.take(digest))?,
-            Read::End(bookmark) => {
+            ReaderOutput::Summaries(summaries) => {
+                summaries.into_iter().try_for_each(|summary| ingest.store(summary))?
+            }
+            ReaderOutput::End(bookmark) => {
                 let sql = "UPDATE transcripts SET size = ?, modified = ?, bookmark = ? WHERE id = ?";
                 ingest.db.prepare_cached(sql)?.execute(params![
                     due.size as i64,

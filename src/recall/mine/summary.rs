@@ -17,14 +17,14 @@ pub const PREVIEW_BYTES: usize = 200;
 /// How much of a failed command's output is searched for the names of files.
 const TRACE_BYTES: usize = 32 << 10;
 
-pub struct Digest {
+pub struct Summary {
     pub time: Option<i64>,
     /// The same for an event and its copy in a forked session.
     pub hash: u64,
-    pub gist: Gist,
+    pub gist: Content,
 }
 
-pub enum Gist {
+pub enum Content {
     Session(String),
     Prose {
         role: &'static str,
@@ -54,26 +54,27 @@ pub enum Ending {
 }
 
 /// `None` for a line that is not indexed. `roots` are the repository's worktrees.
-pub fn digest(Line { time, key, item }: Line, roots: &[PathBuf]) -> Option<Digest> {
+pub fn summarize(Line { time, key, item }: Line, roots: &[PathBuf]) -> Option<Summary> {
     let hash = |role: &str, texts: &[&str]| FxBuildHasher.hash_one((&key, role, texts));
-    let prose = |role, text: &str| (hash(role, &[text]), Gist::Prose { role, passages: passages(text) });
+    let prose = |role, text: &str| (hash(role, &[text]), Content::Prose { role, passages: passages(text) });
     let (hash, gist) = match item {
-        Item::Session { id, .. } => (hash("session", &[&id]), Gist::Session(id)),
+        Item::Session { id, .. } => (hash("session", &[&id]), Content::Session(id)),
         Item::Prompt { text, .. } => prose("user", &text),
         Item::Reply(text) => prose("agent", &text),
         Item::Tool(call, outcome) => match call.action {
-            Action::Shell { command } => {
-                (hash("command", &[&command, &outcome.output]), ran(&command, &outcome.output, outcome.failed))
-            }
+            Action::Shell { command } => (
+                hash("command", &[&command, &outcome.output]),
+                summarize_command(&command, &outcome.output, outcome.failed),
+            ),
             Action::Edit { paths, written } if !outcome.failed => {
                 let edits = paths.iter().filter_map(|path| edit(path, &written, roots)).collect();
-                (FxBuildHasher.hash_one((&key, &paths, &written)), Gist::Edits(edits))
+                (FxBuildHasher.hash_one((&key, &paths, &written)), Content::Edits(edits))
             }
             _ => return None,
         },
         Item::Usage(_) | Item::Compaction | Item::Rewound(_) => return None,
     };
-    Some(Digest { time: time.map(|time| time.timestamp()), hash, gist })
+    Some(Summary { time: time.map(|time| time.timestamp()), hash, gist })
 }
 
 fn passages(text: &str) -> Vec<(Kind, String)> {
@@ -88,12 +89,12 @@ fn passages(text: &str) -> Vec<(Kind, String)> {
     passages
 }
 
-fn ran(command: &str, output: &str, failed: bool) -> Gist {
+fn summarize_command(command: &str, output: &str, failed: bool) -> Content {
     let only_reads = cues::only_reads(command);
     // A pipe hides the exit code of what comes before it.
     let error = (failed || (command.contains('|') && !only_reads)).then(|| cues::error_line(output)).flatten();
     let command = cues::head(command.trim(), PREVIEW_BYTES);
-    let shown = if only_reads { String::new() } else { cues::edges(output.trim(), PREVIEW_BYTES) };
+    let shown = if only_reads { String::new() } else { cues::head_and_tail(output.trim(), PREVIEW_BYTES) };
     let headline = error.as_deref().filter(|error| !shown.contains(error)).unwrap_or_default();
     let text = format!("$ {command}\n{headline}\n{shown}").trim_end().into();
     let kind = if error.is_some() || (failed && !only_reads) { Kind::Error } else { Kind::Narration };
@@ -102,7 +103,7 @@ fn ran(command: &str, output: &str, failed: bool) -> Gist {
         None if failed => Ending::Unexplained,
         None => Ending::Passed { only_reads },
     };
-    Gist::Command { command, kind, text, ending }
+    Content::Command { command, kind, text, ending }
 }
 
 fn edit(path: &Path, written: &str, roots: &[PathBuf]) -> Option<(String, String)> {

@@ -23,7 +23,7 @@ pub fn install(plan: &mut Plan) {
         for (key, value) in [COMMAND, VIEWER] {
             plan.step(Step::Config(vec![key.to_owned(), value.to_owned()]));
         }
-        plan.tell(Verb::Added, VIEWER.0, "`git flightwake --help` works");
+        plan.report(Verb::Added, VIEWER.0, "`git flightwake --help` works");
     }
 }
 

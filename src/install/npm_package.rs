@@ -1,4 +1,4 @@
-//! Knowing an installation of the npm package `flightwake`, which `init` replaces.
+//! Recognising an installation of the npm package `flightwake`, which `init` replaces.
 
 use std::path::Path;
 
@@ -17,7 +17,7 @@ pub fn is_command(command: &str) -> bool {
     command.contains(CHECK) || command.contains(STATUS_LINE)
 }
 
-/// Its skills, in every version and language, send the agent to the folder.
+/// Whether a skill is the package's. In every version and language they mention `.flightwake/`, and have no stamp.
 pub fn is_skill(text: &str) -> bool {
     text.contains(".flightwake/") && Author::of(text) == Author::Other
 }
@@ -26,13 +26,13 @@ pub fn is_block(block: &Block) -> bool {
     block.first_line.starts_with("<!-- flightwake:begin v")
 }
 
-/// Its markers named no language while Traditional Chinese was the only one.
+/// The language of the package's block. Early versions named none, and had only Traditional Chinese.
 pub fn lang(block: &Block) -> Option<Lang> {
     let named = block.first_line.split_whitespace().find_map(|word| word.strip_prefix("lang="));
     named.map_or(Some(Lang::ZhTw), |name| name.trim_end_matches("-->").parse().ok())
 }
 
-/// Whether its records are kept out of git, here or in another worktree.
+/// Whether the package's records are kept out of git, here or in another worktree.
 pub fn was_private(repo: &Repo) -> Result<bool> {
     if files::peek(&repo.common_dir().join("info/exclude")).lines().any(|line| line.starts_with("# flightwake:begin")) {
         return Ok(true);

@@ -1,0 +1,54 @@
+//! Opening the index of conversations, and bringing it up to date before each question.
+
+use std::path::PathBuf;
+
+use super::queries::Conversations;
+use super::update::{self, Transcript};
+use crate::error::Result;
+use crate::git::Repo;
+use crate::hosts::HostId;
+use crate::recall::with_database;
+use crate::store::Database;
+
+const SCHEMA: &str = concat!(include_str!("schema.sql"), include_str!("../text/schema.sql"));
+
+/// One repository's conversations.
+pub struct Mine<'r> {
+    pub(super) repo: &'r Repo,
+    /// The repository's worktrees.
+    roots: Vec<PathBuf>,
+    /// Only those of sessions held in `roots`.
+    transcripts: Vec<Transcript>,
+}
+
+impl<'r> Mine<'r> {
+    /// Finds the conversations that were held in any of the repository's worktrees.
+    pub fn of(repo: &'r Repo) -> Result<Self> {
+        let roots = repo.worktree_roots()?;
+        let of_host =
+            |&host: &HostId| host.transcripts_in(&roots).into_iter().map(move |path| Transcript { host, path });
+        let transcripts = HostId::ALL.iter().flat_map(of_host).collect();
+        Ok(Self { repo, roots, transcripts })
+    }
+
+    pub(super) fn ask<T>(&self, question: impl Fn(&Conversations) -> Result<T>) -> Result<T> {
+        self.with_database(|db| {
+            update::catch_up(db, &self.transcripts, &self.roots)?;
+            db.read(|| question(&Conversations(&db.connection())))
+        })
+    }
+
+    pub(super) fn with_database<T>(&self, work: impl Fn(&Database) -> Result<T>) -> Result<T> {
+        with_database(self.repo, "mine", SCHEMA, |db| {
+            // Hosts make transcripts unreadable to other users of the machine, so the index must be too.
+            #[cfg(unix)]
+            if let Some(path) = db.connection().path() {
+                use std::os::unix::fs::PermissionsExt;
+                for file in [path, &format!("{path}-journal")] {
+                    std::fs::set_permissions(file, std::fs::Permissions::from_mode(0o600)).ok();
+                }
+            }
+            work(db)
+        })
+    }
+}
