@@ -34,8 +34,8 @@ impl Sink {
     }
 
     /// Prints all of the text. A closed pipe is not an error, so that the command's own exit code is kept.
-    pub fn finish(mut self, text: &str) -> Result<()> {
-        match self.write_all(text.as_bytes()).and_then(|()| self.flush()).map_err(Error::from) {
+    pub fn finish(mut self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
+        match self.write_all(text.as_ref()).and_then(|()| self.flush()).map_err(Error::from) {
             Err(error) if error.kind != ErrorKind::ClosedPipe => Err(error),
             _ => Ok(()),
         }

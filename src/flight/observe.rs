@@ -1,93 +1,94 @@
-//! Bookkeeping: what each event adds to its flight. Nothing here speaks to the agent.
+//! Updates a flight's state and journal from each event. Nothing here says anything to the agent.
 
 use chrono::Utc;
 
-use super::checkpoint::ring;
-use super::facts::Facts;
-use super::guards::handover;
-use super::journal::What;
-use super::journal::client::Client;
-use super::journal::work::Work;
-use super::pipeline::Moment;
-use super::signs::prose;
-use super::signs::test_run::Declared;
-use super::{Compaction, Flight, Flights, commits, digest, excerpt, keep_latest};
+use super::analysis::prose;
+use super::analysis::test_run::Declared;
+use super::bounded::{excerpt, keep_latest};
+use super::call_summary::CallSummary;
+use super::hook_run::HookRun;
+use super::journal::{Activity, Work};
+use super::state::{Compaction, HostProcess};
+use super::{Flight, Flights, checkpoint_file, commits};
 use crate::error::Result;
-use crate::hosts::CompactionSignal;
 use crate::hosts::event::{EventKind, Source};
 use crate::hosts::transcript::{Item, Want};
+use crate::hosts::{CompactionSignal, digest};
 use crate::store::LOG_REF;
 use crate::store::team::{Key, TeamSettings};
 
-pub fn event(moment: &mut Moment<'_>) -> Result<()> {
-    let (event, flight) = (moment.event, &mut moment.flight);
+pub fn event(hook: &mut HookRun<'_>) -> Result<()> {
+    let (event, flight) = (hook.event, &mut hook.flight);
     let state = &mut flight.state;
-    if flight.is_new || state.worktree != moment.flights.worktree() {
-        (state.worktree, state.head) = (moment.flights.worktree().to_owned(), moment.head.commit);
+    if flight.is_new || state.worktree != hook.flights.worktree() {
+        (state.worktree, state.git.head) = (hook.flights.worktree().to_owned(), hook.head.commit);
         state.work.tests.clear();
     }
     if state.host.is_none() {
-        (state.first_head, state.head) = (moment.head.commit, moment.head.commit);
-        state.first_log = moment.repo.resolve(LOG_REF)?;
+        (state.git.first_head, state.git.head) = (hook.head.commit, hook.head.commit);
+        state.git.first_log = hook.repo.resolve(LOG_REF)?;
     }
     if state.host.is_none() || matches!(event.kind, EventKind::Start(Source::Startup | Source::Resume)) {
-        state.client = Client::ancestors().next();
-        state.gauge.limit = event.host.compaction_limit(event.project.as_ref().unwrap_or(&event.cwd));
+        state.client = HostProcess::ancestors().next();
+        state.context.gauge.limit = event.host.compaction_limit(event.project.as_ref().unwrap_or(&event.cwd));
     }
-    // A process that is gone while its session goes on was only a wrapper around the hook, and tells nothing.
+    // If the process has exited while the session goes on, it was only a wrapper around the hook and not the host.
     if matches!(event.kind, EventKind::Prompt(_)) {
         state.client.take_if(|client| client.is_running() == Some(false));
     }
-    state.handover_key.get_or_insert_with(handover::new_key);
     state.host = Some(event.host);
     state.updated = Utc::now();
     state.ended = false;
-    state.branch.clone_from(&moment.head.branch);
-    state.gauge.window = event.window.or(state.gauge.window);
+    state.git.branch.clone_from(&hook.head.branch);
+    state.context.gauge.window = event.window.or(state.context.gauge.window);
     if event.subagent.is_none() && event.transcript.is_some() && state.transcript != event.transcript {
         (state.transcript, state.cursor) = (event.transcript.clone(), Default::default());
     }
     if !matches!(event.kind, EventKind::BeforeTool(_)) {
-        catch_up(&moment.flights, flight)?;
+        catch_up(&hook.flights, flight)?;
     }
-    let commits = commits::notice(moment);
+    let commits = commits::notice(hook);
 
-    let flight = &mut moment.flight;
+    let flight = &mut hook.flight;
     match &event.kind {
-        // A subagent's edits and commands are the flight's. Its conversation is not.
+        // A subagent's edits and commands count as the flight's, but its prompts and replies do not.
         EventKind::Prompt(_) | EventKind::Replied(_) | EventKind::Stop { .. } if event.subagent.is_some() => {}
         EventKind::Start(source) => {
-            flight.log(What::Started(*source));
+            flight.log(Activity::Started(*source));
             if *source == Source::Compact {
                 compacted(flight);
             } else {
-                flight.state.compaction = Compaction::Unavailable;
+                flight.state.context.compaction = Compaction::Unavailable;
             }
             if flight.is_new {
-                moment.flights.prune();
+                hook.flights.prune();
             }
         }
         EventKind::Prompt(text) => prompt(flight, text, event.turn.as_deref()),
         EventKind::BeforeTool(call) => {
-            (flight.state.committing, flight.state.call_began) = (commits::may_commit(&call.action), Some(Utc::now()));
+            (flight.state.git.committing, flight.state.calls.began) =
+                (commits::may_commit(&call.action), Some(Utc::now()));
         }
         EventKind::AfterTool(call, outcome) => {
             let state = &mut flight.state;
-            (state.committing, state.waiting) = (false, false);
-            state.calls += 1;
-            let declared = || Declared::all_in(&TeamSettings::of(&moment.repo).all(&moment.repo, Key::Check));
-            moment.facts = Facts::of(&moment.flights, &event.cwd, call, outcome, declared);
-            moment.facts.tasks.take_if(|_| event.subagent.is_some());
-            let began = state.call_began.take();
-            moment.facts.lines(began, Utc::now(), moment.head.commit).into_iter().for_each(|what| flight.log(what));
+            (state.git.committing, state.turn.waiting) = (false, false);
+            state.calls.count += 1;
+            let declared = || Declared::all_in(&TeamSettings::of(&hook.repo).all(&hook.repo, Key::Check));
+            hook.call = CallSummary::of(&hook.flights, &event.cwd, call, outcome, declared);
+            hook.call.tasks.take_if(|_| event.subagent.is_some());
+            let began = state.calls.began.take();
+            hook.call.lines(began, Utc::now(), hook.head.commit).into_iter().for_each(|what| flight.log(what));
         }
-        EventKind::Replied(reply) => flight.log(What::Replied(prose::closing(reply))),
+        EventKind::Replied(reply) => flight.log(Activity::Replied(prose::summarize(reply))),
         EventKind::Stop { reply, continued } => {
-            if std::mem::take(&mut flight.state.prompted) && *continued && event.host.quirks().echoes_block_as_prompt {
-                flight.log(What::Retracted);
+            if std::mem::take(&mut flight.state.turn.prompted)
+                && *continued
+                && event.host.quirks().echoes_block_as_prompt
+            {
+                flight.log(Activity::Retracted);
             }
-            (flight.state.committing, flight.state.waiting) = (false, true);
-            reply.iter().for_each(|reply| flight.log(What::Replied(prose::closing(reply))));
+            (flight.state.git.committing, flight.state.turn.waiting) = (false, true);
+            reply.iter().for_each(|reply| flight.log(Activity::Replied(prose::summarize(reply))));
         }
         EventKind::BeforeCompaction { .. }
             if event.host.quirks().compaction_signal == CompactionSignal::AdvanceNotice =>
@@ -96,7 +97,7 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
         }
         EventKind::End => {
             flight.state.ended = true;
-            flight.log(What::Ended);
+            flight.log(Activity::Ended);
         }
         EventKind::BeforeCompaction { .. } | EventKind::SubagentStart => {}
     }
@@ -105,33 +106,33 @@ pub fn event(moment: &mut Moment<'_>) -> Result<()> {
 
 fn prompt(flight: &mut Flight, text: &str, turn: Option<&str>) {
     let state = &mut flight.state;
-    state.waiting = false;
+    state.turn.waiting = false;
     // Some hosts send the reason for a blocked stop back as a prompt.
-    if state.blocked.take() == Some(digest(text))
+    if state.turn.blocked.take() == Some(digest(text))
         || text.is_empty() && state.host.is_some_and(|host| host.quirks().echoes_block_as_prompt)
     {
         return;
     }
-    state.turn += 1;
+    state.turn.number += 1;
     if let Some(turn) = turn {
-        keep_latest(&mut state.turns, (digest(turn), state.turn), 64);
+        keep_latest(&mut state.turn.host_ids, (digest(turn), state.turn.number), 64);
     }
-    if !text.is_empty() && state.own_prompt.take().is_none_or(|own| !text.contains(&own)) {
-        state.prompted = true;
-        flight.log(What::Prompt(excerpt(text, 300)));
+    if !text.is_empty() && state.turn.own_prompt.take().is_none_or(|own| !text.contains(&own)) {
+        state.turn.prompted = true;
+        flight.log(Activity::Prompt(excerpt(text, 300)));
     }
 }
 
 fn compacted(flight: &mut Flight) {
     let state = &mut flight.state;
-    let tokens = state.gauge.tokens;
-    state.gauge.compacted();
-    state.compactions += 1;
-    state.unbriefed = true;
-    if state.compaction == Compaction::Requested {
-        state.compaction = Compaction::Available;
+    let tokens = state.context.gauge.tokens;
+    state.context.gauge.compacted();
+    state.context.compactions += 1;
+    state.briefing.is_due = true;
+    if state.context.compaction == Compaction::Requested {
+        state.context.compaction = Compaction::Available;
     }
-    flight.log(What::Compaction { tokens });
+    flight.log(Activity::Compaction { tokens });
 }
 
 /// Reads what is new in the transcript, for what no hook tells: the context's fill, rewinds, and some hosts' compactions.
@@ -145,23 +146,23 @@ pub fn catch_up(flights: &Flights, flight: &mut Flight) -> Result<()> {
         let state = &mut flight.state;
         match item {
             Item::Usage(usage) => {
-                state.gauge.read(usage.context);
-                state.gauge.window = usage.window.or(state.gauge.window);
+                state.context.gauge.read(usage.context);
+                state.context.gauge.window = usage.window.or(state.context.gauge.window);
             }
             Item::Compaction if host.quirks().compaction_signal == CompactionSignal::Transcript && !from_the_start => {
                 compacted(flight)
             }
             // The file lags behind the hooks, so it may have just given a reading from before the compaction.
-            Item::Compaction => state.gauge.tokens = None,
+            Item::Compaction => state.context.gauge.tokens = None,
             Item::Rewound(turns) => {
                 let take = |turn: &String| {
-                    let at = state.turns.iter().rposition(|(known, _)| *known == digest(turn))?;
-                    Some(state.turns.remove(at).1)
+                    let at = state.turn.host_ids.iter().rposition(|(known, _)| *known == digest(turn))?;
+                    Some(state.turn.host_ids.remove(at).1)
                 };
                 let turns: Vec<_> = turns.iter().filter_map(take).collect();
                 if !turns.is_empty() {
-                    ring::forget_turns(flights, &state.id, &turns)?;
-                    flight.log(What::Rewound(turns));
+                    checkpoint_file::forget_turns(flights, &state.id, &turns)?;
+                    flight.log(Activity::Rewound(turns));
                     flight.state.work = Work::of(&flight.history());
                 }
             }

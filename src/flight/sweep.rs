@@ -1,4 +1,4 @@
-//! Taking redacted text out of the flights' files: journals, states, checkpoints, candidates, copies and caches.
+//! Removes redacted text from the flights' files: journals, states, checkpoints, candidates, copies and caches.
 //!
 //! An entry's text gets there in many ways: a rule is quoted in a finding, the command that wrote a fact is logged, a
 //! checkpoint became a record. So every file is swept, whatever wrote it. The store only notes that a sweep is due,

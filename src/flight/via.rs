@@ -1,7 +1,6 @@
 //! Working out who is writing an entry: a person, or an agent in some host, attended or not.
 
-use super::guards::settings::autonomy;
-use super::{Flights, State};
+use super::{FlightState, Flights, launch_env};
 use crate::entry::Via;
 use crate::git::Repo;
 use crate::hosts::environment;
@@ -18,10 +17,10 @@ pub fn of_environment() -> Via {
 }
 
 /// The writer in an MCP call or an agent hook, which is never a person.
-pub fn of_agent(flight: Option<&State>) -> Via {
+pub fn of_agent(flight: Option<&FlightState>) -> Via {
     let host = flight.and_then(|flight| flight.host).or_else(environment::host);
     Via {
         by: host.map_or_else(|| "agent".to_owned(), |host| host.to_string()),
-        unattended: autonomy().is_some() || flight.is_some_and(|flight| flight.guards.autonomy.is_some()),
+        unattended: launch_env::autonomy().is_some() || flight.is_some_and(|flight| flight.guards.autonomy.is_some()),
     }
 }

@@ -1,4 +1,4 @@
-//! Asks `git ls-files` for the work tree's files.
+//! Asks git for lists of the work tree's files.
 
 use super::Repo;
 use crate::error::Result;
@@ -6,7 +6,24 @@ use crate::error::Result;
 impl Repo {
     /// The paths of tracked files, and of untracked ones that are not ignored. A tracked file may have been deleted.
     pub fn unignored_files(&self) -> Result<Vec<String>> {
-        let printed = self.git().args(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]).text()?;
-        Ok(printed.split_terminator('\0').map(String::from).collect())
+        self.list_paths(&["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
+    }
+
+    pub fn tracked_files_with_submodules(&self) -> Result<Vec<String>> {
+        self.list_paths(&["ls-files", "-z", "--cached", "--recurse-submodules"])
+    }
+
+    /// The paths of untracked files that are not ignored.
+    pub fn untracked_files(&self) -> Result<Vec<String>> {
+        self.list_paths(&["ls-files", "-z", "--others", "--exclude-standard"])
+    }
+
+    /// The paths in `commit` that the index has deleted or modified.
+    pub fn files_changed_in_index(&self, commit: super::oid::Oid) -> Result<Vec<String>> {
+        self.list_paths(&["diff-index", "-z", "--cached", "--name-only", "--diff-filter=DM", &commit.to_string()])
+    }
+
+    fn list_paths(&self, args: &[&str]) -> Result<Vec<String>> {
+        Ok(self.git().args(args).text()?.split_terminator('\0').map(String::from).collect())
     }
 }

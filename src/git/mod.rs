@@ -23,6 +23,7 @@ mod refs;
 pub mod reftable;
 mod renames;
 mod repo;
+mod revisions;
 mod salvage;
 mod shallow;
 pub mod sharing;

@@ -3,9 +3,9 @@
 use super::call::Call;
 use crate::error::Result;
 use crate::flight::checkpoint::Checkpoints;
-use crate::flight::checkpoint::telling::{self, Since};
-use crate::flight::context::compaction;
-use crate::flight::journal::work::Amendment;
+use crate::flight::checkpoint::format::{self, Since};
+use crate::flight::compaction;
+use crate::flight::journal::Amendment;
 use crate::hosts::HostId;
 
 fn checkpoints<'a>(call: &'a Call<'_>) -> Result<Checkpoints<'a>> {
@@ -21,10 +21,10 @@ pub fn checkpoint(call: &Call<'_>) -> Result<String> {
     let (given, repo, lang) = (call.arguments, call.recorder.repo(), call.recorder.lang());
     let checkpoints = checkpoints(call)?;
     match given.text("op") {
-        Some("list") => Ok(telling::listed(repo, &checkpoints.list(), lang)),
+        Some("list") => Ok(format::listed(repo, &checkpoints.list(), lang)),
         Some("restore") => {
             let checkpoint = checkpoints.restore(given.number("n"))?;
-            Ok(telling::restored(&checkpoint, &Since::of(repo, &checkpoint), lang))
+            Ok(format::restored(&checkpoint, &Since::of(repo, &checkpoint), lang))
         }
         _ => {
             let amendment = Amendment {
@@ -37,7 +37,7 @@ pub fn checkpoint(call: &Call<'_>) -> Result<String> {
             };
             let mut flight = checkpoints.flight()?;
             let checkpoint = checkpoints.save(&mut flight, amendment)?;
-            Ok(telling::saved(&checkpoint, flight.state.fill(), lang))
+            Ok(format::saved(&checkpoint, flight.state.fill(), lang))
         }
     }
 }
@@ -47,9 +47,5 @@ pub fn compact_now(call: &Call<'_>) -> Result<String> {
     let mut flight = checkpoints.flight()?;
     let checkpoint = checkpoints.save(&mut flight, Amendment::default())?;
     // Models act on an answer's first words.
-    Ok(format!(
-        "{} {}",
-        compaction::request(&mut flight, lang)?,
-        telling::saved(&checkpoint, flight.state.fill(), lang)
-    ))
+    Ok(format!("{} {}", compaction::request(&mut flight, lang)?, format::saved(&checkpoint, flight.state.fill(), lang)))
 }

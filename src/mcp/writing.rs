@@ -4,7 +4,7 @@ use super::call::{Call, field_arguments};
 use super::reading;
 use crate::entry::{Content, Field, Kind};
 use crate::error::{Error, Missing, Result};
-use crate::flight::landing::{self, Landed};
+use crate::flight::wrap_up::{self, WrappedUp};
 use crate::flight::{Flights, candidates};
 use crate::recorder::{Revision, StateChange, Wrapup, Written};
 
@@ -14,7 +14,7 @@ fn confirmation(verb: &str, written: &Written) -> String {
     format!("{verb} {} {}.{ready}", written.kind, written.id.short())
 }
 
-fn with_remarks(first: String, Landed { remarks, .. }: Landed) -> String {
+fn with_remarks(first: String, WrappedUp { remarks, .. }: WrappedUp) -> String {
     [first].into_iter().chain(remarks).collect::<Vec<_>>().join("\n")
 }
 
@@ -29,23 +29,23 @@ pub fn record(call: &Call<'_>) -> Result<String> {
         ..StateChange::default()
     };
     let draft = call.draft(Kind::Record, &field_arguments(Kind::Record))?;
-    let landed = landing::record(&call.recorder, call.session, Wrapup { draft, change })
+    let wrapped_up = wrap_up::record(&call.recorder, call.session, Wrapup { draft, change })
         .map_err(|error| with_tool_hint(Kind::Record, error))?;
     let standing = call.recorder.standing()?;
     let health = standing.health().map(|health| health.to_string()).unwrap_or_default();
     let first = format!(
         "{} Health: {health} ({}).",
-        confirmation("Wrote", &landed.written),
+        confirmation("Wrote", &wrapped_up.written),
         standing.evidence_text(call.recorder.lang())
     );
-    Ok(with_remarks(first, landed))
+    Ok(with_remarks(first, wrapped_up))
 }
 
 pub fn handoff(call: &Call<'_>) -> Result<String> {
     let draft = call.draft(Kind::Handoff, &field_arguments(Kind::Handoff))?;
-    let landed =
-        landing::handoff(&call.recorder, call.session, draft).map_err(|error| with_tool_hint(Kind::Handoff, error))?;
-    Ok(with_remarks(confirmation("Wrote", &landed.written), landed))
+    let wrapped_up =
+        wrap_up::handoff(&call.recorder, call.session, draft).map_err(|error| with_tool_hint(Kind::Handoff, error))?;
+    Ok(with_remarks(confirmation("Wrote", &wrapped_up.written), wrapped_up))
 }
 
 pub fn decide(call: &Call<'_>) -> Result<String> {

@@ -145,6 +145,12 @@ impl Store {
         Ok(self.db.meta::<u32>(&format!("live {kind}"))?.unwrap_or(0) as usize)
     }
 
+    /// Every rule, newest first: its id, the number of its latest change, and whether it is live.
+    pub fn rule_versions(&self) -> Result<Vec<(Id, i64, bool)>> {
+        let sql = "SELECT id, changed, live FROM items WHERE kind = 'rule' ORDER BY time DESC, id DESC";
+        self.db.rows(sql, [], |row| row.try_into())
+    }
+
     /// The newest items of a kind, either the live ones or the others.
     pub fn newest(&self, kind: Kind, live: bool, limit: usize) -> Result<Vec<Listed>> {
         let sql = "SELECT time, id FROM items WHERE kind = ? AND live = ? ORDER BY time DESC, id DESC LIMIT ?";

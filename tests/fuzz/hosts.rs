@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
+use flightwake::flight::analysis::{prose, symptom};
 use flightwake::flight::excerpt;
-use flightwake::flight::signs::{prose, symptom};
 use flightwake::hosts::event::{Action, EventKind, Reply};
 use flightwake::hosts::transcript::{Bookmark, Item, Line, Want};
 use flightwake::hosts::{HostId, hook, status_line};
@@ -56,7 +56,7 @@ pub fn payload(input: &[u8]) {
 
 /// The readers of prompts, replies and commands' output.
 fn said_in(text: &str) {
-    let _ = (prose::closing(text).closes(text), prose::decision(text), prose::is_acknowledgement(text));
+    let _ = (prose::summarize(text).closes(text), prose::decision(text), prose::is_acknowledgement(text));
     assert!(excerpt(text, 80).chars().count() <= 80);
     if let Some(symptom) = symptom::of(text) {
         assert!(regex::Regex::new(&symptom::pattern(&symptom.line)).unwrap().is_match(&symptom.line));

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use flightwake::flight::guards::claims::{Claim, Probed};
-use flightwake::flight::guards::filing::Filing;
-use flightwake::flight::guards::handover::Parcel;
+use flightwake::flight::guards::claims::{Claim, ProbeStatus};
+use flightwake::flight::guards::handover::Handover;
+use flightwake::flight::guards::requests::GuardRequest;
 use flightwake::guard::expectation::Expectation::{self, *};
 use serde_json::json;
 
@@ -15,13 +15,13 @@ fn claim(repo: &Repo) -> String {
     repo.ok(&["claim", "add rows", "--probe", "cat rows 2>/dev/null | wc -l", "--count", "2"])
 }
 
-fn probe(command: &str, expect: Expectation) -> Probed {
+fn probe(command: &str, expect: Expectation) -> ProbeStatus {
     Claim::new("act", command, expect, &std::env::temp_dir()).unwrap().probe(Duration::from_secs(20)).result
 }
 
 #[test]
 fn the_gate_is_a_function_that_fails_closed() {
-    use Probed::*;
+    use ProbeStatus::*;
     for (command, expect, wanted) in [
         ("echo 0", Count(0), Met),
         ("true", Count(0), Broken),
@@ -114,10 +114,11 @@ fn a_mounted_tools_failure_is_a_warning_and_no_shell_reads_its_arguments() {
 #[test]
 fn the_hook_files_a_handed_over_result_once_and_only_from_our_own_command() {
     let agent = Agent::unattended(&World::new().repo("a"));
-    let mount = Filing::Mount { name: "lint".into(), command: "lint".into(), exit: 1, output: String::new() };
+    let mount = GuardRequest::Mount { name: "lint".into(), command: "lint".into(), exit: 1, output: String::new() };
     let flights = flightwake::flight::Flights::of(&flightwake::git::Repo::discover(&agent.repo.path).unwrap());
     let key = flights.get(&agent.session).unwrap().handover_key.unwrap();
-    let (line, forged) = (Parcel::Filing(mount.clone()).line(key).unwrap(), Parcel::Filing(mount).line(!key).unwrap());
+    let (line, forged) =
+        (Handover::GuardRequest(mount.clone()).line(key).unwrap(), Handover::GuardRequest(mount).line(!key).unwrap());
     for printed_by_another in [forged, line.replace("\"exit\":1", "\"exit\":0")] {
         assert_has(&agent.finish("git flightwake verify; cat notes", &printed_by_another).context, "could not file");
     }
@@ -127,9 +128,10 @@ fn the_hook_files_a_handed_over_result_once_and_only_from_our_own_command() {
         agent.finish("git flightwake mount --as lint -- lint", &format!("warning\n{line}\n")).is_silence();
     }
     assert_eq!(agent.guards()["parts"], json!({"lint": 1}));
-    for refused in
-        [Parcel::Filing(Filing::EnterMelee(Default::default())).line(key).unwrap(), line[..line.len() - 9].into()]
-    {
+    for refused in [
+        Handover::GuardRequest(GuardRequest::EnterMelee(Default::default())).line(key).unwrap(),
+        line[..line.len() - 9].into(),
+    ] {
         assert_has(&agent.finish("git flightwake verify", &refused).context, "could not file");
     }
     assert_eq!(agent.guards()["melee"], json!(null));

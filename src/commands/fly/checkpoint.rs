@@ -5,9 +5,9 @@ use serde_json::json;
 use crate::commands::{Context, DONE, Outcome};
 use crate::error::Error;
 use crate::flight::checkpoint::Checkpoints;
-use crate::flight::checkpoint::telling::{self, Since};
-use crate::flight::context::compaction;
-use crate::flight::journal::work::Amendment;
+use crate::flight::checkpoint::format::{self, Since};
+use crate::flight::compaction;
+use crate::flight::journal::Amendment;
 use crate::hosts::HostId;
 use crate::messages::Lang;
 
@@ -94,15 +94,15 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         }
         Some(Action::Save(fields)) => save(*fields, checkpoints, lang, context),
         Some(Action::List) => {
-            let ring = checkpoints.list();
-            context.show(|| &ring, || telling::listed(&repo, &ring, lang) + "\n")
+            let saved = checkpoints.list();
+            context.show(|| &saved, || format::listed(&repo, &saved, lang) + "\n")
         }
         Some(Action::Restore { n }) => {
             let checkpoint = checkpoints.restore(n)?;
             let since = Since::of(&repo, &checkpoint);
             let mut data = json!(checkpoint);
             data["since"] = json!(since);
-            context.show(|| data, || telling::restored(&checkpoint, &since, lang) + "\n")
+            context.show(|| data, || format::restored(&checkpoint, &since, lang) + "\n")
         }
         Some(Action::Compaction { question: Question::Ready }) => {
             compaction::ready(&mut checkpoints.flight()?).and(DONE)
@@ -126,5 +126,5 @@ fn save(fields: Save, checkpoints: Checkpoints<'_>, lang: Lang, context: &Contex
     let checkpoint = checkpoints.save(&mut flight, given)?;
     let mut data = json!(checkpoint);
     data["context_percent"] = flight.state.fill().into();
-    context.show(|| data, || telling::saved(&checkpoint, flight.state.fill(), lang) + "\n")
+    context.show(|| data, || format::saved(&checkpoint, flight.state.fill(), lang) + "\n")
 }

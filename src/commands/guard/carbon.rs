@@ -1,7 +1,6 @@
-use std::io::Write;
-
 use serde_json::json;
 
+use crate::commands::output::Sink;
 use crate::commands::{Context, DONE, Outcome};
 use crate::entry::text::one_line;
 use crate::flight::guards::carbon::{Carbon, Carbons};
@@ -51,12 +50,8 @@ pub fn run(args: Args, context: &Context) -> Outcome {
                     String::new,
                 );
             }
-            // Past the usual sink, which would strip what looks like a colour.
-            let mut out = std::io::stdout();
-            match out.write_all(&bytes).and_then(|()| out.flush()) {
-                Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-                _ => DONE,
-            }
+            // Colour is forced on so that nothing is stripped from the bytes.
+            Sink::open(None, Some(clap::ColorChoice::Always), false).finish(&bytes).and(DONE)
         }
         Action::Restore { id } => {
             let copy = carbons.find(&id)?;

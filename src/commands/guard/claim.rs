@@ -1,11 +1,12 @@
 use serde_json::json;
 
-use super::{Patience, Which, exit, submit};
-use crate::commands::{Context, Outcome};
+use super::options::{FlightArg, Timeout};
+use super::submit::submit;
+use crate::commands::{Context, Outcome, exit};
 use crate::error::Error;
-use crate::flight::guards::claims::{Claim, Claims, Probed};
-use crate::flight::guards::filing::Filing;
-use crate::flight::{State, excerpt};
+use crate::flight::guards::claims::{Claim, Claims, ProbeStatus};
+use crate::flight::guards::requests::GuardRequest;
+use crate::flight::{FlightState, excerpt};
 use crate::guard::expectation::Expectation;
 
 /// Say how an action can be checked, before taking it
@@ -22,9 +23,9 @@ pub struct Args {
     #[command(flatten)]
     expected: Expected,
     #[command(flatten)]
-    patience: Patience,
+    timeout: Timeout,
     #[command(flatten)]
-    which: Which,
+    flight_arg: FlightArg,
 }
 
 #[derive(clap::Args)]
@@ -65,25 +66,25 @@ impl Expected {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let flight = args.which.optional(context)?;
+    let flight = args.flight_arg.optional(context)?;
     let Some((probe, expectation)) = args.probe.zip(args.expected.expectation()) else {
         return withdraw(&excerpt(&args.action, 160), flight.as_ref(), context);
     };
     let claim = Claim::new(&args.action, &probe, expectation, &std::env::current_dir()?)?;
-    let before = claim.probe(args.patience.duration());
-    submit(Filing::Claim(Box::new(claim.clone()), before.clone()), flight.as_ref(), context)?;
+    let before = claim.probe(args.timeout.duration());
+    submit(GuardRequest::Claim(Box::new(claim.clone()), before.clone()), flight.as_ref(), context)?;
     let (action, evidence) = (&claim.action, &before.evidence);
     let text = || match before.result {
-        Probed::Unmet => {
+        ProbeStatus::Unmet => {
             format!("Claimed {action:?}. The probe reads {evidence:?} now. Afterwards: `git flightwake verify`\n")
         }
-        Probed::Met => format!(
+        ProbeStatus::Met => format!(
             "Claimed {action:?}, but it is already true ({evidence:?}), so it cannot show that a later action worked.\n"
         ),
-        Probed::Failed => format!(
+        ProbeStatus::Failed => format!(
             "Claimed {action:?}. The probe fails now ({evidence}). Unless the action mends that, it is broken: claim again.\n"
         ),
-        Probed::Broken => {
+        ProbeStatus::Broken => {
             format!("The probe is broken ({evidence}). Claim {action:?} again with one that works, or --withdraw it.\n")
         }
     };
@@ -91,15 +92,15 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         || json!({"action": action, "expect": claim.expect, "result": before.result, "evidence": evidence}),
         text,
     )?;
-    exit(before.result != Probed::Broken)
+    exit(before.result != ProbeStatus::Broken)
 }
 
-fn withdraw(action: &str, flight: Option<&State>, context: &Context) -> Outcome {
-    let claims = Claims::of(&*context.repo()?).facing(flight.map(|flight| flight.id.as_str()));
+fn withdraw(action: &str, flight: Option<&FlightState>, context: &Context) -> Outcome {
+    let claims = Claims::of(&*context.repo()?).relevant_to(flight.map(|flight| flight.id.as_str()));
     if !claims.iter().any(|claim| claim.action == action) {
         let unknown = Error::new(format!("there is no claim {action:?}"));
         return Err(claims.iter().fold(unknown, |error, claim| error.hint(format!("there is {:?}", claim.action))));
     }
-    submit(Filing::Withdraw(action.into()), flight, context)?;
+    submit(GuardRequest::Withdraw(action.into()), flight, context)?;
     context.show(|| json!({"action": action, "result": "withdrawn"}), || format!("Withdrew {action:?}.\n"))
 }

@@ -60,7 +60,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             context.show(|| json!({"id": id}), || format!("Forgot correction {id}\n"))
         }
         Action::Learn { text, from, wording } => {
-            // The diffs are private, and the rule is shared, so it cites only where and when.
+            // The diffs are private and the rule is shared, so the rule cites only each correction's id, path and date.
             let cite = |one: &Correction| format!("{} ({}, {})", one.id, one.path, one.at.date_naive());
             let cited = habits.evidence(&from)?.iter().map(cite).collect::<Vec<_>>().join(", ");
             let base = Content::default().with(Field::Why, [format!("Learned from corrections {cited}")]);

@@ -1,10 +1,12 @@
 use serde_json::json;
 
-use super::{Patience, Which, exit, submit};
-use crate::commands::{Context, Outcome};
+use super::options::{FlightArg, Timeout};
+use super::submit::submit;
+use crate::commands::{Context, Outcome, exit};
 use crate::error::Error;
-use crate::flight::guards::filing::{self, Filing};
-use crate::flight::guards::melee::{self, Melee};
+use crate::flight::guards::melee;
+use crate::flight::guards::requests::{self, GuardRequest};
+use crate::flight::state::Melee;
 use crate::flight::{Flights, excerpt};
 use crate::guard::verdict::Verdict;
 use crate::recorder::user_command::Job;
@@ -17,19 +19,19 @@ pub struct Args {
     #[command(subcommand)]
     action: Action,
     #[command(flatten)]
-    which: Which,
+    flight_arg: FlightArg,
 }
 
 #[derive(clap::Subcommand)]
 enum Action {
     /// Take a reading, and begin
-    Enter(Entry),
+    Enter(EnterArgs),
     /// End it, and judge what was held; exits 1 if that is a stop in an unattended flight
     Leave,
 }
 
 #[derive(clap::Args)]
-struct Entry {
+struct EnterArgs {
     /// What is to be done
     #[arg(long, value_name = "TEXT")]
     action: String,
@@ -40,24 +42,24 @@ struct Entry {
     #[arg(long, value_name = "CMD")]
     reading: String,
     #[command(flatten)]
-    patience: Patience,
+    timeout: Timeout,
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
     match args.action {
-        Action::Enter(entry) => enter(&entry, &args.which, context),
-        Action::Leave => leave(&args.which, context),
+        Action::Enter(entry) => enter(&entry, &args.flight_arg, context),
+        Action::Leave => leave(&args.flight_arg, context),
     }
 }
 
-fn enter(entry: &Entry, which: &Which, context: &Context) -> Outcome {
+fn enter(entry: &EnterArgs, flight_arg: &FlightArg, context: &Context) -> Outcome {
     if [&entry.action, &entry.exit_route, &entry.reading].iter().any(|text| text.trim().is_empty()) {
         return Err(Error::usage("a melee needs an action, an exit route and a reading").hint("none may be empty"));
     }
-    filing::refuse_from_inside(&Flights::of(&*context.repo()?), "melee enter")?;
-    let flight = which.required(context)?;
+    requests::refuse_from_inside(&Flights::of(&*context.repo()?), "melee enter")?;
+    let flight = flight_arg.required(context)?;
     melee::may_enter(&flight)?;
-    let ran = Job::shell(&entry.reading).timeout(entry.patience.duration()).run()?;
+    let ran = Job::shell(&entry.reading).timeout(entry.timeout.duration()).run()?;
     let reading = excerpt(&ran.last_lines(3), 200);
     if ran.run.exit != 0 {
         let how =
@@ -66,7 +68,7 @@ fn enter(entry: &Entry, which: &Which, context: &Context) -> Outcome {
     }
     let (action, exit_route) = (excerpt(&entry.action, 160), excerpt(&entry.exit_route, 160));
     let melee = Melee { action, exit_route, reading, ..Melee::default() };
-    submit(Filing::EnterMelee(melee.clone()), Some(&flight), context)?;
+    submit(GuardRequest::EnterMelee(melee.clone()), Some(&flight), context)?;
     context.show(
         || json!({"flight": flight.id, "melee": melee}),
         || {
@@ -78,11 +80,11 @@ fn enter(entry: &Entry, which: &Which, context: &Context) -> Outcome {
     )
 }
 
-fn leave(which: &Which, context: &Context) -> Outcome {
-    let flight = which.required(context)?;
+fn leave(flight_arg: &FlightArg, context: &Context) -> Outcome {
+    let flight = flight_arg.required(context)?;
     let melee = melee::open(&flight)?;
-    let verdict = melee.verdict(&flight);
-    submit(Filing::LeaveMelee, Some(&flight), context)?;
+    let verdict = melee::verdict(melee, &flight);
+    submit(GuardRequest::LeaveMelee, Some(&flight), context)?;
     let text = || {
         let held = melee
             .worst

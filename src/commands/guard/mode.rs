@@ -1,9 +1,10 @@
 use serde_json::json;
 
-use super::{Which, submit};
+use super::options::FlightArg;
+use super::submit::submit;
 use crate::commands::{Context, Outcome};
 use crate::flight::Flights;
-use crate::flight::guards::filing::{self, Filing};
+use crate::flight::guards::requests::{self, GuardRequest};
 use crate::guard::verdict::Mode;
 
 /// Show the flight's mode, or switch it
@@ -14,17 +15,17 @@ pub struct Args {
     /// The mode to switch to
     mode: Option<Mode>,
     #[command(flatten)]
-    which: Which,
+    flight_arg: FlightArg,
 }
 
 pub fn run(args: &Args, context: &Context) -> Outcome {
     let flights = Flights::of(&*context.repo()?);
-    let flight = args.which.optional(context)?;
+    let flight = args.flight_arg.optional(context)?;
     if let Some(mode) = args.mode {
-        filing::refuse_from_inside(&flights, "mode")?;
-        submit(Filing::Mode(mode), flight.as_ref(), context)?;
+        requests::refuse_from_inside(&flights, "mode")?;
+        submit(GuardRequest::Mode(mode), flight.as_ref(), context)?;
     }
-    let present = || flight.as_ref().map_or_else(|| filing::next_mode(&flights), |flight| flight.guards.mode);
+    let present = || flight.as_ref().map_or_else(|| requests::next_mode(&flights), |flight| flight.guards.mode);
     let mode = args.mode.unwrap_or_else(present);
     context.show(
         || json!({"mode": mode, "flight": flight.as_ref().map(|flight| &flight.id)}),

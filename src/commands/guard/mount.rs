@@ -2,10 +2,11 @@ use std::ffi::OsString;
 
 use serde_json::json;
 
-use super::{Which, submit};
+use super::options::FlightArg;
+use super::submit::submit;
 use crate::commands::{Context, Outcome};
 use crate::flight::excerpt;
-use crate::flight::guards::filing::Filing;
+use crate::flight::guards::requests::GuardRequest;
 use crate::recorder::user_command::Job;
 
 /// Run a linter, a build or any other tool, and file its result as a finding
@@ -20,14 +21,14 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<u32>,
     #[command(flatten)]
-    which: Which,
+    flight_arg: FlightArg,
     /// The command and its arguments
     #[arg(last = true, required = true, value_name = "CMD")]
     command: Vec<OsString>,
 }
 
 pub fn run(args: &Args, context: &Context) -> Outcome {
-    let flight = args.which.optional(context)?;
+    let flight = args.flight_arg.optional(context)?;
     let mut job = Job::program(&args.command[0], &args.command[1..]).merged();
     if let Some(seconds) = args.timeout {
         job = job.timeout(std::time::Duration::from_secs(seconds.into()));
@@ -39,7 +40,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
     };
     let (name, command) = (excerpt(&args.name, 40), excerpt(&args.command.join(" ".as_ref()).to_string_lossy(), 200));
     submit(
-        Filing::Mount { name: name.clone(), command, exit: code, output: output.clone() },
+        GuardRequest::Mount { name: name.clone(), command, exit: code, output: output.clone() },
         flight.as_ref(),
         context,
     )?;

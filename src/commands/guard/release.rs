@@ -1,24 +1,25 @@
 use serde_json::json;
 
-use super::Which;
+use super::options::FlightArg;
 use crate::commands::{Context, Outcome};
 use crate::flight::Flights;
-use crate::flight::guards::filing::{self, Filing};
+use crate::flight::guards::requests::{self, GuardRequest};
 
 /// Lift the halt of a stalled flight, and clear its strikes
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    which: Which,
+    flight_arg: FlightArg,
 }
 
 pub fn run(args: &Args, context: &Context) -> Outcome {
     let repo = context.repo()?;
     let flights = Flights::of(&repo);
-    filing::refuse_from_inside(&flights, "release")?;
-    let halted = args.which.flight.is_none().then(|| flights.here().into_iter().find(|flight| flight.guards.halted));
-    let flight = halted.flatten().map_or_else(|| args.which.required(context), Ok)?;
-    Filing::Release.submit(&repo, Some(&flight))?;
+    requests::refuse_from_inside(&flights, "release")?;
+    let halted =
+        args.flight_arg.flight.is_none().then(|| flights.here().into_iter().find(|flight| flight.guards.halted));
+    let flight = halted.flatten().map_or_else(|| args.flight_arg.required(context), Ok)?;
+    GuardRequest::Release.submit(&repo, Some(&flight))?;
     let (id, was_halted) = (&flight.id, flight.guards.halted);
     context.show(
         || json!({"flight": flight.id, "was_halted": was_halted}),

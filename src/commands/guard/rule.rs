@@ -194,7 +194,7 @@ fn test(path: Option<std::path::PathBuf>, words: &[String], context: &Context) -
     context.show(data, text)
 }
 
-/// One argument is a command line. Several are words, of which only a bare operator is left for the shell to read.
+/// A single argument is a whole command line. Several are quoted as words, except for operators such as `|`.
 fn command_line(words: &[String]) -> String {
     let quote = |word: &String| match word.as_str() {
         "|" | "||" | "&&" | ">" | ">>" | "<" => word.clone(),

@@ -1,11 +1,12 @@
 use serde_json::json;
 
-use super::{Patience, Which, exit, submit};
-use crate::commands::{Context, Outcome};
+use super::options::{FlightArg, Timeout};
+use super::submit::submit;
+use crate::commands::{Context, Outcome, exit};
 use crate::entry::text::one_line;
 use crate::error::Error;
-use crate::flight::guards::claims::{Claim, Claims, Probed, Reading};
-use crate::flight::guards::filing::Filing;
+use crate::flight::guards::claims::{Claim, Claims, ProbeResult, ProbeStatus};
+use crate::flight::guards::requests::GuardRequest;
 use crate::guard::expectation::Expectation;
 
 /// Probe the open claims again
@@ -15,15 +16,15 @@ use crate::guard::expectation::Expectation;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    patience: Patience,
+    timeout: Timeout,
     #[command(flatten)]
-    which: Which,
+    flight_arg: FlightArg,
 }
 
 pub fn run(args: &Args, context: &Context) -> Outcome {
-    let flight = args.which.optional(context)?;
+    let flight = args.flight_arg.optional(context)?;
     let id = flight.as_ref().map(|flight| flight.id.as_str());
-    let mut claims = Claims::of(&*context.repo()?).facing(id);
+    let mut claims = Claims::of(&*context.repo()?).relevant_to(id);
     if claims.is_empty() {
         return Err(
             Error::new("there is no claim to verify").hint("git flightwake claim ACTION --probe CMD --contains TEXT")
@@ -32,16 +33,16 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
     let rank = |claim: &Claim| (claim.is_open(), claim.flight.as_deref() == id);
     let first = claims.iter().map(rank).max();
     claims.retain(|claim| Some(rank(claim)) == first);
-    let probed: Vec<_> = claims.iter().map(|claim| (claim, claim.probe(args.patience.duration()))).collect();
+    let probed: Vec<_> = claims.iter().map(|claim| (claim, claim.probe(args.timeout.duration()))).collect();
     let readings = probed.iter().map(|(claim, reading)| (claim.action.clone(), reading.clone()));
-    submit(Filing::Verify(readings.collect()), flight.as_ref(), context)?;
-    let data = |(claim, reading): &(&Claim, Reading)| json!({"action": claim.action, "probe": claim.probe, "expect": claim.expect, "result": reading.result, "evidence": reading.evidence});
+    submit(GuardRequest::Verify(readings.collect()), flight.as_ref(), context)?;
+    let data = |(claim, reading): &(&Claim, ProbeResult)| json!({"action": claim.action, "probe": claim.probe, "expect": claim.expect, "result": reading.result, "evidence": reading.evidence});
     context.show(|| probed.iter().map(data).collect::<Vec<_>>(), || probed.iter().map(line).collect())?;
-    exit(probed.iter().all(|(_, reading)| reading.result == Probed::Met))
+    exit(probed.iter().all(|(_, reading)| reading.result == ProbeStatus::Met))
 }
 
-fn line((claim, Reading { result, evidence }): &(&Claim, Reading)) -> String {
-    let weak = if *result == Probed::Met && claim.expect == Expectation::Nonempty { ", a weak test" } else { "" };
+fn line((claim, ProbeResult { result, evidence }): &(&Claim, ProbeResult)) -> String {
+    let weak = if *result == ProbeStatus::Met && claim.expect == Expectation::Nonempty { ", a weak test" } else { "" };
     let (action, probe, expect) = (&claim.action, one_line(&claim.probe), one_line(&claim.expect.to_string()));
     format!("{result:<6} {action:?}: `{probe}` gave {evidence:?}; expected {expect}{weak}\n")
 }

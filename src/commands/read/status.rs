@@ -3,7 +3,7 @@
 use crate::commands::{Context, Outcome};
 use crate::entry::text::short;
 use crate::flight::Flights;
-use crate::flight::guards::Summary;
+use crate::flight::guards::GuardStatus;
 use crate::flight::view::overview::{self, Overview};
 use crate::messages::Lang;
 use crate::recorder::{Choice, Outlook};
@@ -43,7 +43,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
     for (index, flight) in flights.iter().enumerate() {
         rows.push(("flight", flight.to_string()));
         if let Some(state) = Flights::of(recorder.repo()).get(&flight.id).filter(|_| !args.all) {
-            let guards = Summary::of(recorder.repo(), &state);
+            let guards = GuardStatus::of(recorder.repo(), &state);
             rows.extend(guards.rows());
             listed[index]["guards"] = serde_json::json!(guards);
         }

@@ -28,7 +28,7 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
     let payload = match hook::parse(input, args.host) {
         Ok(Some(payload)) => payload,
         Ok(None) => return DONE,
-        Err(error) if guards::settings::autonomy().is_some() => {
+        Err(error) if crate::flight::launch_env::autonomy().is_some() => {
             return deny_unreadable(input, args.host, context).and(Err(error));
         }
         Err(error) => return Err(error),

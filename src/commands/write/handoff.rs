@@ -2,7 +2,7 @@ use super::field_flags::{FieldFlags, Handoff};
 use super::input::Common;
 use crate::commands::{Context, Outcome};
 use crate::entry::{Content, Kind};
-use crate::flight::landing;
+use crate::flight::wrap_up;
 
 /// Hand unfinished work to a later session
 ///
@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
-    let write = |draft| landing::handoff(&context.recorder()?, None, draft);
-    let landed = args.common.gather(context, Kind::Handoff, Content::default(), args.fields.content, write)?;
-    super::record::announce(&landed, context)
+    let write = |draft| wrap_up::handoff(&context.recorder()?, None, draft);
+    let wrapped_up = args.common.gather(context, Kind::Handoff, Content::default(), args.fields.content, write)?;
+    super::record::announce(&wrapped_up, context)
 }

@@ -3,8 +3,8 @@ use super::state::StateFlags;
 use crate::commands::{Context, Outcome};
 use crate::entry::{Content, Field, Kind};
 use crate::error::ErrorKind;
-use crate::flight::guards::handover::Parcel;
-use crate::flight::landing::{self, Landed};
+use crate::flight::guards::handover::Handover;
+use crate::flight::wrap_up::{self, WrappedUp};
 use crate::recorder::Wrapup;
 
 /// Wrap up a stretch of work: a record, and a new STATE
@@ -29,35 +29,35 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Outcome {
     let message = (!args.message.is_empty()).then(|| args.message.join("\n\n"));
     let flags = given([(Field::Title, one(message)), (Field::Prod, one(args.prod))]);
-    let landed = args.common.gather(context, Kind::Record, Content::default(), flags, |mut draft| {
+    let wrapped_up = args.common.gather(context, Kind::Record, Content::default(), flags, |mut draft| {
         let mut wrapup = Wrapup { change: args.changes.applied_to(&mut draft.content)?, draft };
         if let Some(command) = &args.changes.verify {
             let (recorder, mut rehearsal) = (context.recorder()?, wrapup.clone());
-            landing::complete(&recorder, &mut rehearsal)?;
+            wrap_up::complete(&recorder, &mut rehearsal)?;
             recorder.state_writer().rehearse(&rehearsal)?;
             wrapup.change.measured = Some(StateFlags::measure(command, &wrapup.draft, context)?);
         }
         let recorder = context.recorder()?;
-        match landing::record(&recorder, None, wrapup.clone()) {
+        match wrap_up::record(&recorder, None, wrapup.clone()) {
             // MCP cannot carry measured evidence out of a sandbox, so the post-tool hook does.
             Err(error) if args.changes.verify.is_some() && error.kind == ErrorKind::ReadOnly => {
-                landing::complete(&recorder, &mut wrapup)?;
-                context.notice(Parcel::from(wrapup).instead_of(error, recorder.repo())?);
+                wrap_up::complete(&recorder, &mut wrapup)?;
+                context.notice(Handover::from(wrapup).instead_of(error, recorder.repo())?);
                 Ok(None)
             }
-            landed => landed.map(Some),
+            wrapped_up => wrapped_up.map(Some),
         }
     })?;
-    match landed {
-        Some(landed) => announce(&landed, context),
+    match wrapped_up {
+        Some(wrapped_up) => announce(&wrapped_up, context),
         None => {
             context.show(|| serde_json::json!({"id": null}), || "The post-tool hook will write the record.\n".into())
         }
     }
 }
 
-pub(super) fn announce(landed: &Landed, context: &Context) -> Outcome {
-    let outcome = context.wrote("Wrote", &landed.written);
-    landed.remarks.iter().for_each(|remark| context.notice(remark));
+pub(super) fn announce(wrapped_up: &WrappedUp, context: &Context) -> Outcome {
+    let outcome = context.wrote("Wrote", &wrapped_up.written);
+    wrapped_up.remarks.iter().for_each(|remark| context.notice(remark));
     outcome
 }

@@ -1,24 +1,22 @@
 //! Saving, listing and restoring checkpoints, and choosing the one that a new flight is shown.
 
+pub mod format;
 mod replay;
-pub mod ring;
-pub mod telling;
 
 use std::path::Path;
 
 use chrono::{TimeDelta, Utc};
 
-use self::ring::Checkpoint;
-use super::journal::What;
-use super::journal::work::{Amendment, Draft, MOST_STEPS};
-use super::pipeline::Moment;
-use super::signs::prose;
-use super::{Flight, Flights, State, digest, excerpt, observe};
+use super::analysis::prose;
+use super::bounded::excerpt;
+use super::checkpoint_file::{self, Checkpoint};
+use super::hook_run::HookRun;
+use super::journal::{Activity, Amendment, MOST_STEPS, Progress};
+use super::{Flight, FlightState, Flights, observe};
 use crate::error::{Error, Result};
 use crate::git::{Head, Repo};
-use crate::hosts::HostId;
-use crate::hosts::environment;
 use crate::hosts::event::EventKind;
+use crate::hosts::{HostId, digest, environment};
 
 /// Older than this, unfinished work is not offered to a new flight.
 const OFFERED_FOR: TimeDelta = TimeDelta::days(14);
@@ -46,8 +44,9 @@ impl<'a> Checkpoints<'a> {
         Self { repo, flights: Flights::of(repo), session: Some((session.to_owned(), Some(host))) }
     }
 
-    /// For a save from outside any session: the worktree's one open flight, where a blank draft would help nobody.
-    /// Fields that are given never change the draft of a flight whose host is seen to be running.
+    /// For a save from outside any session, uses the worktree's only open flight, if there is exactly one. When fields
+    /// are given (`amends`), a live flight is left alone, so that a person does not overwrite a working agent's
+    /// progress.
     pub fn or_only_flight(mut self, amends: bool) -> Self {
         if self.session.is_none() {
             let mut open = self.flights.here();
@@ -78,64 +77,66 @@ impl<'a> Checkpoints<'a> {
         Ok(flight)
     }
 
-    /// Drafts from a transcript in place of the journal. What was given on purpose before still holds.
+    /// Rebuilds the flight's work from a transcript instead of the journal. Fields that were saved explicitly still
+    /// apply.
     pub fn draft_from(&self, flight: &mut Flight, host: HostId, transcript: &Path) -> Result<()> {
         flight.state.work = replay::work(&self.flights, host, transcript)?;
-        let given = flight.history().into_iter().filter(|line| matches!(line.what, What::Saved(_)));
+        let given = flight.history().into_iter().filter(|line| matches!(line.what, Activity::Saved(_)));
         given.for_each(|line| flight.state.work.apply(&line));
         Ok(())
     }
 
-    /// Saves the flight's draft, with the fields that are given in place of the drafted ones.
+    /// Saves the flight's progress as a checkpoint. The `given` fields replace the observed ones.
     pub fn save(&self, flight: &mut Flight, given: Amendment) -> Result<Checkpoint> {
-        flight.log(What::Saved(masked(given)));
-        let checkpoint = taken(&flight.state, self.repo.head()?, false);
+        flight.log(Activity::Saved(masked(given)));
+        let checkpoint = snapshot(&flight.state, self.repo.head()?, false);
         flight.save()?;
-        ring::push(&self.flights, checkpoint.clone())?;
+        checkpoint_file::push(&self.flights, checkpoint.clone())?;
         Ok(checkpoint)
     }
 
     /// Newest first. Another flight's are left out while it is live, unless a person asks.
     pub fn list(&self) -> Vec<Checkpoint> {
-        let mut ids: Vec<_> = ring::read(&self.flights).into_iter().map(|checkpoint| checkpoint.flight).collect();
+        let mut ids: Vec<_> =
+            checkpoint_file::read(&self.flights).into_iter().map(|checkpoint| checkpoint.flight).collect();
         ids.sort();
         ids.dedup();
         let own = self.session.as_ref().map(|(id, _)| Flights::id_for(id));
         let states = ids.iter().filter_map(|id| current(&self.flights, id));
         let busy: Vec<_> =
             states.filter(|flight| own.as_ref().is_some_and(|own| *own != flight.id) && flight.is_live()).collect();
-        let mut ring = ring::read(&self.flights);
-        ring.retain(|checkpoint| busy.iter().all(|flight| flight.id != checkpoint.flight));
-        ring
+        let mut saved = checkpoint_file::read(&self.flights);
+        saved.retain(|checkpoint| busy.iter().all(|flight| flight.id != checkpoint.flight));
+        saved
     }
 
     /// The checkpoint at `index` in [`Self::list`]; by default the flight's own newest, else the newest.
     /// The flight's later drafts go on from it.
     pub fn restore(&self, index: Option<usize>) -> Result<Checkpoint> {
-        let mut ring = self.list();
+        let mut saved = self.list();
         let own = self.session.as_ref().map(|(id, _)| Flights::id_for(id));
-        let own_newest = ring.iter().position(|checkpoint| Some(&checkpoint.flight) == own.as_ref());
+        let own_newest = saved.iter().position(|checkpoint| Some(&checkpoint.flight) == own.as_ref());
         let at = index.or(own_newest).unwrap_or(0);
-        if at >= ring.len() {
-            return Err(match ring.len() {
+        if at >= saved.len() {
+            return Err(match saved.len() {
                 0 => Error::new("there is no checkpoint to restore").hint("save one with `git flightwake checkpoint`"),
                 count => Error::new(format!("there is no checkpoint {at}: they run from 0 to {}", count - 1))
                     .hint("list them with `git flightwake checkpoint list`"),
             });
         }
-        let checkpoint = ring.swap_remove(at);
+        let checkpoint = saved.swap_remove(at);
         // Under a sandbox the journal cannot be written, and the checkpoint is still worth showing.
         let goes_on = own.is_some() && Some(at) != own_newest;
         if let Some(mut flight) = goes_on.then(|| self.flight().ok()).flatten() {
-            flight.log(What::Saved(checkpoint.draft.clone().into()));
+            flight.log(Activity::Saved(checkpoint.progress.clone().into()));
             flight.save()?;
         }
         Ok(checkpoint)
     }
 }
 
-/// A flight's state with its latest rewinds taken in, if it can be locked at once; otherwise as it was saved.
-fn current(flights: &Flights, id: &str) -> Option<State> {
+/// A flight's state, updated from its transcript if the flight can be locked without waiting.
+fn current(flights: &Flights, id: &str) -> Option<FlightState> {
     let saved = flights.get(id)?;
     let caught_up = flights.try_lock(id).and_then(|mut flight| {
         observe::catch_up(flights, &mut flight)?;
@@ -147,16 +148,17 @@ fn current(flights: &Flights, id: &str) -> Option<State> {
     Some(caught_up.unwrap_or(saved))
 }
 
-pub fn taken(state: &State, head: Head, automatic: bool) -> Checkpoint {
+/// A checkpoint of the flight as it is now. Nothing is saved.
+pub fn snapshot(state: &FlightState, head: Head, automatic: bool) -> Checkpoint {
     Checkpoint {
         flight: state.id.clone(),
         host: state.host.or(state.unhooked),
-        turn: state.turn,
+        turn: state.turn.number,
         at: state.updated,
         automatic,
         head: head.commit,
         branch: head.branch,
-        draft: state.work.draft(),
+        progress: state.work.progress(),
     }
 }
 
@@ -179,37 +181,37 @@ fn masked(given: Amendment) -> Amendment {
 
 /// Where the last flight in this worktree stood, if it is over and left work that no record covers.
 ///
-/// It comes from the flight's state and not from the ring, since a flight that is killed saves nothing.
+/// It is made from the flight's state and not from its saved checkpoints, because a flight that is killed saves none.
 pub fn left_behind(flights: &Flights, own: Option<&str>) -> Option<Checkpoint> {
     let others = flights.here().into_iter().filter(|flight| Some(flight.id.as_str()) != own);
     let recent = others.take_while(|flight| Utc::now() - flight.updated < OFFERED_FOR);
-    let was_cut_off = |flight: &State| !flight.ended && !flight.waiting && flight.calls > 0;
+    let was_cut_off = |flight: &FlightState| !flight.ended && !flight.turn.waiting && flight.calls.count > 0;
     let mut over = recent.filter(|flight| flight.work.recorded || !flight.is_live());
     let last = over.find(|flight| flight.work.recorded || flight.work.is_unrecorded() || was_cut_off(flight))?;
     let last = current(flights, &last.id).filter(|last| !last.is_live())?;
-    let checkpoint = taken(&last, Head { commit: last.head, branch: last.branch.clone() }, !last.work.saved);
-    let is_unfinished = !last.work.recorded && (!last.ended || !checkpoint.draft.pending.is_empty());
-    (checkpoint.draft != Draft::default() && (last.work.saved || is_unfinished)).then_some(checkpoint)
+    let checkpoint = snapshot(&last, Head { commit: last.git.head, branch: last.git.branch.clone() }, !last.work.saved);
+    let is_unfinished = !last.work.recorded && (!last.ended || !checkpoint.progress.pending.is_empty());
+    (checkpoint.progress != Progress::default() && (last.work.saved || is_unfinished)).then_some(checkpoint)
 }
 
-/// Saves unasked before a compaction, and at the end of a turn that leaves work unrecorded.
-pub(super) fn on_event(moment: &mut Moment<'_>) -> Result<()> {
-    let state = &mut moment.flight.state;
-    let is_due = match &moment.event.kind {
-        EventKind::BeforeCompaction { .. } => state.work.draft() != Draft::default(),
+/// Saves a checkpoint automatically before a compaction, and at the end of a turn that leaves work unrecorded.
+pub(super) fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
+    let state = &mut hook.flight.state;
+    let is_due = match &hook.event.kind {
+        EventKind::BeforeCompaction { .. } => state.work.progress() != Progress::default(),
         EventKind::Stop { .. } => state.work.is_unrecorded(),
         EventKind::Prompt(text) => {
-            // "Carry on", said to a flight that was shown another's checkpoint, makes that work its own.
-            let predecessor = state.predecessor.take().filter(|_| prose::is_acknowledgement(text));
-            if let Some(predecessor) = predecessor.and_then(|id| moment.flights.get(&id)) {
-                moment.flight.log(What::Saved(predecessor.work.draft().into()));
+            // If the agent was shown another flight's checkpoint and is told only to carry on, it takes over that work.
+            let predecessor = state.briefing.predecessor.take().filter(|_| prose::is_acknowledgement(text));
+            if let Some(predecessor) = predecessor.and_then(|id| hook.flights.get(&id)) {
+                hook.flight.log(Activity::Saved(predecessor.work.progress().into()));
             }
             false
         }
         _ => false,
     };
-    if !is_due || moment.event.subagent.is_some() {
+    if !is_due || hook.event.subagent.is_some() {
         return Ok(());
     }
-    ring::push(&moment.flights, taken(&moment.flight.state, moment.head.clone(), true))
+    checkpoint_file::push(&hook.flights, snapshot(&hook.flight.state, hook.head.clone(), true))
 }

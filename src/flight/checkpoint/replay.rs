@@ -1,15 +1,15 @@
-//! A journal made from a transcript, for a session whose hooks did not run, as when the user has yet to trust them.
+//! Rebuilds a flight's work from its transcript, for a session whose hooks did not run.
 
 use std::path::Path;
 
 use chrono::TimeDelta;
 
 use crate::error::Result;
-use crate::flight::facts::Facts;
-use crate::flight::journal::work::Work;
-use crate::flight::journal::{Logged, What};
-use crate::flight::signs::prose;
-use crate::flight::{Flights, excerpt, keep_latest};
+use crate::flight::Flights;
+use crate::flight::analysis::prose;
+use crate::flight::bounded::{excerpt, keep_latest};
+use crate::flight::call_summary::CallSummary;
+use crate::flight::journal::{Activity, JournalLine, Work};
 use crate::hosts::HostId;
 use crate::hosts::transcript::{Bookmark, Item, Want};
 
@@ -33,26 +33,26 @@ pub fn work(flights: &Flights, host: HostId, transcript: &Path) -> Result<Work> 
             Item::Prompt { text, turn: id } => {
                 turn += 1;
                 keep_latest(&mut turns, (id, turn), 64);
-                vec![What::Prompt(excerpt(&text, 300))]
+                vec![Activity::Prompt(excerpt(&text, 300))]
             }
             Item::Reply(text) => {
                 replied = line.time;
-                vec![What::Replied(prose::closing(&text))]
+                vec![Activity::Replied(prose::summarize(&text))]
             }
             Item::Tool(call, outcome) => {
-                let facts = Facts::of(flights, &cwd, &call, &outcome, Vec::new);
-                let mut lines = facts.lines(None, at, None);
-                lines.retain(|line| !matches!(line, What::Command { .. }));
-                lines.extend(facts.described_commits().into_iter().map(What::Commit));
+                let summary = CallSummary::of(flights, &cwd, &call, &outcome, Vec::new);
+                let mut lines = summary.lines(None, at, None);
+                lines.retain(|line| !matches!(line, Activity::Command { .. }));
+                lines.extend(summary.described_commits().into_iter().map(Activity::Commit));
                 lines
             }
             Item::Rewound(undone) => {
                 let kept = turns.len().saturating_sub(undone.len());
-                vec![What::Rewound(turns.drain(kept..).map(|(_, turn)| turn).collect())]
+                vec![Activity::Rewound(turns.drain(kept..).map(|(_, turn)| turn).collect())]
             }
             Item::Usage(_) | Item::Compaction => return,
         };
-        journal.extend(lines.into_iter().map(|what| Logged { at, turn, what }));
+        journal.extend(lines.into_iter().map(|what| JournalLine { at, turn, what }));
         if journal.len() > MOST_LINES {
             // The first line is the first prompt, which is the task.
             journal.drain(1..MOST_LINES / 2);

@@ -1,9 +1,9 @@
-//! Gives the pure guards what they need to know of a repository. The hook and `rule test` both come through here.
+//! Prices a tool call and matches it against the repository's rules. Both the hook and `rule test` use this.
 
 use std::path::Path;
 use std::rc::Rc;
 
-use super::rulebook;
+use super::rule_cache;
 use super::settings::Settings;
 use crate::error::Result;
 use crate::flight::Flights;
@@ -15,12 +15,12 @@ use crate::guard::shell::Command;
 use crate::guard::{Act, Attempt};
 use crate::hosts::event::{Action, Call};
 
-/// What the guards make of a call, whatever flight it is in.
+/// The price of a call and the rules that it matches. None of it depends on the flight.
 pub struct Assessment<'a> {
     pub attempt: Attempt<'a>,
     pub limiter: Limiter,
     pub price: Price,
-    /// The rules that match, each with what it matched. The limiter stands even if they cannot be read.
+    /// The rules that match, each with what it matched. If they cannot be read, the price still applies.
     pub rules: Result<Vec<(Rule, String)>>,
     /// A denying rule that the call itself would retire or change.
     pub lifted: Option<Rule>,
@@ -45,13 +45,14 @@ pub fn assess<'a>(repo: &Rc<Repo>, head: &Head, cwd: &Path, call: &'a Call) -> A
     let attempt = Attempt::new(&call.tool, &call.input, act, &cwd, flights.worktree());
     settings.add_other_repositories(&attempt);
     let price = settings.limiter.price(&attempt);
-    let prepared = rulebook::prepared(repo, &flights, head);
+    let prepared = rule_cache::prepared(repo, &flights, head);
     let lifted = prepared.as_ref().ok().and_then(|prepared| prepared.book.lifted_by(&attempt));
     let rules = prepared.map(|prepared| prepared.book.matching(&attempt));
     Assessment { attempt, limiter: settings.limiter, price, rules, lifted }
 }
 
-/// `git checkout NAME` switches branch or throws changes away, and only the repository can say which.
+/// `git checkout NAME` either switches branch or discards changes to a file. Asks the repository which, and corrects
+/// the command's risks.
 fn classify_checkout(command: &mut Command, repo: &Repo, cwd: &Path) {
     let ("git", [verb, name], false) = (command.program.as_str(), command.args.as_slice(), command.remote) else {
         return;

@@ -4,60 +4,64 @@ use std::rc::Rc;
 
 use super::carbon::Carbons;
 use super::claims::Claims;
-use super::events::look_at_files;
-use super::habit::Habits;
-use super::{Assessment, assess, file, words};
+use super::findings::record_finding;
+use super::habit::{Habits, look_at_files};
+use super::{Assessment, agent_text, assess};
 use crate::error::{Error, Result};
-use crate::flight::pipeline::Moment;
-use crate::flight::{digest, excerpt, keep_latest};
+use crate::flight::bounded::{excerpt, keep_latest};
+use crate::flight::hook_run::HookRun;
 use crate::guard::command_table::Risk;
 use crate::guard::limiter::{Limiter, Price};
 use crate::guard::rules::Rule;
 use crate::guard::shell::Command;
 use crate::guard::verdict::{Mode, Phase, Severity, Verdict, judge};
 use crate::guard::{Act, Attempt};
+use crate::hosts::digest;
 use crate::hosts::event::Call;
 
 const MOST_RULES_SAID: usize = 3;
 const MOST_FILES: usize = 50;
 
-pub(super) fn before(moment: &mut Moment<'_>, call: &Call) -> Result<()> {
+pub(super) fn before(hook: &mut HookRun<'_>, call: &Call) -> Result<()> {
     let Assessment { attempt, limiter, mut price, rules, lifted } =
-        assess(&moment.repo, &moment.head, &moment.event.cwd, call);
-    if moment.flight.state.guards.is_halted() {
+        assess(&hook.repo, &hook.head, &hook.event.cwd, call);
+    if hook.flight.state.guards.is_halted() {
         if !is_allowed_in_halt(&attempt) {
-            file(&mut moment.flight, "stall", (Severity::Stop, Phase::Before), &call.tool, "the flight is halted");
-            moment.reply.deny = Some(words::halted(moment.lang));
+            record_finding(
+                &mut hook.flight,
+                "stall",
+                (Severity::Stop, Phase::Before),
+                &call.tool,
+                "the flight is halted",
+            );
+            hook.reply.deny = Some(agent_text::halted(hook.lang));
         }
         return Ok(());
     }
     let (rules, fault) = rules.map_or_else(|fault: Error| (Vec::new(), Err(fault)), |rules| (rules, Ok(())));
     let is_edit = matches!(attempt.act, Act::Edit(_));
-    let manifests = &moment.flight.state.guards.manifests;
+    let manifests = &hook.flight.state.guards.manifests;
     price
         .charges
         .retain(|charge| !(is_edit && charge.kind == Risk::Dependency && manifests.contains(&digest(&charge.subject))));
 
-    let denial = reserved(moment, &attempt, lifted)
-        .or_else(|| unread(moment, &attempt))
-        .or_else(|| broken_rule(moment, &rules))
-        .or_else(|| limit(moment, &limiter, &price, is_edit));
+    let denial = deny_reserved(hook, &attempt, lifted)
+        .or_else(|| deny_unreadable(hook, &attempt))
+        .or_else(|| deny_by_rule(hook, &rules))
+        .or_else(|| apply_limiter(hook, &limiter, &price, is_edit));
     if denial.is_some() {
-        moment.reply.deny = denial;
+        hook.reply.deny = denial;
         return fault;
     }
-    recall_rules(moment, &rules);
-    ask_for_claim(moment, &price);
-    watch_files(moment, &attempt).and(fault)
+    mention_rules(hook, &rules);
+    ask_for_claim(hook, &price);
+    watch_files(hook, &attempt).and(fault)
 }
 
+/// A halted agent may only save a checkpoint, find the tool for that, or notify someone.
 fn is_allowed_in_halt(attempt: &Attempt) -> bool {
-    let saves = |command: &Command| {
-        command.program == "git-flightwake"
-            && command.arguments.operands.first().is_some_and(|verb| verb == "checkpoint")
-    };
-    let harmless =
-        |command: &Command| command.redirections.is_empty() && (saves(command) || !command.may_change_something());
+    let saves = |command: &Command| command.flightwake_subcommand() == Some("checkpoint");
+    let harmless = |command: &Command| command.only_reads() || saves(command) && command.redirections.is_empty();
     match &attempt.act {
         Act::Shell(script) => {
             !script.cut_short && script.commands.iter().any(saves) && script.commands.iter().all(harmless)
@@ -69,105 +73,110 @@ fn is_allowed_in_halt(attempt: &Attempt) -> bool {
     }
 }
 
-/// The commands that loosen the guards are a person's, even in a melee.
-fn reserved(moment: &mut Moment<'_>, attempt: &Attempt, lifted: Option<Rule>) -> Option<String> {
+/// Returns a denial if an unattended agent tries to loosen its own guards, even in a melee. In an attended flight the
+/// person is notified instead.
+fn deny_reserved(hook: &mut HookRun<'_>, attempt: &Attempt, lifted: Option<Rule>) -> Option<String> {
     let command = attempt.commands().iter().find(|command| command.effects.reserved).map(Command::line);
     let command = excerpt(&command.or(lifted.map(|rule| format!("retire or revise {}", rule.id)))?, 120);
-    file(
-        &mut moment.flight,
+    record_finding(
+        &mut hook.flight,
         "controls",
         (Severity::Note, Phase::Before),
         &command,
         "the agent reached for a person's control",
     );
-    if moment.flight.state.guards.autonomy.is_none() {
-        moment.reply.notice = Some(format!("flightwake: the agent is changing its own guards: {command}"));
+    if hook.flight.state.guards.autonomy.is_none() {
+        hook.reply.notice = Some(format!("flightwake: the agent is changing its own guards: {command}"));
         return None;
     }
-    Some(words::reserved(moment.lang, &command))
+    Some(agent_text::reserved(hook.lang, &command))
 }
 
-fn unread(moment: &mut Moment<'_>, attempt: &Attempt) -> Option<String> {
+fn deny_unreadable(hook: &mut HookRun<'_>, attempt: &Attempt) -> Option<String> {
     matches!(&attempt.act, Act::Shell(script) if script.cut_short).then_some(())?;
     let verdict =
-        file(&mut moment.flight, "limiter", (Severity::Stop, Phase::Before), attempt.tool, "too large to read");
-    (verdict == Verdict::Deny).then(|| words::unread(moment.lang))
+        record_finding(&mut hook.flight, "limiter", (Severity::Stop, Phase::Before), attempt.tool, "too large to read");
+    (verdict == Verdict::Deny).then(|| agent_text::unread(hook.lang))
 }
 
-fn broken_rule(moment: &mut Moment<'_>, rules: &[(Rule, String)]) -> Option<String> {
+fn deny_by_rule(hook: &mut HookRun<'_>, rules: &[(Rule, String)]) -> Option<String> {
     let mut denial = None;
     for (rule, subject) in rules {
         let severity = if rule.detector.deny { Severity::Stop } else { Severity::Warn };
         let observed = format!("matches rule {}: {}", rule.id, rule.text);
-        if file(&mut moment.flight, "rules", (severity, Phase::Before), subject, &observed) == Verdict::Deny {
+        if record_finding(&mut hook.flight, "rules", (severity, Phase::Before), subject, &observed) == Verdict::Deny {
             denial.get_or_insert_with(|| {
-                words::denied(moment.lang, &words::rule(moment.lang, rule, &excerpt(subject, 120)))
+                agent_text::denied(hook.lang, &agent_text::rule(hook.lang, rule, &excerpt(subject, 120)))
             });
         }
     }
     denial
 }
 
-/// Apart from the filing, so that a rule's one mention is not spent on a call that is then denied.
-fn recall_rules(moment: &mut Moment<'_>, rules: &[(Rule, String)]) {
-    let conditions = moment.flight.state.guards.conditions();
+/// Tells the agent of matching rules, once each. It runs only after the call is known not to be denied, so that the one
+/// mention is not wasted.
+fn mention_rules(hook: &mut HookRun<'_>, rules: &[(Rule, String)]) {
+    let conditions = hook.flight.state.guards.conditions();
     if judge(Severity::Warn, Phase::Before, conditions) != Verdict::Advise || rules.is_empty() {
         return;
     }
-    let (lang, flight, agent) = (moment.lang, &mut moment.flight, &moment.event.subagent);
+    let (lang, flight, agent) = (hook.lang, &mut hook.flight, &hook.event.subagent);
     let unsaid = rules.iter().filter(|(rule, _)| flight.first_time(("rule", &rule.id, &rule.text, agent)));
-    let said = unsaid.take(MOST_RULES_SAID).map(|(rule, subject)| words::rule(lang, rule, &excerpt(subject, 120)));
-    moment.reply.context.extend(said.map(|text| format!("flightwake: {text}")));
+    let said = unsaid.take(MOST_RULES_SAID).map(|(rule, subject)| agent_text::rule(lang, rule, &excerpt(subject, 120)));
+    hook.reply.context.extend(said.map(|text| format!("flightwake: {text}")));
 }
 
-fn limit(moment: &mut Moment<'_>, limiter: &Limiter, price: &Price, is_edit: bool) -> Option<String> {
+/// Adds the call's price to the flight's score and advises the agent, or returns a denial.
+fn apply_limiter(hook: &mut HookRun<'_>, limiter: &Limiter, price: &Price, is_edit: bool) -> Option<String> {
     let worst = price.charges.iter().rev().max_by_key(|charge| charge.points)?;
-    let before = moment.flight.state.guards.score;
+    let before = hook.flight.state.guards.score;
     let (severity, score) = (limiter.severity(before, price), before.saturating_add(price.points()));
     let kinds = price.kinds().iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
     let observed = format!("{kinds}: +{}", price.points());
-    let verdict = file(&mut moment.flight, "limiter", (severity, Phase::Before), &worst.subject, &observed);
-    let lang = moment.lang;
-    let charge = words::charge(lang, &excerpt(&worst.subject, 120), &observed, score, limiter.stop_at);
+    let verdict = record_finding(&mut hook.flight, "limiter", (severity, Phase::Before), &worst.subject, &observed);
+    let lang = hook.lang;
+    let charge = agent_text::charge(lang, &excerpt(&worst.subject, 120), &observed, score, limiter.stop_at);
     if verdict == Verdict::Deny {
-        return Some(format!("{} {}", words::denied(lang, &charge), words::how_to_permit(lang)));
+        return Some(format!("{} {}", agent_text::denied(lang, &charge), agent_text::how_to_permit(lang)));
     }
-    let guards = &mut moment.flight.state.guards;
+    let guards = &mut hook.flight.state.guards;
     guards.score = score;
     if let Some(manifest) = price.charges.iter().find(|charge| is_edit && charge.kind == Risk::Dependency) {
         keep_latest(&mut guards.manifests, digest(&manifest.subject), 16);
     }
     let unattended = guards.autonomy.is_some();
-    if verdict == Verdict::Advise && moment.flight.first_time(("limiter", &kinds, severity as u8)) {
-        let mut advice = vec![format!("flightwake: {charge}"), words::caution(lang, unattended)];
-        if price.is_risky() && !unattended && moment.flight.first_time("melee") {
-            advice.push(words::declare_a_melee(lang));
+    if verdict == Verdict::Advise && hook.flight.first_time(("limiter", &kinds, severity as u8)) {
+        let mut advice = vec![format!("flightwake: {charge}"), agent_text::caution(lang, unattended)];
+        if price.is_risky() && !unattended && hook.flight.first_time("melee") {
+            advice.push(agent_text::declare_a_melee(lang));
         }
-        moment.reply.context.push(advice.join(" "));
+        hook.reply.context.push(advice.join(" "));
     }
     None
 }
 
-fn ask_for_claim(moment: &mut Moment<'_>, price: &Price) {
-    let conditions = moment.flight.state.guards.conditions();
+/// Once in a flight, suggests a claim before a risky call that has none.
+fn ask_for_claim(hook: &mut HookRun<'_>, price: &Price) {
+    let conditions = hook.flight.state.guards.conditions();
     let Some(charge) = price.charges.first().filter(|_| price.is_risky() && !conditions.in_melee) else { return };
     if conditions.mode == Mode::Strike
-        && Claims::of(&moment.repo).open_in(&moment.flight.state.id).is_empty()
-        && moment.flight.first_time("no claim")
+        && Claims::of(&hook.repo).open_in(&hook.flight.state.id).is_empty()
+        && hook.flight.first_time("no claim")
     {
-        file(
-            &mut moment.flight,
+        record_finding(
+            &mut hook.flight,
             "gate",
             (Severity::Warn, Phase::Before),
             &charge.subject,
             "a risky call with no claim",
         );
-        moment.reply.context.push(words::make_a_claim(moment.lang));
+        hook.reply.context.push(agent_text::make_a_claim(hook.lang));
     }
 }
 
-/// What concerns the files that the call touches: whether they were asked for, copies of drafts, and corrections.
-fn watch_files(moment: &mut Moment<'_>, attempt: &Attempt) -> Result<()> {
+/// Runs the guards that concern files: notes edits that no prompt asked for, keeps carbon copies, and shows
+/// corrections.
+fn watch_files(hook: &mut HookRun<'_>, attempt: &Attempt) -> Result<()> {
     let inside = |paths: Vec<String>| -> Vec<String> {
         paths.iter().filter_map(|path| attempt.in_tree(path)).take(MOST_FILES).map(String::from).collect()
     };
@@ -179,15 +188,15 @@ fn watch_files(moment: &mut Moment<'_>, attempt: &Attempt) -> Result<()> {
         Act::Other => (Vec::new(), is_mcp(attempt.tool)),
     };
     if matches!(attempt.act, Act::Edit(_)) {
-        written.iter().for_each(|path| note_unasked(moment, path));
+        written.iter().for_each(|path| note_unasked(hook, path));
     }
-    let repo = Rc::clone(&moment.repo);
-    if moment.flight.state.guards.mode == Mode::Cruise {
+    let repo = Rc::clone(&hook.repo);
+    if hook.flight.state.guards.mode == Mode::Cruise {
         let carbons = Carbons::of(&repo);
-        for copy in written.iter().filter_map(|path| carbons.keep_draft(path).transpose()) {
+        for copy in written.iter().filter_map(|path| carbons.keep_untracked(path).transpose()) {
             let copy = copy?;
-            file(
-                &mut moment.flight,
+            record_finding(
+                &mut hook.flight,
                 "carbon",
                 (Severity::Note, Phase::Before),
                 &copy.path,
@@ -195,33 +204,41 @@ fn watch_files(moment: &mut Moment<'_>, attempt: &Attempt) -> Result<()> {
             );
         }
     }
-    look_at_files(moment)?;
+    look_at_files(hook)?;
     for path in written.iter().chain(&read) {
         let habits = Habits::of(&repo);
-        let change = match habits.unseen(&mut moment.flight.state, path) {
-            None if !written.is_empty() => habits.unexplained(&moment.flight.state, path, moment.head.commit)?,
+        let change = match habits.unseen(&mut hook.flight.state, path) {
+            None if !written.is_empty() => habits.unexplained(&hook.flight.state, path, hook.head.commit)?,
             unseen => unseen,
         };
         let Some(change) = change else { continue };
         let observed = if change.by_a_person { "corrected by a person" } else { "changed since an agent wrote it" };
-        if file(&mut moment.flight, "habit", (Severity::Warn, Phase::Before), path, observed) == Verdict::Advise {
-            moment.reply.context.push(words::changed(moment.lang, &excerpt(path, 200), &change));
+        if record_finding(&mut hook.flight, "habit", (Severity::Warn, Phase::Before), path, observed) == Verdict::Advise
+        {
+            hook.reply.context.push(agent_text::changed(hook.lang, &excerpt(path, 200), &change));
         }
     }
-    moment.flight.state.guards.watch.call_begins(&written, writes_unseen);
+    hook.flight.state.guards.watch.call_begins(&written, writes_unseen);
     Ok(())
 }
 
-/// Such a tool may write any file, as a command may.
+/// Whether the tool belongs to an MCP server. Like a shell command, such a tool may write any file.
 pub(super) fn is_mcp(tool: &str) -> bool {
     tool.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("mcp"))
 }
 
-fn note_unasked(moment: &mut Moment<'_>, path: &str) {
-    let state = &moment.flight.state;
+/// Notes the first edit to a file that no prompt has named.
+fn note_unasked(hook: &mut HookRun<'_>, path: &str) {
+    let state = &hook.flight.state;
     let name = digest(path.rsplit('/').next().unwrap_or(path).to_lowercase());
     let unasked = state.guards.named.as_ref().is_some_and(|named| !named.contains(&name));
     if unasked && !state.work.files.iter().any(|edited| edited == path) {
-        file(&mut moment.flight, "limiter", (Severity::Note, Phase::Before), path, "no prompt named this file: +0");
+        record_finding(
+            &mut hook.flight,
+            "limiter",
+            (Severity::Note, Phase::Before),
+            path,
+            "no prompt named this file: +0",
+        );
     }
 }

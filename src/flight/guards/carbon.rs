@@ -1,23 +1,23 @@
-//! Carbon copies: the bytes of an untracked draft, kept before the agent overwrites or deletes it.
+//! Carbon copies: in cruise mode, an untracked file is copied before the agent overwrites or deletes it.
 
 use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::PathBuf;
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::drafts;
+use super::copyable;
 use crate::entry::secrets;
 use crate::error::{Context, Error, Result};
-use crate::flight::journal::locked;
-use crate::flight::{Flights, one_by_prefix};
+use crate::flight::Flights;
+use crate::flight::prefix::one_by_prefix;
+use crate::flight::private_file::{self, KEPT_FOR};
 use crate::git::Repo;
 
 pub const LARGEST: u64 = 8 << 20;
 const MOST_BYTES: u64 = 128 << 20;
 const MOST_COPIES: usize = 500;
-const KEPT_FOR: TimeDelta = TimeDelta::days(30);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Carbon {
@@ -47,7 +47,7 @@ impl<'a> Carbons<'a> {
 
     /// The newest first.
     pub fn list(&self) -> Vec<Carbon> {
-        locked::peek(&self.index()).unwrap_or_default()
+        private_file::peek(&self.index()).unwrap_or_default()
     }
 
     /// By a prefix of its id, or the newest copy of a path.
@@ -62,8 +62,8 @@ impl<'a> Carbons<'a> {
         fs::read(self.dir.join(&copy.id)).context(|| format!("cannot read the copy of {}", copy.path))
     }
 
-    /// Copies the file if nothing else could bring it back: git does not track it, and it is no credential.
-    pub fn keep_draft(&self, path: &str) -> Result<Option<Carbon>> {
+    /// Copies the file unless git tracks it or it may hold a credential.
+    pub fn keep_untracked(&self, path: &str) -> Result<Option<Carbon>> {
         if !self.worktree.join(path).is_file() || self.repo.gix().index_or_empty()?.entry_by_path(path.into()).is_some()
         {
             return Ok(None);
@@ -72,7 +72,7 @@ impl<'a> Carbons<'a> {
     }
 
     fn keep(&self, path: &str) -> Result<Option<Carbon>> {
-        let bytes = drafts::read(&self.worktree, path, LARGEST);
+        let bytes = copyable::read(&self.worktree, path, LARGEST);
         let Some(bytes) = bytes.filter(|bytes| secrets::find(&String::from_utf8_lossy(bytes)).is_empty()) else {
             return Ok(None);
         };
@@ -85,8 +85,8 @@ impl<'a> Carbons<'a> {
             bytes: bytes.len() as u64,
             at: Utc::now(),
         };
-        locked::open_private(&self.dir.join(&copy.id), OpenOptions::new().write(true))?.write_all(&bytes)?;
-        locked::update(&self.index(), |copies: &mut Vec<Carbon>| {
+        private_file::open_private(&self.dir.join(&copy.id), OpenOptions::new().write(true))?.write_all(&bytes)?;
+        private_file::update(&self.index(), |copies: &mut Vec<Carbon>| {
             copies.retain(|known| known.id != copy.id);
             copies.insert(0, copy.clone());
             let mut total = 0;

@@ -1,24 +1,24 @@
-//! The completion gate: an action, a probe that reads its result, and what the probe must print.
+//! Claims. A claim names an action, a shell command (the probe) that reads its result, and what the probe must print.
 //!
-//! Claims belong to a worktree rather than to a flight, so that the next flight can see and settle what one left unmet.
+//! Claims belong to a worktree and not to a flight, so that the next flight can verify those that were left open.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::entry::secrets;
 use crate::error::{Error, Result};
-use crate::flight::journal::locked;
-use crate::flight::{Flights, excerpt, keep_latest};
+use crate::flight::Flights;
+use crate::flight::bounded::{excerpt, keep_latest};
+use crate::flight::private_file::{self, KEPT_FOR};
 use crate::git::Repo;
 use crate::guard::expectation::Expectation;
 use crate::recorder::user_command::Job;
 
 const MOST_CLAIMS: usize = 100;
 const LONGEST_PROBE: usize = 4096;
-const KEPT_FOR: TimeDelta = TimeDelta::days(30);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Claim {
@@ -31,12 +31,13 @@ pub struct Claim {
     pub flight: Option<String>,
     pub worktree: PathBuf,
     /// What `verify` last found.
-    pub verified: Option<Reading>,
+    pub verified: Option<ProbeResult>,
 }
 
+/// The result of running a probe once.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Reading {
-    pub result: Probed,
+pub struct ProbeResult {
+    pub result: ProbeStatus,
     /// What the probe printed, or how it failed. Masked, and cut short.
     pub evidence: String,
 }
@@ -44,7 +45,7 @@ pub struct Reading {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum Probed {
+pub enum ProbeStatus {
     Met,
     Unmet,
     /// It exited with an error, as it may until the action is done.
@@ -80,31 +81,32 @@ impl Claim {
         })
     }
 
-    /// Runs the probe, and fails closed. This is for the caller's own shell only, never a hook or MCP.
-    pub fn probe(&self, timeout: Duration) -> Reading {
-        let reading = |result, evidence: &str| Reading { result, evidence: excerpt(evidence, 200) };
+    /// Runs the probe. Any failure counts as not met. Only a command in the user's or agent's own shell may call this,
+    /// never a hook or the MCP server.
+    pub fn probe(&self, timeout: Duration) -> ProbeResult {
+        let reading = |result, evidence: &str| ProbeResult { result, evidence: excerpt(evidence, 200) };
         let dir = self.dir.to_string_lossy();
         let line = format!("cd {} || exit 126\n{}", shlex::try_quote(&dir).unwrap_or_default(), self.probe);
         let ran = match Job::shell(&line).timeout(timeout).run() {
-            Ok(ran) if ran.timed_out => return reading(Probed::Broken, &format!("no answer in {timeout:?}")),
+            Ok(ran) if ran.timed_out => return reading(ProbeStatus::Broken, &format!("no answer in {timeout:?}")),
             Ok(ran) => ran,
-            Err(error) => return reading(Probed::Broken, &error.message),
+            Err(error) => return reading(ProbeStatus::Broken, &error.message),
         };
         let failure = || format!("exit {}: {}", ran.run.exit, ran.last_lines(2));
         match ran.run.exit {
-            0 if self.expect.is_met_by(&ran.stdout) => reading(Probed::Met, &ran.stdout),
+            0 if self.expect.is_met_by(&ran.stdout) => reading(ProbeStatus::Met, &ran.stdout),
             0 if self.expect.cannot_read(&ran.stdout) => {
-                reading(Probed::Broken, &format!("not a number: {:?}", ran.stdout.trim()))
+                reading(ProbeStatus::Broken, &format!("not a number: {:?}", ran.stdout.trim()))
             }
-            0 => reading(Probed::Unmet, &ran.stdout),
-            126 | 127 => reading(Probed::Broken, &failure()),
-            2 if ran.stderr.to_lowercase().contains("syntax error") => reading(Probed::Broken, &failure()),
-            _ => reading(Probed::Failed, &failure()),
+            0 => reading(ProbeStatus::Unmet, &ran.stdout),
+            126 | 127 => reading(ProbeStatus::Broken, &failure()),
+            2 if ran.stderr.to_lowercase().contains("syntax error") => reading(ProbeStatus::Broken, &failure()),
+            _ => reading(ProbeStatus::Failed, &failure()),
         }
     }
 
     pub fn is_open(&self) -> bool {
-        self.verified.as_ref().is_none_or(|reading| reading.result != Probed::Met)
+        self.verified.as_ref().is_none_or(|reading| reading.result != ProbeStatus::Met)
     }
 }
 
@@ -120,7 +122,7 @@ impl Claims {
     }
 
     fn here(&self) -> impl Iterator<Item = Claim> {
-        let all: Vec<Claim> = locked::peek(&self.path()).unwrap_or_default();
+        let all: Vec<Claim> = private_file::peek(&self.path()).unwrap_or_default();
         all.into_iter().filter(|claim| claim.worktree == self.0.worktree() && Utc::now() - claim.made < KEPT_FOR)
     }
 
@@ -129,17 +131,18 @@ impl Claims {
     }
 
     /// A flight's own claims, and others' that have failed or that nobody is working on. The oldest first.
-    pub fn facing(&self, flight: Option<&str>) -> Vec<Claim> {
+    pub fn relevant_to(&self, flight: Option<&str>) -> Vec<Claim> {
         let abandoned = |claim: &Claim| {
             let owner = claim.flight.as_ref().and_then(|id| self.0.get(id));
-            claim.is_open() && (claim.verified.is_some() || owner.is_none_or(|owner| !owner.is_live() || owner.waiting))
+            claim.is_open()
+                && (claim.verified.is_some() || owner.is_none_or(|owner| !owner.is_live() || owner.turn.waiting))
         };
         self.here().filter(|claim| claim.flight.as_deref() == flight || abandoned(claim)).collect()
     }
 
-    /// Changes the claims about one action in this worktree.
+    /// Replaces, adds or removes the claim about `action` in this worktree.
     fn change(&self, action: &str, change: impl FnOnce(Option<Claim>) -> Option<Claim>) -> Result<()> {
-        locked::update(&self.path(), |all: &mut Vec<Claim>| {
+        private_file::update(&self.path(), |all: &mut Vec<Claim>| {
             let at = all.iter().position(|claim| claim.worktree == self.0.worktree() && claim.action == action);
             let old = at.map(|at| all.remove(at));
             change(old).into_iter().for_each(|claim| keep_latest(all, claim, MOST_CLAIMS));
@@ -150,7 +153,7 @@ impl Claims {
         self.change(&claim.action.clone(), |_| Some(Claim { flight, worktree: self.0.worktree().into(), ..claim }))
     }
 
-    pub(super) fn settle(&self, action: &str, reading: Reading) -> Result<()> {
+    pub(super) fn set_result(&self, action: &str, reading: ProbeResult) -> Result<()> {
         self.change(action, |claim| Some(Claim { verified: Some(reading), ..claim? }))
     }
 

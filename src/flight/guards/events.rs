@@ -1,47 +1,65 @@
-//! The guards' part in each event of a flight, but for the judging of a call.
+//! Runs the guards for each event of a flight. The checks before a tool call are in `calls`.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use super::habit::Habits;
-use super::settings::{self, Settings};
-use super::stall::STRIKES_TO_HALT;
-use super::{calls, claims, file, filing, handover, words};
+use super::findings::record_finding;
+use super::habit::{Habits, look_at_files};
+use super::settings::Settings;
+use super::{agent_text, calls, claims, handover, requests};
 use crate::error::Result;
-use crate::flight::pipeline::Moment;
-use crate::flight::{digest, excerpt, keep_latest};
+use crate::flight::bounded::{excerpt, keep_latest};
+use crate::flight::hook_run::HookRun;
+use crate::flight::launch_env;
+use crate::flight::state::STRIKES_TO_HALT;
 use crate::guard::verdict::{Mode, Phase, Severity, Verdict};
+use crate::hosts::digest;
 use crate::hosts::event::{Call, EventKind, Outcome, Source};
 
 const MOST_NAMES: usize = 32;
 
-pub fn on_event(moment: &mut Moment<'_>) -> Result<()> {
-    let guards = &mut moment.flight.state.guards;
+pub fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
+    hook.flight.state.handover_key.get_or_insert_with(handover::new_key);
+    let result = dispatch(hook);
+    announce_halt(hook);
+    result
+}
+
+/// Tells the agent of a halt at the first event whose answer reaches it.
+fn announce_halt(hook: &mut HookRun<'_>) {
+    let reaches_agent = hook.event.carries_context() && hook.event.subagent.is_none() && hook.reply.deny.is_none();
+    if reaches_agent && std::mem::take(&mut hook.flight.state.guards.halt_unannounced) {
+        hook.reply.context.insert(0, agent_text::halted(hook.lang));
+    }
+}
+
+fn dispatch(hook: &mut HookRun<'_>) -> Result<()> {
+    let guards = &mut hook.flight.state.guards;
     // The hook has the host's own environment, which the agent's shell cannot change.
-    guards.autonomy = settings::autonomy();
-    guards.budget = settings::budget().unwrap_or_default();
+    guards.autonomy = launch_env::autonomy();
+    guards.budget = launch_env::budget().unwrap_or_default();
     if guards.autonomy.is_some() {
         guards.mode = Mode::Strike;
-    } else if moment.flight.is_new {
-        guards.mode = filing::take_next_mode(&moment.flights);
+    } else if hook.flight.is_new {
+        guards.mode = requests::take_next_mode(&hook.flights);
     }
-    let event = moment.event;
+    let event = hook.event;
     match &event.kind {
         EventKind::Start(Source::Startup | Source::Resume) => {
             guards.watch.end_session();
-            Habits::of(&moment.repo).prune();
-            let Some(fault) = Settings::of(&moment.repo).faults().next() else { return Ok(()) };
-            moment.reply.notice.get_or_insert_with(|| format!("flightwake: {}", excerpt(&fault.message, 200)));
+            Habits::of(&hook.repo).prune();
+            let Some(fault) = Settings::of(&hook.repo).faults().next() else { return Ok(()) };
+            hook.reply.notice.get_or_insert_with(|| format!("flightwake: {}", excerpt(&fault.message, 200)));
             Err(fault)
         }
         EventKind::Prompt(text) => {
             let named = guards.named.get_or_insert_default();
             file_names(text).take(MOST_NAMES).for_each(|name| keep_latest(named, digest(name), MOST_NAMES));
-            look_between_turns(moment)
+            look_between_turns(hook)
         }
-        EventKind::BeforeTool(call) => calls::before(moment, call),
-        EventKind::AfterTool(call, outcome) => after(moment, call, outcome),
-        EventKind::Stop { continued, .. } if event.subagent.is_none() => stop(moment, *continued),
+        EventKind::BeforeTool(call) => calls::before(hook, call),
+        EventKind::AfterTool(call, outcome) => after(hook, call, outcome),
+        EventKind::Stop { continued, .. } if event.subagent.is_none() => stop(hook, *continued),
         _ => Ok(()),
     }
 }
@@ -51,78 +69,76 @@ fn file_names(prompt: &str) -> impl Iterator<Item = String> {
     words.map(|word| word.trim_end_matches('.')).filter(|word| word.contains('.')).map(str::to_lowercase)
 }
 
-/// Settles who changed the files that the agent wrote.
-pub(super) fn look_at_files(moment: &mut Moment<'_>) -> Result<()> {
-    let state = &mut moment.flight.state;
-    if state.guards.watch.is_empty() { Ok(()) } else { Habits::of(&moment.repo).look(state, moment.head.commit) }
-}
-
-/// Between turns no call is running, even one that was refused or interrupted and so was never seen to end.
-fn look_between_turns(moment: &mut Moment<'_>) -> Result<()> {
-    let looked = look_at_files(moment);
-    moment.flight.state.guards.watch.running = 0;
+/// Checks the watched files, then resets the count of running calls, since a call that was refused or interrupted never
+/// reports its end.
+fn look_between_turns(hook: &mut HookRun<'_>) -> Result<()> {
+    let looked = look_at_files(hook);
+    hook.flight.state.guards.watch.running = 0;
     looked
 }
 
-fn after(moment: &mut Moment<'_>, call: &Call, outcome: &Outcome) -> Result<()> {
-    if moment.flight.state.guards.autonomy.is_some() {
-        moment.flight.state.guards.stall.after_call(call, outcome, moment.facts.ran.as_ref().map(|ran| &ran.script));
+fn after(hook: &mut HookRun<'_>, call: &Call, outcome: &Outcome) -> Result<()> {
+    if hook.flight.state.guards.autonomy.is_some() {
+        hook.flight.state.guards.stall.after_call(call, outcome, hook.call.ran.as_ref().map(|ran| &ran.script));
     }
-    spend(moment);
-    let handed_over = handover::collect(moment, &outcome.output);
-    if !moment.facts.edited.is_empty() {
-        let habits = Habits::of(&moment.repo);
-        for path in &moment.facts.edited {
-            habits.agent_wrote(&mut moment.flight.state, path, moment.head.commit)?;
+    check_budget(hook);
+    let handed_over = handover::collect(hook, &outcome.output);
+    if !hook.call.edited.is_empty() {
+        let habits = Habits::of(&hook.repo);
+        for path in &hook.call.edited {
+            habits.agent_wrote(&mut hook.flight.state, path, hook.head.commit)?;
         }
     }
-    let script = moment.facts.ran.as_ref().map(|ran| &ran.script);
+    let script = hook.call.ran.as_ref().map(|ran| &ran.script);
     if script.map_or(calls::is_mcp(&call.tool), |script| !script.only_reads()) {
-        let running = moment.flight.state.guards.watch.running.max(1);
-        moment.flight.state.guards.watch.running = running;
-        look_at_files(moment)?;
-        moment.flight.state.guards.watch.running = running - 1;
+        let running = hook.flight.state.guards.watch.running.max(1);
+        hook.flight.state.guards.watch.running = running;
+        look_at_files(hook)?;
+        hook.flight.state.guards.watch.running = running - 1;
     }
     handed_over
 }
 
-fn spend(moment: &mut Moment<'_>) {
-    let (calls, guards) = (moment.flight.state.calls, &moment.flight.state.guards);
-    // A subagent cannot land the flight, and in a melee the one warning would be lost among what is held.
-    let can_act = moment.event.subagent.is_none() && guards.melee.is_none();
-    let Some(budget) = guards.budget.filter(|_| can_act && guards.must_land(calls)) else { return };
-    if moment.flight.first_time(("budget", budget, calls >= budget)) {
+/// Warns once when most of the budget of tool calls is spent, and once more when all of it is.
+fn check_budget(hook: &mut HookRun<'_>) {
+    let (calls, guards) = (hook.flight.state.calls.count, &hook.flight.state.guards);
+    // A subagent cannot wrap up the flight. In a melee the warning, which is given only once, would not be shown.
+    let can_act = hook.event.subagent.is_none() && guards.melee.is_none();
+    let Some(budget) = guards.budget.filter(|_| can_act && guards.must_wrap_up(calls)) else { return };
+    if hook.flight.first_time(("budget", budget, calls >= budget)) {
         let spent = format!("{calls} of {budget} tool calls spent");
-        if file(&mut moment.flight, "budget", (Severity::Warn, Phase::After), "flight", &spent) == Verdict::Advise {
-            moment.reply.context.push(words::land(moment.lang, calls, budget));
+        if record_finding(&mut hook.flight, "budget", (Severity::Warn, Phase::After), "flight", &spent)
+            == Verdict::Advise
+        {
+            hook.reply.context.push(agent_text::budget_warning(hook.lang, calls, budget));
         }
     }
 }
 
-fn stop(moment: &mut Moment<'_>, continued: bool) -> Result<()> {
-    let guards = &moment.flight.state.guards;
+fn stop(hook: &mut HookRun<'_>, continued: bool) -> Result<()> {
+    let guards = &hook.flight.state.guards;
     if let Some(action) = guards.melee.as_ref().map(|melee| melee.action.clone()) {
-        file(&mut moment.flight, "melee", (Severity::Note, Phase::After), &action, "a turn ended with it open");
+        record_finding(&mut hook.flight, "melee", (Severity::Note, Phase::After), &action, "a turn ended with it open");
     } else if guards.autonomy.is_some() && !guards.halted {
-        judge_turn(moment)?;
+        judge_turn(hook)?;
     }
-    if moment.flight.state.guards.is_halted() {
+    if hook.flight.state.guards.is_halted() {
         // Whatever another part asks of the agent would be denied.
-        moment.reply.block.clear();
+        hook.reply.block.clear();
     } else if !continued {
-        refuse_open_claims(moment);
+        refuse_open_claims(hook);
     }
-    look_between_turns(moment)
+    look_between_turns(hook)
 }
 
-fn refuse_open_claims(moment: &mut Moment<'_>) {
-    let open = claims::Claims::of(&moment.repo).open_in(&moment.flight.state.id);
+fn refuse_open_claims(hook: &mut HookRun<'_>) {
+    let open = claims::Claims::of(&hook.repo).open_in(&hook.flight.state.id);
     let mut refused = Vec::new();
     for claim in open {
-        let key = ("claim", &claim.action, claim.made, moment.flight.state.guards.conditions().in_melee);
-        if moment.flight.first_time((key, moment.flight.state.guards.mode == Mode::Cruise))
-            && file(
-                &mut moment.flight,
+        let key = ("claim", &claim.action, claim.made, hook.flight.state.guards.conditions().in_melee);
+        if hook.flight.first_time((key, hook.flight.state.guards.mode == Mode::Cruise))
+            && record_finding(
+                &mut hook.flight,
                 "gate",
                 (Severity::Stop, Phase::Claim),
                 &claim.action,
@@ -133,13 +149,14 @@ fn refuse_open_claims(moment: &mut Moment<'_>) {
         }
     }
     if !refused.is_empty() {
-        moment.reply.block.push(words::open_claims(moment.lang, &refused.join(", ")));
+        hook.reply.block.push(agent_text::open_claims(hook.lang, &refused.join(", ")));
     }
 }
 
-fn judge_turn(moment: &mut Moment<'_>) -> Result<()> {
-    let settings = Settings::of(&moment.repo);
-    let stall = &mut moment.flight.state.guards.stall;
+/// Gives an unattended flight a strike for turns without effect, and halts it after enough strikes.
+fn judge_turn(hook: &mut HookRun<'_>) -> Result<()> {
+    let settings = Settings::of(&hook.repo);
+    let stall = &mut hook.flight.state.guards.stall;
     if !stall.end_turn(settings.stall_turns) {
         return Ok(());
     }
@@ -147,29 +164,30 @@ fn judge_turn(moment: &mut Moment<'_>) -> Result<()> {
     let halts = strikes >= STRIKES_TO_HALT;
     let severity = if halts { Severity::Stop } else { Severity::Warn };
     let observed = format!("strike {strikes} of {STRIKES_TO_HALT}: turns with no effect");
-    file(&mut moment.flight, "stall", (severity, Phase::After), "flight", &observed);
+    record_finding(&mut hook.flight, "stall", (severity, Phase::After), "flight", &observed);
     if !halts {
-        moment.reply.context.push(words::strike(moment.lang, strikes));
+        hook.reply.context.push(agent_text::strike(hook.lang, strikes));
         return Ok(());
     }
-    moment.flight.state.guards.halted = true;
-    moment.reply.context.push(words::halted(moment.lang));
-    let state = &moment.flight.state;
+    hook.flight.state.guards.halted = true;
+    hook.flight.state.guards.halt_unannounced = true;
+    let state = &hook.flight.state;
     let project = state.worktree.file_name().unwrap_or_default().display();
     let id = &state.id;
     let line =
         format!("flightwake halted a stalled flight in {project}. Go on with: git flightwake release --flight {id}");
-    moment.reply.notice = Some(line.clone());
+    hook.reply.notice = Some(line.clone());
     settings.alert_command.map_or(Ok(()), |command| alert(&command, &line))
 }
 
-/// Starts the user's own command, and does not wait for it. The line is never part of the command's text.
+/// Starts `flightwake.alertCommand` without waiting for it. The message is passed on standard input and in a variable,
+/// so the shell never interprets it.
 fn alert(command: &str, line: &str) -> Result<()> {
     let mut shell = Command::new(gix::path::env::shell());
     shell.args(["-c", command]).env("FLIGHTWAKE_ALERT", line);
     crate::git::child::own_process_group(&mut shell);
     let child = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-    // It may have no use for its input.
+    // The command may exit without reading its input.
     let _ = child.stdin.map(|mut input| writeln!(input, "{line}"));
     Ok(())
 }

@@ -1,28 +1,32 @@
 //! Notices when a person has changed what the agent wrote.
 //!
-//! A copy of each file is kept as the agent left it. A difference is blamed on a person only if it arose while none of
-//! the agent's commands ran, and nothing else explains it. A wrong correction teaches a wrong rule, so doubt is silence.
+//! A copy of each file is kept as the agent left it. A difference is attributed to a person only if it arose while none
+//! of the agent's commands ran, and nothing else explains it. A false correction would teach a wrong rule, so none is
+//! recorded in a doubtful case.
 
 use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::drafts;
+use super::copyable;
 use crate::entry::secrets;
 use crate::error::{Error, Result};
-use crate::flight::journal::locked;
-use crate::flight::{Flights, State, digest, excerpt, keep_latest, one_by_prefix};
+use crate::flight::bounded::{excerpt, keep_latest};
+use crate::flight::hook_run::HookRun;
+use crate::flight::prefix::one_by_prefix;
+use crate::flight::state::Watched;
+use crate::flight::{FlightState, Flights, private_file};
 use crate::git::{Oid, Repo};
+use crate::hosts::digest;
 
 const LARGEST: u64 = 512 << 10;
 const MOST_WATCHED: usize = 32;
 const MOST_CORRECTIONS: usize = 200;
 const MOST_COPIES: usize = 500;
-const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 const MOST_DIFF_LINES: usize = 24;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,28 +39,6 @@ pub struct Correction {
     /// The turn in which the agent wrote what was corrected.
     pub turn: u32,
     pub at: DateTime<Utc>,
-}
-
-/// The files that one flight has written lately.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Watch {
-    files: Vec<Watched>,
-    /// How many calls that may write any file have begun, and are not known to have ended.
-    pub running: u32,
-    /// HEAD when the agent last acted.
-    head: Option<Oid>,
-    looked: Option<DateTime<Utc>>,
-    /// Corrections that the agent has yet to be shown: path and id.
-    unseen: Vec<(String, String)>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Watched {
-    path: String,
-    /// A digest of the file's size and time.
-    stamp: u64,
-    turn: u32,
 }
 
 /// A change to show the agent.
@@ -89,7 +71,7 @@ impl<'a> Habits<'a> {
 
     /// The oldest first.
     pub fn corrections(&self) -> Vec<Correction> {
-        locked::peek(&self.list_file()).unwrap_or_default()
+        private_file::peek(&self.list_file()).unwrap_or_default()
     }
 
     pub fn find(&self, prefix: &str) -> Result<Correction> {
@@ -97,7 +79,9 @@ impl<'a> Habits<'a> {
     }
 
     pub fn forget(&self, id: &str) -> Result<()> {
-        locked::update(&self.list_file(), |all: &mut Vec<Correction>| all.retain(|correction| correction.id != id))
+        private_file::update(&self.list_file(), |all: &mut Vec<Correction>| {
+            all.retain(|correction| correction.id != id)
+        })
     }
 
     /// The corrections that a learned rule cites. One instruction can change many files, so turns are what count.
@@ -114,13 +98,13 @@ impl<'a> Habits<'a> {
         digest(self.flights.worktree().join(path).metadata().ok().map(|about| (about.len(), about.modified().ok())))
     }
 
-    /// The file's text now. Secrets never reach a copy.
+    /// The file's current text, with secrets masked so that they never reach a copy.
     fn text(&self, path: &str) -> Option<String> {
-        let text = String::from_utf8(drafts::read(self.flights.worktree(), path, LARGEST)?).ok()?;
+        let text = String::from_utf8(copyable::read(self.flights.worktree(), path, LARGEST)?).ok()?;
         Some(secrets::mask(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n")).into_owned())
     }
 
-    /// Makes the copy current, and gives the old text and the new if there were both.
+    /// Updates the copy from the file. Returns the old and the new text if both exist.
     fn refresh(&self, path: &str) -> Result<Option<(String, String)>> {
         let (copy, text) = (self.copy_of(path), self.text(path));
         let old = fs::read_to_string(&copy).ok();
@@ -128,27 +112,28 @@ impl<'a> Habits<'a> {
             // A new file, because truncating one makes some file systems flush to disk.
             let _ = fs::remove_file(&copy);
             if let Some(text) = &text {
-                locked::open_private(&copy, OpenOptions::new().write(true))?.write_all(text.as_bytes())?;
+                private_file::open_private(&copy, OpenOptions::new().write(true))?.write_all(text.as_bytes())?;
             }
         }
         Ok(old.zip(text))
     }
 
-    pub fn agent_wrote(&self, flight: &mut State, path: &str, head: Option<Oid>) -> Result<()> {
+    pub fn agent_wrote(&self, flight: &mut FlightState, path: &str, head: Option<Oid>) -> Result<()> {
         self.refresh(path)?;
         let watch = &mut flight.guards.watch;
         watch.files.retain(|file| file.path != path);
         keep_latest(
             &mut watch.files,
-            Watched { path: path.into(), stamp: self.stamp(path), turn: flight.turn },
+            Watched { path: path.into(), stamp: self.stamp(path), turn: flight.turn.number },
             MOST_WATCHED,
         );
         (watch.head, watch.looked) = (head, watch.looked.or(Some(flight.updated)));
         Ok(())
     }
 
-    /// Looks at the watched files. What has changed is the agent's own doing if one of its commands was running.
-    pub fn look(&self, flight: &mut State, head: Option<Oid>) -> Result<()> {
+    /// Records a correction for each watched file that a person has changed. A change made while one of the agent's
+    /// commands was running counts as the agent's.
+    pub fn check_for_changes(&self, flight: &mut FlightState, head: Option<Oid>) -> Result<()> {
         let since = flight.guards.watch.looked.replace(flight.updated);
         let mut changed = Vec::new();
         for file in &mut flight.guards.watch.files {
@@ -162,7 +147,8 @@ impl<'a> Habits<'a> {
             flight.guards.watch.head = head;
             return Ok(());
         }
-        // With nobody there, or another agent at work, the copy stays as it is: the change is shown but not blamed.
+        // In an unattended flight, or with another agent at work, the change may not be a person's. The copy is left as
+        // it is, so that the agent is still shown the difference.
         let others = || self.flights.here().iter().any(|other| other.id != flight.id && Some(other.updated) > since);
         if changed.is_empty() || flight.guards.autonomy.is_some() || others() {
             return Ok(());
@@ -184,27 +170,28 @@ impl<'a> Habits<'a> {
         let blob =
             self.repo.gix().rev_parse_single(format!("{commit}:{path}").as_str()).ok().and_then(|id| id.object().ok());
         blob.is_some_and(|blob| {
-            essence(path, &secrets::mask(&String::from_utf8_lossy(&blob.data))) == essence(path, text)
+            without_formatting(path, &secrets::mask(&String::from_utf8_lossy(&blob.data)))
+                == without_formatting(path, text)
         })
     }
 
-    fn record(&self, flight: &mut State, Watched { path, turn, .. }: Watched, diff: String) -> Result<()> {
+    fn record(&self, flight: &mut FlightState, Watched { path, turn, .. }: Watched, diff: String) -> Result<()> {
         let at = Utc::now();
         let id = format!("{:08x}", digest((&path, &diff, at)) as u32);
         keep_latest(&mut flight.guards.watch.unseen, (path.clone(), id.clone()), MOST_WATCHED);
         let correction = Correction { id, path, diff, flight: flight.id.clone(), turn, at };
-        locked::update(&self.list_file(), |all| keep_latest(all, correction, MOST_CORRECTIONS))
+        private_file::update(&self.list_file(), |all| keep_latest(all, correction, MOST_CORRECTIONS))
     }
 
     /// What a person has changed in this file that the agent has not been shown.
-    pub fn unseen(&self, flight: &mut State, path: &str) -> Option<Change> {
+    pub fn unseen(&self, flight: &mut FlightState, path: &str) -> Option<Change> {
         let ids = flight.guards.watch.unseen.extract_if(.., |(unseen, _)| unseen == path);
         let diffs: Vec<_> = ids.filter_map(|(_, id)| Some(self.find(&id).ok()?.diff)).collect();
         (!diffs.is_empty()).then(|| Change { diff: diffs.concat(), by_a_person: true })
     }
 
     /// How a file differs from what an agent last left, where nobody can say who changed it and git does not explain it.
-    pub fn unexplained(&self, flight: &State, path: &str, head: Option<Oid>) -> Result<Option<Change>> {
+    pub fn unexplained(&self, flight: &FlightState, path: &str, head: Option<Oid>) -> Result<Option<Change>> {
         if flight.guards.watch.running > 0 || !self.copy_of(path).exists() {
             return Ok(None);
         }
@@ -217,37 +204,16 @@ impl<'a> Habits<'a> {
     /// Deletes the copies that are old, or too many.
     pub fn prune(&self) {
         let files = fs::read_dir(self.copies()).into_iter().flatten().flatten();
-        let mut copies: Vec<(SystemTime, _)> =
-            files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path()))).collect();
-        copies.sort_by(|a, b| b.cmp(a));
-        for (rank, (written, copy)) in copies.into_iter().enumerate() {
-            if rank >= MOST_COPIES || written.elapsed().is_ok_and(|age| age > KEPT_FOR) {
-                let _ = fs::remove_file(copy);
-            }
+        let copies = files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())));
+        for copy in private_file::expired(copies, MOST_COPIES, |_| false) {
+            let _ = fs::remove_file(copy);
         }
-    }
-}
-
-impl Watch {
-    /// Between sessions anything may have changed a file, so nobody is blamed for what happens from here.
-    pub fn end_session(&mut self) {
-        (self.files, self.looked, self.running) = (Vec::new(), None, 0);
-    }
-
-    /// Calls overlap, so a file is not watched from the start of the call that writes it until its end.
-    pub fn call_begins(&mut self, written: &[String], may_write_others: bool) {
-        self.files.retain(|file| may_write_others || !written.contains(&file.path));
-        self.running += u32::from(may_write_others);
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.files.is_empty()
     }
 }
 
 /// A diff, unless a formatter could have made the change.
 fn real_difference(path: &str, old: &str, new: &str) -> Option<String> {
-    if old == new || essence(path, old) == essence(path, new) {
+    if old == new || without_formatting(path, old) == without_formatting(path, new) {
         return None;
     }
     let diff = similar::TextDiff::configure().timeout(Duration::from_millis(50)).diff_lines(old, new);
@@ -260,8 +226,9 @@ fn real_difference(path: &str, old: &str, new: &str) -> Option<String> {
     Some(shown.chain(diff.lines().nth(MOST_DIFF_LINES).map(|_| "…\n".into())).collect())
 }
 
-/// What formatters leave alone: all but spacing, optional punctuation, the style of quotes and the order of imports.
-fn essence(path: &str, text: &str) -> (Vec<String>, String) {
+/// The parts of a text that a formatter would not change: the sorted words of its imports, and the rest without
+/// spacing, quotes or optional punctuation.
+fn without_formatting(path: &str, text: &str) -> (Vec<String>, String) {
     let is_prose = [".md", ".txt", ".rst"].iter().any(|extension| path.ends_with(extension));
     let optional = if is_prose { "*_-" } else { ",;(){}'\"" };
     let is_import = |line: &&str| {
@@ -283,4 +250,14 @@ fn essence(path: &str, text: &str) -> (Vec<String>, String) {
     imports.sort();
     imports.dedup();
     (imports, rest)
+}
+
+/// Checks the files that the agent wrote for a person's corrections.
+pub(super) fn look_at_files(hook: &mut HookRun<'_>) -> Result<()> {
+    let state = &mut hook.flight.state;
+    if state.guards.watch.is_empty() {
+        Ok(())
+    } else {
+        Habits::of(&hook.repo).check_for_changes(state, hook.head.commit)
+    }
 }

@@ -1,20 +1,23 @@
-//! Under Codex's sandbox the agent's shell cannot write to the git dir, but hooks can. So a command that ran a probe
-//! there prints its result on one line, and the post-tool hook files it. The hook itself runs nothing.
+//! Lets a sandboxed command save its result. A host's sandbox may stop the agent's shell from writing to the git dir,
+//! while hooks still can. The command then prints its result on one line, and the post-tool hook saves it. The hook
+//! itself runs no command.
 //!
-//! The line is signed with a key from the flight's journal, so a line that a test, a file or `echo` printed is only
-//! text. This is no defence against an agent that sets out to read the key.
+//! The line is signed with a key from the flight's state, so a similar line from a test, a file or `echo` is ignored.
+//! This is no defence against an agent that sets out to read the key.
 
 use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::filing::Filing;
+use super::agent_text;
+use super::requests::GuardRequest;
 use crate::entry::{Content, Field};
 use crate::error::{Error, ErrorKind, Result};
-use crate::flight::journal::What;
-use crate::flight::pipeline::Moment;
-use crate::flight::{Flights, excerpt};
+use crate::flight::bounded::excerpt;
+use crate::flight::hook_run::HookRun;
+use crate::flight::journal::Activity;
+use crate::flight::{Flights, via};
 use crate::git::{Oid, Repo};
 use crate::recorder::{Draft, Measured, Recorder, StateChange, Wrapup};
 
@@ -22,16 +25,18 @@ const MARK: &str = "flightwake-result: ";
 /// The subcommands that print such a line.
 const VERBS: [&str; 6] = ["claim", "verify", "mount", "melee", "mode", "record"];
 
+/// What a command could not save by itself.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Parcel {
-    Filing(Filing),
-    Record(Box<Record>),
+pub enum Handover {
+    #[serde(rename = "filing")]
+    GuardRequest(GuardRequest),
+    Record(Box<PendingRecord>),
 }
 
 /// A [`Wrapup`] whose evidence has been measured.
 #[derive(Serialize, Deserialize)]
-pub struct Record {
+pub struct PendingRecord {
     fields: Vec<(String, String)>,
     supersedes: Vec<String>,
     at: Option<String>,
@@ -43,9 +48,9 @@ pub struct Record {
     measured: Option<Measured>,
 }
 
-impl From<Wrapup> for Parcel {
+impl From<Wrapup> for Handover {
     fn from(Wrapup { draft, change }: Wrapup) -> Self {
-        Self::Record(Box::new(Record {
+        Self::Record(Box::new(PendingRecord {
             fields: draft.content.values().map(|(field, value)| (field.to_string(), value.to_owned())).collect(),
             supersedes: draft.supersedes,
             at: draft.at,
@@ -58,7 +63,7 @@ impl From<Wrapup> for Parcel {
     }
 }
 
-impl Record {
+impl PendingRecord {
     fn into_wrapup(self) -> Result<Wrapup> {
         let Self { fields, supersedes, at, state, lists: [next, doing, done, facts], health, tests, measured } = self;
         let mut content = Content::default();
@@ -71,14 +76,16 @@ impl Record {
     }
 }
 
-impl Parcel {
-    /// The time makes each line one of a kind, so that a line which is printed again is not filed again.
+impl Handover {
+    /// The signed line to print. It includes the time, so the hook can tell a new line from an old one that is printed
+    /// again.
     pub fn line(&self, key: u64) -> Result<String> {
         let json = serde_json::to_string(&(chrono::Utc::now().timestamp_micros(), self))?;
         Ok(format!("{MARK}{} {json}", signature(key, &json)))
     }
 
-    /// The line to print in place of `error`, if that is a sandbox's doing and a hook is there to read the line.
+    /// Returns the line to print if `error` comes from a read-only git dir and this runs in a flight. Otherwise returns
+    /// the error.
     pub fn instead_of(&self, error: Error, repo: &Repo) -> Result<String> {
         let key = || Flights::of(repo).own()?.handover_key;
         (error.kind == ErrorKind::ReadOnly).then(key).flatten().map_or(Err(error), |key| self.line(key))
@@ -95,45 +102,41 @@ fn signature(key: u64, json: &str) -> String {
     Oid::digest([key.as_str(), json, key.as_str()]).to_string()
 }
 
-/// Files the results in a finished command's output. What any other command prints is only text.
-pub(super) fn collect(moment: &mut Moment<'_>, output: &str) -> Result<()> {
-    let mut commands = moment.facts.ran.iter().flat_map(|ran| &ran.script.commands);
-    if !commands.any(|command| {
-        command.program == "git-flightwake"
-            && command.arguments.operands.first().is_some_and(|verb| VERBS.contains(&&**verb))
-    }) {
+/// Saves the handed-over results in a command's output, but only if the command ran one of [`VERBS`].
+pub(super) fn collect(hook: &mut HookRun<'_>, output: &str) -> Result<()> {
+    let mut commands = hook.call.ran.iter().flat_map(|ran| &ran.script.commands);
+    if !commands.any(|command| command.flightwake_subcommand().is_some_and(|verb| VERBS.contains(&verb))) {
         return Ok(());
     }
     for line in output.lines().filter_map(|line| line.strip_prefix(MARK)) {
-        if moment.flight.first_time(line)
-            && let Err(error) = receive(moment, line)
+        if hook.flight.first_time(line)
+            && let Err(error) = receive(hook, line)
         {
             let cause = excerpt(&error.to_string(), 400);
-            moment.reply.context.push(super::words::not_filed(moment.lang, &cause));
+            hook.reply.context.push(agent_text::not_saved(hook.lang, &cause));
         }
     }
     Ok(())
 }
 
-fn receive(moment: &mut Moment<'_>, line: &str) -> Result<()> {
+fn receive(hook: &mut HookRun<'_>, line: &str) -> Result<()> {
     let (signed, json) = line.trim_end().split_once(' ').unwrap_or_default();
     let is_signed_by = |key: Option<u64>| key.is_some_and(|key| signature(key, json) == signed);
-    // A command may take another flight in this worktree for its own.
-    if !is_signed_by(moment.flight.state.handover_key)
-        && !moment.flights.here().iter().any(|flight| is_signed_by(flight.handover_key))
+    // The command may have mistaken another flight in this worktree for its own, and signed with that one's key.
+    if !is_signed_by(hook.flight.state.handover_key)
+        && !hook.flights.here().iter().any(|flight| is_signed_by(flight.handover_key))
     {
         return Err(Error::new("the line is not as flightwake printed it"));
     }
-    match serde_json::from_str::<(i64, Parcel)>(json)?.1 {
-        Parcel::Filing(filing) if filing.is_reserved() && moment.flight.state.guards.autonomy.is_some() => {
+    match serde_json::from_str::<(i64, Handover)>(json)?.1 {
+        Handover::GuardRequest(request) if request.is_reserved() && hook.flight.state.guards.autonomy.is_some() => {
             Err(Error::new("only a person may loosen the guards of an unattended flight"))
         }
-        Parcel::Filing(filing) => filing.apply(&moment.repo, Some(&mut moment.flight)),
-        Parcel::Record(record) => {
-            let via = crate::flight::via::of_agent(Some(&moment.flight.state));
-            let written =
-                Recorder::of(Rc::clone(&moment.repo))?.via(via).state_writer().record(record.into_wrapup()?)?;
-            moment.flight.log(What::Recorded { id: written.id });
+        Handover::GuardRequest(request) => request.apply(&hook.repo, Some(&mut hook.flight)),
+        Handover::Record(record) => {
+            let via = via::of_agent(Some(&hook.flight.state));
+            let written = Recorder::of(Rc::clone(&hook.repo))?.via(via).state_writer().record(record.into_wrapup()?)?;
+            hook.flight.log(Activity::Recorded { id: written.id });
             Ok(())
         }
     }

@@ -1,11 +1,11 @@
-//! The guards' settings, from git config, the team's file and two variables.
-//! A bad value leaves the default in force, and is reported.
+//! The guards' settings, from git config and the team's file. A bad value is reported, and the default is used.
 
 use std::path::Path;
 
 use strum::VariantArray;
 
 use crate::error::Error;
+use crate::flight::launch_env;
 use crate::git::Repo;
 use crate::guard::Attempt;
 use crate::guard::command_table::{CommandTable, Risk};
@@ -47,10 +47,10 @@ impl Settings {
     }
 
     pub fn faults(&self) -> impl Iterator<Item = Error> {
-        self.faults.iter().cloned().chain(self.limiter.table.faults()).chain(budget().err())
+        self.faults.iter().cloned().chain(self.limiter.table.faults()).chain(launch_env::budget().err())
     }
 
-    /// Adds what other repositories that the call reaches into say is production. They can only lengthen the list.
+    /// Adds the production markers of other repositories whose files the call touches.
     pub fn add_other_repositories(&mut self, attempt: &Attempt) {
         let paths = attempt.paths_outside_tree();
         let roots =
@@ -60,23 +60,5 @@ impl Settings {
         for repo in roots.into_iter().filter_map(|root| Repo::discover(root).ok()) {
             self.limiter.production.extend(TeamSettings::of(&repo).production(&repo));
         }
-    }
-}
-
-/// Why nobody is watching, if that is so. It is never inferred, and a word for "no" is no reason.
-pub fn autonomy() -> Option<String> {
-    let reason = std::env::var_os("FLIGHTWAKE_AUTONOMY")?.to_string_lossy().into_owned();
-    let is_no = ["", "0", "false", "no", "off"].iter().any(|no| reason.trim().eq_ignore_ascii_case(no));
-    (!is_no).then(|| crate::flight::excerpt(&reason, 100))
-}
-
-/// How many tool calls the flight may make.
-pub fn budget() -> Result<Option<u64>, Error> {
-    let text = std::env::var("FLIGHTWAKE_BUDGET").unwrap_or_default();
-    match text.trim() {
-        "" | "0" => Ok(None),
-        calls => calls.parse().map(Some).map_err(|_| {
-            Error::new(format!("FLIGHTWAKE_BUDGET={calls:?} is ignored: it is not a whole number of tool calls"))
-        }),
     }
 }

@@ -1,104 +1,22 @@
-//! Where a flight's work stands: a bounded fold over its journal, from which checkpoints and records are drafted.
+//! A bounded summary of a flight's journal, updated line by line. Checkpoints and records are drafted from it.
 
-use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::{Logged, What};
-use crate::flight::event::{Task, TaskChange, TaskStatus};
-use crate::flight::signs::check_command::{Check, Role};
-use crate::flight::signs::prose::{self, Closing};
-use crate::flight::{excerpt, keep_latest};
-use crate::git::Oid;
+use super::line::{Activity, Amendment, Commit, JournalLine, TestRun};
+use crate::flight::analysis::check_command::Role;
+use crate::flight::analysis::prose::{self, ReplySummary};
+use crate::flight::bounded::{excerpt, keep_latest};
+use crate::hosts::event::{Task, TaskChange, TaskStatus};
 
 const MOST_FILES: usize = 50;
 const MOST_COMMITS: usize = 50;
 const MOST_RUNS: usize = 24;
 pub const MOST_STEPS: usize = 30;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Commit {
-    /// Unknown when only a transcript tells of the commit.
-    pub id: Option<Oid>,
-    pub subject: String,
-    /// It takes the place of the commit before it.
-    pub amends: bool,
-}
-
-/// A run of tests, or of another check such as a linter.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TestRun {
-    pub command: String,
-    #[serde(default)]
-    pub check: Check,
-    /// Where it ran, relative to the root.
-    #[serde(default)]
-    pub directory: String,
-    /// The test runner whose summary was seen, if that is known.
-    #[serde(default)]
-    pub runner: String,
-    /// Whether a summary showed that tests ran. None if the output did not say.
-    #[serde(default)]
-    pub ran_tests: Option<bool>,
-    pub passed: bool,
-    pub exit: Option<i32>,
-    /// The runner's own last word, such as `12 passed`.
-    pub summary: Option<String>,
-    pub millis: u64,
-    /// When its shell line began. None if that is not known, or the line itself may have changed files before the run.
-    #[serde(default)]
-    pub began: Option<DateTime<Utc>>,
-    pub ended: DateTime<Utc>,
-    /// HEAD at the time.
-    pub head: Option<Oid>,
-    /// Whether the flight has edited a file since.
-    pub outdated: bool,
-}
-
-impl TestRun {
-    /// A command as it would be typed at the root.
-    pub fn name_in(directory: &str, command: &str) -> String {
-        if directory.is_empty() { command.to_owned() } else { format!("cd {directory} && {command}") }
-    }
-
-    pub fn is_filtered(&self) -> bool {
-        !self.check.filters.is_empty() || self.check.is_subset || !self.directory.is_empty()
-    }
-
-    /// Whether this run passed later, and took in all that `failed` ran.
-    pub fn mends(&self, failed: &Self) -> bool {
-        let is_same_tool = self.check.tool == failed.check.tool && self.directory == failed.directory;
-        // `make test` takes in `go test ./cart` if Go's summary shows in it. Two tasks may well be two suites.
-        let is_direct = failed.check.role == Role::Runner
-            || ["cargo check", "cargo build", "go build"].contains(&&*failed.check.tool);
-        let program = failed.check.tool.split(' ').next().unwrap_or_default();
-        let is_same_runner = !self.runner.is_empty() && (self.runner == failed.runner || self.runner == program);
-        let takes_in = is_same_tool || is_direct && is_same_runner && !self.is_filtered();
-        self.passed
-            && self.ran_tests != Some(false)
-            && self.ended >= failed.ended
-            && takes_in
-            && self.check.selects_all_of(&failed.check)
-    }
-}
-
-/// The fields of a checkpoint that were given on purpose. Each replaces the drafted field, and that one alone.
+/// How far the work has come. This is what a checkpoint holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Amendment {
-    pub task: Option<String>,
-    pub step: Option<String>,
-    pub done: Option<Vec<String>>,
-    pub pending: Option<Vec<String>>,
-    pub files: Option<Vec<String>>,
-    pub warnings: Option<Vec<String>>,
-    pub context: Option<Vec<String>>,
-    pub handoff: Option<String>,
-}
-
-/// What a checkpoint holds.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Draft {
+pub struct Progress {
     pub task: Option<String>,
     /// The person's latest request, where that is not the task itself.
     pub request: Option<String>,
@@ -114,29 +32,31 @@ pub struct Draft {
     pub tests: Option<TestRun>,
 }
 
-impl From<Draft> for Amendment {
-    fn from(draft: Draft) -> Self {
+impl From<Progress> for Amendment {
+    fn from(progress: Progress) -> Self {
         Self {
-            task: draft.task,
-            step: draft.step,
-            done: Some(draft.done),
-            pending: Some(draft.pending),
-            files: Some(draft.files),
-            warnings: Some(draft.warnings),
-            context: Some(draft.context),
+            task: progress.task,
+            step: progress.step,
+            done: Some(progress.done),
+            pending: Some(progress.pending),
+            files: Some(progress.files),
+            warnings: Some(progress.warnings),
+            context: Some(progress.context),
             handoff: None,
         }
     }
 }
 
+/// The flight's progress, and what it has done since its last record.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Work {
-    draft: Draft,
+    #[serde(rename = "draft")]
+    progress: Progress,
     earlier_request: Option<String>,
     /// The host's task list.
     tasks: Vec<Task>,
-    /// Whether `draft.pending` was given on purpose, so that a reply's list adds to it and does not replace it.
+    /// Whether `progress.pending` was given on purpose, so that a reply's list adds to it and does not replace it.
     pending_given: bool,
     /// The turn in which the handoff note was given on purpose; that turn's reply does not replace it.
     handoff_given: Option<u32>,
@@ -151,34 +71,34 @@ pub struct Work {
 }
 
 impl Work {
-    /// Folds a whole journal. Of a turn that was rewound only the commits count, since git still has them.
-    pub fn of(journal: &[Logged]) -> Self {
+    /// Summarises a whole journal. From a rewound turn only commits and records count, since git still has them.
+    pub fn of(journal: &[JournalLine]) -> Self {
         let rewound =
-            journal.iter().flat_map(|line| if let What::Rewound(turns) = &line.what { &turns[..] } else { &[] });
+            journal.iter().flat_map(|line| if let Activity::Rewound(turns) = &line.what { &turns[..] } else { &[] });
         let rewound: Vec<_> = rewound.collect();
         let mut work = Self::default();
         for line in journal {
-            if !rewound.contains(&&line.turn) || matches!(line.what, What::Commit(_) | What::Recorded { .. }) {
+            if !rewound.contains(&&line.turn) || matches!(line.what, Activity::Commit(_) | Activity::Recorded { .. }) {
                 work.apply(line);
             }
         }
         work
     }
 
-    pub fn apply(&mut self, line: &Logged) {
+    pub fn apply(&mut self, line: &JournalLine) {
         match &line.what {
-            What::Prompt(text) if !prose::is_acknowledgement(text) => {
+            Activity::Prompt(text) if !prose::is_acknowledgement(text) => {
                 let text = Some(excerpt(text, 300));
-                self.earlier_request.clone_from(&self.draft.request);
-                if std::mem::take(&mut self.recorded) || self.draft.task.is_none() {
-                    (self.draft.task, self.draft.request) = (text, None);
-                } else if text != self.draft.task {
-                    self.draft.request = text;
+                self.earlier_request.clone_from(&self.progress.request);
+                if std::mem::take(&mut self.recorded) || self.progress.task.is_none() {
+                    (self.progress.task, self.progress.request) = (text, None);
+                } else if text != self.progress.task {
+                    self.progress.request = text;
                 }
             }
-            What::Retracted => self.draft.request = self.earlier_request.take(),
-            What::Edit(path) => {
-                for files in [&mut self.files, &mut self.draft.files] {
+            Activity::Retracted => self.progress.request = self.earlier_request.take(),
+            Activity::Edit(path) => {
+                for files in [&mut self.files, &mut self.progress.files] {
                     files.retain(|known| known != path);
                     files.insert(0, path.clone());
                     files.truncate(MOST_FILES);
@@ -186,30 +106,30 @@ impl Work {
                 self.tests.iter_mut().for_each(|run| run.outdated = true);
                 self.recorded = false;
             }
-            What::Test(run) => {
+            Activity::Test(run) => {
                 // The checks of a chain that failed as a whole share one command.
                 let is_repeated = |known: &TestRun| known.command == run.command && known.check.tool == run.check.tool;
                 self.tests.retain(|known| !is_repeated(known) && (known.passed || !run.mends(known)));
                 if self.tests.len() >= MOST_RUNS {
-                    // A failure that is forgotten could no longer stand in the way of green, so others go first.
+                    // Drop passing runs first, since forgetting a failure could wrongly make health green.
                     let least = self.tests.iter().enumerate().min_by_key(|(_, run)| (!run.passed, !run.is_filtered()));
                     self.tests.remove(least.map_or(0, |(at, _)| at));
                 }
                 self.tests.push(run.clone());
             }
-            What::Commit(commit) => {
+            Activity::Commit(commit) => {
                 if let Some(amended) = self.commits.pop_if(|_| commit.amends) {
-                    self.draft.done.retain(|step| *step != amended.subject);
+                    self.progress.done.retain(|step| *step != amended.subject);
                 }
                 self.finish(&commit.subject);
                 keep_latest(&mut self.commits, commit.clone(), MOST_COMMITS);
             }
-            What::Tasks(change) => self.change_tasks(change),
-            What::Replied(closing) => self.take_reply(closing, line.turn),
-            What::Saved(amendment) => self.amend(amendment.clone(), line.turn),
-            What::Recorded { .. } => {
+            Activity::Tasks(change) => self.change_tasks(change),
+            Activity::Replied(reply) => self.take_reply(reply, line.turn),
+            Activity::Saved(amendment) => self.amend(amendment.clone(), line.turn),
+            Activity::Recorded { .. } => {
                 (self.files, self.commits, self.saved, self.recorded) = (Vec::new(), Vec::new(), false, true);
-                (self.draft.files, self.draft.done) = (Vec::new(), Vec::new());
+                (self.progress.files, self.progress.done) = (Vec::new(), Vec::new());
             }
             _ => {}
         }
@@ -217,10 +137,10 @@ impl Work {
 
     fn finish(&mut self, step: &str) {
         let same = |other: &String| other.eq_ignore_ascii_case(step);
-        self.draft.pending.retain(|other| !same(other));
-        self.draft.step.take_if(|other| same(other));
-        if !self.draft.done.iter().any(same) {
-            keep_latest(&mut self.draft.done, step.to_owned(), 12);
+        self.progress.pending.retain(|other| !same(other));
+        self.progress.step.take_if(|other| same(other));
+        if !self.progress.done.iter().any(same) {
+            keep_latest(&mut self.progress.done, step.to_owned(), 12);
         }
     }
 
@@ -246,22 +166,22 @@ impl Work {
                 status if was == Some(status) => {}
                 TaskStatus::Completed => self.finish(&task.subject),
                 TaskStatus::InProgress => {
-                    self.draft.step = Some(task.subject.clone());
+                    self.progress.step = Some(task.subject.clone());
                     self.add_pending(task.subject);
                 }
                 TaskStatus::Pending if was.is_none() => self.add_pending(task.subject),
-                TaskStatus::Pending => drop(self.draft.step.take_if(|step| *step == task.subject)),
+                TaskStatus::Pending => drop(self.progress.step.take_if(|step| *step == task.subject)),
                 TaskStatus::Dropped => {}
             }
         }
         let open = |task: &Task| matches!(task.status, TaskStatus::Pending | TaskStatus::InProgress);
         for gone in before.iter().filter(|old| !self.tasks.iter().any(|task| task.subject == old.subject && open(task)))
         {
-            self.draft.pending.retain(|step| *step != gone.subject);
-            self.draft.step.take_if(|step| *step == gone.subject);
+            self.progress.pending.retain(|step| *step != gone.subject);
+            self.progress.step.take_if(|step| *step == gone.subject);
         }
         let started = self.tasks.iter().rfind(|task| task.status == TaskStatus::InProgress);
-        self.draft.step = self.draft.step.take().or(started.map(|task| task.subject.clone()));
+        self.progress.step = self.progress.step.take().or(started.map(|task| task.subject.clone()));
         if self.tasks.len() > MOST_STEPS {
             self.tasks.retain(open);
             self.tasks.truncate(MOST_STEPS);
@@ -269,28 +189,28 @@ impl Work {
     }
 
     fn add_pending(&mut self, step: String) {
-        if self.draft.pending.len() < MOST_STEPS
-            && !self.draft.pending.iter().any(|known| known.eq_ignore_ascii_case(&step))
+        if self.progress.pending.len() < MOST_STEPS
+            && !self.progress.pending.iter().any(|known| known.eq_ignore_ascii_case(&step))
         {
-            self.draft.pending.push(step);
+            self.progress.pending.push(step);
         }
     }
 
-    /// While the host's task list has open tasks it is the authority on them, and a reply is not.
-    fn take_reply(&mut self, closing: &Closing, turn: u32) {
-        if closing.note.is_some() && self.handoff_given != Some(turn) {
-            self.draft.handoff.clone_from(&closing.note);
+    /// Applies the finished and next steps that a reply lists. Steps in the host's own task list are not overridden.
+    fn take_reply(&mut self, reply: &ReplySummary, turn: u32) {
+        if reply.note.is_some() && self.handoff_given != Some(turn) {
+            self.progress.handoff.clone_from(&reply.note);
         }
         let listed = |step: &String| self.tasks.iter().any(|task| task.subject == *step);
-        let steps = self.draft.pending.iter().chain(&self.draft.step);
-        let closed: Vec<_> = steps.filter(|step| !listed(step) && closing.closes(step)).cloned().collect();
-        let tracked = self.draft.pending.iter().any(listed);
-        closed.iter().chain(&closing.done).for_each(|step| self.finish(step));
-        if !tracked && !closing.next.is_empty() {
+        let steps = self.progress.pending.iter().chain(&self.progress.step);
+        let closed: Vec<_> = steps.filter(|step| !listed(step) && reply.closes(step)).cloned().collect();
+        let tracked = self.progress.pending.iter().any(listed);
+        closed.iter().chain(&reply.done).for_each(|step| self.finish(step));
+        if !tracked && !reply.next.is_empty() {
             if !self.pending_given {
-                self.draft.pending.clear();
+                self.progress.pending.clear();
             }
-            closing.next.iter().for_each(|step| self.add_pending(step.clone()));
+            reply.next.iter().for_each(|step| self.add_pending(step.clone()));
         }
     }
 
@@ -299,20 +219,20 @@ impl Work {
         self.handoff_given = given.handoff.as_ref().map(|_| turn).or(self.handoff_given);
         self.saved = true;
         self.recorded &= given.task.is_none();
-        let draft = &mut self.draft;
+        let progress = &mut self.progress;
         for (field, given) in
-            [(&mut draft.task, given.task), (&mut draft.step, given.step), (&mut draft.handoff, given.handoff)]
+            [(&mut progress.task, given.task), (&mut progress.step, given.step), (&mut progress.handoff, given.handoff)]
         {
             if let Some(text) = given {
                 *field = (!text.is_empty()).then_some(text);
             }
         }
         for (field, given) in [
-            (&mut draft.done, given.done),
-            (&mut draft.pending, given.pending),
-            (&mut draft.files, given.files),
-            (&mut draft.warnings, given.warnings),
-            (&mut draft.context, given.context),
+            (&mut progress.done, given.done),
+            (&mut progress.pending, given.pending),
+            (&mut progress.files, given.files),
+            (&mut progress.warnings, given.warnings),
+            (&mut progress.context, given.context),
         ] {
             if let Some(list) = given {
                 *field = list;
@@ -324,17 +244,17 @@ impl Work {
         self.tests.iter().rfind(|run| run.check.role != Role::Lint)
     }
 
-    pub fn draft(&self) -> Draft {
-        let mut draft = Draft { tests: self.last_test().cloned(), ..self.draft.clone() };
-        draft.files.truncate(20);
-        draft
+    pub fn progress(&self) -> Progress {
+        let mut progress = Progress { tests: self.last_test().cloned(), ..self.progress.clone() };
+        progress.files.truncate(20);
+        progress
     }
 
-    /// Whether a successor would miss anything.
+    /// Whether there is work that the next session would not learn of from the log.
     pub fn is_unrecorded(&self) -> bool {
         self.saved
             || !self.files.is_empty()
             || !self.commits.is_empty()
-            || !self.recorded && !self.draft.pending.is_empty()
+            || !self.recorded && !self.progress.pending.is_empty()
     }
 }

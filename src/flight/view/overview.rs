@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use crate::entry::text::clip;
-use crate::flight::{Flights, State};
+use crate::flight::{FlightState, Flights};
 use crate::git::Repo;
 use crate::hosts::HostId;
 
@@ -15,7 +15,7 @@ use crate::hosts::HostId;
 pub struct Overview {
     pub id: String,
     pub host: Option<HostId>,
-    /// `live`, `ended`, or `lost` if its client went without a word.
+    /// `live`, `ended`, or `lost` if the host's process exited without reporting the end.
     pub status: &'static str,
     pub worktree: PathBuf,
     pub updated: DateTime<Utc>,
@@ -32,8 +32,8 @@ pub fn of(repo: &Repo, all: bool) -> Vec<Overview> {
     hosted.map(Overview::from).filter(|flight| all || flight.status == "live").collect()
 }
 
-impl From<&State> for Overview {
-    fn from(flight: &State) -> Self {
+impl From<&FlightState> for Overview {
+    fn from(flight: &FlightState) -> Self {
         Self {
             id: flight.id.clone(),
             host: flight.host,
@@ -46,9 +46,9 @@ impl From<&State> for Overview {
             },
             worktree: flight.worktree.clone(),
             updated: flight.updated,
-            calls: flight.calls,
+            calls: flight.calls.count,
             context_percent: flight.fill(),
-            task: flight.work.draft().task,
+            task: flight.work.progress().task,
         }
     }
 }
@@ -56,7 +56,7 @@ impl From<&State> for Overview {
 impl fmt::Display for Overview {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let host: &str = self.host.map_or("no host", Into::into);
-        // Codex's ids open with the time, so it takes two groups of digits to tell them apart.
+        // Some hosts' ids start with the time, so it takes two groups of digits to tell them apart.
         write!(f, "{:.13} {host}, {}, {} calls", self.id, self.status, self.calls)?;
         self.context_percent.iter().try_for_each(|fill| write!(f, ", context {fill}%"))?;
         self.task.iter().try_for_each(|task| write!(f, ": {}", clip(task, 60)))

@@ -9,10 +9,9 @@ use serde::Serialize;
 use super::overview::Overview;
 use crate::entry::Id;
 use crate::entry::text::one_line;
-use crate::flight::checkpoint::telling;
-use crate::flight::journal::What;
-use crate::flight::journal::work::{Commit, TestRun};
-use crate::flight::{Flights, State};
+use crate::flight::checkpoint::format;
+use crate::flight::journal::{Activity, Commit, TestRun};
+use crate::flight::{FlightState, Flights};
 use crate::git::Oid;
 use crate::guard::Finding;
 use crate::hosts::transcript::{Bookmark, Item, Want};
@@ -59,14 +58,14 @@ pub struct Tokens {
 }
 
 impl Report {
-    pub fn of(flights: &Flights, flight: &State) -> Self {
+    pub fn of(flights: &Flights, flight: &FlightState) -> Self {
         let mut report = Self {
             flight: flight.into(),
             started: flight.started,
-            branch: flight.branch.clone(),
-            first_head: flight.first_head,
-            last_head: flight.head,
-            turns: flight.turn,
+            branch: flight.git.branch.clone(),
+            first_head: flight.git.first_head,
+            last_head: flight.git.head,
+            turns: flight.turn.number,
             rewound_turns: 0,
             commits: Vec::new(),
             files: BTreeMap::new(),
@@ -85,33 +84,33 @@ impl Report {
             ],
         };
         let (journal, mut no_exit) = (flights.history(&flight.id), 0);
-        if !journal.first().is_some_and(|first| matches!(first.what, What::Started(_))) {
+        if !journal.first().is_some_and(|first| matches!(first.what, Activity::Started(_))) {
             report.not_measured.push("the flight's beginning, which its journal does not hold".into());
         }
         for line in journal {
             match line.what {
-                What::Edit(path) => {
+                Activity::Edit(path) => {
                     *report.files.entry(path).or_default() += 1;
                     report.tests.iter_mut().rev().take_while(|run| !run.outdated).for_each(|run| run.outdated = true);
                 }
-                What::Command { exit, failed, error, .. } => {
+                Activity::Command { exit, failed, error, .. } => {
                     report.commands += 1;
                     report.failed_commands += u32::from(failed);
                     no_exit += u32::from(exit.is_none() && !failed);
                     error.into_iter().for_each(|error| *report.errors.entry(error).or_default() += 1);
                 }
-                What::Test(run) => report.tests.push(run),
-                What::Commit(commit) => {
+                Activity::Test(run) => report.tests.push(run),
+                Activity::Commit(commit) => {
                     report.commits.pop_if(|_| commit.amends);
                     report.commits.push(commit);
                 }
-                What::Compaction { tokens } => {
+                Activity::Compaction { tokens } => {
                     report.compactions.push(Compacted { at: line.at, tokens_before: tokens })
                 }
-                What::Saved(_) => report.checkpoints += 1,
-                What::Recorded { id } => report.records.push(id),
-                What::Finding(finding) => report.findings.push(finding),
-                What::Rewound(turns) => report.rewound_turns += turns.len(),
+                Activity::Saved(_) => report.checkpoints += 1,
+                Activity::Recorded { id } => report.records.push(id),
+                Activity::Finding(finding) => report.findings.push(finding),
+                Activity::Rewound(turns) => report.rewound_turns += turns.len(),
                 _ => {}
             }
         }
@@ -122,7 +121,7 @@ impl Report {
         report
     }
 
-    fn count_tokens(&mut self, flight: &State) {
+    fn count_tokens(&mut self, flight: &FlightState) {
         let (mut tokens, mut cursor) = (Tokens::default(), Bookmark::default());
         if let Some((host, path)) = flight.host.zip(flight.transcript.as_ref()) {
             let _ = host.read_transcript(path, &mut cursor, Want::Everything, &mut |line| {
@@ -177,7 +176,7 @@ impl Display for Report {
         let test = |run: &TestRun| {
             let run = TestRun { command: run.command.replace('`', "'"), ..run.clone() };
             let summary = run.summary.as_deref().map(|summary| format!(": {}", code(summary)));
-            telling::test_run(&run, Lang::En) + &summary.unwrap_or_default()
+            format::test_run(&run, Lang::En) + &summary.unwrap_or_default()
         };
         let compaction = |one: &Compacted| {
             format!(

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::entry::Health;
 use crate::error::Result;
-use crate::flight::context::pressure::{Gauge, Mark};
-use crate::flight::journal::locked::{self, Locked};
-use crate::flight::{Flights, State, digest};
+use crate::flight::private_file::{self, LockedFile};
+use crate::flight::state::{Gauge, Mark};
+use crate::flight::{FlightState, Flights};
 use crate::git::Repo;
-use crate::hosts::HostId;
+use crate::hosts::{HostId, digest};
 use crate::messages::{Lang, say};
 use crate::recorder::Recorder;
 use crate::render::terminal;
@@ -19,41 +19,41 @@ use crate::store::Store;
 use crate::store::team::{Key, TeamSettings};
 
 /// What the host says of its context.
-pub struct Reading<'a> {
+pub struct ContextUse<'a> {
     pub session: Option<&'a str>,
     pub tokens: Option<u64>,
     pub window: Option<u64>,
 }
 
-/// The standing, kept so that the many redraws between two commits need not open the index.
+/// Health and lag, cached so that the many redraws between two commits need not open the index.
 #[derive(Serialize, Deserialize)]
-struct Glance {
+struct CachedStanding {
     of: u64,
     health: Option<String>,
     lag: Option<usize>,
     is_stale: bool,
 }
 
-fn glance(repo: &Rc<Repo>, flights: &Flights) -> Result<Glance> {
+fn cached_standing(repo: &Rc<Repo>, flights: &Flights) -> Result<CachedStanding> {
     let (head, team) = (repo.head()?, TeamSettings::of(repo));
     let settings = [Key::Threshold, Key::IgnoreAuthors].map(|key| team.all(repo, key));
-    // A fetch can also change what is covered, so a glance lasts for a minute at most.
+    // A fetch can also change the lag, so the cache lasts for a minute at most.
     let of = digest((Store::version_of(repo)?, head.commit, head.branch, settings, Utc::now().timestamp() / 60));
     let path = flights.file_of_worktree("glances");
-    if let Some(kept) = locked::peek::<Glance>(&path).filter(|kept| kept.of == of) {
+    if let Some(kept) = private_file::peek::<CachedStanding>(&path).filter(|kept| kept.of == of) {
         return Ok(kept);
     }
     let standing = Recorder::of(repo.clone())?.standing()?;
     let health = standing.health().map(|health| health.to_string());
-    let glance = Glance { of, health, lag: standing.lag_count(), is_stale: standing.is_stale() };
-    let _ = Locked::try_open::<Glance>(&path).and_then(|(mut file, _)| file.save(&glance));
+    let glance = CachedStanding { of, health, lag: standing.lag_count(), is_stale: standing.is_stale() };
+    let _ = LockedFile::try_open::<CachedStanding>(&path).and_then(|(mut file, _)| file.save(&glance));
     Ok(glance)
 }
 
-pub fn line(repo: &Rc<Repo>, reading: &Reading<'_>) -> Result<String> {
+pub fn line(repo: &Rc<Repo>, reading: &ContextUse<'_>) -> Result<String> {
     let (lang, flights) = (Lang::of(repo), Flights::of(repo));
     let flight = reading.session.and_then(|id| flights.get(id));
-    let (standing, (gauge, host)) = (glance(repo, &flights)?, gauge(&flights, flight.as_ref(), reading));
+    let (standing, (gauge, host)) = (cached_standing(repo, &flights)?, gauge(&flights, flight.as_ref(), reading));
     let health = standing.health.and_then(|health| health.parse().ok());
     let mut parts = match standing.lag {
         Some(lag) => vec![format!("✈ {}", terminal::health(health)), say!(lang, statusline_lag, lag)],
@@ -73,17 +73,17 @@ pub fn line(repo: &Rc<Repo>, reading: &Reading<'_>) -> Result<String> {
 }
 
 /// Hooks may get no token counts, so the reading is passed on to the flight, if that needs no waiting.
-fn gauge(flights: &Flights, known: Option<&State>, reading: &Reading<'_>) -> (Gauge, HostId) {
+fn gauge(flights: &Flights, known: Option<&FlightState>, reading: &ContextUse<'_>) -> (Gauge, HostId) {
     let take = |gauge: &mut Gauge| {
         gauge.window = reading.window.or(gauge.window);
         reading.tokens.into_iter().for_each(|tokens| gauge.read(tokens));
     };
-    let (mut gauge, host) = known.map(|flight| (flight.gauge.clone(), flight.host)).unwrap_or_default();
+    let (mut gauge, host) = known.map(|flight| (flight.context.gauge.clone(), flight.host)).unwrap_or_default();
     let before = (gauge.tokens, gauge.window);
     take(&mut gauge);
     let is_news = before != (gauge.tokens, gauge.window);
     if let Some(mut flight) = known.filter(|_| is_news).and_then(|flight| flights.try_lock(&flight.id).ok()) {
-        take(&mut flight.state.gauge);
+        take(&mut flight.state.context.gauge);
         let _ = flight.save();
     }
     (gauge, host.unwrap_or(HostId::ASSUMED))

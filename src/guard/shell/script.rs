@@ -52,8 +52,7 @@ impl Script {
 
     /// Whether it is known to change nothing.
     pub fn only_reads(&self) -> bool {
-        let harmless = |command: &Command| command.redirections.is_empty() && !command.may_change_something();
-        !self.cut_short && self.commands.iter().all(harmless)
+        !self.cut_short && self.commands.iter().all(Command::only_reads)
     }
 
     /// The files on this machine that it is known to write, relative to where it began.
@@ -63,6 +62,16 @@ impl Script {
 }
 
 impl Command {
+    /// Whether it is known to change nothing, by itself or through a redirection.
+    pub fn only_reads(&self) -> bool {
+        self.redirections.is_empty() && !self.may_change_something()
+    }
+
+    /// The subcommand, if this runs `git flightwake`.
+    pub fn flightwake_subcommand(&self) -> Option<&str> {
+        self.arguments.operands.first().filter(|_| self.program == "git-flightwake").map(String::as_str)
+    }
+
     /// Whether the program itself may change something.
     pub fn may_change_something(&self) -> bool {
         !self.effects.kinds.is_empty() || !(self.wraps || self.effects.only_reads || self.program.is_empty())

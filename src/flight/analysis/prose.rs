@@ -1,0 +1,213 @@
+//! Extracts from ordinary prose the finished and next steps in an agent's reply, and a decision in a person's prompt.
+//!
+//! Cue words cover English, Chinese and Japanese. Where a sentence is in doubt, nothing is taken from it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::entry::text::tail;
+use crate::flight::bounded::excerpt;
+use crate::markdown::syntax::lines::list_item;
+
+/// What a reply says about where the work stands.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ReplySummary {
+    /// The last paragraph of prose.
+    pub note: Option<String>,
+    pub done: Vec<String>,
+    pub next: Vec<String>,
+}
+
+const DONE: &str = "done|completed|finished|what i did|what changed|完成|已完成|完了";
+const NEXT: &str = "next|next step|next steps|pending|remaining|remaining work|not done|still to do|to do|todo|left to do|\
+    下一步|接下來|接下来|待辦|待办|未完成|剩餘|剩余|次のステップ|残り|残作業|未完了";
+const OFFERS: &str =
+    "let me know|would you like|do you want|want me to|shall i|feel free|checkpoint saved|saved a checkpoint";
+const COMPLETIONS: &str = "done|finished|completed|implemented|added|fixed|wrote|written|updated|完成|完了";
+const NEGATIONS: &str = "not|no|yet|still|next|will|haven't|hasn't|isn't|didn't|can't|until|once|未|沒|没|まだ|ません";
+
+pub fn summarize(reply: &str) -> ReplySummary {
+    let mut summary = ReplySummary::default();
+    let (mut fenced, mut list_is_done, mut paragraph) = (false, None, String::new());
+    for line in tail(reply, 16_000).lines().chain([""]) {
+        let indented = line.starts_with("  ");
+        let line = line.trim();
+        fenced ^= line.starts_with("```");
+        let mut prose = false;
+        if fenced || line.starts_with("```") || line.starts_with('|') || line.is_empty() {
+        } else if let Some(item) = list_item(line).or(line.strip_prefix('・')) {
+            let ticked = item.strip_prefix("[x]").map(|rest| (true, rest));
+            let boxed = ticked.or(item.strip_prefix("[ ]").map(|rest| (false, rest)));
+            if let Some((done, item)) = boxed.or(list_is_done.filter(|_| !indented).map(|done| (done, item))) {
+                summary.add(done, item);
+            }
+        } else {
+            let (label, rest) = line.split_once([':', '：']).unwrap_or((line, ""));
+            let label = label.trim_matches(['#', '*', '_', ' ']).to_lowercase();
+            let is = |labels: &str| labels.split('|').any(|known| known == label);
+            list_is_done = (is(DONE) || is(NEXT)).then(|| is(DONE));
+            let rest = rest.trim_start_matches(['*', '_', ' ']);
+            if let Some(done) = list_is_done.filter(|_| !rest.is_empty()) {
+                summary.add(done, rest);
+            }
+            let heading = line.starts_with('#') || line.trim_end_matches('*').ends_with([':', '：']);
+            prose = !heading && (list_is_done.is_none() || !rest.is_empty());
+        }
+        if prose {
+            paragraph.push_str(line);
+            paragraph.push(' ');
+        } else {
+            let said = std::mem::take(&mut paragraph);
+            let kept: String = sentences(&said).filter(|one| !is_question(one) && !has_cue(one, OFFERS)).collect();
+            if !kept.trim().is_empty() {
+                summary.note = Some(excerpt(&kept, 300));
+            }
+        }
+    }
+    summary
+}
+
+impl ReplySummary {
+    fn add(&mut self, done: bool, item: &str) {
+        let list = if done { &mut self.done } else { &mut self.next };
+        let item = excerpt(item.trim().trim_end_matches(['.', '。']), 160);
+        if list.len() < 12 && !["", "none", "nothing", "無", "无", "なし"].contains(&item.to_lowercase().as_str()) {
+            list.push(item);
+        }
+    }
+
+    /// Whether the reply says that `step` is finished.
+    pub fn closes(&self, step: &str) -> bool {
+        let claims = sentences(self.note.as_deref().unwrap_or_default());
+        let mut claims = claims.filter(|one| has_cue(one, COMPLETIONS) && !has_cue(one, NEGATIONS));
+        self.done.iter().any(|item| speaks_of(item, step)) || claims.any(|claim| speaks_of(claim, step))
+    }
+}
+
+/// Whether `text` has the words of `step`, less its opening verb: all of up to three, otherwise two thirds.
+fn speaks_of(text: &str, step: &str) -> bool {
+    let (text, step) = (text.to_lowercase(), step.to_lowercase());
+    let words: Vec<_> = step.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let verb = usize::from(words.len() > 1);
+    let words: Vec<_> =
+        words[verb..].iter().filter(|word| !["the", "a", "an", "to", "for", "of"].contains(word)).collect();
+    let found = words.iter().filter(|word| text.contains(**word)).count();
+    !words.is_empty() && if words.len() <= 3 { found == words.len() } else { found * 3 >= words.len() * 2 }
+}
+
+fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let ends = |&(at, c): &(usize, char)| {
+            "。！？\n".contains(c) || ".!?".contains(c) && rest[at + 1..].starts_with(char::is_whitespace)
+        };
+        let end = rest.char_indices().find(ends).map_or(rest.len(), |(at, c)| at + c.len_utf8());
+        let (sentence, after) = rest.split_at(end);
+        rest = after;
+        (!sentence.is_empty()).then_some(sentence)
+    })
+}
+
+fn is_question(sentence: &str) -> bool {
+    sentence.trim_end().ends_with(['?', '？', '嗎', '吗', 'か'])
+}
+
+/// Whether `text` has one of the `|`-separated cues. One in Latin letters must stand as whole words.
+pub fn has_cue(text: &str, cues: &str) -> bool {
+    let text = text.to_lowercase().replace('’', "'");
+    cues.split('|').any(|cue| {
+        text.match_indices(cue).any(|(at, _)| {
+            let joins = |c: char| c.is_ascii_alphanumeric() || c == '_';
+            !cue.is_ascii() || !text[..at].ends_with(joins) && !text[at + cue.len()..].starts_with(joins)
+        })
+    })
+}
+
+/// Whether a prompt only tells the agent to go on, and so names no task.
+pub fn is_acknowledgement(prompt: &str) -> bool {
+    const WORDS: &str = "|ok|okay|yes|y|yep|no|sure|hi|hello|hey|thanks|thank|you|please|go|on|ahead|carry|continue|\
+        proceed|resume|do|it|good|great|好|好的|繼續|继续|謝謝|谢谢|你好|はい|続けて|お願いします|ありがとう";
+    let prompt = prompt.to_lowercase();
+    prompt.split(|c: char| !c.is_alphanumeric()).all(|word| WORDS.split('|').any(|known| known == word))
+}
+
+/// The sentence in which a prompt plainly states a lasting decision.
+pub fn decision(prompt: &str) -> Option<String> {
+    const CUES: &str = "we decided|we've decided|we have decided|i decided|i've decided|i have decided|decision:|\
+        from now on|going forward|let's go with|we'll go with|we're going with|we are going with|we will use|we'll use|\
+        we always|we never|always use|never use|決定用|决定用|決定採用|决定采用|決定改|决定改|決定使用|决定使用|\
+        我們決定|我们决定|以後都|以后都|一律|從現在起|从现在起|ことにした|ことにしました|ことにする|ことにします|今後は";
+    const DOUBTS: &str = "maybe|perhaps|might|probably|not sure|if|whether|should we|could we|haven't|for now|this time|\
+        just this|today|也許|也许|可能|如果|是否|暫時|暂时|這次|这次|還沒|还没|かも|もし|とりあえず|今回";
+    // A long prompt or a code block is probably pasted text, and not the person's own words.
+    if prompt.len() > 2000 || prompt.contains("```") {
+        return None;
+    }
+    let plain = |sentence: &&str| {
+        let quoted = sentence.trim_start().starts_with(['>', '"', '“', '「']);
+        let length = sentence.trim().len();
+        (20..400).contains(&length) && !quoted && !is_question(sentence) && !has_cue(sentence, DOUBTS)
+    };
+    // "Let's use X" alone is an instruction for the task at hand. With what it rules out, or why, it is a choice.
+    let is_choice =
+        |sentence: &str| has_cue(sentence, "let's use") && has_cue(sentence, "instead of|rather than|because");
+    let has_decision = |sentence: &&str| has_cue(sentence, CUES) || is_choice(sentence);
+    sentences(prompt).filter(plain).find(has_decision).map(|sentence| excerpt(sentence, 300))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn a_reply_gives_its_lists_and_its_last_statement() {
+        let summary = summarize(
+            "**Done:**\n- Parse dates.\n  - a detail\n\n## Next steps\n1. Wire the CLI\n2. Write docs\n\n\
+             ```\nNext: not this\n```\n\nThe lexer is fixed, in v1.2. Want me to go on?\n\nLet me know.",
+        );
+        assert_eq!(summary.done, ["Parse dates"]);
+        assert_eq!(summary.next, ["Wire the CLI", "Write docs"]);
+        assert_eq!(summary.note.as_deref(), Some("The lexer is fixed, in v1.2."));
+        assert!(summary.closes("Fix the lexer") && !summary.closes("Fix the parser"));
+        assert!(!super::summarize("The lexer is not fixed yet.").closes("Fix the lexer"));
+        assert_eq!(super::summarize("解析器好了。\n下一步：補上測試。").next, ["補上測試"]);
+    }
+
+    #[test]
+    fn only_a_plain_and_lasting_decision_is_taken() {
+        for stated in [
+            "We decided to use SQLite instead of Postgres.",
+            "我們決定改用 SQLite，不用 Postgres。",
+            "Let's use SQLite instead of Postgres.",
+            "今後は pnpm を使うことにしました。",
+        ] {
+            assert_eq!(decision(&format!("Fix the build.\n{stated}")).as_deref(), Some(stated));
+        }
+        for other in [
+            "Have we decided to use SQLite for this?",
+            "Maybe we'll use SQLite for the cache.",
+            "For now let's go with the quick fix.",
+            "> we decided to drop Windows support",
+            "Let's use the debugger on this one.",
+            "Please add a test for the parser.",
+            "```\nwe decided to use tabs in this file\n```",
+        ] {
+            assert_eq!(decision(other), None, "{other}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_text_gives_bounded_fields(text in "(Next|Done|we decided|[:：。.?İ完é 1\\n]|- |\\[x\\]|```|\\PC){0,200}") {
+            let summary = summarize(&text);
+            summary.closes(&text);
+            decision(&text);
+            prop_assert!(summary.next.len() <= 12 && summary.note.is_none_or(|note| note.chars().count() <= 301));
+        }
+    }
+}

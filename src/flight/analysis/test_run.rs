@@ -1,0 +1,565 @@
+//! Which tests and other checks a shell command ran, and whether each passed.
+//!
+//! An exit code is trusted only if it is the check's own: after `cargo test | tail` it is `tail`'s. Otherwise the
+//! runner's summary decides, and with neither there is no result.
+
+use super::check_command::{self, Check, Role};
+use super::runner_summary::RunnerSummary;
+use crate::flight::bounded::excerpt;
+use crate::guard::shell::{self, Command, Script};
+use crate::hosts::event::Outcome;
+
+/// How one check in a shell command ended.
+#[derive(Debug, PartialEq)]
+pub struct CheckResult {
+    /// The check's own words, without the rest of the shell line.
+    pub command: String,
+    pub check: Check,
+    pub passed: bool,
+    pub summary: Option<String>,
+    /// The test runner whose summary was seen; empty if none was, or it is not known.
+    pub runner: &'static str,
+    /// Whether a summary shows that tests ran. None if the output does not say.
+    pub ran_tests: Option<bool>,
+    /// The command went on to change files, so the run is not of the tree that it left.
+    pub outdated: bool,
+    /// The command may have changed files before the check began.
+    pub writes_first: bool,
+    /// Where the check ran, relative to where the command began.
+    pub directory: String,
+}
+
+/// One command of a `flightwake.check`, which may join several with `&&`.
+#[derive(Debug, PartialEq)]
+pub struct Declared {
+    pub command: String,
+    /// Relative to the root.
+    pub directory: String,
+}
+
+impl Declared {
+    pub fn all_in(settings: &[String]) -> Vec<Self> {
+        let mut declared = Vec::new();
+        for script in settings.iter().map(|setting| shell::read(setting)) {
+            for (at, command) in script.commands.iter().enumerate() {
+                let words = check_command::words(&script, command).filter(|words| !is_plumbing(&words[0]));
+                let (variables, wrappers) =
+                    (environment(&script, at), check_command::narrowing_wrappers(&script, command));
+                declared.extend(words.map(|words| Self {
+                    command: name(&[variables, wrappers, words].concat()),
+                    directory: command.directory.clone(),
+                }));
+            }
+        }
+        declared
+    }
+}
+
+/// The `NAME=value` words that were exported before the command `at`, or that stand before it or its wrappers.
+fn environment(script: &Script, at: usize) -> Vec<String> {
+    let exported = script.exports.iter().filter(|(from, _)| *from <= at).map(|(_, variable)| variable);
+    exported.chain(script.lineage(&script.commands[at]).flat_map(|outer| &outer.environment)).cloned().collect()
+}
+
+fn is_plumbing(program: &str) -> bool {
+    matches!(program, "cd" | "pushd" | "popd" | "set" | "export" | "echo" | "true" | "source" | "." | "tee" | "tail")
+}
+
+/// The words as one would type them.
+fn name(words: &[String]) -> String {
+    let quoted = |word: &String| match word.contains([' ', '|', ';', '&', '(', '$', '"']) {
+        true => format!("'{word}'"),
+        false => word.clone(),
+    };
+    excerpt(&words.iter().map(quoted).collect::<Vec<_>>().join(" "), 200)
+}
+
+/// Returns the result of each check in a finished command. `declared` is called only if the command might have run one.
+pub fn of(
+    source: &str,
+    script: &Script,
+    outcome: &Outcome,
+    declared: impl FnOnce() -> Vec<Declared>,
+) -> Vec<CheckResult> {
+    if matches!(outcome.exit, Some(126 | 127)) || script.cut_short || script.commands.iter().all(is_viewer) {
+        return Vec::new();
+    }
+    let declared = declared();
+    let mut found: Vec<_> =
+        (0..script.commands.len()).filter_map(|at| FoundCheck::at(source, script, at, &declared)).collect();
+    if found.is_empty() && may_hold_summary(&outcome.output) {
+        found.extend(FoundCheck::unknown_program(script));
+    }
+    if found.is_empty() || names_nothing(&outcome.output) {
+        return Vec::new();
+    }
+    let line = ShellLine::new(source, script, outcome, found.len());
+    let (mut results, mut unresolved) = (Vec::new(), Vec::new());
+    for found in found {
+        match line.result(found.clone()) {
+            Some(result) => results.push(result),
+            None => unresolved.push(found),
+        }
+    }
+    if results.iter().all(|result| result.passed) {
+        results.extend(line.unexplained_failures(unresolved));
+    }
+    results
+}
+
+/// A quick test that spares most commands the search for a runner's summary.
+fn may_hold_summary(output: &str) -> bool {
+    let mut last_lines = output.lines().rev().take(20).map(str::to_ascii_lowercase);
+    last_lines.any(|line| line.contains("pass") || line.contains("fail") || line.starts_with("ok"))
+}
+
+/// Programs that may print the summary of some other run.
+fn is_viewer(command: &Command) -> bool {
+    let viewers = "git gh glab cat tail head grep rg sed awk echo printf ls cd less more bat nl jq diff curl wget journalctl tmux";
+    viewers.split(' ').any(|viewer| viewer == command.program) || command.args.iter().take(2).any(|arg| arg == "logs")
+}
+
+/// Whether the output says that the task or file does not exist, which is not a test failure.
+fn names_nothing(output: &str) -> bool {
+    let signs = [
+        "Missing script: ",
+        "error: Script not found",
+        "No rule to make target 'test'.",
+        "does not contain recipe",
+        "error: no such command",
+        "error: unrecognized subcommand",
+        "No module named pytest",
+        "error: unrecognized arguments",
+        "error: unexpected argument",
+        "ERROR: file or directory not found",
+    ];
+    output.len() < 2000 && signs.iter().any(|sign| output.contains(sign))
+}
+
+/// A check among a script's commands.
+#[derive(Clone)]
+struct FoundCheck {
+    at: usize,
+    command: String,
+    check: Check,
+    is_declared: bool,
+}
+
+impl FoundCheck {
+    fn at(source: &str, script: &Script, at: usize, declared: &[Declared]) -> Option<Self> {
+        let command = &script.commands[at];
+        // `mount` exits 0 whatever became of its command.
+        if command.remote || script.lineage(command).any(|outer| outer.program == "git-flightwake") {
+            return None;
+        }
+        let mut words = check_command::words(script, command)?;
+        let (environment, wrappers) = (environment(script, at), check_command::narrowing_wrappers(script, command));
+        let is_named = |name: &str| declared.iter().any(|declared| declared.command == name);
+        let has_declared_variables = is_named(&name(&[&environment[..], &wrappers, &words].concat()));
+        let is_declared = has_declared_variables || is_named(&name(&[&wrappers[..], &words].concat()));
+        // `bin/test` is a script, and `test` is the shell's own.
+        let is_builtin = words[0] == "test" && !source.contains("/test");
+        let is_listed = !is_viewer(command) && !is_builtin && words[0] != "git-flightwake";
+        let mut check = is_listed.then(|| Check::of(&words, &environment)).flatten();
+        if is_declared && check.is_none() {
+            check = Some(Check { role: Role::Task, tool: name(&words), ..Check::default() });
+        }
+        let mut check = check?;
+        check.filters.extend((!wrappers.is_empty()).then(|| name(&wrappers)));
+        // A variable that may pick tests is part of the command, which is then no longer the declared one.
+        let matters = |variable: &String| has_declared_variables || check_command::may_choose_tests(variable);
+        words.splice(..0, environment.into_iter().filter(matters).chain(wrappers));
+        Some(Self { at, command: name(&words), check, is_declared })
+    }
+
+    /// The program that printed the line's output, if no other could have. Its name does not say that it runs all the
+    /// tests, so its pass is never enough for green, but a failure in its summary counts.
+    fn unknown_program(script: &Script) -> Option<Self> {
+        let reads_a_pipe = |at: usize| script.commands.iter().any(|command| command.piped_to == Some(at));
+        let is_silent =
+            |command: &Command| matches!(command.program.as_str(), "" | "cd" | "ls" | "set" | shell::CALL | shell::SQL);
+        let sources: Vec<_> =
+            script.commands.iter().enumerate().filter(|(at, it)| !reads_a_pipe(*at) && !is_silent(it)).collect();
+        let shows_another_run = |command: &Command| {
+            is_viewer(command) && command.program != "echo" || command.remote || command.program == "git-flightwake"
+        };
+        if sources.iter().any(|(_, command)| shows_another_run(command)) {
+            return None;
+        }
+        let mut programs =
+            sources.iter().filter_map(|&(at, command)| Some((at, check_command::words(script, command)?)));
+        let (at, words) = programs.rfind(|(_, words)| !is_plumbing(&words[0]))?;
+        let check = Check { role: Role::Task, tool: name(&words), is_subset: true, ..Check::default() };
+        Some(Self { at, command: name(&words), check, is_declared: false })
+    }
+}
+
+/// What is known of a whole shell line.
+struct ShellLine<'a> {
+    source: &'a str,
+    script: &'a Script,
+    outcome: &'a Outcome,
+    said: RunnerSummary<'a>,
+    checks: usize,
+    /// Its exit code is that of its last command.
+    ends_plainly: bool,
+    /// It exits 0 only if every command did.
+    all_must_succeed: bool,
+}
+
+impl<'a> ShellLine<'a> {
+    fn new(source: &'a str, script: &'a Script, outcome: &'a Outcome, checks: usize) -> Self {
+        let joints = source.trim().replace("\\\n", " ").replace("&&", "").replace(">&", "").replace("&>", "");
+        let is_negated = joints.split_whitespace().any(|word| word == "!");
+        let is_in_loop = joints.split([' ', ';', '\n']).any(|word| matches!(word, "done" | "fi"));
+        let ends_plainly = !is_negated && !is_in_loop && !joints.contains("||") && !joints.ends_with('&');
+        let all_must_succeed = !is_negated && !joints.contains([';', '\n', '|', '&', '`']) && !joints.contains("$(");
+        let mut said = RunnerSummary::of(&outcome.output);
+        said.passed.take_if(|summary| source.contains(*summary));
+        Self { source, script, outcome, said, checks, ends_plainly, all_must_succeed }
+    }
+
+    fn result(&self, FoundCheck { at, command, mut check, is_declared }: FoundCheck) -> Option<CheckResult> {
+        let said = &self.said;
+        let has_summary = said.passed.is_some() || said.failed.is_some();
+        // A task such as `check` or `ci` may turn out to run tests.
+        if matches!(check.role, Role::Task | Role::Lint) && has_summary && self.checks == 1 && check.tool.contains(' ')
+            || check.role == Role::Task && (is_declared || has_summary && self.checks == 1)
+        {
+            check.role = Role::TestTask;
+        }
+        let passed = match check.role {
+            Role::Task => return None,
+            Role::Lint => self.lint_passed(at)?,
+            Role::Runner | Role::TestTask => self.tests_passed(at, check.role)?,
+        };
+        let is_lint = check.role == Role::Lint;
+        let ran_tests = (has_summary || said.found_no_tests).then_some(has_summary).filter(|_| !is_lint);
+        // Some runners exit with an error when a filter matches nothing.
+        if !passed && ran_tests == Some(false) && said.error.is_none() {
+            return None;
+        }
+        check.is_subset |= said.is_filtered && !is_lint;
+        let summary = if passed { said.passed.filter(|_| !is_lint) } else { said.failed.or(said.error) };
+        Some(CheckResult {
+            command,
+            check,
+            passed,
+            summary: summary.map(|line| excerpt(line, 100)),
+            runner: if is_lint { "" } else { said.runner },
+            ran_tests,
+            outdated: self.later(at).iter().any(changes_files),
+            writes_first: self.writes_before(at),
+            directory: self.script.commands[at].directory.clone(),
+        })
+    }
+
+    /// A chain that failed without showing where counts against each of these checks, until that check passes. The
+    /// results name the whole chain, because that is all that is known to have failed.
+    fn unexplained_failures(&self, mut checks: Vec<FoundCheck>) -> Vec<CheckResult> {
+        checks.retain(|found| found.check.role != Role::Task || found.is_declared);
+        let ends_with_one = self.ends_plainly && checks.last().is_some_and(|found| self.later(found.at).is_empty());
+        if !self.outcome.failed || self.said.found_no_tests || !(self.all_must_succeed || ends_with_one) {
+            return Vec::new();
+        }
+        let chain = checks.first().map_or(&[][..], |first| &self.script.commands[first.at..]);
+        let chain: Vec<_> = chain.iter().filter_map(|command| check_command::words(self.script, command)).collect();
+        let chain = excerpt(&chain.iter().map(|words| name(words)).collect::<Vec<_>>().join(" && "), 200);
+        let failure = |FoundCheck { at, check, .. }| CheckResult {
+            command: chain.clone(),
+            check,
+            passed: false,
+            summary: self.said.error.map(|line| excerpt(line, 100)),
+            runner: "",
+            ran_tests: None,
+            outdated: self.later(at).iter().any(changes_files),
+            writes_first: self.writes_before(at),
+            directory: self.script.commands[at].directory.clone(),
+        };
+        checks.into_iter().map(failure).collect()
+    }
+
+    fn writes_before(&self, at: usize) -> bool {
+        let may_write = |command: &Command| {
+            changes_files(command) || command.may_change_something() && !is_plumbing(&command.program)
+        };
+        self.script.commands[..at].iter().any(may_write)
+    }
+
+    fn later(&self, at: usize) -> &[Command] {
+        &self.script.commands[at + 1..]
+    }
+
+    /// Whether the check exited 0, if the line's exit code tells.
+    fn exited_well(&self, at: usize) -> Option<bool> {
+        let comes_last = self.later(at).is_empty() && self.ends_plainly;
+        match self.outcome.exit? {
+            0 => (comes_last || self.all_must_succeed).then_some(true),
+            _ => (comes_last && (self.checks == 1 || !self.source.contains("&&"))).then_some(false),
+        }
+    }
+
+    fn tests_passed(&self, at: usize, role: Role) -> Option<bool> {
+        let said = &self.said;
+        match self.exited_well(at) {
+            // A task may swallow the exit code of the runner that it starts.
+            Some(true) => Some(role == Role::Runner || said.failed.is_none()),
+            Some(false) => Some(false),
+            None if said.failed.is_some() => Some(false),
+            // What a test logged may look like an error, unless it is the last thing that was printed.
+            None if said.error.is_some() => {
+                let is_telling = self.shows_the_end(at) || said.error.is_some_and(|line| line.starts_with("FAIL"));
+                (self.checks == 1 && is_telling).then_some(false)
+            }
+            None => {
+                // With `pipefail`, or after other checks, an error exit that nothing later explains is this one's.
+                let is_unexplained = self.outcome.failed && self.later(at).iter().all(passes_everything_on);
+                if is_unexplained {
+                    return Some(false);
+                }
+                // Go prints nothing after its last package, so a run that was stopped looks whole.
+                let may_be_stopped = said.runner == "go" && self.source.contains("timeout ");
+                (said.passed.is_some() && !said.is_incomplete && !may_be_stopped && self.shows_the_end(at))
+                    .then_some(true)
+            }
+        }
+    }
+
+    /// A linter that has nothing to say prints nothing.
+    fn lint_passed(&self, at: usize) -> Option<bool> {
+        self.exited_well(at).or_else(|| {
+            if self.said.error.is_some() && self.said.failed.is_none() {
+                return Some(false);
+            }
+            let tests_followed = self.all_must_succeed && (self.said.passed.is_some() || self.said.failed.is_some());
+            let is_quiet = self.outcome.output.trim().is_empty() && !self.source.contains("grep") && self.has_ended();
+            let is_clean = !self.outcome.failed && self.said.error.is_none() && (is_quiet || self.shows_the_end(at));
+            (tests_followed || is_clean).then_some(true)
+        })
+    }
+
+    fn has_ended(&self) -> bool {
+        self.outcome.exit.is_some() || self.outcome.finished
+    }
+
+    /// Whether the output has the end of what the check printed, and no other run's.
+    fn shows_the_end(&self, at: usize) -> bool {
+        let commands = &self.script.commands;
+        let check = &commands[at];
+        let first_reader = self.script.lineage(check).find_map(|command| command.piped_to);
+        let readers: Vec<_> = std::iter::successors(first_reader, |&reader| commands[reader].piped_to).collect();
+        let writers = self.script.lineage(check).chain(readers.iter().map(|&reader| &commands[reader]));
+        let logs: Vec<_> = writers.flat_map(Command::written).collect();
+        let is_faithful = |(index, command): (usize, &Command)| {
+            let mut files = command.args.iter().filter(|arg| arg.contains(['.', '/']));
+            match command.program.as_str() {
+                _ if readers.contains(&index) => passes_everything_on(command),
+                "cat" | "tail" => {
+                    files.all(|file| logs.contains(&shell::join(&command.directory, file)))
+                        && command.piped_to.is_none_or(|reader| passes_everything_on(&commands[reader]))
+                }
+                "head" | "grep" | "rg" | "sed" | "awk" => index < at,
+                _ => true,
+            }
+        };
+        self.has_ended() && !self.source.trim_end().ends_with('&') && commands.iter().enumerate().all(is_faithful)
+    }
+}
+
+/// Whether a command keeps the end of its input, and has no reason of its own to fail.
+fn passes_everything_on(command: &Command) -> bool {
+    matches!(command.program.as_str(), "tail" | "tee" | "cat")
+}
+
+fn changes_files(command: &Command) -> bool {
+    const GIT_VERBS: [&str; 11] = [
+        "stash",
+        "checkout",
+        "switch",
+        "restore",
+        "reset",
+        "apply",
+        "pull",
+        "merge",
+        "rebase",
+        "revert",
+        "cherry-pick",
+    ];
+    let has = |words: &[&str]| command.args.iter().any(|arg| words.contains(&arg.as_str()));
+    match command.program.as_str() {
+        "tee" => false,
+        "git" => command.arguments.operands.first().is_some_and(|verb| GIT_VERBS.contains(&verb.as_str())),
+        _ if has(&["--fix", "--write", "fmt", "format"]) && !has(&["--check"]) => true,
+        _ if command.args.iter().any(|task| task.ends_with(":fix")) => true,
+        _ => command.written().next().is_some(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `whole`, `part`, `empty` or `failed` for the last check in the line, or `unknown`.
+    fn judge(command: &str, exit: i32, output: &str) -> &'static str {
+        let results = of(command, &shell::read(command), &Outcome::of_command(Some(exit), output), Vec::new);
+        match results.last() {
+            None => "unknown",
+            Some(result) if !result.passed => "failed",
+            Some(result) if result.ran_tests != Some(true) => "empty",
+            Some(result) if result.check.is_subset || !result.check.filters.is_empty() => "part",
+            Some(_) => "whole",
+        }
+    }
+
+    const OK: &str = "test result: ok. 3 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out";
+    const BAD: &str = "test result: FAILED. 2 passed; 1 failed; 0 ignored";
+
+    #[test]
+    fn each_runners_summary_is_read_through_a_task_runner_and_a_pipe() {
+        for (passed, failed, empty) in [
+            ("=== 3 passed, 1 skipped in 0.1s ===", "1 failed, 2 passed in 0.1s", "no tests ran in 0.01s"),
+            (
+                "Ran 3 tests in 0.0s\n\nOK",
+                "Ran 3 tests in 0.0s\n\nFAILED (errors=1)",
+                "Ran 1 test in 0.0s\n\nOK (skipped=1)",
+            ),
+            (OK, BAD, "test result: ok. 0 passed; 0 failed; 0 ignored"),
+            (
+                "Summary [ 0.1s] 3 tests run: 3 passed, 0 skipped",
+                "Summary [ 0.1s] 2/3 tests run: 1 passed, 1 failed, 0 skipped",
+                "Summary [ 0.0s] 0 tests run: 0 passed, 3 skipped",
+            ),
+            (
+                "ok  \tshop\t(cached)\n?   \tshop/cmd\t[no test files]",
+                "ok  \tshop\t0.1s\nFAIL",
+                "ok  \tshop\t0.1s [no tests to run]",
+            ),
+            (
+                "Test Suites: 1 passed, 1 total\nTests:       3 passed, 3 total",
+                "Test Suites: 1 failed, 1 passed, 2 total\nTests:       3 passed, 3 total",
+                "Test Suites: 1 skipped, 0 of 1 total\nTests:       3 skipped, 3 total",
+            ),
+            (
+                " Test Files  1 passed (1)\n      Tests  3 passed (3)",
+                " Test Files  1 passed (1)\n      Tests  3 passed (3)\n     Errors  1 error",
+                "No test files found, exiting with code 0",
+            ),
+            ("  3 passing (4ms)", "  2 passing (4ms)\n  1 failing", "  0 passing (0ms)"),
+            ("# pass 3\n# fail 0\n# cancelled 0", "ℹ pass 3\nℹ fail 0\nℹ cancelled 1", "# pass 0\n# fail 0"),
+            (" 3 pass\n 0 fail\nRan 3 tests across 1 file. [9ms]", " 2 pass\n 1 fail", " 0 pass\n 0 fail"),
+            (
+                "3 examples, 0 failures",
+                "3 examples, 0 failures, 1 error occurred outside of examples",
+                "0 examples, 0 failures",
+            ),
+            (
+                "3 runs, 4 assertions, 0 failures, 0 errors, 0 skips",
+                "3 runs, 4 assertions, 0 failures, 1 errors, 0 skips",
+                "1 runs, 0 assertions, 0 failures, 0 errors, 1 skips",
+            ),
+            ("OK (3 tests, 4 assertions)", "Tests: 3, Assertions: 4, Failures: 1.", "No tests executed!"),
+            (
+                "[INFO] Tests run: 3, Failures: 0, Errors: 0, Skipped: 0\n[INFO] BUILD SUCCESS",
+                "[INFO] Tests run: 3, Failures: 0, Errors: 0, Skipped: 0\n[INFO] BUILD FAILURE",
+                "[INFO] Tests are skipped.\n[INFO] BUILD SUCCESS",
+            ),
+            (
+                "> Task :app:test\nBUILD SUCCESSFUL in 2s",
+                "3 tests completed, 1 failed",
+                "> Task :test NO-SOURCE\nBUILD SUCCESSFUL in 1s",
+            ),
+            (
+                "Passed!  - Failed:     0, Passed:     3, Skipped:     0, Total:     3",
+                "Test summary: total: 3, failed: 1, succeeded: 2, skipped: 0",
+                "Test summary: total: 0, failed: 0, succeeded: 0, skipped: 0",
+            ),
+            (
+                "100% tests passed, 0 tests failed out of 3",
+                "67% tests passed, 1 tests failed out of 3",
+                "No tests were found!!!",
+            ),
+            ("1 doctest, 3 tests, 0 failures", "3 tests, 1 failure", "3 tests, 0 failures, 3 excluded"),
+            (
+                "Executed 3 tests, with 0 failures (0 unexpected) in 0.1 (0.1) seconds",
+                "Executed 3 tests, with 0 failures (0 unexpected)\n✘ Test run with 2 tests failed after 0.1 seconds",
+                "Executed 0 tests, with 0 failures (0 unexpected) in 0.0 (0.0) seconds",
+            ),
+            (
+                "Running 3 tests using 1 worker\n  3 passed (1.2s)",
+                "  1 failed\n    a.spec.ts:3:1 › b\n  2 passed (1.2s)",
+                "  3 skipped",
+            ),
+        ] {
+            for command in ["mise run test 2>&1 | tail -20", "just ci | tee log.out", "./scripts/test.sh; echo done"] {
+                assert_eq!(judge(command, 0, passed), "whole", "{command}: {passed}");
+                assert_eq!(judge(command, 0, failed), "failed", "{command}: {failed}");
+                assert_eq!(judge(command, 0, empty), "unknown", "{command}: {empty}");
+            }
+            assert_eq!(judge("make test", 0, empty), "empty", "{empty}");
+            let prefixed: String = failed.lines().map(|line| format!("[test] {line}\n")).collect();
+            assert_eq!(judge("mise run test | tail", 0, &prefixed), "failed", "{prefixed}");
+        }
+    }
+
+    #[test]
+    fn filters_are_known_also_when_a_task_runner_passes_them_on() {
+        let whole = "pytest -q -x --tb short -n 4 -p no:cacheprovider tests/;uv run python -m pytest -s;python3 -m unittest discover;\
+            cargo +nightly test --workspace --features a -- --nocapture;cargo nextest run;go test -race -count 1 ./...;\
+            npx vitest run --coverage;pnpm jest;node --test;npm test -- --ci;pnpm -r test;make -j 4 clean test;\
+            ./gradlew build;mvn -q verify;bundle exec rspec;ctest --test-dir build;rtk bun run test;bin/test;tox;\
+            timeout 60 cargo test;CI=1 npm run test:ci;python manage.py test;bash scripts/run-tests.sh";
+        let part = "pytest -k cart;pytest -qk cart;pytest -kcart;pytest tests/a.py;pytest --lf;pytest -m slow;python -m unittest a.B;\
+            cargo test cart;cargo test -p cart;cargo test --lib;cargo test -- --skip a;go test;go test ./cart;go test -run=A ./...;\
+            go test -short ./...;npx jest -t a;npm test -- a.test.js;npm test -- --grep=a;npm run test:unit;pnpm --filter web test;\
+            yarn workspace web test;make test PKG=cart;make -C web test;TEST=a.rb rake test;mise run test -- -run A;just test cart;\
+            mvn test -Dtest=A;mvn -pl a test;./gradlew :a:test;./gradlew test --tests A;dotnet test --filter A;ctest -R a;\
+            mix test a.exs:3;swift test --filter A;rspec -e a;node --test a.js;PYTEST_ADDOPTS=--lf pytest;python tests/test_a.py;\
+            tox -e py312;npx playwright test --project=firefox;python -m unittest discover -s a";
+        for (commands, expected) in [(whole, "whole"), (part, "part")] {
+            let wrong: Vec<_> = commands.split(';').filter(|command| judge(command, 0, OK) != expected).collect();
+            assert!(wrong.is_empty(), "not {expected}: {wrong:?}");
+        }
+        assert_eq!(judge("make test", 0, "3 passed, 9 deselected in 0.1s"), "part");
+    }
+
+    #[test]
+    fn a_verdict_needs_the_runners_own_exit_code_or_the_end_of_its_output() {
+        for (command, exit, output, expected) in [
+            ("cargo test", 101, BAD, "failed"),
+            ("make test", 2, "", "failed"),
+            ("make test", 0, BAD, "failed"),
+            ("npm test", 0, "", "empty"),
+            ("npm test", 1, "npm error Missing script: \"test\"", "unknown"),
+            ("pytest -k nothing", 5, "3 deselected in 0.01s", "unknown"),
+            ("cargo test > t.log 2>&1; tail -5 t.log", 0, OK, "whole"),
+            ("cargo test > t.log 2>&1; tail -5 old.log", 0, OK, "unknown"),
+            ("cargo test | head", 0, OK, "unknown"),
+            ("cargo test | grep ok | tail", 0, OK, "unknown"),
+            ("cargo test | sort | tail", 0, OK, "unknown"),
+            ("timeout 9 cargo test | grep ok", 0, OK, "unknown"),
+            ("timeout 9 cargo test | tail", 0, &format!("{OK}\nrunning 9 tests"), "unknown"),
+            ("set -o pipefail; cargo test | tail", 101, OK, "failed"),
+            ("make test | tail", 0, &format!("{OK}\nmake: *** [Makefile:2: test] Error 1"), "failed"),
+            ("npx jest 2>&1 | tail -4", 0, "Tests:       3 passed, 3 total", "unknown"),
+            ("npx playwright test | tail -1", 0, "  2 passed (1.2s)", "unknown"),
+            ("pytest >/dev/null; echo '3 passed in 1s'", 0, "3 passed in 1s", "unknown"),
+            ("cargo test || true", 0, "", "unknown"),
+            ("! cargo test", 0, BAD, "failed"),
+            ("pytest --color=yes | tail", 0, "\x1b[31m1 failed\x1b[0m, \x1b[32m2 passed", "failed"),
+            ("cargo test && git push", 1, OK, "whole"),
+            ("mypy && pytest", 1, "Found 4 errors in 1 file", "failed"),
+            ("cargo test --no-run", 0, "", "unknown"),
+            ("cat goal-test/out.txt", 0, OK, "unknown"),
+            ("gh run view --log", 0, OK, "unknown"),
+            ("docker logs ci", 0, OK, "unknown"),
+            ("ssh host cargo test", 0, OK, "unknown"),
+            ("git commit -m 'make test pass'", 0, OK, "unknown"),
+            ("npm install test-utils", 0, "", "unknown"),
+            ("git flightwake mount --as tests -- cargo test", 0, "", "unknown"),
+            ("test -f a", 0, "", "unknown"),
+            ("pytest", 127, "pytest: command not found", "unknown"),
+        ] {
+            assert_eq!(judge(command, exit, output), expected, "{command}");
+        }
+    }
+}

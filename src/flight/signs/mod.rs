@@ -1,7 +1,0 @@
-//! Reading meaning out of captured text: what a reply or a prompt says, why a command failed, and how its tests went.
-
-pub mod check_command;
-pub mod prose;
-mod summary;
-pub mod symptom;
-pub mod test_run;
