@@ -3,6 +3,10 @@
 set -euo pipefail
 
 cd "$(dirname "$0")/../.."
+if [ -z "${FLIGHTWAKE_CORPORA:-}" ] && [ ! -d ../shared/corpora ]; then
+  echo "Skipped the corpora step: there is no ../shared/corpora. Set FLIGHTWAKE_CORPORA to use another folder."
+  exit 0
+fi
 corpora=$(realpath "${FLIGHTWAKE_CORPORA:-../shared/corpora}")
 if [ -z "${FLIGHTWAKE_BIN:-}" ]; then
   cargo build --locked
