@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+/// A result whose error is an [`Error`] by default.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// How a caller should react to an [`Error`].
@@ -21,9 +22,12 @@ pub enum ErrorKind {
     ClosedPipe,
 }
 
+/// A failure, worded for the user.
 #[derive(Clone, Debug)]
 pub struct Error {
+    /// How a caller should react.
     pub kind: ErrorKind,
+    /// What went wrong, with its causes.
     pub message: String,
     /// What to do next, worded for the command line.
     pub hints: Vec<String>,
@@ -41,14 +45,17 @@ pub enum Missing {
 }
 
 impl Error {
+    /// An error of the kind [`ErrorKind::Failed`].
     pub fn new(message: impl Display) -> Self {
         Self { kind: ErrorKind::Failed, message: message.to_string(), hints: Vec::new(), missing: None }
     }
 
+    /// An error of the kind [`ErrorKind::Usage`].
     pub fn usage(message: impl Display) -> Self {
         Self::new(message).of_kind(ErrorKind::Usage)
     }
 
+    /// Changes the kind.
     pub fn of_kind(self, kind: ErrorKind) -> Self {
         Self { kind, ..self }
     }
@@ -64,6 +71,7 @@ impl Error {
         self
     }
 
+    /// The status with which the program exits on this error.
     pub fn exit_code(&self) -> u8 {
         match self.kind {
             ErrorKind::ClosedPipe => 0,

@@ -1,35 +1,60 @@
 //! A flight recorder for coding agents, kept in git.
 //!
-//! Modules are listed from the bottom up, and each imports only from those above it in this list.
+//! This crate is mainly the `git flightwake` command, which [`main`] runs. As a library it offers one thing: a [`Claim`],
+//! which checks by a shell command that an action really had its effect.
+//!
+//! ```no_run
+//! use std::path::Path;
+//! use std::time::Duration;
+//!
+//! use flightwake::{Claim, Expectation, ProbeStatus};
+//!
+//! let claim = Claim::new("tag v1", "git tag --list v1", Expectation::Nonempty, Path::new("."))?;
+//! assert_eq!(claim.probe(Duration::from_secs(20)).result, ProbeStatus::Met);
+//! # Ok::<(), flightwake::Error>(())
+//! ```
 
-pub mod error;
+#![warn(missing_docs)]
 
-pub mod git;
+// The layers, from the bottom up. Each imports only from those before it. See book/src/architecture.md.
 
-pub mod entry;
+mod error;
 
-pub mod store;
+mod git;
 
-pub mod history;
+mod entry;
 
-pub mod messages;
+mod store;
 
-pub mod markdown;
+mod history;
 
-pub mod render;
+mod messages;
 
-pub mod recorder;
+mod markdown;
 
-pub mod guard;
+mod render;
 
-pub mod hosts;
+mod recorder;
 
-pub mod recall;
+mod guard;
 
-pub mod flight;
+mod hosts;
 
-pub mod install;
+#[allow(dead_code, reason = "nothing calls `related` yet")]
+mod recall;
 
-pub mod mcp;
+mod flight;
 
-pub mod commands;
+mod install;
+
+mod mcp;
+
+mod commands;
+
+#[doc(hidden)]
+pub mod internals;
+
+pub use commands::main;
+pub use error::{Error, ErrorKind, Missing, Result};
+pub use flight::guards::claims::{Claim, ProbeResult, ProbeStatus};
+pub use guard::expectation::Expectation;

@@ -1,5 +1,5 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    flightwake::commands::main(&std::env::args_os().collect::<Vec<_>>())
+    flightwake::main(&std::env::args_os().collect::<Vec<_>>())
 }

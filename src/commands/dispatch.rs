@@ -59,6 +59,7 @@ pub fn cli() -> clap::Command {
     help::grouped(Cli::command())
 }
 
+/// Runs `git flightwake` with these arguments, of which the first is the program's name.
 pub fn main(args: &[OsString]) -> ExitCode {
     match args.get(1).and_then(|name| name.to_str()).filter(|name| NEVER_FAILING.contains(name)) {
         Some(name) => run_for_tool(name, args),

@@ -5,14 +5,21 @@ use serde::{Deserialize, Serialize};
 use crate::entry::pattern;
 use crate::error::{Error, Result};
 
+/// A test of a probe's standard output, which is trimmed first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Expectation {
+    /// Any text at all.
     Nonempty,
+    /// Just this number.
     Count(u64),
+    /// Just a number, which is this one or more.
     AtLeast(u64),
+    /// Text that contains this.
     Contains(String),
+    /// Exactly this text.
     Equals(String),
+    /// Text in which this regular expression finds a match.
     Matches(String),
 }
 

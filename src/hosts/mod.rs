@@ -30,7 +30,7 @@ use std::str::FromStr;
 
 use clap::builder::PossibleValue;
 pub use digest::digest;
-pub use host::{CompactionSignal, Host, Quirks};
+pub use host::{CompactionSignal, Host};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use setup::{MCP_RECALL_TOOLS, MCP_SERVER, MCP_TOOLS};
 

@@ -23,5 +23,4 @@ mod worktree;
 pub use hooks::binary;
 pub use operations::{Report, combine_errors, connect_remote, init, reopened, uninstall, update};
 pub use options::{Request, parse_hosts};
-pub use plan::{Change, Verb};
 pub use templates::{instructions, skills};

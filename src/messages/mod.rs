@@ -11,7 +11,6 @@ mod catalogue;
 mod lang;
 pub(crate) mod placeholders;
 
-pub use catalogue::Messages;
 pub use lang::Lang;
 
 /// Returns a message with its placeholders filled in: `say!(lang, brief_lag, lag)`, or

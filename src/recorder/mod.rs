@@ -1,7 +1,7 @@
 //! The operations on the log, which the command line, MCP and the hooks all call.
 //!
 //! A [`Recorder`] is the store as seen from HEAD. It reads items and appends entries. Every larger job has a type of its
-//! own that borrows it: [`Writer`], [`StateWriter`], [`Publisher`], [`Syncer`], [`GitHooks`] and [`Repair`].
+//! own that borrows it: `Writer`, `StateWriter`, `Publisher`, `Syncer`, `GitHooks` and `Repair`.
 
 mod append;
 mod base;
@@ -28,11 +28,9 @@ pub use hooks::deferred::GitEvent;
 pub use hooks::local::GitHooks;
 pub use hooks::push::{Prospect, Push, PushVerdict, PushedRef};
 pub use read::{Filter, Version};
-pub use repair::examine::{Repair, Trouble};
 pub use repair::recovery::Damage;
 pub use sharing::ci::{Base, CiCheckout};
-pub use sharing::publish::{Choice, Outlook, Publisher};
-pub use sharing::sync::Syncer;
+pub use sharing::publish::{Choice, Outlook};
 pub use wrap_up::record::Wrapup;
 pub use wrap_up::writer::{Measured, StateChange, StateWriter};
-pub use write::{Draft, Writer, Written};
+pub use write::{Draft, Written};

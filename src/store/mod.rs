@@ -34,5 +34,5 @@ pub use database::{Database, discard_databases};
 pub use destination::{Destination, Estimate, RemoteTip};
 pub use handle::{Scope, Store, purge};
 pub use progress::Progress;
-pub use query::{Cue, Listed, Problem};
+pub use query::{Cue, Listed};
 pub use remote::{LOG_REF, NOTES_REF};

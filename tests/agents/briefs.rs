@@ -1,5 +1,5 @@
-use flightwake::entry::{Content, Field, Kind};
-use flightwake::recorder::Recorder;
+use flightwake::internals::entry::{Content, Field, Kind};
+use flightwake::internals::recorder::Recorder;
 use serde_json::json;
 
 use crate::session::{Session, context, hook};

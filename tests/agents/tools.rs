@@ -12,7 +12,7 @@ fn the_tools_are_those_that_init_allows_and_a_read_only_one_writes_no_entry() {
     let tools = listed["result"]["tools"].as_array().unwrap();
     assert_eq!(
         tools.iter().map(|tool| tool["name"].as_str().unwrap()).collect::<Vec<_>>(),
-        flightwake::hosts::MCP_TOOLS
+        flightwake::internals::hosts::MCP_TOOLS
     );
     let readers: Vec<_> = tools.iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true).collect();
     assert_eq!(readers.len(), 2);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use flightwake::flight::pipeline;
+use flightwake::internals::flight::pipeline;
 use serde_json::{Value, json};
 
 use crate::fixture::file;
@@ -55,11 +55,11 @@ impl<'a> Session<'a> {
     }
 
     /// Plays the `n`th event of an ordinary flight through the library, which is quicker than a process for each.
-    fn play(self, repo: &Rc<flightwake::git::Repo>, n: usize) {
+    fn play(self, repo: &Rc<flightwake::internals::git::Repo>, n: usize) {
         let mut fields = [shell, edit, read][n % 3](n);
         fields["tool_use_id"] = n.to_string().into();
         let payload =
-            flightwake::hosts::hook::parse(self.payload("PostToolUse", fields).as_bytes(), None).unwrap().unwrap();
+            flightwake::internals::hosts::parse(self.payload("PostToolUse", fields).as_bytes(), None).unwrap().unwrap();
         let (_, faults) = pipeline::handle(repo.clone(), &payload.event).unwrap();
         assert!(faults.is_empty(), "{faults:?}");
     }
@@ -137,7 +137,7 @@ pub fn run(bench: &Bench) {
     std::thread::scope(|scope| {
         for flight in &flights {
             scope.spawn(|| {
-                let opened = Rc::new(flightwake::git::Repo::discover(&repo.path).unwrap());
+                let opened = Rc::new(flightwake::internals::git::Repo::discover(&repo.path).unwrap());
                 (0..EVENTS).for_each(|n| flight.play(&opened, n));
             });
         }

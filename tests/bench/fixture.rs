@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use flightwake::entry::{Content, Entry, Field, Kind, Stored};
-use flightwake::git::{Oid, Time};
-use flightwake::recorder::Recorder;
+use flightwake::internals::entry::{Content, Entry, Field, Kind, Stored};
+use flightwake::internals::git::{Oid, Time};
+use flightwake::internals::recorder::Recorder;
 
 use crate::harness::Bench;
 use crate::support::{Repo, START};
@@ -132,7 +132,10 @@ fn log(remote: &Repo, entries: usize) -> String {
 
 fn content(kind: Kind, n: usize, stretch: usize) -> Content {
     let text = |field: Field, words| {
-        (field, prose(n * 64 + (flightwake::entry::Key::quick(field.name().as_bytes()) % 64) as usize, words))
+        (
+            field,
+            prose(n * 64 + (flightwake::internals::entry::Key::quick(field.name().as_bytes()) % 64) as usize, words),
+        )
     };
     let fields = match kind {
         Kind::State => {

@@ -1,5 +1,5 @@
-use flightwake::entry::{Content, Field, Kind};
-use flightwake::recorder::Recorder;
+use flightwake::internals::entry::{Content, Field, Kind};
+use flightwake::internals::recorder::Recorder;
 
 use crate::support::{Repo, World, assert_has, assert_lacks};
 
@@ -15,7 +15,13 @@ fn fill(repo: &Repo, kind: Kind, count: usize) {
             [format!("{} end-{kind}-{n}", "文字 ".repeat(50))],
         );
         let time = chrono::DateTime::from_timestamp(1_800_000_000 + n as i64, 0).unwrap().fixed_offset();
-        flightwake::entry::Entry::new(kind, time, "Test User <test@example.com>".into(), anchor.clone(), content)
+        flightwake::internals::entry::Entry::new(
+            kind,
+            time,
+            "Test User <test@example.com>".into(),
+            anchor.clone(),
+            content,
+        )
     });
     repo.plant(
         &lines

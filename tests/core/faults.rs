@@ -109,7 +109,7 @@ fn a_read_never_waits_for_a_writer() {
         index.execute_batch(begin).unwrap();
         let mut child = repo.command(BINARY).arg("check").stdout(std::process::Stdio::null()).spawn().unwrap();
         assert_eq!(
-            flightwake::git::child::wait_within(&mut child, Duration::from_secs(15))
+            flightwake::internals::git::wait_within(&mut child, Duration::from_secs(15))
                 .unwrap()
                 .and_then(|status| status.code()),
             Some(0)

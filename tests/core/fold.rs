@@ -1,7 +1,7 @@
 //! Seeded properties of the pure core.
 
-use flightwake::entry::{Anchor, Content, Entry, Field, Kind, Status, Stored, fold, glob};
-use flightwake::git::Oid;
+use flightwake::internals::entry::{Anchor, Content, Entry, Field, Kind, Status, Stored, fold, glob};
+use flightwake::internals::git::Oid;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

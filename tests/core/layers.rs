@@ -35,7 +35,9 @@ fn read_modules(folder: &Path, parent: &[String], found: &mut BTreeMap<ModulePat
         let module = if name == "mod" { parent.to_vec() } else { [parent, std::slice::from_ref(&name)].concat() };
         if path.is_dir() {
             read_modules(&path, &module, found);
-        } else if path.extension().is_some_and(|it| it == "rs") && !["lib", "main", "tests"].contains(&name.as_str()) {
+        } else if path.extension().is_some_and(|it| it == "rs")
+            && !["lib", "main", "internals", "tests"].contains(&name.as_str())
+        {
             found.insert(module, std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"));
         }
     }

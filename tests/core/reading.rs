@@ -145,10 +145,10 @@ fn a_closed_pipe_ends_a_listing_quietly() {
 #[test]
 fn help_lists_every_command_in_a_group() {
     let help = World::new().dir("anywhere").ok(&["--help"]);
-    for command in flightwake::commands::cli().get_subcommands() {
+    for command in flightwake::internals::commands::cli().get_subcommands() {
         assert_has(&help, &format!("\n  {} ", command.get_name()));
     }
-    flightwake::commands::cli().debug_assert();
+    flightwake::internals::commands::cli().debug_assert();
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use flightwake::entry::secrets::{find, is_credential_file, mask};
+use flightwake::internals::entry::{find, is_credential_file, mask};
 
 use crate::support::{World, assert_has, assert_lacks};
 
@@ -230,7 +230,12 @@ fn a_fingerprint_is_the_hash_of_the_value_as_in_version_0_1() {
     let (token, password) = (&secrets()[0], ["hunter2", "hunter2"].concat());
     for (text, value) in [(format!("Use {token}."), token), (format!("DB_PASSWORD={password};"), &password)] {
         repo.fw(&["remember", &text]).fails(1);
-        repo.git(&["config", "--add", "flightwake.allowSecret", &flightwake::git::Oid::digest([value]).short()]);
+        repo.git(&[
+            "config",
+            "--add",
+            "flightwake.allowSecret",
+            &flightwake::internals::git::Oid::digest([value]).short(),
+        ]);
         repo.ok(&["remember", &text]);
     }
 }

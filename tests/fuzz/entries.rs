@@ -1,7 +1,7 @@
 //! Entries, the fold and the secret scan, and the items that other targets are given.
 
-use flightwake::entry::{Anchor, Content, Entry, Field, Item, Kind, Status, Stored, fold, glob, secrets};
-use flightwake::git::Oid;
+use flightwake::internals::entry::{Anchor, Content, Entry, Field, Item, Kind, Status, Stored, fold, glob, secrets};
+use flightwake::internals::git::Oid;
 
 use crate::{APART, project, strings_in};
 
@@ -96,7 +96,7 @@ pub fn items(input: &[u8]) -> Vec<Item> {
 pub fn drawn() -> Vec<Vec<u8>> {
     let drafts =
         crate::markdown::files().into_iter().flat_map(|file| crate::markdown::read(&file)).flat_map(|r| r.entries);
-    let part = |draft: flightwake::markdown::read::ParsedEntry| {
+    let part = |draft: flightwake::internals::markdown::ParsedEntry| {
         let kind = Kind::ITEMS.iter().position(|&kind| kind == draft.kind).unwrap();
         format!("{kind}Tester <t@example.com>{}", draft.content.encode()).into()
     };

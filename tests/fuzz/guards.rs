@@ -1,10 +1,6 @@
 //! Reading and pricing commands, and rules' detectors. No command is ever run.
 
-use flightwake::guard::command_table::{CommandTable, Risk};
-use flightwake::guard::limiter::Limiter;
-use flightwake::guard::rulebook::Rulebook;
-use flightwake::guard::rules::{Detector, Rule};
-use flightwake::guard::{Act, Attempt};
+use flightwake::internals::guard::{Act, Attempt, CommandTable, Detector, Limiter, Risk, Rule, Rulebook};
 use serde_json::Value;
 
 use crate::APART;

@@ -2,11 +2,8 @@
 
 use std::io::Write;
 
-use flightwake::flight::analysis::{prose, symptom};
-use flightwake::flight::excerpt;
-use flightwake::hosts::event::{Action, EventKind, Reply};
-use flightwake::hosts::transcript::{Bookmark, Item, Line, Want};
-use flightwake::hosts::{HostId, hook, status_line};
+use flightwake::internals::flight::{excerpt, prose, symptom};
+use flightwake::internals::hosts::{Action, Bookmark, EventKind, HostId, Item, Line, Reply, Want, hook, status_line};
 
 use crate::{files_in, project};
 

@@ -2,12 +2,9 @@
 
 use std::collections::HashMap;
 
-use flightwake::entry::{Item, Kind};
-use flightwake::markdown::id_comment::IdComment;
-use flightwake::markdown::normalize::normalized;
-use flightwake::markdown::read::{self, ParsedFiles};
-use flightwake::markdown::{layout, write};
-use flightwake::messages::Lang;
+use flightwake::internals::entry::{Item, Kind};
+use flightwake::internals::markdown::{IdComment, ParsedFiles, layout, normalized, read, write};
+use flightwake::internals::messages::Lang;
 
 use crate::{entries, project, strings_in};
 

@@ -2,13 +2,11 @@
 
 use std::sync::LazyLock;
 
-use flightwake::entry::{Item, Kind, text};
-use flightwake::git::{Commit, Identity};
-use flightwake::history::Lag;
-use flightwake::messages::Lang;
-use flightwake::render::brief::{Brief, Selection};
-use flightwake::render::standing::Standing;
-use flightwake::render::{ci, html, terminal};
+use flightwake::internals::entry::{Item, Kind, text};
+use flightwake::internals::git::{Commit, Identity};
+use flightwake::internals::history::Lag;
+use flightwake::internals::messages::Lang;
+use flightwake::internals::render::{Brief, Selection, Standing, ci, html, terminal};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use regex::Regex;
 

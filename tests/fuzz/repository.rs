@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use flightwake::git::reftable;
-use flightwake::recall::deps::outline::Language;
+use flightwake::internals::git::reftable;
+use flightwake::internals::recall::Language;
 
 use crate::{project, strings_in};
 

@@ -2,11 +2,9 @@
 
 use std::sync::LazyLock;
 
-use flightwake::hosts::HostId;
-use flightwake::hosts::setup::{Content, Features};
-use flightwake::install::part::{Edited, Part};
-use flightwake::install::stamp;
-use flightwake::messages::Lang;
+use flightwake::internals::hosts::{Content, Features, HostId};
+use flightwake::internals::install::{Edited, Part, stamp};
+use flightwake::internals::messages::Lang;
 
 /// Stands for the user's own settings and comments, none of which may be lost.
 const WORD: &str = "zqx";

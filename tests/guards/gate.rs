@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use flightwake::flight::guards::claims::{Claim, ProbeStatus};
-use flightwake::flight::guards::handover::Handover;
-use flightwake::flight::guards::requests::GuardRequest;
-use flightwake::guard::expectation::Expectation::{self, *};
+use flightwake::Expectation::{self, *};
+use flightwake::internals::flight::{GuardRequest, Handover};
+use flightwake::{Claim, ProbeStatus};
 use serde_json::json;
 
 use crate::agent::Agent;
@@ -115,7 +114,9 @@ fn a_mounted_tools_failure_is_a_warning_and_no_shell_reads_its_arguments() {
 fn the_hook_files_a_handed_over_result_once_and_only_from_our_own_command() {
     let agent = Agent::unattended(&World::new().repo("a"));
     let mount = GuardRequest::Mount { name: "lint".into(), command: "lint".into(), exit: 1, output: String::new() };
-    let flights = flightwake::flight::Flights::of(&flightwake::git::Repo::discover(&agent.repo.path).unwrap());
+    let flights = flightwake::internals::flight::Flights::of(
+        &flightwake::internals::git::Repo::discover(&agent.repo.path).unwrap(),
+    );
     let key = flights.get(&agent.session).unwrap().handover_key.unwrap();
     let (line, forged) =
         (Handover::GuardRequest(mount.clone()).line(key).unwrap(), Handover::GuardRequest(mount).line(!key).unwrap());

@@ -2,11 +2,7 @@
 
 use std::path::Path;
 
-use flightwake::guard::command_table::CommandTable;
-use flightwake::guard::limiter::{Limiter, Price};
-use flightwake::guard::rulebook::Rulebook;
-use flightwake::guard::rules::{Detector, Rule};
-use flightwake::guard::{Act, Attempt, shell};
+use flightwake::internals::guard::{Act, Attempt, CommandTable, Detector, Limiter, Price, Rule, Rulebook, shell};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};

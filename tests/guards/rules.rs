@@ -1,5 +1,5 @@
-use flightwake::entry::{Content, Field, Kind};
-use flightwake::recorder::{Draft, Recorder};
+use flightwake::internals::entry::{Content, Field, Kind};
+use flightwake::internals::recorder::{Draft, Recorder};
 use serde_json::json;
 
 use crate::agent::Agent;

@@ -1,6 +1,6 @@
-use flightwake::hosts::{self, HostId};
-use flightwake::install;
-use flightwake::messages::Lang;
+use flightwake::internals::hosts::{HostId, MCP_TOOLS};
+use flightwake::internals::install;
+use flightwake::internals::messages::Lang;
 use serde_json::json;
 
 use super::support::{assert_has, assert_lacks};
@@ -58,7 +58,7 @@ fn each_host_gets_every_event_and_the_server_in_its_own_dialect() {
     assert_has(&repo.read("CLAUDE.md"), "`/fw-record`");
 
     let claude = json_in(&repo, ".claude/settings.json");
-    let rules: Vec<_> = hosts::MCP_TOOLS.iter().map(|tool| format!("mcp__flightwake__{tool}")).collect();
+    let rules: Vec<_> = MCP_TOOLS.iter().map(|tool| format!("mcp__flightwake__{tool}")).collect();
     assert_eq!(claude["permissions"], json!({"allow": rules}));
     assert!(claude.get("statusLine").is_none());
 
@@ -184,7 +184,7 @@ fn what_is_always_in_context_fits_its_share_in_every_language() {
 fn every_command_in_a_skill_parses() {
     for (_, text) in Lang::ALL.into_iter().flat_map(install::skills) {
         for line in text.lines().filter_map(|line| line.trim().strip_prefix("git ")) {
-            flightwake::commands::cli().try_get_matches_from(shlex::split(line).unwrap()).unwrap();
+            flightwake::internals::commands::cli().try_get_matches_from(shlex::split(line).unwrap()).unwrap();
         }
     }
 }

@@ -3,7 +3,7 @@ use super::*;
 
 #[test]
 fn the_plugin_in_this_repository_is_what_the_definitions_give() {
-    for (path, text) in flightwake::install::plugin::files().unwrap() {
+    for (path, text) in flightwake::internals::install::files().unwrap() {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("hooks").join(path);
         if std::env::var_os("FLIGHTWAKE_BLESS").is_some() {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();

@@ -72,7 +72,7 @@ fn every_command_line_shown_is_one_that_we_take() {
             let words = shlex::split(line).unwrap_or_else(|| panic!("{}: {line}", path.display()));
             let Some(at) = words.windows(2).position(|pair| pair == ["git", "flightwake"]) else { continue };
             let args = words[at + 1..].iter().take_while(|word| !["|", ">", "&&"].contains(&word.as_str()));
-            if let Err(error) = flightwake::commands::cli().try_get_matches_from(args) {
+            if let Err(error) = flightwake::internals::commands::cli().try_get_matches_from(args) {
                 panic!("{}: {line}\n{error}", path.display());
             }
             count += 1;
@@ -124,10 +124,10 @@ fn describe(command: &mut clap::Command, name: &str, text: &mut String) {
 
 #[test]
 fn the_command_reference_is_generated_from_the_command_line() {
-    let mut cli = flightwake::commands::cli();
+    let mut cli = flightwake::internals::commands::cli();
     cli.build();
     let mut text = "# Commands\n\nThis page is generated from the command line's definition. Every command also takes `--json` and `--color`.\n".to_owned();
-    for name in flightwake::commands::GROUPS.iter().flat_map(|(_, names)| *names) {
+    for name in flightwake::internals::commands::GROUPS.iter().flat_map(|(_, names)| *names) {
         describe(cli.find_subcommand_mut(name).unwrap(), name, &mut text);
     }
     let path = root().join("book/src/commands.md");
@@ -135,27 +135,4 @@ fn the_command_reference_is_generated_from_the_command_line() {
         std::fs::write(&path, &text).unwrap();
     }
     assert!(std::fs::read_to_string(path).unwrap() == text, "run this test with FLIGHTWAKE_BLESS=1 to write the page");
-}
-
-/// A module may import only those that `lib.rs` lists before it.
-#[test]
-fn imports_point_one_way() {
-    let library = std::fs::read_to_string(root().join("src/lib.rs")).unwrap();
-    let layers: Vec<_> = library.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';')).collect();
-    for (at, layer) in layers.iter().enumerate().skip(1) {
-        let mut open = vec![root().join("src").join(layer)];
-        while let Some(path) = open.pop() {
-            let Ok(source) = std::fs::read_to_string(&path) else {
-                open.extend(std::fs::read_dir(path).unwrap().map(|file| file.unwrap().path()));
-                continue;
-            };
-            for above in &layers[at + 1..] {
-                assert!(
-                    !source.contains(&format!("crate::{above}:")) && !source.contains(&format!("crate::{above};")),
-                    "{} imports {above}",
-                    path.display()
-                );
-            }
-        }
-    }
 }

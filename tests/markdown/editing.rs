@@ -149,7 +149,9 @@ fn another_repository_takes_newer_exports_and_not_older_ones() {
 fn the_brief_s_question_is_answered_alike_with_and_without_its_memo() {
     let (repo, id) = exported();
     let asks = || {
-        [(); 2].map(|()| flightwake::recorder::Recorder::open(&repo.path).unwrap().importer().has_unimported_edits())
+        [(); 2].map(|()| {
+            flightwake::internals::recorder::Recorder::open(&repo.path).unwrap().importer().has_unimported_edits()
+        })
     };
     assert_eq!(asks(), [false; 2]);
     repo.ok(&["revise", &id, "--revisit", "next year"]);

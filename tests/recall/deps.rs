@@ -1,4 +1,4 @@
-use flightwake::recall::deps::notice;
+use flightwake::internals::recall::notice;
 
 use crate::languages::{dependents, places, project};
 use crate::support::{Repo, assert_has};
@@ -67,7 +67,7 @@ fn what_cannot_be_answered_is_not_reported_as_unused() {
 }
 
 fn said(repo: &Repo, path: &str, written: &str) -> Option<String> {
-    notice(&flightwake::git::Repo::discover(&repo.path).unwrap(), path, written, true).unwrap()
+    notice(&flightwake::internals::git::Repo::discover(&repo.path).unwrap(), path, written, true).unwrap()
 }
 
 #[test]

@@ -20,15 +20,22 @@ use crate::recorder::user_command::Job;
 const MOST_CLAIMS: usize = 100;
 const LONGEST_PROBE: usize = 4096;
 
+/// An action, and how to check that it has had its effect.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Claim {
+    /// What is to be done, in words.
     pub action: String,
+    /// The shell command that reads the action's result.
     pub probe: String,
+    /// What the probe must print.
     pub expect: Expectation,
     /// Where the probe runs.
     pub dir: PathBuf,
+    /// When the claim was made.
     pub made: DateTime<Utc>,
+    /// The id of the agent session that made it, if any.
     pub flight: Option<String>,
+    /// The worktree that it belongs to. Empty until it is saved.
     pub worktree: PathBuf,
     /// What `verify` last found.
     pub verified: Option<ProbeResult>,
@@ -37,16 +44,20 @@ pub struct Claim {
 /// The result of running a probe once.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProbeResult {
+    /// Whether the claim was met.
     pub result: ProbeStatus,
     /// What the probe printed, or how it failed. Masked, and cut short.
     pub evidence: String,
 }
 
+/// How a probe ended. Only `Met` counts as success.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum ProbeStatus {
+    /// It succeeded, and printed what was expected.
     Met,
+    /// It succeeded, but printed something else.
     Unmet,
     /// It exited with an error, as it may until the action is done.
     Failed,
@@ -55,6 +66,8 @@ pub enum ProbeStatus {
 }
 
 impl Claim {
+    /// Makes a claim whose probe will run in `dir`. It fails if a part is empty, too long or invalid, or if the probe or
+    /// the expectation holds a secret.
     pub fn new(action: &str, probe: &str, expect: Expectation, dir: &Path) -> Result<Self> {
         expect.validate()?;
         if action.trim().is_empty() || probe.trim().is_empty() || probe.len() + expect.to_string().len() > LONGEST_PROBE
@@ -105,6 +118,7 @@ impl Claim {
         }
     }
 
+    /// Whether it has yet to be verified as met.
     pub fn is_open(&self) -> bool {
         self.verified.as_ref().is_none_or(|reading| reading.result != ProbeStatus::Met)
     }

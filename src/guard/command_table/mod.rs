@@ -9,7 +9,7 @@ mod table;
 mod tool;
 
 pub use arguments::Arguments;
-pub use pattern::{Pattern, wildcard};
+pub use pattern::wildcard;
 pub use row::{Directive, Risk};
 pub use table::CommandTable;
 pub use tool::{Effects, Tool};

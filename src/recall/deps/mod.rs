@@ -16,7 +16,7 @@ mod work_tree;
 
 use std::path::PathBuf;
 
-pub use graph::{AffectedTest, ChangeRisk, Impact, Neighbour, SymbolDefinition, SymbolMap, SymbolReference};
+pub use graph::{AffectedTest, Impact, Neighbour, SymbolDefinition, SymbolMap, SymbolReference};
 pub use links::Use;
 
 use self::graph::DependencyGraph;

@@ -15,8 +15,8 @@ mod plan;
 mod source_commits;
 mod uncommitted_state;
 
-pub use export::{Exported, Exporter, FileChange, Unimported};
+pub use export::{Exported, Exporter, FileChange};
 pub use folder::{FOLDER, default_folder};
-pub use import::{Imported, Importer};
+pub use import::Importer;
 pub use items::holds_here;
 pub use uncommitted_state::follow_folder_commit;
