@@ -14,8 +14,6 @@
 //! # Ok::<(), flightwake::Error>(())
 //! ```
 
-#![warn(missing_docs)]
-
 // The layers, from the bottom up. Each imports only from those before it. See book/src/architecture.md.
 
 mod error;
@@ -41,6 +39,7 @@ mod guard;
 mod hosts;
 
 #[allow(dead_code, reason = "nothing calls `related` yet")]
+#[allow(clippy::enum_variant_names, reason = "`deps` has a variant `Use::Use`")]
 mod recall;
 
 mod flight;

@@ -197,10 +197,6 @@ pub struct Flight {
 }
 
 impl Flight {
-    pub fn dir(&self) -> &Path {
-        &self.dir
-    }
-
     /// Adds to the journal. Any text in `what` must have been masked.
     pub fn log(&mut self, what: Activity) {
         let line = JournalLine { at: Utc::now(), turn: self.state.turn.number, what };

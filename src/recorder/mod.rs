@@ -8,7 +8,6 @@ mod base;
 mod briefing;
 mod change;
 pub mod exchange;
-mod forwarders;
 mod hooks;
 pub mod installation;
 mod jobs;

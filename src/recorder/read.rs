@@ -89,13 +89,6 @@ impl Recorder {
         Ok(items)
     }
 
-    /// The items of a kind that are in force here, newest first.
-    pub fn active(&self, kind: Kind) -> Result<Vec<Item>> {
-        let mut items = self.items(&Filter { kinds: vec![kind], ..Filter::default() })?;
-        items.retain(|item| item.status == Status::Active);
-        Ok(items)
-    }
-
     /// Visits the items that pass the filter, newest first, keeping few in memory at a time. `visit` may block, as on a
     /// pager.
     pub fn each_item(&self, filter: &Filter, visit: &mut dyn FnMut(Item) -> Result<()>) -> Result<()> {
