@@ -73,7 +73,7 @@ impl Options {
     }
 }
 
-/// The hosts of a list such as `claude,codex`, or of `none`.
+/// Parses host names separated by commas or spaces, or the word `none`.
 pub fn parse_hosts(list: &str) -> Result<Vec<HostId>, String> {
     let names = list.split([',', ' ']).filter(|name| !name.is_empty());
     if list.trim().eq_ignore_ascii_case("none") {

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::{host_input, session_repo};
+use super::host_input::{host_input, session_repo};
 use crate::commands::{Context, DONE, Outcome};
 use crate::error::{Error, ErrorKind};
 use crate::flight::{guards, pipeline, sweep};

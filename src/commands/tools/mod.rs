@@ -3,16 +3,10 @@
 mod after_push;
 mod agent;
 mod git;
+mod host_input;
 mod statusline;
 
-use std::io::IsTerminal;
-use std::path::Path;
-use std::rc::Rc;
-
 use super::{Context, DONE, Outcome};
-use crate::error::{Error, Result};
-use crate::flight::Flights;
-use crate::git::Repo;
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
@@ -42,23 +36,4 @@ impl Command {
             Self::Mcp => crate::mcp::serve().and(DONE),
         }
     }
-}
-
-/// What the host sent. A terminal would never send anything, and is not waited for.
-fn host_input(context: &Context) -> Result<&[u8]> {
-    if std::io::stdin().is_terminal() {
-        return Err(Error::usage("standard input is a terminal, where an agent host's JSON was expected"));
-    }
-    context.stdin()
-}
-
-/// A session stays with the repository that it began in, wherever the agent has wandered. Within that repository it
-/// follows the agent from one worktree to another.
-fn session_repo(session: Option<&str>, cwd: &Path, project: Option<&Path>) -> Result<Rc<Repo>> {
-    let here = Repo::discover(cwd);
-    let has_flight = |repo: &Repo| session.is_some_and(|id| Flights::of(repo).has(id));
-    let elsewhere = project.filter(|&project| project != cwd && !here.as_ref().is_ok_and(has_flight));
-    let home = elsewhere.and_then(|project| Repo::discover(project).ok());
-    let is_other = |home: &Repo| !here.as_ref().is_ok_and(|here| here.common_dir() == home.common_dir());
-    home.filter(is_other).map_or(here, Ok).map(Rc::new)
 }

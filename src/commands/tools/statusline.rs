@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use super::{host_input, session_repo};
+use super::host_input::{host_input, session_repo};
 use crate::commands::{Context, DONE, Outcome};
 use crate::flight::view::statusline::{ContextUse, line};
 use crate::hosts::status_line;
