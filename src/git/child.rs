@@ -98,7 +98,7 @@ pub fn own_process_group(command: &mut Command) {
 }
 
 /// Waits for the child to exit, and returns `None` if it is still running after `timeout`. This polls, because the
-/// crates that wait for a signal wake themselves through a socket, and Codex's sandbox forbids that.
+/// crates that wait for a signal wake themselves through a socket, and some hosts' sandboxes forbid that.
 pub fn wait_within(child: &mut std::process::Child, timeout: Duration) -> Result<Option<std::process::ExitStatus>> {
     let started = std::time::Instant::now();
     loop {

@@ -37,7 +37,7 @@ enum Action {
         /// Its number in the list; by default this session's newest, or else the newest
         n: Option<usize>,
     },
-    /// What the Claude Code plugin module asks
+    /// What the compaction plugin asks
     #[command(hide = true)]
     Compaction { question: Question },
 }
