@@ -51,6 +51,8 @@ const RARE: &[(&str, usize, Move)] = &[
     ("single-branch clone", 3, |team| team.add_clone("--single-branch")),
     ("bare clone with a worktree", 3, |team| team.add_clone("--bare")),
     ("clone of a clone", 3, Team::clone_a_clone),
+    ("commit over a stash", 6, Team::commit_over_a_stash),
+    ("discard", 3, |team| team.write(Kind::Discard, "discard TEXT --why reason")),
 ];
 
 /// One clone and its worktree.
@@ -206,13 +208,18 @@ impl Team {
         let (me, head) = (&self.me, self.head());
         let dirty = !me.uncommitted.is_empty();
         let empty_branch = me.empty_branches.get(&me.branch).cloned();
+        let written_on = (head.id.clone(), me.branch.clone());
+        let older_commits =
+            self.checks.remotes.values().flat_map(|remote| &remote.sent).map(|it| it.id.clone()).collect();
         let candidates = match &empty_branch {
-            _ if dirty && kind == Kind::Decision => Vec::new(),
+            _ if dirty && matches!(kind, Kind::Decision | Kind::Revision) => Vec::new(),
             Some(name) => vec![Work::EmptyBranch(name.clone(), head)],
             None => vec![Work::Commit(head)],
         };
         if kind == Kind::Record && !dirty {
             self.checks.oracle.recorded_clean(&me.worktree);
+        } else if kind == Kind::Record {
+            self.checks.oracle.recorded_over(&me.worktree, &me.branch, &me.uncommitted, &candidates);
         }
         self.checks.figures.add(format!("entries written on a {} tree", if dirty { "dirty" } else { "clean" }), 1);
         self.checks.oracle.entries.push(Entry {
@@ -220,12 +227,16 @@ impl Team {
             kind,
             author: me.git_dir.clone(),
             candidates,
-            waits_in: (dirty || matches!(kind, Kind::Decision | Kind::Trap)).then(|| me.worktree.clone()),
+            waits_in: (dirty || matches!(kind, Kind::Decision | Kind::Discard | Kind::Trap))
+                .then(|| me.worktree.clone()),
             empty_branch,
             uncommitted: me.uncommitted.clone(),
             shared: false,
             doubtful: false,
             revises: None,
+            written_on,
+            older_commits,
+            is_stashed: false,
         });
         Some(())
     }
@@ -277,6 +288,14 @@ impl Team {
 
     fn commit(&mut self, prepare: &str) -> Option<()> {
         self.commit_new_work(prepare, "-m WORK", true)
+    }
+
+    fn commit_over_a_stash(&mut self) -> Option<()> {
+        (!self.me.uncommitted.is_empty()).then_some(())?;
+        self.attempt("git stash -q --include-untracked")?;
+        self.checks.oracle.stashed(&self.me.worktree);
+        self.commit("true");
+        self.attempt("git stash pop -q")
     }
 
     fn amend(&mut self) -> Option<()> {

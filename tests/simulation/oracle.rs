@@ -61,6 +61,7 @@ pub enum Work {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Decision,
+    Discard,
     Trap,
     Record,
     Revision,
@@ -86,11 +87,17 @@ pub struct Entry {
     /// The branch whose first commit it waits for.
     pub empty_branch: Option<String>,
     pub uncommitted: Words,
+    /// The commit and the branch that it was written on.
+    pub written_on: (String, String),
+    /// The commits that any remote had been sent before it was written. They are not rewrites of its commit.
+    pub older_commits: Words,
     /// Whether another repository has a copy, which may never learn that a later commit took it.
     pub shared: bool,
     /// Whether the rules leave it open that it has any work at all.
     pub doubtful: bool,
     pub revises: Option<usize>,
+    /// Whether a commit was made while its uncommitted work was in the stash.
+    pub is_stashed: bool,
 }
 
 #[derive(Default)]
@@ -108,16 +115,23 @@ impl Oracle {
         for entry in self.entries.iter_mut().filter(|entry| entry.author == author) {
             let first_on_branch = entry.empty_branch.take_if(|name| name == branch).is_some();
             let waiting = entry.waits_in.as_deref() == Some(worktree);
-            let taken = waiting && (entry.kind != Kind::Record || !entry.uncommitted.is_disjoint(&commit.work));
+            let needs_its_work = entry.kind == Kind::Record || entry.is_stashed;
+            let taken = waiting && (!needs_its_work || !entry.uncommitted.is_disjoint(&commit.work));
             if !taken && !first_on_branch {
                 continue;
             }
+            let has_its_work = !entry.uncommitted.is_disjoint(&commit.work);
+            // An entry of a branch with no commit belongs to that branch, so another branch's commit need not take it.
             let follows = entry.candidates.iter().all(|work| match work {
-                Work::Commit(base) | Work::EmptyBranch(_, base) => base.id == commit.parent,
+                Work::Commit(base) => base.id == commit.parent,
+                Work::EmptyBranch(_, base) => base.id == commit.parent && (first_on_branch || has_its_work),
             });
+            let is_in_its_history = || has_its_work || entry.written_on == (commit.parent.clone(), branch.to_owned());
+            let follows = follows && (!entry.candidates.is_empty() || is_in_its_history());
             // The rules do not say whether a rewrite, or a commit elsewhere in history, is the "next commit", nor
-            // whether a commit takes a revision. Then both the old work and the new commit are candidates.
-            let certain = ordinary && follows && (first_on_branch || entry.kind != Kind::Revision);
+            // whether a commit takes a revision of committed work. Then the old work and the new commit are candidates.
+            let certain =
+                ordinary && follows && (first_on_branch || entry.kind != Kind::Revision || entry.candidates.is_empty());
             entry.doubtful |= !certain && entry.candidates.is_empty();
             if certain && !entry.shared && !entry.doubtful {
                 entry.candidates.clear();
@@ -142,6 +156,31 @@ impl Oracle {
         }
     }
 
+    /// A record releases what waited on its branch only for untracked files that are all still there.
+    pub fn recorded_over(&mut self, worktree: &str, branch: &str, untracked: &Words, work: &[Work]) {
+        for entry in self.entries.iter_mut().filter(|entry| entry.waits_in.as_deref() == Some(worktree)) {
+            let is_held = entry.candidates.is_empty() || entry.doubtful;
+            if !is_held || entry.is_stashed || entry.uncommitted.is_empty() || !entry.uncommitted.is_subset(untracked) {
+                continue;
+            }
+            // A branch of another name may be the same one, renamed.
+            entry.doubtful |= entry.written_on.1 != branch;
+            entry.candidates.extend_from_slice(work);
+            if !entry.doubtful {
+                entry.waits_in = None;
+                entry.empty_branch = matches!(work, [Work::EmptyBranch(..)]).then(|| branch.to_owned());
+            }
+        }
+    }
+
+    /// The worktree's uncommitted work went into the stash, and a commit is about to be made without it.
+    pub fn stashed(&mut self, worktree: &str) {
+        for entry in self.entries.iter_mut().filter(|entry| entry.waits_in.as_deref() == Some(worktree)) {
+            entry.is_stashed |= entry.candidates.is_empty();
+            entry.doubtful |= !entry.is_stashed && !entry.uncommitted.is_empty();
+        }
+    }
+
     /// A branch was renamed, or with no new name, deleted or reset.
     pub fn branch_ended(&mut self, author: &str, name: &str, new_name: Option<&str>) {
         self.pick_may_be_the_work |= new_name.is_none() && !self.picked.is_empty();
@@ -163,7 +202,8 @@ impl Oracle {
 
     /// What `remote` should hold of an entry once the clone `publisher` has synced.
     pub fn verdict(&self, entry: &Entry, remote: &Remote, publisher: &str) -> Verdict {
-        let each = || entry.candidates.iter().map(|work| self.work_verdict(work, remote, entry.author == publisher));
+        let each =
+            || entry.candidates.iter().map(|work| self.work_verdict(entry, work, remote, entry.author == publisher));
         let own = match (each().min(), each().max()) {
             (_, None | Some(Verdict::MustNot)) => Verdict::MustNot,
             (Some(Verdict::Must), _) if !entry.doubtful => Verdict::Must,
@@ -172,7 +212,7 @@ impl Oracle {
         entry.revises.map_or(own, |index| own.min(self.verdict(&self.entries[index], remote, publisher)))
     }
 
-    fn work_verdict(&self, work: &Work, remote: &Remote, by_author: bool) -> Verdict {
+    fn work_verdict(&self, entry: &Entry, work: &Work, remote: &Remote, by_author: bool) -> Verdict {
         let (Work::Commit(commit) | Work::EmptyBranch(_, commit)) = work;
         let counts = |copy: &&Commit| !copy.is_pick || commit.is_pick || self.pick_may_be_the_work;
         let was_sent = |word: &String| remote.sent.iter().filter(counts).any(|copy| copy.work.contains(word));
@@ -186,10 +226,9 @@ impl Oracle {
             Work::EmptyBranch(name, _) => by_author && remote.branches.contains(&format!("{name} {}", commit.id)),
             Work::Commit(_) => {
                 let copies_count = by_author && commit.work.is_disjoint(&self.picked);
-                remote
-                    .commits
-                    .iter()
-                    .any(|copy| copy.id == commit.id || copies_count && commit.work.is_subset(&copy.work))
+                let is_rewrite =
+                    |copy: &Commit| commit.work.is_subset(&copy.work) && !entry.older_commits.contains(&copy.id);
+                remote.commits.iter().any(|copy| copy.id == commit.id || copies_count && is_rewrite(copy))
             }
         };
         if is_there { Verdict::Must } else { Verdict::May }
