@@ -130,6 +130,8 @@ impl Context {
         )?;
         if written.is_ready {
             self.notice("Its work is on the remote already: publish it with `git flightwake sync`.");
+        } else if written.waits_for_commit {
+            self.notice(written.waiting_notice());
         }
         DONE
     }

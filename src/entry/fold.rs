@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr};
 
+use super::TestedWith;
 use super::{Anchor, Carried, Content, Field, Header, Id, Kind, Origin, Stored};
 use crate::git::{Oid, Time};
 
@@ -106,6 +107,7 @@ pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -
         heads: changes().map(|change| change.id()).collect(),
         carried: Carried::default(),
     };
+    item.header.tested_with = tested_with(&base.header, link.map(|link| &link.header));
     let followed: HashSet<_> = changes().flat_map(|change| &change.header.follows).collect();
     item.heads.retain(|head| !followed.contains(head));
     let links = ordered.iter().filter(|e| e.header.kind == Kind::Link);
@@ -121,6 +123,18 @@ pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -
         item.status = Status::Proposed;
     }
     Some(item)
+}
+
+/// How the tree that an item's evidence is about differs from that of the commit where the item now is.
+fn tested_with(written: &Header, link: Option<&Header>) -> Option<TestedWith> {
+    let differs = |header: &Header| header.anchor.tree.zip(written.tested).is_some_and(|(tree, tested)| tree != tested);
+    // Version 0.1 did not say. An imported item is on another commit than the one that was tested.
+    let is_unsaid = written.via.is_none() && written.id.is_none() && differs(written);
+    let when_written = written.tested_with.or(is_unsaid.then_some(TestedWith::Changes))?;
+    match link {
+        Some(link) => differs(link).then(|| link.tested_with.unwrap_or(TestedWith::Changes)),
+        None => Some(when_written),
+    }
 }
 
 impl Item {

@@ -27,7 +27,7 @@ pub use content::Content;
 pub use encoding::{MAX_BYTES, Unreadable};
 pub use fold::{Item, Status, fold, in_causal_order};
 pub use kind::Kind;
-pub use model::{Entry, FORMAT, FORMAT_1, Header, Id, Run, Stored, Via};
+pub use model::{Entry, FORMAT, FORMAT_1, Header, Id, Run, Stored, TestedWith, Via};
 pub use origin::{Carried, Origin};
 pub use reference::{CARRIED, EVIDENCE, Reference};
 pub use schema::Field;

@@ -84,6 +84,9 @@ pub struct Header {
     /// The tree that was tested, whether the tests were run by us or only reported.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tested: Option<Oid>,
+    /// How that tree differs from the commit's, if it does. In a link: from the commit that the link names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tested_with: Option<TestedWith>,
     /// The blobs that a tombstone erases.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub erases: Vec<Oid>,
@@ -97,6 +100,15 @@ pub struct Header {
     /// See [`Entry::keep_bytes`].
     #[serde(skip)]
     pub original: Option<String>,
+}
+
+/// What the code that was tested had, beyond its commit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TestedWith {
+    UntrackedFiles,
+    #[serde(other)]
+    Changes,
 }
 
 impl Header {
@@ -140,6 +152,7 @@ impl Entry {
             record: None,
             run: None,
             tested: None,
+            tested_with: None,
             erases: Vec::new(),
             redacted: false,
             anchor,

@@ -13,6 +13,12 @@ pub struct Uncommitted {
     pub path: String,
 }
 
+impl Uncommitted {
+    pub fn is_untracked(&self) -> bool {
+        self.status == "??"
+    }
+}
+
 impl Repo {
     /// Changed and untracked files. A wholly untracked folder is one path, ending in a slash.
     pub fn uncommitted(&self) -> Result<Vec<Uncommitted>> {

@@ -122,8 +122,10 @@ impl History {
                     going.push(entry.clone());
                 }
             }
-            let going_ids: HashSet<_> = going.iter().map(Stored::id).collect();
-            for change in changes {
+            let mut going_ids: HashSet<_> = going.iter().map(Stored::id).collect();
+            // A link may be about a revision, so links come last.
+            let (links, others): (Vec<_>, Vec<_>) = changes.into_iter().partition(|it| it.header.kind == Kind::Link);
+            for change in others.into_iter().chain(links) {
                 let has_target = |id: Id| {
                     let is_there = |entry: &Stored| match to {
                         Some(to) => self.store.is_at(to, entry),
@@ -134,15 +136,22 @@ impl History {
                 let is_ready = || {
                     Ok::<_, Error>(
                         change.header.target.map_or(Ok(true), has_target)?
-                            && self.has_work(work, &change.header.anchor)?,
+                            && self.has_work(work, &self.anchor_of_change(change)?)?,
                     )
                 };
                 if replaces(change) || is_ready()? {
+                    going_ids.insert(change.id());
                     going.push(change.clone());
                 }
             }
             Ok(going)
         })
+    }
+
+    /// A revision that was written over uncommitted work is where a link has since moved it.
+    fn anchor_of_change(&self, change: &Stored) -> Result<Anchor> {
+        let links = if change.header.anchor.uncommitted { self.store.entries_about(change.id())? } else { Vec::new() };
+        Ok(links.iter().rfind(|link| link.header.kind == Kind::Link).unwrap_or(change).header.anchor.clone())
     }
 
     /// Whether an item has been published.
@@ -152,7 +161,8 @@ impl History {
 
     /// Whether any of the entries that are this item passes `test`. An imported or redacted item may have several.
     fn has_version(&self, id: Id, test: impl Fn(&Stored) -> Result<bool>) -> Result<bool> {
-        let entries = self.store.entries_about(id)?;
+        let mut entries = self.store.entries_about(id)?;
+        entries.extend(self.store.entry(id)?.filter(|entry| entry.header.kind == Kind::Revise));
         try_any(entries.iter().filter(|entry| entry.id() == id), test)
     }
 

@@ -1,5 +1,6 @@
 //! Changing an item, which is writing another entry that names it.
 
+use super::work_in_progress::WorkInProgress;
 use super::write::{Writer, Written, refuse_state, refuse_unproven_production};
 use crate::entry::{Content, Field, Item, Kind, Status, validate};
 use crate::error::{Error, Result};
@@ -28,14 +29,16 @@ impl Writer<'_> {
         let content = item.content.revision_to(&wanted);
         self.refuse_revision(&item, &content)?;
 
-        let mut entries = Vec::new();
+        let (mut entries, mut uncommitted) = (Vec::new(), Vec::new());
         if !content.is_empty() {
-            entries.push(self.recorder.change(
-                Kind::Revise,
-                &item,
-                content,
-                self.recorder.history.anchor_here(false)?,
-            )?);
+            let mut anchor = self.recorder.history.anchor_here(false)?;
+            // New text about uncommitted work waits for that work, as a new decision or rule would.
+            if revision.at.is_none() && matches!(item.kind(), Kind::Decision | Kind::Rule) {
+                let status = self.recorder.repo().uncommitted();
+                anchor.uncommitted = !status.as_ref().is_ok_and(Vec::is_empty);
+                uncommitted = status.unwrap_or_default();
+            }
+            entries.push(self.recorder.change(Kind::Revise, &item, content, anchor)?);
         }
         for old in &revision.supersedes {
             let old = self.recorder.find(old)?;
@@ -65,8 +68,9 @@ impl Writer<'_> {
                 )?);
             }
         }
-        let (_, is_ready) = self.recorder.append_and_check_ready(&entries)?;
-        Ok(Written { id: item.id, kind: item.kind(), is_ready })
+        let (stored, is_ready) = self.recorder.append_and_check_ready(&entries)?;
+        WorkInProgress::new(self.recorder).await_commit(&stored, &uncommitted);
+        Ok(Written { id: item.id, kind: item.kind(), is_ready, waits_for_commit: self.is_kept_from_remote(&stored) })
     }
 
     fn refuse_revision(&self, item: &Item, content: &Content) -> Result<()> {
@@ -104,7 +108,7 @@ impl Writer<'_> {
         refuse_state(&item)?;
         let is_so_already = if kind == Kind::Retire { item.status == Status::Retired } else { item.status.is_live() };
         if is_so_already {
-            return Ok(Written { id: item.id, kind: item.kind(), is_ready: false });
+            return Ok(Written { id: item.id, kind: item.kind(), is_ready: false, waits_for_commit: false });
         }
         let entry = self.recorder.change(
             kind,
@@ -113,6 +117,6 @@ impl Writer<'_> {
             self.recorder.anchor_for(at, false)?,
         )?;
         let (_, is_ready) = self.recorder.append_and_check_ready(&[entry])?;
-        Ok(Written { id: item.id, kind: item.kind(), is_ready })
+        Ok(Written { id: item.id, kind: item.kind(), is_ready, waits_for_commit: false })
     }
 }

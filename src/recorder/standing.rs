@@ -1,6 +1,7 @@
 //! Where this checkout stands: its STATE and lag, and the warnings that its log may be incomplete.
 
 use super::base::Recorder;
+use super::work_in_progress::WorkInProgress;
 use crate::entry::text::one_line;
 use crate::error::Result;
 use crate::git::Oid;
@@ -27,7 +28,9 @@ impl Recorder {
         let lag = (!states.is_empty()).then(|| self.history.lag(None)).transpose()?;
         let threshold = self.threshold()?;
         let stale = lag.as_ref().filter(|lag| lag.count >= threshold);
+        let is_waiting = |state: &crate::entry::Item| WorkInProgress::new(self).is_waiting(state.id);
         Ok(Standing {
+            awaits_commit: states.iter().any(|state| state.header.tested_with.is_some() && is_waiting(state)),
             may_lack_entries: stale.map_or(Ok(false), |lag| self.may_lack_entries(lag))?,
             record: record.map(|id| self.item(id)).transpose()?.flatten().filter(|record| record.status.is_live()),
             lag,

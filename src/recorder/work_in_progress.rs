@@ -8,8 +8,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::base::Recorder;
-use crate::entry::{Content, Entry, Id, Item, Kind, Stored};
+use crate::entry::{Content, Entry, Id, Item, Kind, Status, Stored, TestedWith};
 use crate::error::Result;
+use crate::git::worktree::Uncommitted;
 use crate::git::{Move, Oid, Repo};
 use crate::store::{faults, files};
 
@@ -27,12 +28,15 @@ fn path(repo: &Repo) -> PathBuf {
 /// What a commit does to an entry that waits.
 enum Fate {
     Waits,
+    /// Its work may be in the stash, so from now on only a commit of that work takes it.
+    WaitsForItsWork,
     Moves(Box<Item>),
     /// The entry stays on the commit that it was written on.
     Stays,
 }
 
 /// An entry that waits for the next commit.
+#[derive(Clone)]
 struct Waiting {
     id: Id,
     /// The commit that it was written on.
@@ -42,14 +46,26 @@ struct Waiting {
 
 /// The state of the worktree when an entry was written.
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Context {
     /// The files, and wholly untracked folders, that were uncommitted.
     paths: Vec<String>,
     /// A hash of the last line in the reflog of HEAD.
     last_move: Option<Oid>,
+    /// The newest stash.
+    stash: Option<Oid>,
+    /// Whether `paths` is complete, and all of them were untracked.
+    only_untracked: bool,
+    /// A later commit was made while the stash differed. The stash may since have been popped.
+    was_stashed: bool,
 }
 
 impl Waiting {
+    fn stashed(mut self) -> Self {
+        self.context.was_stashed = true;
+        self
+    }
+
     fn line(&self) -> String {
         let anchor = self.anchor.map(|commit| commit.to_string()).unwrap_or_default();
         format!("moves {} {anchor} {}\n", self.id, serde_json::json!(self.context))
@@ -77,15 +93,20 @@ impl<'r> WorkInProgress<'r> {
 
     /// Lists the items that the next commit should take, with the paths that are uncommitted now.
     /// The entries are safe already, so a failure here is only noted.
-    pub(super) fn await_commit(&self, stored: &[Stored], uncommitted: &[String]) {
+    pub(super) fn await_commit(&self, stored: &[Stored], uncommitted: &[Uncommitted]) {
         let needs_reflog = stored.iter().any(|entry| entry.header.anchor.uncommitted);
         let context = Context {
-            paths: uncommitted.iter().take(MAX_PATHS).cloned().collect(),
+            paths: uncommitted.iter().take(MAX_PATHS).map(|file| file.path.clone()).collect(),
+            stash: self.stash(),
+            only_untracked: (1..=MAX_PATHS).contains(&uncommitted.len())
+                && uncommitted.iter().all(Uncommitted::is_untracked),
+            was_stashed: false,
             last_move: needs_reflog
                 .then(|| self.recorder.repo().recent_moves("HEAD", 1).first().map(Move::digest))
                 .flatten(),
         };
-        let items = stored.iter().filter(|entry| entry.header.kind.is_item() && self.recorder.repo().root().is_some());
+        let can_move = |entry: &Stored| entry.header.kind.is_item() || entry.header.anchor.uncommitted;
+        let items = stored.iter().filter(|entry| can_move(entry) && self.recorder.repo().root().is_some());
         let lines: String = items
             .map(|it| Waiting { id: it.id(), anchor: it.header.anchor.commit(), context: context.clone() }.line())
             .collect();
@@ -100,9 +121,7 @@ impl<'r> WorkInProgress<'r> {
     /// uncommitted work go on waiting, since only a commit can publish them.
     pub(super) fn stop_awaiting_commit(&self) {
         let mut waiting = self.waiting();
-        waiting.retain(|it| {
-            self.recorder.store().folded(it.id).is_ok_and(|it| it.is_some_and(|it| it.anchor().uncommitted))
-        });
+        waiting.retain(|it| self.movable(it.id).is_ok_and(|it| it.is_some_and(|it| it.anchor().uncommitted)));
         if let Err(error) = self.keep_waiting(&waiting) {
             faults::note(self.recorder.repo(), "work in progress", &error.message);
         }
@@ -114,6 +133,36 @@ impl<'r> WorkInProgress<'r> {
         let pins = self.recorder.reading(|| self.recorder.history.pins_for(&self.recorder.head(), false))?;
         let pins = pins.into_iter().map(|anchor| self.recorder.entry(Kind::Tip, Content::default(), anchor));
         self.recorder.append(&pins.collect::<Result<Vec<_>>>()?).map(drop)
+    }
+
+    /// After a record, gives HEAD the entries of this branch that waited only because of stray files: every path that
+    /// was uncommitted is still merely untracked, so it was neither committed, stashed nor thrown away.
+    pub(super) fn release_from_stray_files(&self, uncommitted: &[Uncommitted]) {
+        if !uncommitted.iter().all(Uncommitted::is_untracked) {
+            return;
+        }
+        let is_still_there = |path: &String| uncommitted.iter().any(|file| file.path == *path);
+        let released = self.attach(&|waiting, _| {
+            let context = &waiting.context;
+            if !context.only_untracked || self.may_be_stashed(waiting) || !context.paths.iter().all(is_still_there) {
+                return Ok(Fate::Waits);
+            }
+            let branch = self.recorder.head().branch;
+            let is_here = |anchor: &crate::entry::Anchor| {
+                anchor.branch.is_none() && branch.is_none()
+                    || self.recorder.history.was_written_on(anchor, branch.as_deref())
+            };
+            let item = self.unmoved(waiting)?.filter(|item| item.anchor().uncommitted && is_here(item.anchor()));
+            Ok(item.map_or(Fate::Waits, |item| Fate::Moves(Box::new(item))))
+        });
+        if let Err(error) = released {
+            faults::note(self.recorder.repo(), "work in progress", &error.message);
+        }
+    }
+
+    /// Whether the entry waits for a commit in this worktree.
+    pub(super) fn is_waiting(&self, id: Id) -> bool {
+        self.waiting().iter().any(|waiting| waiting.id == id)
     }
 
     /// Moves to HEAD the entries that are still waiting because a commit was made with the hooks off. They cannot be
@@ -142,6 +191,7 @@ impl<'r> WorkInProgress<'r> {
         for waiting in self.waiting() {
             match self.recorder.reading(|| fate(&waiting, head))? {
                 Fate::Waits => rest.push(waiting),
+                Fate::WaitsForItsWork => rest.push(waiting.stashed()),
                 Fate::Moves(item) => moving.push(*item),
                 Fate::Stays => {}
             }
@@ -155,7 +205,30 @@ impl<'r> WorkInProgress<'r> {
             return Ok(Vec::new());
         }
         let anchor = self.recorder.history.anchor_here(false)?;
-        items.iter().map(|item| self.recorder.change(Kind::Link, item, Content::default(), anchor.clone())).collect()
+        // The work tree is read only if some evidence is about other code than the commit's.
+        let with_untracked = std::cell::LazyCell::new(|| self.tree_with_untracked_files());
+        let link = |item: &Item| {
+            let mut link = self.recorder.change(Kind::Link, item, Content::default(), anchor.clone())?;
+            let differs = item.header.tested_with.is_some() && item.header.tested != anchor.tree;
+            link.header.tested_with =
+                (differs && item.header.tested == *with_untracked).then_some(TestedWith::UntrackedFiles);
+            Ok(link)
+        };
+        items.iter().map(link).collect()
+    }
+
+    /// The work tree's hash, if it differs from HEAD by untracked files alone.
+    fn tree_with_untracked_files(&self) -> Option<Oid> {
+        let repo = self.recorder.repo();
+        repo.uncommitted().ok()?.iter().all(Uncommitted::is_untracked).then(|| repo.worktree_hash().ok())?
+    }
+
+    fn stash(&self) -> Option<Oid> {
+        self.recorder.repo().resolve("refs/stash").ok().flatten()
+    }
+
+    fn may_be_stashed(&self, waiting: &Waiting) -> bool {
+        waiting.context.was_stashed || !waiting.context.paths.is_empty() && waiting.context.stash != self.stash()
     }
 
     /// What the commit `head`, which was just made, does to an entry that waits.
@@ -169,6 +242,9 @@ impl<'r> WorkInProgress<'r> {
         // An amend makes a copy of the entry's commit, and adds only what differs from it.
         let is_amend = place == Some(Some(head));
         let has_its_changes = self.changes_any(if is_amend { waiting.anchor } else { parent }, head, waiting)?;
+        if !has_its_changes && self.may_be_stashed(waiting) {
+            return Ok(if waiting.context.was_stashed { Fate::Waits } else { Fate::WaitsForItsWork });
+        }
         let is_here = place != Some(None) && (has_its_changes || !self.belongs_elsewhere(&item));
         let is_taken = match place.flatten() {
             // Uncommitted work can be carried to any branch.
@@ -196,7 +272,11 @@ impl<'r> WorkInProgress<'r> {
             return Ok(Fate::Waits);
         }
         let moves = self.recorder.repo().recent_moves("HEAD", RECENT_MOVES).into_iter();
-        for step in moves.take_while(|step| Some(step.digest()) != waiting.context.last_move) {
+        let since: Vec<_> = moves.take_while(|step| Some(step.digest()) != waiting.context.last_move).collect();
+        // A stash that was made and popped meanwhile has left only this line behind.
+        let may_have_stashed = since.iter().any(|step| step.message == "reset: moving to HEAD");
+        let waiting = &if may_have_stashed { waiting.clone().stashed() } else { waiting.clone() };
+        for step in since {
             // A rebase or a cherry-pick that stops at no conflict commits nothing from the work tree.
             let took_work = step.message.starts_with("commit") || step.message.contains("(continue)");
             if took_work
@@ -211,7 +291,25 @@ impl<'r> WorkInProgress<'r> {
 
     /// The item that waits, unless it is gone or has been moved by other means.
     fn unmoved(&self, waiting: &Waiting) -> Result<Option<Item>> {
-        Ok(self.recorder.store().folded(waiting.id)?.filter(|item| item.anchor().commit() == waiting.anchor))
+        Ok(self.movable(waiting.id)?.filter(|item| item.anchor().commit() == waiting.anchor))
+    }
+
+    /// An item, or else a revision that no link has moved yet, in the shape of an item.
+    fn movable(&self, id: Id) -> Result<Option<Item>> {
+        let store = self.recorder.store();
+        let Some(revision) = store.entry(id)?.filter(|entry| entry.header.kind == Kind::Revise) else {
+            return store.folded(id);
+        };
+        Ok(store.entries_about(id)?.is_empty().then(|| Item {
+            id,
+            header: revision.header.clone(),
+            content: Content::default(),
+            status: Status::Active,
+            superseded_by: None,
+            updated: revision.header.time,
+            heads: Vec::new(),
+            carried: Default::default(),
+        }))
     }
 
     /// An entry of a branch with no commit is as private as that branch, and waits for that branch's own commit.

@@ -27,6 +27,14 @@ pub struct Written {
     pub kind: Kind,
     /// Its work is on the remote already, so only `sync` or another push will publish it.
     pub is_ready: bool,
+    /// It was written over uncommitted work, so the remote does not get it until a commit takes it.
+    pub waits_for_commit: bool,
+}
+
+impl Written {
+    pub fn waiting_notice(&self) -> String {
+        format!("It waits for your next commit; `git flightwake sync {}` sends it now.", self.id.short())
+    }
 }
 
 /// Writes new items, and changes existing ones.
@@ -61,10 +69,16 @@ impl<'r> Writer<'r> {
         }
         let (stored, is_ready) = self.recorder.append_and_check_ready(&[entry])?;
         if draft.at.is_none() && moves {
-            WorkInProgress::new(self.recorder)
-                .await_commit(&stored, &status.into_iter().flatten().map(|file| file.path).collect::<Vec<_>>());
+            WorkInProgress::new(self.recorder).await_commit(&stored, &status.unwrap_or_default());
         }
-        Ok(Written { id: stored[0].id(), kind, is_ready })
+        Ok(Written { id: stored[0].id(), kind, is_ready, waits_for_commit: self.is_kept_from_remote(&stored) })
+    }
+
+    /// Whether one of these waits for a commit, in a clone that would otherwise publish it.
+    pub(super) fn is_kept_from_remote(&self, stored: &[crate::entry::Stored]) -> bool {
+        stored.iter().any(|entry| entry.header.anchor.uncommitted)
+            && self.recorder.store().remote().is_some()
+            && !crate::store::remote::is_private(self.recorder.repo()).unwrap_or(true)
     }
 
     /// Makes `entry` the successor of the named items, and returns them.

@@ -2,7 +2,7 @@
 //! is the number of commits that it does not cover.
 
 use crate::entry::text::short;
-use crate::entry::{Content, Field, Health, Item, Run};
+use crate::entry::{Content, Field, Health, Item, Run, TestedWith};
 use crate::history::Lag;
 use crate::messages::{Lang, say};
 
@@ -19,6 +19,8 @@ pub struct Standing {
     pub threshold: usize,
     /// Whether some unrecorded commits came with a fetch that did not bring the remote's entries.
     pub may_lack_entries: bool,
+    /// The evidence is about uncommitted changes, and this worktree has yet to commit them.
+    pub awaits_commit: bool,
 }
 
 /// The prefix of the `meta` value that explains a STATE's health. It is the key used in flightwake's Markdown.
@@ -107,9 +109,17 @@ impl Standing {
         health_note(&self.worst()?.content)
     }
 
-    /// Whether there is evidence, and unrecorded commits have come after it.
+    /// Evidence is outdated by commits that count as lag, or by being about changes that are not here.
     pub fn evidence_is_outdated(&self) -> bool {
-        !matches!(self.evidence(), Evidence::None) && self.lag_count().is_some_and(|lag| lag > 0)
+        !matches!(self.evidence(), Evidence::None) && (self.has_lag() || self.lacks_tested_changes())
+    }
+
+    fn has_lag(&self) -> bool {
+        self.lag_count().is_some_and(|lag| lag > 0)
+    }
+
+    fn lacks_tested_changes(&self) -> bool {
+        !self.awaits_commit && self.worst().is_some_and(|state| state.header.tested_with == Some(TestedWith::Changes))
     }
 
     /// The evidence in a few words, such as ``measured: `cargo test` passed in 4.2 s``.
@@ -133,9 +143,12 @@ impl Standing {
             Some(note) => format!("{text}; {}", short(&note, 240)),
             None => text,
         };
-        if self.evidence_is_outdated() {
-            return say!(lang, evidence_outdated, text);
+        match self.worst().and_then(|state| state.header.tested_with) {
+            _ if matches!(self.evidence(), Evidence::None) => text,
+            _ if self.has_lag() => say!(lang, evidence_outdated, text),
+            _ if self.lacks_tested_changes() => say!(lang, evidence_for_absent_changes, text),
+            Some(_) => say!(lang, evidence_with_uncommitted, text),
+            None => text,
         }
-        text
     }
 }

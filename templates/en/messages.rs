@@ -44,6 +44,8 @@ catalogue! {
     evidence_failed = "measured: `{command}` failed with exit {exit}";
     evidence_stated = "stated: {tests}";
     no_evidence = "no evidence";
+    evidence_with_uncommitted = "{text}; with uncommitted changes";
+    evidence_for_absent_changes = "{text}; outdated: it was with uncommitted changes that this commit lacks";
     evidence_outdated = "{text}; outdated by later commits";
 
     // Notices about the log and the installation

@@ -44,6 +44,8 @@ catalogue! {
     evidence_failed = "実測:`{command}` 失敗、終了コード {exit}";
     evidence_stated = "申告:{tests}";
     no_evidence = "証拠なし";
+    evidence_with_uncommitted = "{text}。未コミットの変更を含みます";
+    evidence_for_absent_changes = "{text}。このコミットにない未コミットの変更を含むため、古くなっています";
     evidence_outdated = "{text}。その後のコミットで古くなっています";
 
     // Notices about the log and the installation

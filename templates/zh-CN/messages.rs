@@ -44,6 +44,8 @@ catalogue! {
     evidence_failed = "实测:`{command}` 失败,退出码 {exit}";
     evidence_stated = "自述:{tests}";
     no_evidence = "没有证据";
+    evidence_with_uncommitted = "{text};含未提交的改动";
+    evidence_for_absent_changes = "{text};已过时:当时含有这个 commit 没有的未提交改动";
     evidence_outdated = "{text};已因后续 commit 过时";
 
     // Notices about the log and the installation

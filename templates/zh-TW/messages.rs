@@ -44,6 +44,8 @@ catalogue! {
     evidence_failed = "實測:`{command}` 失敗,結束碼 {exit}";
     evidence_stated = "自述:{tests}";
     no_evidence = "沒有證據";
+    evidence_with_uncommitted = "{text};含未提交的變更";
+    evidence_for_absent_changes = "{text};已過時:當時含有這個 commit 沒有的未提交變更";
     evidence_outdated = "{text};已因後續 commit 過時";
 
     // Notices about the log and the installation

@@ -14,3 +14,4 @@ mod squashes;
 mod support;
 mod sync;
 mod team;
+mod uncommitted;

@@ -227,7 +227,10 @@ impl<'r> Publisher<'r> {
         }
         // `sync` first attaches these to the commit that was made with the hooks off.
         let due = WorkInProgress::new(self.recorder).overdue_for_a_commit()?;
-        let (due, held) = all.held.into_iter().partition::<Vec<_>, _>(|entry| due.contains(&item_of(entry)));
+        let (due, held) = all
+            .held
+            .into_iter()
+            .partition::<Vec<_>, _>(|entry| due.contains(&item_of(entry)) || due.contains(&entry.id()));
         all.held = held;
         all.may_leave.extend(due);
         let mut seen = HashSet::new();

@@ -1,7 +1,7 @@
 //! Evidence and health: what a STATE may claim about the code, and on what grounds.
 
 use super::writer::{Measured, StateChange, StateWriter};
-use crate::entry::{Content, Entry, Field, Health, Kind};
+use crate::entry::{Content, Entry, Field, Health, Kind, TestedWith};
 use crate::error::{Error, Missing, Result};
 use crate::git::worktree::Uncommitted;
 use crate::recorder::user_command::Job;
@@ -95,6 +95,12 @@ impl StateWriter<'_> {
             }
             None => self.recorder.head_tree()?.filter(|_| is_stated),
         };
+        if state.header.tested.is_some() && state.header.tested != self.recorder.head_tree()? {
+            let uncommitted = if is_dirty { self.recorder.repo().uncommitted()? } else { Vec::new() };
+            let only_untracked = !uncommitted.is_empty() && uncommitted.iter().all(Uncommitted::is_untracked);
+            state.header.tested_with =
+                Some(if only_untracked { TestedWith::UntrackedFiles } else { TestedWith::Changes });
+        }
         Ok(())
     }
 
@@ -132,7 +138,7 @@ impl StateWriter<'_> {
         }
         self.attach_evidence(state, &change, is_dirty)?;
         if let Some(current) = unchanged.filter(|_| !has_evidence) {
-            state.header.tested = current.header.tested;
+            (state.header.tested, state.header.tested_with) = (current.header.tested, current.header.tested_with);
             if state.content.health() == current.content.health() {
                 set_health_note(&mut state.content, health_note(&current.content).as_deref());
             }

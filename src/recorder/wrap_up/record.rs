@@ -32,16 +32,20 @@ impl StateWriter<'_> {
     pub fn record(&self, wrapup: Wrapup) -> Result<Written> {
         let is_here = wrapup.draft.at.is_none();
         let uncommitted = if is_here { self.uncommitted_for(&wrapup.change)? } else { Vec::new() };
-        let uncommitted: Vec<_> = uncommitted.into_iter().map(|file| file.path).collect();
+        let paths: Vec<_> = uncommitted.iter().map(|file| file.path.clone()).collect();
         let _lock = self.recorder.lock_for_write()?;
-        let entries = self.recorder.reading(|| self.wrap_up(wrapup, &uncommitted))?;
+        let entries = self.recorder.reading(|| self.wrap_up(wrapup, &paths))?;
         let (stored, is_ready) = self.recorder.append_and_check_ready(&entries)?;
         match (is_here, uncommitted.is_empty()) {
             (true, true) => WorkInProgress::new(self.recorder).stop_awaiting_commit(),
-            (true, false) => WorkInProgress::new(self.recorder).await_commit(&stored, &uncommitted),
+            (true, false) => {
+                let in_progress = WorkInProgress::new(self.recorder);
+                in_progress.release_from_stray_files(&uncommitted);
+                in_progress.await_commit(&stored, &uncommitted);
+            }
             (false, _) => {}
         }
-        Ok(Written { id: stored[0].id(), kind: Kind::Record, is_ready })
+        Ok(Written { id: stored[0].id(), kind: Kind::Record, is_ready, waits_for_commit: false })
     }
 
     /// The record, the STATE and the closings of handoffs.
@@ -73,6 +77,7 @@ impl StateWriter<'_> {
         let mut record =
             Entry::new(Kind::Record, state.header.time, state.header.author.clone(), anchor, draft.content);
         (record.header.run, record.header.tested) = (state.header.run, state.header.tested);
+        record.header.tested_with = state.header.tested_with;
         Writer::new(self.recorder).supersede(&mut record, &draft.supersedes)?;
         record.header.via.clone_from(&state.header.via);
         view.refer_back(&mut state, &standing.states, None)?.refer_record(&mut record);

@@ -5,6 +5,7 @@ use super::writer::{StateChange, StateWriter};
 use crate::entry::text::{clip, one_line, short};
 use crate::entry::{Content, Entry, Field, Item, Kind, Status, secrets, validate};
 use crate::error::{Error, Result};
+use crate::recorder::work_in_progress::WorkInProgress;
 use crate::recorder::write::{Draft, Writer, Written};
 use crate::render::standing::Standing;
 
@@ -39,7 +40,15 @@ impl StateWriter<'_> {
         view.refer_back(&mut state, &standing.states, standing.record.as_ref())?;
         let entries: Vec<_> = [state].into_iter().chain(closings).collect();
         let (stored, is_ready) = self.recorder.append_and_check_ready(&entries)?;
-        Ok(Written { id: stored[0].id(), kind: Kind::State, is_ready })
+        // Evidence for uncommitted changes follows them to their commit.
+        let is_own_evidence = change.has_evidence() || standing.awaits_commit;
+        if stored[0].header.tested_with.is_some() && is_own_evidence && draft.at.is_none() {
+            let uncommitted = self.recorder.repo().uncommitted().unwrap_or_default();
+            if !uncommitted.is_empty() {
+                WorkInProgress::new(self.recorder).await_commit(&stored, &uncommitted);
+            }
+        }
+        Ok(Written { id: stored[0].id(), kind: Kind::State, is_ready, waits_for_commit: false })
     }
 
     /// Fills a new STATE from the current ones and the change. Returns the entries that close handoffs.
