@@ -4,17 +4,24 @@ use super::Process;
 
 pub struct RunningPush {
     pub process: Process,
+    pub options: PushOptions,
+}
+
+#[derive(Default)]
+pub struct PushOptions {
     pub is_dry_run: bool,
+    /// One ref that git rejects keeps all the others from being sent, and the hook is not told of that ref.
+    pub is_atomic: bool,
 }
 
 /// The push that runs this hook, if one can be seen above us.
 pub fn running_push() -> Option<RunningPush> {
     let mut ancestors = Process::ancestors().map_while(|process| Some((process.command_line()?, process)));
-    ancestors.find_map(|(words, process)| Some(RunningPush { is_dry_run: dry_run_in(&words)?, process }))
+    ancestors.find_map(|(words, process)| Some(RunningPush { options: options_in(&words)?, process }))
 }
 
 /// None unless the words are a `git push`.
-fn dry_run_in(words: &[String]) -> Option<bool> {
+fn options_in(words: &[String]) -> Option<PushOptions> {
     let program = std::path::Path::new(words.first()?).file_stem()?.to_str()?;
     let mut words = words[1..].iter().map(String::as_str);
     if program == "git" {
@@ -28,12 +35,14 @@ fn dry_run_in(words: &[String]) -> Option<bool> {
     } else if program != "git-push" {
         return None;
     }
-    let mut is_dry_run = false;
+    let (mut is_dry_run, mut is_atomic) = (false, false);
     while let Some(word) = words.next().filter(|&word| word != "--") {
         // git takes any unambiguous start of a long option.
         let starts = |option: &str, at_least: usize| word.len() >= at_least && option.starts_with(word);
         if starts("--dry-run", 4) || starts("--no-dry-run", 7) {
             is_dry_run = !word.starts_with("--no");
+        } else if starts("--atomic", 4) || starts("--no-atomic", 7) {
+            is_atomic = !word.starts_with("--no");
         } else if ["--push-option", "--repo", "--receive-pack", "--exec"].contains(&word) {
             words.next();
         } else if let Some(letters) = word.strip_prefix('-').filter(|letters| !letters.starts_with('-')) {
@@ -45,7 +54,7 @@ fn dry_run_in(words: &[String]) -> Option<bool> {
             }
         }
     }
-    Some(is_dry_run)
+    Some(PushOptions { is_dry_run, is_atomic })
 }
 
 #[cfg(test)]
@@ -65,7 +74,8 @@ mod tests {
             ("sh .git/hooks/pre-push", None),
         ];
         for (line, expected) in cases {
-            assert_eq!(super::dry_run_in(&line.split(' ').map(str::to_owned).collect::<Vec<_>>()), expected, "{line}");
+            let options = super::options_in(&line.split(' ').map(str::to_owned).collect::<Vec<_>>());
+            assert_eq!(options.map(|options| options.is_dry_run), expected, "{line}");
         }
     }
 }

@@ -276,3 +276,22 @@ fn a_push_of_all_notes_or_a_mirror_is_refused_with_a_command_that_works() {
     assert_eq!(refs.matches("flightwake").count(), 1, "{refs}");
     assert_has(&team.remote.git(&["grep", "-h", "teammate", "refs/flightwake/log"]), "From a teammate");
 }
+
+#[test]
+fn an_atomic_push_publishes_only_if_git_sends_it() {
+    let team = Team::new();
+    let (a, b) = (team.member("a"), team.member("b"));
+    b.work("theirs");
+    push(&b);
+    a.work("mine");
+    a.git(&["fetch", "-q"]);
+    branch(&a, "plan");
+    a.work("plan");
+    a.decide("HUSH plan");
+    a.try_git(&["push", "-q", "--atomic", "origin", "main", "plan"]).fails(1);
+    a.wait_for_publishing();
+    assert!(!has(&team.remote, "HUSH"));
+    a.git(&["push", "-q", "--atomic", "origin", "plan"]);
+    a.wait_for_publishing();
+    assert!(has(&team.remote, "HUSH"));
+}

@@ -89,7 +89,8 @@ fn before_push(remote: String, url: Option<String>, context: &Context) -> Result
     let running = caller::running_push();
     let prospect = match &running {
         None => Prospect::Unknown,
-        Some(running) if running.is_dry_run => Prospect::DryRun,
+        Some(running) if running.options.is_dry_run => Prospect::DryRun,
+        Some(running) if running.options.is_atomic => Prospect::Uncertain,
         Some(_) if hook_routes::is_last_before_push(&repo) => Prospect::Certain,
         Some(_) => Prospect::Uncertain,
     };

@@ -41,7 +41,7 @@ pub struct Push {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Prospect {
     Certain,
-    /// Another hook runs after ours, and may yet refuse it.
+    /// Another hook runs after ours and may yet refuse it, or it is atomic and git may.
     Uncertain,
     DryRun,
     /// The `git push` above the hook cannot be seen, so it may be a dry run.
