@@ -11,7 +11,8 @@ use crate::recorder::{Revision, StateChange, Wrapup, Written};
 fn confirmation(verb: &str, written: &Written) -> String {
     let ready =
         if written.is_ready { " Its work is pushed already: publish it with `git flightwake sync`." } else { "" };
-    format!("{verb} {} {}.{ready}", written.kind, written.id.short())
+    let waits = if written.waits_for_commit { format!(" {}", written.waiting_notice()) } else { String::new() };
+format!("{verb} {} {}.{ready}{waits}", written.kind, written.id.short())
 }
 
 fn with_remarks(first: String, WrappedUp { remarks, .. }: WrappedUp) -> String {
