@@ -38,6 +38,7 @@ pub fn plain(input: &[u8]) {
     let unrecorded =
         vec![Commit { id, tree: id, parents: vec![], author, authored: now, committed: now, message, change_id: None }];
     let standing = Standing {
+        awaits_commit: false,
         states: of_kind(&items, Kind::State),
         record: of_kind(&items, Kind::Record).pop(),
         lag: Some(Lag { count: 1, commits: vec![id] }),
