@@ -11,7 +11,7 @@ use super::journal::{Activity, Work};
 use super::state::{Compaction, HostProcess};
 use super::{Flight, Flights, checkpoint_file, commits};
 use crate::error::Result;
-use crate::hosts::event::{EventKind, Source};
+use crate::hosts::event::{Action, EventKind, Source};
 use crate::hosts::transcript::{Item, Want};
 use crate::hosts::{CompactionSignal, digest};
 use crate::store::LOG_REF;
@@ -66,8 +66,10 @@ pub fn event(hook: &mut HookRun<'_>) -> Result<()> {
         }
         EventKind::Prompt(text) => prompt(flight, text, event.turn.as_deref()),
         EventKind::BeforeTool(call) => {
-            (flight.state.git.committing, flight.state.calls.began) =
-                (commits::may_commit(&call.action), Some(Utc::now()));
+            flight.state.git.committing = commits::may_commit(&call.action);
+            if matches!(call.action, Action::Shell { .. }) {
+                flight.state.calls.began = Some(Utc::now());
+            }
         }
         EventKind::AfterTool(call, outcome) => {
             let state = &mut flight.state;
@@ -76,7 +78,8 @@ pub fn event(hook: &mut HookRun<'_>) -> Result<()> {
             let declared = || Declared::all_in(&TeamSettings::of(&hook.repo).all(&hook.repo, Key::Check));
             hook.call = CallSummary::of(&hook.flights, &event.cwd, call, outcome, declared);
             hook.call.tasks.take_if(|_| event.subagent.is_some());
-            let began = state.calls.began.take();
+            // An edit that ends while a command runs leaves that command its start.
+            let began = state.calls.began.take_if(|_| matches!(call.action, Action::Shell { .. }));
             hook.call.lines(began, Utc::now(), hook.head.commit).into_iter().for_each(|what| flight.log(what));
         }
         EventKind::Replied(reply) => flight.log(Activity::Replied(prose::summarize(reply))),

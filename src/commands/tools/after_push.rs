@@ -33,8 +33,8 @@ pub fn start(repo: &Repo, git: &Process, push: &Push) -> Result<()> {
     let mut child = Command::new(std::env::current_exe()?);
     child.args(["hook", "after-push", &git.id.to_string(), &git.started, &serde_json::to_string(push)?]);
     // git waits for whoever holds its pipes, and a hook inherits those to the remote as well as its own.
-#[cfg(unix)]
-close_fds::set_fds_cloexec(3, &[]);
+    #[cfg(unix)]
+    close_fds::set_fds_cloexec(3, &[]);
     child.stdin(lock).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     Ok(())
 }

@@ -9,7 +9,7 @@ pub struct CallState {
     /// How many have ended.
     #[serde(rename = "calls")]
     pub count: u64,
-    /// When the latest one began.
+    /// When the latest shell command began.
     #[serde(rename = "call_began")]
     pub began: Option<DateTime<Utc>>,
 }
