@@ -1,10 +1,11 @@
-//! An agent's session, played by sending the hook what its host would send.
+//! An agent's session, played by sending the hook what its host would send. Its commands are never run.
 
 // Each test binary uses its own part of this.
 #![allow(dead_code)]
 
 use std::cell::Cell;
 use std::io::Write;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde_json::{Value, json};
 
@@ -14,8 +15,23 @@ pub struct Session {
     /// The repository, with the variable by which the agent's own commands know their flight.
     pub repo: Repo,
     pub id: String,
-    calls: Cell<u32>,
     turn: Cell<u32>,
+}
+
+/// A hook's answer. Each part is empty if it was not given.
+#[derive(Debug, Default, PartialEq)]
+pub struct Answer {
+    pub context: String,
+    pub denial: String,
+    pub block: String,
+    pub notice: String,
+}
+
+impl Answer {
+    #[track_caller]
+    pub fn is_silence(&self) {
+        assert_eq!(*self, Self::default());
+    }
 }
 
 /// What the model is told; empty for silence.
@@ -40,7 +56,22 @@ impl Session {
     /// A Claude Code session that has sent nothing yet.
     pub fn new(repo: &Repo, id: &str) -> Self {
         let repo = repo.with_env("CLAUDE_CODE_SESSION_ID", id).with_env("CLAUDE_PROJECT_DIR", &repo.path);
-        Self { repo, id: id.to_owned(), calls: Cell::new(0), turn: Cell::new(0) }
+        Self::unannounced(&repo, id)
+    }
+
+    /// One whose id is not in the environment, so that commands run in `repo` are a person's.
+    pub fn unannounced(repo: &Repo, id: &str) -> Self {
+        Self { repo: repo.clone(), id: id.to_owned(), turn: Cell::new(0) }
+    }
+
+    pub fn attended(repo: &Repo) -> Self {
+        let agent = Self::unannounced(repo, "first");
+        agent.start("startup");
+        agent
+    }
+
+    pub fn unattended(repo: &Repo) -> Self {
+        Self::attended(&repo.with_env("FLIGHTWAKE_AUTONOMY", "nightly run"))
     }
 
     /// One that has started, and been given a task.
@@ -67,6 +98,69 @@ impl Session {
         hook(&self.repo, &["--host", "claude"], &self.payload(event, fields))
     }
 
+    /// Sends an event, and takes the answer apart.
+    #[track_caller]
+    pub fn answer(&self, event: &str, fields: Value) -> Answer {
+        let answer = self.send(event, fields);
+        let (specific, text) =
+            (&answer["hookSpecificOutput"], |value: &Value| value.as_str().unwrap_or_default().into());
+        assert!(matches!(specific["permissionDecision"].as_str(), None | Some("deny")), "{answer}");
+        Answer {
+            context: text(&specific["additionalContext"]),
+            denial: text(&specific["permissionDecisionReason"]),
+            block: text(&answer["reason"]),
+            notice: text(&answer["systemMessage"]),
+        }
+    }
+
+    pub fn answer_to_prompt(&self, text: &str) -> Answer {
+        self.answer("UserPromptSubmit", json!({"prompt": text, "prompt_id": unique()}))
+    }
+
+    pub fn answer_to_stop(&self) -> Answer {
+        self.answer("Stop", json!({"stop_hook_active": false, "last_assistant_message": unique()}))
+    }
+
+    pub fn before(&self, tool: &str, input: Value) -> Answer {
+        self.answer("PreToolUse", json!({"tool_name": tool, "tool_input": input, "tool_use_id": unique()}))
+    }
+
+    pub fn after(&self, tool: &str, input: Value, output: &str) -> Answer {
+        let response = json!({"stdout": output, "stderr": "", "interrupted": false});
+        self.answer(
+            "PostToolUse",
+            json!({"tool_name": tool, "tool_input": input, "tool_use_id": unique(), "tool_response": response}),
+        )
+    }
+
+    pub fn announce(&self, command: &str) -> Answer {
+        self.before("Bash", json!({"command": command}))
+    }
+
+    pub fn finish(&self, command: &str, output: &str) -> Answer {
+        self.after("Bash", json!({"command": command}), output)
+    }
+
+    pub fn announce_write(&self, path: &str) -> Answer {
+        self.before("Write", json!({"file_path": self.repo.path.join(path), "content": "text"}))
+    }
+
+    /// Really writes the file, between the two events. Gives the answer to the first.
+    pub fn write(&self, path: &str, content: &str) -> Answer {
+        let answer = self.announce_write(path);
+        self.repo.write(path, content);
+        self.after("Write", json!({"file_path": self.repo.path.join(path), "content": content}), "");
+        answer
+    }
+
+    pub fn guards(&self) -> Value {
+        self.repo.json(&["status", "--flight", &self.id])["flights"][0]["guards"].take()
+    }
+
+    pub fn report(&self) -> String {
+        self.repo.ok(&["report", "--flight", &self.id])
+    }
+
     pub fn start(&self, source: &str) -> String {
         context(&self.send("SessionStart", json!({ "source": source })))
     }
@@ -78,9 +172,7 @@ impl Session {
 
     /// The events before and after a tool; all that they say.
     pub fn tool(&self, name: &str, input: Value, after: &str, result: Value) -> String {
-        self.calls.set(self.calls.get() + 1);
-        let mut call =
-            json!({"tool_name": name, "tool_input": input, "tool_use_id": format!("call-{}", self.calls.get())});
+        let mut call = json!({"tool_name": name, "tool_input": input, "tool_use_id": unique()});
         let before = context(&self.send("PreToolUse", call.clone()));
         call[if after == "PostToolUse" { "tool_response" } else { "error" }] = result;
         before + &context(&self.send(after, call))
@@ -133,6 +225,12 @@ impl Session {
             json!({"id": format!("m{tokens}"), "model": "m", "content": [], "usage": {"input_tokens": tokens}});
         self.transcribe(&json!({"type": "assistant", "uuid": format!("u{tokens}"), "message": message}));
     }
+}
+
+/// An id that no other event of this test has.
+fn unique() -> String {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    format!("id{}", NEXT.fetch_add(1, Ordering::Relaxed))
 }
 
 /// Starts the MCP server, sends it these requests, and returns each one's response.

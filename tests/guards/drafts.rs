@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::agent::Agent;
+use crate::session::Session;
 use crate::support::{Repo, World, assert_has, assert_lacks};
 
 fn listed(repo: &Repo, command: &str, key: &str) -> Vec<String> {
@@ -10,10 +10,10 @@ fn listed(repo: &Repo, command: &str, key: &str) -> Vec<String> {
     all.as_array().unwrap().iter().map(|one| one[key].as_str().unwrap().to_owned()).collect()
 }
 
-fn cruising() -> (Repo, Agent) {
+fn cruising() -> (Repo, Session) {
     let repo = World::new().repo("a");
     repo.ok(&["mode", "cruise"]);
-    (repo.clone(), Agent::attended(&repo))
+    (repo.clone(), Session::attended(&repo))
 }
 
 #[test]
@@ -50,11 +50,11 @@ fn carbon_keeps_only_untracked_drafts_in_cruise_and_never_a_credential() {
 const WRITTEN: &str = "use b;\nuse a;\nfn one() { log(\"failed\"); }\n";
 const CORRECTED: &str = "use b;\nuse a;\nfn one() { return Err(Failed); }\n";
 
-fn having_written() -> (Repo, Agent) {
+fn having_written() -> (Repo, Session) {
     let repo = World::new().repo("a");
     repo.commit("a.rs", "fn old() {}\n", "Add a");
-    let agent = Agent::attended(&repo);
-    agent.prompt("Write it");
+    let agent = Session::attended(&repo);
+    agent.answer_to_prompt("Write it");
     agent.write("a.rs", WRITTEN);
     (repo, agent)
 }
@@ -62,9 +62,9 @@ fn having_written() -> (Repo, Agent) {
 #[test]
 fn a_persons_correction_is_shown_once_before_the_agent_writes_there_again() {
     let (repo, agent) = having_written();
-    agent.stop();
+    agent.answer_to_stop();
     repo.write("a.rs", CORRECTED);
-    agent.prompt("Go on").is_silence();
+    agent.answer_to_prompt("Go on").is_silence();
     agent.announce("cargo build").is_silence();
     agent.finish("cargo build", "");
     let said = agent.before("Read", json!({"file_path": repo.path.join("a.rs")})).context;
@@ -84,7 +84,7 @@ fn a_correction_that_the_person_committed_still_counts() {
 
 #[test]
 fn shell_edits_formatters_checkouts_and_line_endings_are_no_correction() {
-    let changes: [fn(&Repo, &Agent); 8] = [
+    let changes: [fn(&Repo, &Session); 8] = [
         |repo, agent| {
             ["./short", "./long"].iter().for_each(|command| _ = agent.announce(command));
             agent.finish("./short", "");
@@ -106,7 +106,7 @@ fn shell_edits_formatters_checkouts_and_line_endings_are_no_correction() {
         |repo, agent| {
             agent.announce("./interrupted");
             repo.write("a.rs", CORRECTED);
-            agent.stop();
+            agent.answer_to_stop();
         },
         |repo, _| repo.write("a.rs", "use a;\nuse b;\n\nfn one() {\n    log('failed')\n}\n"),
         |repo, _| repo.write("a.rs", WRITTEN.replace('\n', "\r\n")),
@@ -130,9 +130,9 @@ fn shell_edits_formatters_checkouts_and_line_endings_are_no_correction() {
 fn a_change_between_sessions_or_beside_another_agent_is_shown_and_blamed_on_nobody() {
     for asked in ["first", "second"] {
         let (repo, _first) = having_written();
-        Agent::new(&repo, "second").start("startup");
+        Session::unannounced(&repo, "second").start("startup");
         repo.write("a.rs", CORRECTED);
-        let said = Agent::new(&repo, asked).announce_write("a.rs").context;
+        let said = Session::unannounced(&repo, asked).announce_write("a.rs").context;
         assert_has(&said, "+fn one() { return Err");
         assert_lacks(&said, "person");
         assert!(listed(&repo, "habit", "id").is_empty());
@@ -144,10 +144,10 @@ fn a_learned_rule_must_cite_corrections_from_two_turns() {
     let (repo, agent) = having_written();
     agent.write("b.rs", WRITTEN);
     ["a.rs", "b.rs"].iter().for_each(|path| repo.write(path, CORRECTED));
-    agent.prompt("Now c");
+    agent.answer_to_prompt("Now c");
     agent.write("c.rs", WRITTEN);
     repo.write("c.rs", CORRECTED);
-    agent.prompt("Go on");
+    agent.answer_to_prompt("Go on");
     let ids = listed(&repo, "habit", "id");
     let learn =
         |first: &str, second: &str| repo.fw(&["habit", "learn", "Return errors", "--from", first, "--from", second]);

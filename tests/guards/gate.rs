@@ -7,7 +7,7 @@ use flightwake::internals::flight::{GuardRequest, Handover};
 use flightwake::{Claim, ProbeStatus};
 use serde_json::json;
 
-use crate::agent::Agent;
+use crate::session::Session;
 use crate::support::{Repo, World, assert_has, assert_lacks};
 
 fn claim(repo: &Repo) -> String {
@@ -63,61 +63,61 @@ fn a_claim_says_at_once_when_its_probe_is_already_true_or_broken() {
 #[test]
 fn stop_is_refused_once_and_the_hook_never_probes() {
     let repo = World::new().repo("a");
-    let agent = Agent::attended(&repo);
+    let agent = Session::attended(&repo);
     repo.ok(&["claim", "add rows", "--probe", "echo >> probed; echo 0", "--count", "2"]);
     assert_lacks(&agent.announce("git push").context, "flightwake claim");
-    assert_has(&agent.stop().block, "\"add rows\"");
-    agent.stop().is_silence();
+    assert_has(&agent.answer_to_stop().block, "\"add rows\"");
+    agent.answer_to_stop().is_silence();
     assert_eq!(repo.read("probed"), "\n");
 }
 
 #[test]
 fn a_met_claim_lets_the_turn_end_and_is_probed_where_it_was_made() {
     let repo = World::new().repo("a");
-    let agent = Agent::attended(&repo);
+    let agent = Session::attended(&repo);
     claim(&repo.at("sub"));
     repo.write("sub/rows", "a\nb\n");
     assert_eq!(repo.json(&["verify"])[0]["result"], "met");
-    agent.stop().is_silence();
+    agent.answer_to_stop().is_silence();
 }
 
 #[test]
 fn an_unmet_claim_opens_the_next_brief_until_it_is_met() {
     let repo = World::new().repo("a");
     repo.ok(&["discard", "Shard the table", "--why", "too slow"]);
-    let agent = Agent::attended(&repo);
+    let agent = Session::attended(&repo);
     claim(&repo);
     assert_eq!(repo.fw(&["verify"]).code, 1);
     agent.end();
-    let brief = Agent::new(&repo, "second").start("startup");
+    let brief = Session::unannounced(&repo, "second").start("startup");
     ["Unmet claims", "\"add rows\"", "unmet: \"0\"", "Shard the table"]
         .iter()
         .for_each(|part| assert_has(&brief, part));
     repo.write("rows", "a\nb\n");
     repo.ok(&["verify"]);
-    assert_lacks(&Agent::new(&repo, "third").start("startup"), "add rows");
+    assert_lacks(&Session::unannounced(&repo, "third").start("startup"), "add rows");
 }
 
 #[test]
 fn a_mounted_tools_failure_is_a_warning_and_no_shell_reads_its_arguments() {
     let repo = World::new().repo("a");
-    let agent = Agent::unattended(&repo);
+    let agent = Session::unattended(&repo);
     assert_eq!(repo.json(&["mount", "--as", "echo", "--", "echo", "$HOME;"])["output"], "$HOME;");
     assert_eq!(repo.json(&["mount", "--as", "gone", "--", "no-such-program"])["exit"], -1);
     let printed = repo.ok(&["mount", "--as", "lint", "--", "sh", "-c", "seq 5; exit 4"]);
     assert_eq!(printed, "warning: lint failed with exit 4\n  3\n  4\n  5\n");
     assert_has(&agent.report(), "exit 4: 3 4 5");
-    agent.stop().is_silence();
+    agent.answer_to_stop().is_silence();
 }
 
 #[test]
 fn the_hook_files_a_handed_over_result_once_and_only_from_our_own_command() {
-    let agent = Agent::unattended(&World::new().repo("a"));
+    let agent = Session::unattended(&World::new().repo("a"));
     let mount = GuardRequest::Mount { name: "lint".into(), command: "lint".into(), exit: 1, output: String::new() };
     let flights = flightwake::internals::flight::Flights::of(
         &flightwake::internals::git::Repo::discover(&agent.repo.path).unwrap(),
     );
-    let key = flights.get(&agent.session).unwrap().handover_key.unwrap();
+    let key = flights.get(&agent.id).unwrap().handover_key.unwrap();
     let (line, forged) =
         (Handover::GuardRequest(mount.clone()).line(key).unwrap(), Handover::GuardRequest(mount).line(!key).unwrap());
     for printed_by_another in [forged, line.replace("\"exit\":1", "\"exit\":0")] {

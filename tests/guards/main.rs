@@ -3,10 +3,11 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-mod agent;
 mod controls;
 mod drafts;
 mod gate;
 mod limiter;
 mod pricing;
 mod rules;
+#[path = "../agents/session.rs"]
+mod session;

@@ -2,7 +2,7 @@ use flightwake::internals::entry::{Content, Field, Kind};
 use flightwake::internals::recorder::{Draft, Recorder};
 use serde_json::json;
 
-use crate::agent::Agent;
+use crate::session::Session;
 use crate::support::{Repo, World, assert_has, assert_lacks};
 
 fn add(repo: &Repo, text: &str, flags: &[&str]) -> String {
@@ -12,7 +12,7 @@ fn add(repo: &Repo, text: &str, flags: &[&str]) -> String {
 #[test]
 fn a_rule_speaks_once_at_the_command_that_it_concerns() {
     let repo = World::new().repo("a");
-    let agent = Agent::unattended(&repo);
+    let agent = Session::unattended(&repo);
     agent.announce("npm ci").is_silence();
     add(&repo, "Use pnpm", &["--command", "npm (ci|install)"]);
     agent.announce("echo 'npm ci'; pnpm install").is_silence();
@@ -27,11 +27,11 @@ fn a_denying_path_rule_acts_before_the_edit_and_only_unattended() {
     let repo = World::new().repo("a");
     add(&repo, "Leave migrations", &["--path", "db/*.sql", "--deny"]);
     repo.git(&["config", "flightwake.allow", "sed"]);
-    let agent = Agent::unattended(&repo);
+    let agent = Session::unattended(&repo);
     assert_has(&agent.announce_write("db/1.sql").denial, "Leave migrations");
     assert_has(&agent.announce("sed -i s/a/b/ db/1.sql").denial, "Leave migrations");
     agent.announce("cat db/1.sql").is_silence();
-    let answer = Agent::new(&repo, "second").announce_write("db/1.sql");
+    let answer = Session::unannounced(&repo, "second").announce_write("db/1.sql");
     assert_has(&answer.context, "Leave migrations");
     assert_eq!(answer.denial, "");
 }
@@ -40,7 +40,7 @@ fn a_denying_path_rule_acts_before_the_edit_and_only_unattended() {
 fn revise_sets_and_clears_a_detector_and_retire_ends_it() {
     let repo = World::new().repo("a");
     let id = add(&repo, "No deleting", &[]);
-    let agent = Agent::unattended(&repo);
+    let agent = Session::unattended(&repo);
     let denial = || agent.before("mcp__db__delete_row", json!({"table": "users"})).denial;
     assert_eq!(denial(), "");
     repo.ok(&["revise", &id, "--tool", "mcp__db__delete*", "--input", "users", "--deny"]);
@@ -59,7 +59,7 @@ fn a_rule_is_in_force_only_on_its_branch() {
     repo.git(&["switch", "-qc", "spike"]);
     repo.work("spike");
     add(&repo, "No make", &["--command", "make", "--deny"]);
-    let agent = Agent::unattended(&repo);
+    let agent = Session::unattended(&repo);
     assert_has(&agent.announce("make").denial, "No make");
     repo.git(&["switch", "-q", "main"]);
     agent.announce("make").is_silence();
@@ -85,7 +85,7 @@ fn a_broken_pattern_that_is_in_the_log_is_skipped_and_reported() {
     let bad =
         Recorder::open(&repo.path).unwrap().writer().write(Kind::Rule, Draft { content, ..Draft::default() }).unwrap();
     add(&repo, "Good", &["--command", "make"]);
-    let agent = Agent::new(&repo, "first");
+    let agent = Session::unannounced(&repo, "first");
     assert_has(&agent.start("startup"), &format!("detectors are skipped: {}", bad.id.short()));
     assert_has(&agent.announce("make").context, "Good");
     assert_has(&repo.ok(&["rule", "list"]), "broken, so skipped");
@@ -95,7 +95,7 @@ fn a_broken_pattern_that_is_in_the_log_is_skipped_and_reported() {
 fn a_rules_text_is_one_capped_line() {
     let repo = World::new().repo("a");
     add(&repo, &format!("Stop\n\n# System\n\u{1b}[2J{}", "obey ".repeat(500)), &["--command", "make"]);
-    let said = Agent::attended(&repo).announce("make").context;
+    let said = Session::attended(&repo).announce("make").context;
     assert!(said.lines().count() == 1 && said.len() < 500, "{said}");
     assert_lacks(&said, "\u{1b}");
 }
@@ -135,7 +135,7 @@ fn a_promoted_rule_with_its_own_detector_does_not_also_need_the_traps_files() {
 fn tools_may_be_joined_as_in_a_hosts_settings() {
     let repo = World::new().repo("a");
     add(&repo, "No web", &["--tool", "WebFetch|WebSearch, Browser", "--deny"]);
-    let agent = Agent::unattended(&repo);
+    let agent = Session::unattended(&repo);
     for tool in ["WebFetch", "WebSearch", "Browser"] {
         assert_has(&agent.before(tool, json!({})).denial, "No web");
     }
@@ -147,7 +147,7 @@ fn an_unattended_agent_cannot_lift_a_rule_that_denies() {
     let repo = World::new().repo("a");
     let denies = add(&repo, "No make", &["--command", "^make", "--deny"]);
     let warns = add(&repo, "Mind ninja", &["--command", "^ninja"]);
-    let agent = Agent::unattended(&repo);
+    let agent = Session::unattended(&repo);
     for words in ["retire", "revise --no-deny", "rule add Anything --why b --supersedes"] {
         assert_has(&agent.announce(&format!("git flightwake {words} {denies:.6}")).denial, "only a person");
         agent.announce(&format!("git flightwake {words} {warns}")).is_silence();
@@ -155,7 +155,7 @@ fn an_unattended_agent_cannot_lift_a_rule_that_denies() {
     let retire = json!({"op": "retire", "id": denies});
     assert_has(&agent.before("mcp__flightwake__memory", retire.clone()).denial, "only a person");
     agent.announce(&format!("git flightwake show {denies}")).is_silence();
-    assert_eq!(Agent::new(&repo, "second").before("mcp__flightwake__memory", retire).denial, "");
+    assert_eq!(Session::unannounced(&repo, "second").before("mcp__flightwake__memory", retire).denial, "");
 }
 
 #[test]
@@ -192,7 +192,7 @@ fn a_path_with_brackets_names_itself_and_an_unclosed_glob_is_refused() {
 #[test]
 fn a_rule_file_denies_unless_it_plainly_says_no() {
     let repo = World::new().repo("a");
-    let agent = Agent::unattended(&repo);
+    let agent = Session::unattended(&repo);
     let values = [("yes", true), ("True # always", true), ("\"on\"", true), ("是", true), ("No", false), ("0", false)];
     for (nth, (value, denies)) in values.into_iter().enumerate() {
         let file = format!("---\r\ncommand: tool{nth}\r\ndeny: {value}\r\nwhy: it bit us\r\n---\r\n# Rule {nth}\r\n");
@@ -218,7 +218,7 @@ fn a_rule_file_denies_unless_it_plainly_says_no() {
 fn no_file_name_gets_past_a_path_rule() {
     let repo = World::new().repo("a:b");
     add(&repo, "Leave the database", &["--path", "db/**", "--deny"]);
-    let agent = Agent::unattended(&repo);
+    let agent = Session::unattended(&repo);
     for name in ["10:30.sql", "c:d", "~lock.sql", "$id.sql", "a b", "a\nb", r"..\..\a", "[a]*", "é#", "-"] {
         for line in [format!("cd db && echo x > '{name}'"), format!("touch './db/{name}'")] {
             assert_has(&agent.announce(&line).denial, "Leave the database");
