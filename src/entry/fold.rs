@@ -16,7 +16,7 @@ use crate::git::{Oid, Time};
 #[strum(serialize_all = "lowercase")]
 pub enum Status {
     Active,
-    /// Written on a branch that is not in this history: listed, but not in force.
+    /// Written on a branch that is not in this history, or not accepted yet: listed, but not in force.
     Proposed,
     Superseded,
     Retired,
@@ -57,8 +57,8 @@ impl Item {
     }
 
     /// Why a proposed item is not in force.
-    pub fn reason(&self) -> Option<&'static str> {
-        (self.status == Status::Proposed).then_some("not in this history")
+    pub fn reason(&self) -> Option<&str> {
+        (self.status == Status::Proposed).then(|| self.content.get(Field::Pending).unwrap_or("not in this history"))
     }
 
     /// The text that best names the item. It may have many lines.
@@ -119,7 +119,7 @@ pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -
             item.apply(change);
         }
     }
-    if holding.is_none() && item.status == Status::Active {
+    if (holding.is_none() || item.content.get(Field::Pending).is_some()) && item.status == Status::Active {
         item.status = Status::Proposed;
     }
     Some(item)

@@ -18,6 +18,8 @@ pub enum Field {
     Title,
     /// A record's summary.
     Summary,
+    /// What was decided, where the title only names the subject.
+    Choice,
     Why,
     InsteadOf,
     Revisit,
@@ -57,6 +59,10 @@ pub enum Field {
     Command,
     Input,
     Deny,
+    /// The path of the decision record that an entry was imported from.
+    Source,
+    /// Why a decision is not in force yet. An item that has this field is proposed.
+    Pending,
     /// Free Markdown that belongs to no other field.
     Body,
     /// `key: value` pairs from imported front matter that no other field takes.
@@ -78,6 +84,7 @@ impl Field {
         match self {
             Title => text("The subject, name or text"),
             Summary => text("The summary"),
+            Choice => text("What was decided, where the title only names the subject"),
             Why => text("The reason"),
             InsteadOf => list("An option that was turned down"),
             Revisit => text("What would make it worth looking at again"),
@@ -107,6 +114,8 @@ impl Field {
             Command => text("A pattern for a command that would run"),
             Input => text("A pattern for a tool's input"),
             Deny => text("Deny a match in an unattended flight"),
+            Source => text("The decision record that it was imported from"),
+            Pending => text("Why it is not in force yet"),
             Body => text("Notes that belong to no other field"),
             Meta => list("A key and value from imported front matter"),
             Path => list("Files that it is about").values(Values::Glob).key("paths"),
@@ -131,10 +140,15 @@ impl Kind {
                 why.flag(),
                 has(InsteadOf).in_form().labelled().flag().argument("instead_of"),
                 has(Revisit).in_form().column().labelled(),
+                has(Choice),
+                has(Source),
+                has(Pending),
                 notes,
                 paths,
             ],
-            Kind::Discard => vec![subject.argument("what"), why, notes, paths],
+            Kind::Discard => {
+                vec![subject.argument("what"), why, has(Choice), has(InsteadOf), has(Source), notes, paths]
+            }
             Kind::Fact => vec![subject, has(Why).labelled(), notes],
             Kind::Rule => vec![subject, why, notes, has(Evidence), has(Tool), has(Command), has(Input), has(Deny)],
             Kind::Trap => vec![

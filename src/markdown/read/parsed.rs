@@ -6,7 +6,8 @@ use chrono::NaiveDate;
 use serde::Serialize;
 
 use super::detector;
-use crate::entry::{Content, Field, Key, Kind, Status};
+use crate::entry::text::short;
+use crate::entry::{Content, Field, Item, Key, Kind, Status};
 use crate::markdown::cells::line_key;
 use crate::markdown::id_comment::IdComment;
 use crate::markdown::normalize::normalized;
@@ -43,6 +44,15 @@ pub struct Notice {
     pub file: String,
     pub line: usize,
     pub message: String,
+}
+
+impl Notice {
+    /// Says that an item was retired because it is gone from `file`.
+    pub fn deleted(file: &str, item: &Item) -> Self {
+        let (title, id) = (short(item.title(), 60), item.id.short());
+        let message = format!("'{title}' was deleted, and is now retired; to undo that: git flightwake restore {id}");
+        Self { file: file.to_owned(), line: 1, message }
+    }
 }
 
 impl fmt::Display for Notice {

@@ -1,19 +1,22 @@
 //! Turns a plan into entries, each with its own date, author and commit, and writes them all or none.
 
-use std::collections::{BTreeMap, HashMap, hash_map};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use chrono::{NaiveTime, TimeDelta};
+use chrono::TimeDelta;
 use serde::Serialize;
 
+use super::blank_entries::{BlankEntries, time_on};
 use super::deletions::Deletion;
 use super::edited_state::place_edited_state;
 use super::folder::{FOLDER, Folder, Listing, default_folder};
 use super::identity::Identified;
 use super::plan::{ImportPlan, ImportStep, ItemEdit, plan};
+use super::record_folder::RecordFolder;
+use super::record_import::import_records;
 use super::uncommitted_state::{await_folder_commit, follow_folder_commit};
 use crate::entry::text::{count, listing, one_line, short};
-use crate::entry::{Anchor, Content, Entry, Field, Id, Item, Kind, Status, secrets, validate};
+use crate::entry::{Content, Entry, Field, Id, Item, Kind, Status, secrets, validate};
 use crate::error::{Context, Error, Result};
 use crate::git::{Oid, Time};
 use crate::markdown::id_comment::IdComment;
@@ -70,8 +73,12 @@ impl<'r> Importer<'r> {
         let dir = if inner.is_dir() && !inner.is_symlink() { &inner } else { dir };
         let folder = Progress::during("Reading the folder", || Listing::of(dir)?.read())?;
         if folder.texts.is_empty() && !(dir.is_dir() && dir.ends_with(FOLDER)) {
+            let records = RecordFolder::read(dir)?;
+            if !records.documents.is_empty() {
+                return Progress::during("Importing", || import_records(self.recorder, &records));
+            }
             return Err(Error::new(format!(
-                "there is no STATE.md, DECISIONS.md, TRAPS.md or records/ in {}",
+                "there is no STATE.md, DECISIONS.md, TRAPS.md or records/ in {}, and no decision record",
                 dir.display()
             ))
             .hint("name the folder that has them: git flightwake import DIR"));
@@ -94,7 +101,7 @@ impl<'r> Importer<'r> {
             found: &found,
             names: names(&found),
             current_states,
-            blank_entries: HashMap::new(),
+            blanks: BlankEntries::new(self.recorder),
             entries: Vec::new(),
             notices: Vec::new(),
         };
@@ -105,7 +112,7 @@ impl<'r> Importer<'r> {
             imported.notices.extend(unusable_patterns(&folder, found.parsed));
             match step {
                 ImportStep::Add => {
-                    let commit = source_commits.first_commit_with(found.parsed)?;
+                    let commit = source_commits.first_commit_with(&folder, found.parsed)?;
                     if found.parsed.kind == Kind::State && found.id_comment.is_none() && commit.is_none() {
                         uncommitted_state = source_commits.path_of(&found.parsed.file).map(|path| (found.id, path));
                     }
@@ -125,11 +132,7 @@ impl<'r> Importer<'r> {
             builder.retire(deletion, source_commits.last_change(&deletion.file)?)?;
             imported.revised += 1;
         }
-        builder
-            .blank_entries
-            .keys()
-            .filter_map(|&(commit, _)| commit)
-            .try_for_each(|commit| source_commits.refuse_shallow_boundary(commit))?;
+        builder.blanks.commits().try_for_each(|commit| source_commits.refuse_shallow_boundary(commit))?;
         imported.notices.append(&mut builder.notices);
         imported.notices.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         match self.recorder.append(&builder.entries) {
@@ -220,35 +223,12 @@ struct EntryBuilder<'r> {
     names: Names,
     /// The STATEs that are current before the import.
     current_states: Vec<Item>,
-    /// A cache of empty entries with the author, time and anchor of each commit. `None` is for uncommitted text.
-    blank_entries: HashMap<(Option<Oid>, bool), Entry>,
+    blanks: BlankEntries<'r>,
     entries: Vec<Entry>,
     notices: Vec<Notice>,
 }
 
 impl EntryBuilder<'_> {
-    fn entry_at(&mut self, commit: Option<Oid>, kind: Kind, content: Content) -> Result<Entry> {
-        let (recorder, key) = (self.recorder, (commit, kind == Kind::State && commit.is_none()));
-        if let hash_map::Entry::Vacant(slot) = self.blank_entries.entry(key) {
-            let blank = |time, author, anchor: Anchor| Entry::new(kind, time, author, anchor, Content::default());
-            let place = match commit {
-                Some(id) => {
-                    let commit = recorder.repo().commit(id)?;
-                    blank(commit.authored, commit.author.to_string(), recorder.history().anchor_at(id)?)
-                }
-                None => blank(
-                    recorder.repo().now(),
-                    recorder.repo().author()?.to_string(),
-                    recorder.history().anchor_here(key.1)?,
-                ),
-            };
-            slot.insert(place);
-        }
-        let mut entry = Entry { content, ..self.blank_entries[&key].clone() };
-        (entry.header.kind, entry.header.via) = (kind, recorder.via.clone());
-        Ok(entry)
-    }
-
     /// The other item that has this name. Returns `None` if several do, since a wrong link is worse than no link.
     fn named(&self, kind: Kind, name: &str, besides: Id) -> Option<Id> {
         let name = layout::stem(
@@ -260,7 +240,7 @@ impl EntryBuilder<'_> {
 
     fn add(&mut self, found: &Identified, commit: Option<Oid>) -> Result<()> {
         let parsed = found.parsed;
-        let mut entry = self.entry_at(commit, parsed.kind, parsed.content.clone())?;
+        let mut entry = self.blanks.entry_at(commit, parsed.kind, parsed.content.clone())?;
         let id_comment = found.id_comment.filter(|id_comment| id_comment.id == found.id);
         let header = &mut entry.header;
         header.id = Some(found.id);
@@ -312,17 +292,12 @@ impl EntryBuilder<'_> {
     }
 
     fn retire(&mut self, Deletion { item, file, id }: &Deletion, commit: Option<Oid>) -> Result<()> {
-        let mut entry = self.entry_at(commit, Kind::Retire, Content::default())?;
+        let mut entry = self.blanks.entry_at(commit, Kind::Retire, Content::default())?;
         let header = &mut entry.header;
         (header.id, header.target, header.redacted) = (Some(*id), Some(item.id), item.header.redacted);
         header.follows.clone_from(&item.heads);
         self.entries.push(entry);
-        let message = format!(
-            "'{}' was deleted, and is now retired; to undo that: git flightwake restore {}",
-            short(item.title(), 60),
-            item.id.short()
-        );
-        self.notices.push(Notice { file: file.clone(), line: 1, message });
+        self.notices.push(Notice::deleted(file, item));
         Ok(())
     }
 
@@ -345,7 +320,7 @@ impl EntryBuilder<'_> {
         let closing = if parsed.status.is_live() { Kind::Restore } else { Kind::Retire };
         let revision = revision.map(|(id, content)| (id, Kind::Revise, content));
         for (id, kind, content) in revision.into_iter().chain(status.map(|id| (id, closing, Content::default()))) {
-            let mut entry = self.entry_at(commit, kind, content)?;
+            let mut entry = self.blanks.entry_at(commit, kind, content)?;
             let header = &mut entry.header;
             (header.id, header.target) = (Some(id), Some(found.id));
             header.follows = std::mem::replace(&mut follows, vec![id]);
@@ -361,20 +336,14 @@ impl EntryBuilder<'_> {
     }
 }
 
-/// The time for an imported entry. Files give only a day, so the time of day is that of `seen` if it is the same day,
-/// and otherwise noon.
+/// The time for an imported entry, which is its id comment's if it has one.
 fn time_of(found: &Identified, seen: Time) -> Time {
     let id_comment =
         found.id_comment.filter(|id_comment| found.parsed.date.is_none_or(|date| date == id_comment.time.date_naive()));
-    let time = match (id_comment, found.parsed.date) {
-        (Some(id_comment), _) => {
-            return if id_comment.id == found.id { id_comment.time } else { seen.max(id_comment.time) };
-        }
-        (None, Some(date)) if date != seen.date_naive() => {
-            date.and_time(NaiveTime::MIN + TimeDelta::hours(12)).and_utc().fixed_offset()
-        }
-        _ => seen,
-    };
+    if let Some(id_comment) = id_comment {
+        return if id_comment.id == found.id { id_comment.time } else { seen.max(id_comment.time) };
+    }
+    let time = time_on(found.parsed.date, seen);
     // Files list the newest first, so later lines get slightly earlier times.
     let ordered = time - TimeDelta::microseconds(found.parsed.line as i64 - 1);
     if ordered.date_naive() == time.date_naive() { ordered } else { time }

@@ -4,6 +4,7 @@
 //! and export refuses to overwrite the folder while there are any. The plan depends only on the files and the log, so
 //! every clone makes the same one.
 
+mod blank_entries;
 mod deletions;
 mod edited_state;
 mod export;
@@ -12,6 +13,8 @@ mod identity;
 mod import;
 mod items;
 mod plan;
+mod record_folder;
+mod record_import;
 mod source_commits;
 mod uncommitted_state;
 

@@ -57,7 +57,7 @@ pub fn plan<'f>(recorder: &'f Recorder, folder: &'f Folder) -> Result<ImportPlan
 
 fn compare_with<'f>(recorder: &'f Recorder, folder: &'f Folder) -> Result<ImportPlan<'f>> {
     let (history, mut found) = (recorder.history(), identify(&folder.output.entries));
-    let mut source_commits = SourceCommits::new(recorder, folder)?;
+    let mut source_commits = SourceCommits::new(recorder, &folder.dir)?;
     let (mut steps, mut notices, mut outdated) = (Vec::new(), Vec::new(), 0);
     let mut same_text = SameText { claimed: found.iter().map(|found| found.id).collect(), by_kind: HashMap::new() };
     for (at, found) in found.iter_mut().enumerate() {
@@ -83,7 +83,7 @@ fn compare_with<'f>(recorder: &'f Recorder, folder: &'f Folder) -> Result<Import
         if item.header.redacted {
             continue;
         }
-        if !holds_here(recorder, &item)? && source_commits.first_commit_with(parsed)?.is_some() {
+        if !holds_here(recorder, &item)? && source_commits.first_commit_with(folder, parsed)?.is_some() {
             steps.push((at, ImportStep::Add));
         } else if let Some(change) = change(found, &item, &entries) {
             steps.push((at, ImportStep::Change(change)));

@@ -1,6 +1,7 @@
 //! Finds the commit that added each entry to the folder, which becomes the entry's anchor. Git is run only when needed.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use super::folder::Folder;
 use crate::entry::{Key, Kind};
@@ -16,7 +17,6 @@ use crate::store::Store;
 pub struct SourceCommits<'f> {
     repo: &'f Repo,
     store: &'f Store,
-    folder: &'f Folder,
     /// The folder's path from the root, ending in `/`. `None` if the folder is outside the work tree.
     prefix: Option<String>,
     has_commits: bool,
@@ -26,16 +26,15 @@ pub struct SourceCommits<'f> {
 }
 
 impl<'f> SourceCommits<'f> {
-    pub fn new(recorder: &'f Recorder, folder: &'f Folder) -> Result<Self> {
+    pub fn new(recorder: &'f Recorder, dir: &Path) -> Result<Self> {
         let repo = recorder.repo();
         let root = repo.root().map(std::fs::canonicalize).transpose()?;
-        let inside = folder.dir.canonicalize().ok().zip(root).and_then(|(dir, root)| {
+        let inside = dir.canonicalize().ok().zip(root).and_then(|(dir, root)| {
             Some(dir.strip_prefix(root).ok()?.iter().map(|part| format!("{}/", part.display())).collect())
         });
         Ok(Self {
             repo,
             store: recorder.store(),
-            folder,
             prefix: inside,
             has_commits: recorder.head().commit.is_some(),
             lines: None,
@@ -56,24 +55,30 @@ impl<'f> SourceCommits<'f> {
     }
 
     /// The commit that added the entry, or `None` if it is not committed.
-    pub fn first_commit_with(&mut self, parsed: &ParsedEntry) -> Result<Option<Oid>> {
+    pub fn first_commit_with(&mut self, folder: &Folder, parsed: &ParsedEntry) -> Result<Option<Oid>> {
         let Some(prefix) = self.prefix.clone().filter(|_| self.has_commits) else { return Ok(None) };
         let first = match parsed.kind {
             Kind::State => None,
-            Kind::Record | Kind::Handoff => {
-                if self.files.is_none() {
-                    self.files = Some(self.first_files(&prefix).context(|| "cannot read the folder's history")?);
-                }
-                self.files.as_ref().and_then(|files| files.get(&format!("{prefix}{}", parsed.file)))
-            }
+            Kind::Record | Kind::Handoff => return self.first_commit_of(&parsed.file),
             _ => {
                 if self.lines.is_none() {
-                    self.lines = Some(self.first_lines(&prefix).context(|| "cannot read the folder's history")?);
+                    self.lines =
+                        Some(self.first_lines(folder, &prefix).context(|| "cannot read the folder's history")?);
                 }
                 self.lines.as_ref().and_then(|lines| lines.get(&parsed.line_key))
             }
         };
         first.copied().map_or_else(|| self.last_change(&parsed.file), |commit| Ok(Some(commit)))
+    }
+
+    /// The commit that added a file, or `None` if it is not committed.
+    pub fn first_commit_of(&mut self, file: &str) -> Result<Option<Oid>> {
+        let Some(prefix) = self.prefix.clone().filter(|_| self.has_commits) else { return Ok(None) };
+        if self.files.is_none() {
+            self.files = Some(self.first_files(&prefix).context(|| "cannot read the folder's history")?);
+        }
+        let first = self.files.as_ref().and_then(|files| files.get(&format!("{prefix}{file}")));
+        first.copied().map_or_else(|| self.last_change(file), |commit| Ok(Some(commit)))
     }
 
     /// The last commit that changed a file, or `None` if the file has uncommitted changes.
@@ -99,16 +104,16 @@ impl<'f> SourceCommits<'f> {
     }
 
     fn first_files(&self, prefix: &str) -> Result<HashMap<String, Oid>> {
-        let folder = if prefix.is_empty() { layout::RECORDS } else { prefix };
+        let folder = if prefix.is_empty() { "." } else { prefix };
         self.repo_for_slow_call().first_commits_of_files(folder)
     }
 
     /// Finds the commit that first added each line. `git blame` would give the last to touch it, such as the one that
     /// marked it superseded.
-    fn first_lines(&self, prefix: &str) -> Result<HashMap<Key, Oid>> {
+    fn first_lines(&self, folder: &Folder, prefix: &str) -> Result<HashMap<Key, Oid>> {
         let is_collection_file =
             |file: &&String| COLLECTION_FILES.iter().any(|&(kind, _)| layout::kind_of(file) == Some(kind));
-        let paths = self.folder.texts.keys().filter(is_collection_file).map(|file| format!("{prefix}{file}"));
+        let paths = folder.texts.keys().filter(is_collection_file).map(|file| format!("{prefix}{file}"));
         self.repo_for_slow_call().first_commits_of_lines(paths, line_key)
     }
 }

@@ -1,0 +1,9 @@
+//! Reads architecture decision records in the Nygard, MADR and log4brains forms.
+
+mod outline;
+mod parse;
+mod status;
+mod vocabulary;
+
+pub use parse::{DecisionRecord, may_be_record, parse};
+pub use status::{RecordName, RecordStatus};

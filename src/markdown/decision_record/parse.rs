@@ -1,0 +1,220 @@
+//! Finds the title, choice, reason, options, date and status of one decision record.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use chrono::NaiveDate;
+use regex::Regex;
+
+use super::outline::{self, BOLD_HEADING, Line, Role, prose};
+use super::status::{RecordName, RecordStatus, first_number, records_named, status_of};
+use super::vocabulary::{Part, is_partial, part_of_heading, part_of_key};
+use crate::entry::text::{clip, short};
+use crate::entry::{Content, Field, Kind, secrets};
+use crate::markdown::layout;
+use crate::markdown::normalize::to_nfc;
+use crate::markdown::syntax::dates;
+
+/// How many characters of a section an entry keeps. The document has the rest.
+const SECTION_LENGTH: usize = 2000;
+const LINE_LENGTH: usize = 200;
+const MAX_OPTIONS: usize = 12;
+
+/// What one document says.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DecisionRecord {
+    pub content: Content,
+    pub status: RecordStatus,
+    pub date: Option<NaiveDate>,
+    /// The number in its file's name.
+    pub number: Option<u64>,
+    pub superseded_by: Vec<RecordName>,
+    pub supersedes: Vec<RecordName>,
+}
+
+impl DecisionRecord {
+    /// The kind of entry that it becomes.
+    pub fn kind(&self) -> Kind {
+        if self.status == RecordStatus::Rejected { Kind::Discard } else { Kind::Decision }
+    }
+}
+
+/// Whether a file of this name is Markdown, and neither a template nor an index.
+pub fn may_be_record(file_name: &str) -> bool {
+    let stem = layout::stem(file_name).to_lowercase();
+    let is_filler = |word: &&str| word.chars().all(|c| matches!(c, '0' | 'x' | 'n')) || ["adr", "madr"].contains(word);
+    let words: Vec<_> = stem.split(|c: char| !c.is_alphanumeric()).filter(|word| !is_filler(word)).collect();
+    // `0007-email-template.md` is a record about a template.
+    let is_numbered = first_number(&stem).is_some_and(|number| number > 0);
+    let is_template = words.contains(&"template") && !is_numbered;
+    layout::stem(file_name) != file_name && !is_template && !matches!(words[..], ["readme" | "index" | "toc"])
+}
+
+/// Returns `None` for a document that is not a decision record.
+pub fn parse(file_name: &str, markdown: &str) -> Option<DecisionRecord> {
+    let document = Document::new(outline::lines(&to_nfc(markdown)));
+    let status_lines = document.part(Part::Status);
+    let stated_status = status_of(&status_lines);
+    let has = |part| !document.part(part).is_empty();
+    let signs = [stated_status.is_some(), has(Part::Choice), has(Part::Context), has(Part::Consequences)];
+    let needed_signs = if stated_status.is_some() && first_number(file_name).is_some() { 1 } else { 2 };
+    if signs.into_iter().filter(|&sign| sign).count() < needed_signs {
+        return None;
+    }
+    let superseded_by = document.related(Part::SupersededBy, "superseded by");
+    let status = match stated_status {
+        None | Some(RecordStatus::Accepted) if has(Part::SupersededBy) && !superseded_by.is_empty() => {
+            RecordStatus::Superseded
+        }
+        stated => stated.unwrap_or(RecordStatus::Accepted),
+    };
+    let title = document.title().unwrap_or_else(|| layout::stem(file_name).replace(['-', '_'], " "));
+    let mut content = document.content(without_number(&title));
+    if status == RecordStatus::Pending {
+        content.set(Field::Pending, ["its decision record is not accepted yet"]);
+    }
+    let date_lines = [document.part(Part::Date), status_lines].concat();
+    let named_date = dates::in_file_name(file_name);
+    Some(DecisionRecord {
+        content,
+        status,
+        date: date_lines.iter().find_map(|line| dates::anywhere(&line.text)).or(named_date),
+        number: first_number(file_name).filter(|_| named_date.is_none()),
+        superseded_by,
+        supersedes: document.related(Part::Supersedes, "supersedes"),
+    })
+}
+
+/// A title without the `7.`, `ADR-007:` or `[ADR 7]` before it.
+fn without_number(title: &str) -> &str {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        let labelled =
+            r"\[?(?:m?adr|dr|decision(?: record)?|architecture decision record)[\s_#:-]*\d+[a-z]?\]?[\s.:：)|–—-]*";
+        let bare = r"\[\d+\][\s:–—-]*|\d+(?:[.)]\s+|\s*[:：、]\s*|\s+[–—-]\s+)|0\d+[\s.-]+|adr\s*[:：]\s*";
+        Regex::new(&format!("(?i)^(?:{labelled}|{bare})")).expect("a valid pattern")
+    });
+    NUMBER.find(title).map(|number| &title[number.end()..]).filter(|rest| !rest.is_empty()).unwrap_or(title)
+}
+
+/// A document's lines, each with the part that it belongs to.
+struct Document {
+    heading: Option<String>,
+    lines: Vec<(Option<Part>, Line)>,
+}
+
+impl Document {
+    fn new(lines: Vec<Line>) -> Self {
+        let mut document = Self { heading: None, lines: Vec::new() };
+        // The open section, with the level of its heading.
+        let mut section: Option<(usize, Part)> = None;
+        let mut is_in_preamble = true;
+        for line in lines {
+            let (key, value) = line.text.split_once([':', '：']).unwrap_or((&line.text, ""));
+            let value_line = Line { text: value.trim().to_owned(), ..line.clone() };
+            let Role::Heading(level) = line.role else {
+                let is_in_status = matches!(section, Some((_, Part::Status | Part::Date)));
+                match part_of_key(key).filter(|_| (is_in_preamble || is_in_status) && !value.is_empty()) {
+                    Some(Part::Date) if is_in_status => document.lines.push((section.map(|(_, part)| part), line)),
+                    Some(part) => document.lines.push((Some(part), value_line)),
+                    None => document.lines.push((section.map(|(_, part)| part), line)),
+                }
+                continue;
+            };
+            let is_title = document.heading.is_none() && is_in_preamble && level < BOLD_HEADING;
+            let is_nested = section.is_some_and(|(open, _)| level > open);
+            match part_of_heading(key) {
+                part if is_title && (part.is_none() || level == 1 && part_of_key(key).is_none()) => {
+                    document.heading = Some(line.text);
+                    section = None;
+                }
+                Some(part) if !is_nested || matches!(part, Part::Consequences | Part::Options | Part::Rationale) => {
+                    is_in_preamble &= matches!(part, Part::Title | Part::Status | Part::Date);
+                    section = Some((level, part));
+                    document.lines.extend((!value_line.text.is_empty()).then_some((Some(part), value_line)));
+                }
+                _ if is_nested => document.lines.push((section.map(|(_, part)| part), line)),
+                _ => section = None,
+            }
+        }
+        document
+    }
+
+    fn part(&self, wanted: Part) -> Vec<Line> {
+        self.lines.iter().filter(|(part, _)| *part == Some(wanted)).map(|(_, line)| line.clone()).collect()
+    }
+
+    fn title(&self) -> Option<String> {
+        self.heading.clone().or_else(|| Some(self.part(Part::Title).first()?.text.trim_matches('\'').to_owned()))
+    }
+
+    /// The records named under a key such as `Supersedes:`, or by a status or link that has `phrase`.
+    fn related(&self, key: Part, phrase: &str) -> Vec<RecordName> {
+        let mut names = Vec::new();
+        for (part, line) in self.lines.iter().filter(|(_, line)| !is_partial(&line.text)) {
+            let at = line.text.to_ascii_lowercase().replace("superced", "supersed").find(phrase);
+            match (*part, at) {
+                (Some(part), _) if part == key => names.extend(records_named(line)),
+                (Some(Part::Status), Some(at)) | (None, Some(at @ 0)) => {
+                    names.extend(records_named(&Line { text: line.text[at..].to_owned(), ..line.clone() }));
+                }
+                _ => {}
+            }
+        }
+        names
+    }
+
+    fn content(&self, title: &str) -> Content {
+        let text = |part| prose(&self.part(part));
+        let (choice, because) = split_choice(&text(Part::Choice));
+        let reasons = [because, text(Part::Rationale), text(Part::Context), text(Part::Drivers)];
+        let reasons: Vec<_> = reasons.into_iter().filter(|reason| !reason.is_empty()).collect();
+        let why = if reasons.is_empty() { "The decision record gives no reason.".into() } else { reasons.join("\n\n") };
+        let options = options_turned_down(&self.part(Part::Options), &choice);
+        let section = |text: &str| [clip(&secrets::mask(text), SECTION_LENGTH).into_owned()];
+        let line = |text: &str| short(&secrets::mask(text), LINE_LENGTH);
+        Content::default()
+            .with(Field::Title, [line(title)])
+            .with(Field::Choice, section(&choice))
+            .with(Field::Why, section(&why))
+            .with(Field::InsteadOf, options.iter().map(|option| line(option)))
+            .with(Field::Body, section(&text(Part::Consequences)))
+    }
+}
+
+/// Splits MADR's `Chosen option: "X", because Y` into the choice and the reason. Other text is all choice.
+fn split_choice(text: &str) -> (String, String) {
+    static CHOSEN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?is)^chosen options?:?\s*(.+?)(?:[,.]?\s+(?:because|since)\b[:,]?\s*(.*))?$")
+            .expect("a valid pattern")
+    });
+    let Some(parts) = CHOSEN.captures(text) else { return (text.to_owned(), String::new()) };
+    let choice = parts[1].replace(['"', '“', '”'], "");
+    (choice, parts.get(2).map_or("", |because| because.as_str()).to_owned())
+}
+
+/// The options of a section, which are its subheadings or else its list, without the one that was chosen.
+fn options_turned_down(lines: &[Line], choice: &str) -> Vec<String> {
+    let level = |line: &Line| if let Role::Heading(level) = line.role { Some(level) } else { None };
+    let opens_with_list = lines.first().is_some_and(|line| line.role == Role::Item(1));
+    let role = lines.iter().filter_map(level).min().filter(|_| !opens_with_list).map_or(Role::Item(1), Role::Heading);
+    let blocks = lines.chunk_by(|_, next| next.role == Role::Continuation).filter(|block| block[0].role == role);
+    let mut options: Vec<_> = blocks.map(|block| prose(block).trim_start_matches("- ").to_owned()).collect();
+
+    let words = |text: &str| -> HashSet<String> {
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    };
+    let chosen = words(choice.lines().next().unwrap_or_default());
+    // An option is the chosen one if either has nearly all the words of the other. The closest such option wins.
+    let closeness = |option: &String| {
+        let own = words(option);
+        let shared = own.intersection(&chosen).count();
+        (shared > 0 && shared * 4 >= own.len().min(chosen.len()) * 3)
+            .then(|| shared * 1000 / own.union(&chosen).count())
+    };
+    let closest = options.iter().enumerate().filter_map(|(at, option)| Some((closeness(option)?, at))).max();
+    if let Some((_, at)) = closest {
+        options.remove(at);
+    }
+    options.truncate(MAX_OPTIONS);
+    options
+}

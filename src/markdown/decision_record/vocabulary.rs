@@ -1,0 +1,101 @@
+//! The words that decision records use for their parts and for their status.
+
+use super::RecordStatus;
+use crate::markdown::syntax::words::simplify;
+
+/// A part of a record, named by a heading or by a `Key: value` line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Title,
+    Status,
+    Date,
+    Supersedes,
+    SupersededBy,
+    Context,
+    Drivers,
+    Rationale,
+    Options,
+    Choice,
+    Consequences,
+}
+
+/// Names that must be the whole of a heading or key, in the form that [`simplify`] gives.
+const WHOLE_NAMES: [(Part, &str); 6] = [
+    (Part::Title, "title 标题 標題 タイトル"),
+    (Part::Status, "status state adrstatus decisionstatus currentstatus 状态 狀態 ステータス 状態 상태"),
+    (Part::Date, "date decisiondate decided created accepted proposed 日期 日付 날짜"),
+    (Part::Supersedes, "supersedes supercedes replaces 取代"),
+    (Part::SupersededBy, "supersededby supercededby superseded-by replacedby"),
+    (Part::Rationale, "why reason reasons"),
+];
+
+/// What a heading may begin with. The first match counts, so `Decision Drivers` comes before `Decision`.
+const OPENINGS: [(Part, &str); 6] = [
+    (Part::Drivers, "decisiondriver drivers forces 决策驱动 決策驅動"),
+    (Part::Rationale, "rationale decisionrationale justification reasoning 理由 根拠 근거"),
+    (
+        Part::Options,
+        "considered options alternative rejected ruledout ruled-out otheroptions 备选 備選 替代方案 候选 選項 选项 検討した 選択肢 代替案 대안",
+    ),
+    (Part::Context, "context problem background motivation 背景 上下文 脈絡 问题 問題 コンテキスト 文脈 맥락 배경"),
+    (Part::Choice, "decision thedecision proposal proposed solution chosen outcome 决策 決策 决定 決定 決議 결정"),
+    (
+        Part::Consequences,
+        "consequence positiveconsequence negativeconsequence implications 后果 後果 影响 影響 結果 결과",
+    ),
+];
+
+/// The part that a `Key: value` line gives.
+pub fn part_of_key(key: &str) -> Option<Part> {
+    let key = simplify(key);
+    WHOLE_NAMES.into_iter().find(|(_, names)| names.split(' ').any(|name| name == key)).map(|(part, _)| part)
+}
+
+/// The part that a heading opens.
+pub fn part_of_heading(heading: &str) -> Option<Part> {
+    let simplified = simplify(heading);
+    if ["decisionmakers", "decision-makers"].contains(&simplified.as_str()) {
+        return None;
+    }
+    let opens = |(_, names): &(Part, &str)| names.split(' ').any(|name| simplified.starts_with(name));
+    part_of_key(heading).or_else(|| OPENINGS.into_iter().find(opens).map(|(part, _)| part))
+}
+
+const STATUS_WORDS: [(RecordStatus, &str); 5] = [
+    (
+        RecordStatus::Accepted,
+        "accepted approved adopted agreed decided implemented active done final amended 接受 采纳 採納 通过 通過 承認 採用 승인",
+    ),
+    (
+        RecordStatus::Pending,
+        "proposed proposal pending draft wip open review discussion rfc deferred postponed hold 提议 提議 提案 草案 待定 検討中 제안",
+    ),
+    (RecordStatus::Rejected, "rejected declined withdrawn abandoned refused 拒绝 拒絕 否决 否決 却下 不採用 거부"),
+    (
+        RecordStatus::Superseded,
+        "superseded superceded superseeded replaced reverted reversed 取代 替代 置き換え 置換 대체",
+    ),
+    (RecordStatus::Deprecated, "deprecated obsolete obsoleted retired 废弃 廢棄 弃用 棄用 廃止 非推奨 폐기"),
+];
+
+/// Words that limit a supersession to some of the record, which therefore stays in force.
+const PARTLY: [&str; 7] = ["partly", "partial", "in part", "parts of", "部分", "一部", "일부"];
+
+pub fn is_partial(text: &str) -> bool {
+    let text = text.to_lowercase();
+    PARTLY.iter().any(|word| text.contains(word))
+}
+
+/// The first status that the text names, with the number of bytes before it.
+pub fn first_status(text: &str) -> Option<(usize, RecordStatus)> {
+    let text = text.to_ascii_lowercase();
+    let is_whole_word = |at: usize, word: &str| {
+        let is_letter = |character: char| character.is_ascii_alphabetic();
+        !word.is_ascii() || !(text[..at].ends_with(is_letter) || text[at + word.len()..].starts_with(is_letter))
+    };
+    let position = |word| text.match_indices(word).map(|(at, _)| at).find(|&at| is_whole_word(at, word));
+    let found = STATUS_WORDS
+        .into_iter()
+        .filter_map(|(status, words)| Some((words.split(' ').filter_map(position).min()?, status)));
+    found.min_by_key(|&(at, _)| at)
+}
