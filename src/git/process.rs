@@ -1,12 +1,16 @@
-//! The system's table of processes, for learning who is above a hook.
+//! Looking up single processes, to learn which ones a hook descends from. The whole process table is never read.
+//!
+//! On Linux this parses `/proc` with `procfs-core`, whose start times are exact and do not move with the clock.
+//! Other systems use `sysinfo`.
 
 /// Enough for a host or a hook manager, with their shells.
 const MAX_ANCESTORS: usize = 32;
 
+/// A running process.
 pub struct Process {
     pub id: u32,
     pub name: String,
-    /// Ids are reused, so this tells one run from another.
+    /// When it started, in the system's own unit. Ids are reused, so this tells one run from another.
     pub started: String,
     parent: u32,
 }
@@ -21,42 +25,44 @@ impl Process {
 
 #[cfg(target_os = "linux")]
 impl Process {
-    /// None for a process that has gone, even if its parent has yet to collect it.
+    /// `None` for a process that has exited, even if its parent has yet to collect it.
     pub fn find(id: u32) -> Option<Self> {
-        let stat = read(id, "stat")?;
-        let (name, rest) = stat.split_once('(')?.1.rsplit_once(')')?;
-        let fields: Vec<_> = rest.split_whitespace().collect();
-        let (parent, started) = (fields.get(1)?.parse().ok()?, fields.get(19)?.to_string());
-        (fields[0] != "Z").then(|| Self { id, name: name.into(), started, parent })
+        use procfs_core::FromRead;
+
+        let stat = procfs_core::process::Stat::from_file(format!("/proc/{id}/stat")).ok()?;
+        let (parent, started) = (stat.ppid.try_into().ok()?, stat.starttime.to_string());
+        (stat.state != 'Z').then_some(Self { id, name: stat.comm, started, parent })
     }
 
+    /// The program and its arguments.
     pub fn command_line(&self) -> Option<Vec<String>> {
-        Some(read(self.id, "cmdline")?.split_terminator('\0').map(str::to_owned).collect())
+        let bytes = std::fs::read(format!("/proc/{}/cmdline", self.id)).ok()?;
+        Some(String::from_utf8_lossy(&bytes).split_terminator('\0').map(str::to_owned).collect())
     }
-}
-
-#[cfg(target_os = "linux")]
-fn read(id: u32, file: &str) -> Option<String> {
-    Some(String::from_utf8_lossy(&std::fs::read(format!("/proc/{id}/{file}")).ok()?).into_owned())
 }
 
 #[cfg(not(target_os = "linux"))]
 impl Process {
-    /// None for a process that has gone.
+    /// `None` for a process that has exited, even if its parent has yet to collect it.
     pub fn find(id: u32) -> Option<Self> {
-        let fields = ps(id, "ppid=,lstart=,comm=")?;
-        let name = fields.last()?.rsplit('/').next()?.trim_start_matches('-').to_owned();
-        Some(Self { id, name, started: fields.get(1..6)?.join(" "), parent: fields[0].parse().ok()? })
+        inspect(id, sysinfo::ProcessRefreshKind::nothing(), |process| Self {
+            id,
+            name: process.name().to_string_lossy().trim_end_matches(".exe").to_owned(),
+            started: process.start_time().to_string(),
+            parent: process.parent().map_or(0, sysinfo::Pid::as_u32),
+        })
     }
 
+    /// The program and its arguments.
     pub fn command_line(&self) -> Option<Vec<String>> {
-        ps(self.id, "args=")
+        let details = sysinfo::ProcessRefreshKind::nothing().with_cmd(sysinfo::UpdateKind::Always);
+        inspect(self.id, details, |process| process.cmd().iter().map(|word| word.to_string_lossy().into()).collect())
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn ps(id: u32, columns: &str) -> Option<Vec<String>> {
-    let mut ps = std::process::Command::new("ps");
-    ps.env("LC_ALL", "C").env("TZ", "UTC").args(["-ww", "-o", columns, "-p", &id.to_string()]);
-    Some(String::from_utf8_lossy(&ps.output().ok()?.stdout).split_whitespace().map(str::to_owned).collect())
+fn inspect<T>(id: u32, details: sysinfo::ProcessRefreshKind, read: impl FnOnce(&sysinfo::Process) -> T) -> Option<T> {
+    let (mut system, id) = (sysinfo::System::new().ok()?, sysinfo::Pid::from_u32(id));
+    system.refresh_processes_specifics(sysinfo::ProcessesToUpdate::Some(&[id]), false, details);
+    system.process(id).filter(|process| process.status() != sysinfo::ProcessStatus::Zombie).map(read)
 }
