@@ -133,7 +133,7 @@ fn dispatch(command: Command, context: &Context) -> Outcome {
         Command::Share(command) => command.run(context),
         Command::Fly(command) => command.run(context),
         Command::Guard(command) => command.run(context),
-        Command::Setup(command) => command.run(context),
+        Command::Setup(command) => command.run(context, cli()),
         Command::Tools(command) => {
             context.is_hook.set(true);
             command.run(context)

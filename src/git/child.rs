@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::error::{Error, Result};
 
 /// A `git` command being put together.
-pub struct Git {
+pub(super) struct Git {
     command: Command,
     input: Vec<u8>,
     deadline: Option<Duration>,
@@ -73,7 +73,7 @@ impl Git {
 }
 
 /// A `git` command that has been started.
-pub struct Running(std::process::Child);
+pub(super) struct Running(std::process::Child);
 
 impl Running {
     /// As [`Git::text`].

@@ -23,7 +23,7 @@ pub struct Repo {
 
 impl Repo {
     /// Starts building a `git` command that runs in this repository, from the root of its work tree.
-    pub fn git(&self) -> Git {
+    pub(super) fn git(&self) -> Git {
         // In a hook these variables may be relative to a directory that we have left.
         let git = Git::at(self.root().unwrap_or(self.git_dir())).env("GIT_DIR", self.git_dir());
         match self.root() {

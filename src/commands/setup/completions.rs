@@ -2,7 +2,7 @@
 
 use clap_complete::Shell;
 
-use crate::commands::{Context, Outcome, cli};
+use crate::commands::{Context, Outcome};
 
 /// git's own bash completion hands `git flightwake …` to a function of this name, with the words as typed.
 const THROUGH_GIT: &str = r#"
@@ -22,11 +22,11 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(Args { shell }: Args, context: &Context) -> Outcome {
+pub fn run(Args { shell }: Args, context: &Context, mut cli: clap::Command) -> Outcome {
     let mut script = Vec::new();
     // clap's bash script finds no subcommand of a program whose name has a hyphen.
     let name = if shell == Shell::Bash { "gitflightwake" } else { "git-flightwake" };
-    clap_complete::generate(shell, &mut cli(), name, &mut script);
+    clap_complete::generate(shell, &mut cli, name, &mut script);
     let mut script = String::from_utf8(script)?;
     if shell == Shell::Bash {
         script = script.replace(" gitflightwake\n", " git-flightwake\n") + THROUGH_GIT;

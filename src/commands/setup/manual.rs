@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::commands::{Context, Outcome, cli};
+use crate::commands::{Context, Outcome};
 use crate::error::{Context as _, Result};
 
 /// Install the man pages, which `git flightwake --help` shows
@@ -12,10 +12,10 @@ pub struct Args {
     dir: Option<PathBuf>,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub fn run(args: Args, context: &Context, cli: clap::Command) -> Outcome {
     let dir = args.dir.map_or_else(beside_the_binary, Ok)?;
     std::fs::create_dir_all(&dir)
-        .and_then(|()| clap_mangen::generate_to(cli().display_name("git-flightwake"), &dir))
+        .and_then(|()| clap_mangen::generate_to(cli.display_name("git-flightwake"), &dir))
         .context(|| format!("cannot write the man pages in {}", dir.display()))
         .map_err(|error| {
             crate::error::Error::new(error.message).hint("git flightwake manual ~/.local/share/man/man1")

@@ -24,15 +24,16 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> Outcome {
+    /// `cli` is the whole command line's definition, from which the man pages and completions are made.
+    pub fn run(self, context: &Context, cli: clap::Command) -> Outcome {
         match self {
             Self::Tour(args) => tour::run(&args, context),
             Self::Init(args) => init::run(args, context),
             Self::Update(args) => update::run(args, context),
             Self::Uninstall(args) => uninstall::run(args, context),
             Self::Doctor(args) => doctor::run(args, context),
-            Self::Manual(args) => manual::run(args, context),
-            Self::Completions(args) => completions::run(args, context),
+            Self::Manual(args) => manual::run(args, context, cli),
+            Self::Completions(args) => completions::run(args, context, cli),
         }
     }
 }
