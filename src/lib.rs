@@ -38,7 +38,6 @@ mod guard;
 
 mod hosts;
 
-#[allow(dead_code, reason = "nothing calls `related` yet")]
 #[allow(clippy::enum_variant_names, reason = "`deps` has a variant `Use::Use`")]
 mod recall;
 

@@ -5,24 +5,38 @@ use super::checkpoint::{left_behind, snapshot};
 use super::checkpoint_file::Checkpoint;
 use super::hook_run::HookRun;
 use super::journal::Progress;
+use super::state::RestOfIndex;
 use super::{FlightState, Flights, guards};
+use crate::entry::{Id, Item, Status};
 use crate::error::Result;
 use crate::hosts::event::{EventKind, Source};
 use crate::messages::say;
-use crate::recorder::Recorder;
+use crate::recall::entry_index::{self, Indexing};
+use crate::recall::related::related;
 use crate::recorder::installation::notices;
+use crate::recorder::{Focus, Recorder};
 use crate::render::Section;
+use crate::render::brief::index;
+use crate::render::brief::line::item_line;
 use crate::render::brief::{Brief, DEFAULT_BUDGET};
 
 const SUBAGENT_BUDGET: usize = 2500;
+/// The brief and the rest of its index together, in characters. With a prompt's entries, that stays under 12,000.
+const BUDGET_WITH_REST_OF_INDEX: usize = 9900;
+/// Less room than this is not worth a second message.
+const LEAST_REST_OF_INDEX: usize = 500;
+const LEAST_LINE_CHARS: usize = 20;
+const MOST_FOR_TASK: usize = 6;
+/// A session's start is rare and already runs git, so it can catch up on more than a prompt can.
+const INDEXING_AT_START: Indexing = Indexing::AtMost(1000);
 
 pub(super) fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
     let (event, state) = (hook.event, &mut hook.flight.state);
     let just_resumed =
         std::mem::replace(&mut state.briefing.just_resumed, event.kind == EventKind::Start(Source::Resume));
     if event.kind == EventKind::SubagentStart {
-        let brief = hook.recorder()?.brief()?;
-        hook.reply.context.push(brief.render_short(SUBAGENT_BUDGET));
+        let brief = hook.recorder()?.brief(&Focus::default())?;
+        give(hook, &brief.render_short(SUBAGENT_BUDGET));
         return Ok(());
     }
     let is_due = matches!(event.kind, EventKind::Start(_)) || state.briefing.is_due;
@@ -35,30 +49,101 @@ pub(super) fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
         return Ok(());
     }
     let recorder = hook.recorder()?;
-    let (brief, checkpoint) = gather(&recorder, &hook.flights, Some(&hook.flight.state))?;
+    entry_index::catch_up(&recorder, INDEXING_AT_START)?;
+    let (brief, checkpoint) = gather(&recorder, &hook.flights, Some(&hook.flight.state), None)?;
     let state = &mut hook.flight.state;
     state.briefing.predecessor = checkpoint.map(|checkpoint| checkpoint.flight).filter(|id| *id != state.id);
+    if event.kind != EventKind::Start(Source::Resume) {
+        state.briefing.given.clear();
+    }
 
-    let mut budget = DEFAULT_BUDGET;
-    let mut text = brief.render(budget);
-    while let Some(max_bytes) = quirks.max_context_bytes.filter(|&max_bytes| text.len() > max_bytes) {
-        budget = budget.min(text.chars().count()) * max_bytes / text.len();
-        text = brief.render(budget);
+    // What a host's limit takes from the brief is added to what may follow it.
+    let in_all = if brief.is_index_complete() { BUDGET_WITH_REST_OF_INDEX } else { DEFAULT_BUDGET };
+    let render = |budget| Some(brief.render_continued(budget, in_all - budget));
+    let text = within_bytes(DEFAULT_BUDGET, quirks.max_context_bytes, render).unwrap_or_default();
+    let budget = in_all.saturating_sub(text.chars().count());
+    let unnamed = brief.indexed().map(|item| item.id).filter(|id| !text.contains(&format!(" [{}", id.short())));
+    let ids: Vec<_> = unnamed.take(budget / LEAST_LINE_CHARS).collect();
+    let is_worth_it = !ids.is_empty() && budget >= LEAST_REST_OF_INDEX;
+    state.briefing.rest_of_index = is_worth_it.then_some(RestOfIndex { ids, budget });
+    give(hook, &text);
+    Ok(())
+}
+
+/// Adds a brief to the reply, and remembers the items that it spells out. Their lines end with an id and an author.
+fn give(hook: &mut HookRun<'_>, text: &str) {
+    let has_author = |line: &&str| line.rsplit_once(" [").is_some_and(|(_, end)| end.contains(", "));
+    for line in text.lines().filter(|line| line.starts_with("- ")).filter(has_author) {
+        hook.flight.state.briefing.note_given(line, &hook.event.subagent);
     }
     hook.reply.context.push(text.trim_end().to_owned());
+}
+
+/// At the first prompt after a brief, names the items that it had no room for.
+pub(super) fn continue_index(hook: &mut HookRun<'_>) -> Result<()> {
+    // A host without a start event is given the brief in this same reply, which leaves no room.
+    let said: usize = hook.reply.context.iter().map(|text| text.len() + 2).sum();
+    let has_room = hook.reply.context.iter().map(|text| text.chars().count()).sum::<usize>() < DEFAULT_BUDGET / 2;
+    let is_due = has_room && hook.event.subagent.is_none();
+    let Some(rest) = hook.flight.state.briefing.rest_of_index.take_if(|_| is_due) else { return Ok(()) };
+    let (mut items, lang) = (in_force(&*hook.recorder()?, &rest.ids)?, hook.lang);
+    items.retain(|item| !hook.flight.state.briefing.has_given(&item_line(item, lang), &None));
+    let max_bytes = hook.event.host.quirks().max_context_bytes.map(|max| max.saturating_sub(said));
+    hook.reply.context.extend(within_bytes(rest.budget, max_bytes, |budget| index::continuation(&items, budget, lang)));
     Ok(())
+}
+
+/// Those of the items that are still in force.
+pub(super) fn in_force(recorder: &Recorder, ids: &[Id]) -> Result<Vec<Item>> {
+    let read = || ids.iter().filter_map(|&id| recorder.item(id).transpose()).collect::<Result<Vec<_>>>();
+    Ok(recorder.reading(read)?.into_iter().filter(|item| item.status == Status::Active).collect())
+}
+
+/// Renders with the largest budget of characters, up to `budget`, whose text a host that counts bytes accepts.
+fn within_bytes(budget: usize, max_bytes: Option<usize>, render: impl Fn(usize) -> Option<String>) -> Option<String> {
+    const CLOSE_ENOUGH: usize = 100;
+    let whole = render(budget)?;
+    let Some(max_bytes) = max_bytes.filter(|&max_bytes| whole.len() > max_bytes) else { return Some(whole) };
+    let (mut fits, mut too_long) = (max_bytes / char::MAX.len_utf8(), budget);
+    while too_long > fits + CLOSE_ENOUGH {
+        let middle = fits.midpoint(too_long);
+        if render(middle).is_none_or(|text| text.len() <= max_bytes) { fits = middle } else { too_long = middle }
+    }
+    render(fits)
 }
 
 /// The brief for `coldstart` and MCP.
 pub fn for_command(recorder: &Recorder) -> Result<Brief> {
+    for_part(recorder, None)
+}
+
+/// The brief, ranked for a file or folder if one is given.
+pub fn for_part(recorder: &Recorder, part: Option<&str>) -> Result<Brief> {
     let flights = Flights::of(recorder.repo());
-    Ok(gather(recorder, &flights, flights.own().as_ref())?.0)
+    let part = part.map(|part| part.trim_end_matches('/')).filter(|part| !["", "."].contains(part));
+    Ok(gather(recorder, &flights, flights.own().as_ref(), part)?.0)
+}
+
+/// What to rank the brief by: the part that was asked about, or else the task that the flight has begun.
+fn focus(recorder: &Recorder, own: Option<&FlightState>, part: Option<&str>) -> Result<Focus> {
+    let progress = own.map(|own| own.work.progress()).unwrap_or_default();
+    let task = [progress.task, progress.request, progress.step].into_iter().flatten().chain(progress.pending);
+    let text = part.map_or_else(|| task.collect::<Vec<_>>().join("\n"), str::to_owned);
+    let found = related(recorder, &text, &index::KINDS, MOST_FOR_TASK, Indexing::IN_HOOK)?;
+    let best = found.first().map_or(0.0, |best| best.evidence);
+    let items = found.into_iter().filter(|it| it.evidence >= best / 2.0).map(|it| it.item).collect();
+    Ok(Focus { part: part.map(str::to_owned), items })
 }
 
 /// Builds the brief with one checkpoint in it: the flight's own if it has begun work, and otherwise the one that an
 /// earlier flight left unrecorded.
-fn gather(recorder: &Recorder, flights: &Flights, own: Option<&FlightState>) -> Result<(Brief, Option<Checkpoint>)> {
-    let (mut brief, lang) = (recorder.brief()?, recorder.lang());
+fn gather(
+    recorder: &Recorder,
+    flights: &Flights,
+    own: Option<&FlightState>,
+    part: Option<&str>,
+) -> Result<(Brief, Option<Checkpoint>)> {
+    let (mut brief, lang) = (recorder.brief(&focus(recorder, own, part)?)?, recorder.lang());
     brief.notices.extend(notices::for_brief(recorder));
     brief.extra.extend(guards::brief(&recorder.store().shared_repo(), own, lang));
     let begun = own.filter(|own| own.work.progress() != Progress::default());

@@ -28,6 +28,7 @@ mod commits;
 pub mod compaction;
 pub mod guards;
 mod observe;
+mod prompts;
 mod reminders;
 pub mod wrap_up;
 

@@ -7,7 +7,9 @@ use chrono::{TimeDelta, Utc};
 
 use super::bounded::keep_latest;
 use super::hook_run::HookRun;
-use super::{FlightState, Flights, briefing, candidates, checkpoint, compaction, guards, observe, reminders, wrap_up};
+use super::{
+    FlightState, Flights, briefing, candidates, checkpoint, compaction, guards, observe, prompts, reminders, wrap_up,
+};
 use crate::error::{Error, Result};
 use crate::git::{Head, Repo};
 use crate::hosts::digest;
@@ -41,6 +43,7 @@ pub fn handle(repo: Rc<Repo>, event: &Event) -> Result<(Reply, Vec<Error>)> {
         observe::event,
         checkpoint::on_event,
         briefing::on_event,
+        prompts::on_event,
         reminders::own_writes::on_event,
         reminders::on_event,
         reminders::dependents::on_event,

@@ -156,6 +156,8 @@ pub struct Quirks {
     pub is_editor: bool,
     /// Each MCP call carries the id of the session that makes it.
     pub names_session_in_mcp_calls: bool,
+    /// The tools that start a subagent, each with the argument that holds its task.
+    pub subagent_tools: &'static [(&'static str, &'static str)],
     /// How we learn that the context was compacted.
     pub compaction_signal: CompactionSignal,
     /// What the person types to compact the context.
@@ -170,6 +172,7 @@ impl Default for Quirks {
             echoes_block_as_prompt: false,
             is_editor: false,
             names_session_in_mcp_calls: false,
+            subagent_tools: &[("Agent", "prompt"), ("Task", "prompt")],
             compaction_signal: CompactionSignal::StartEvent,
             compact_command: "/compact",
         }

@@ -1,16 +1,17 @@
 //! Keeps the text index of the log's entries up to date, for [`super::search`] and [`super::related`].
 
 use std::collections::HashSet;
+use std::rc::Rc;
 use std::time::Duration;
 
 use super::text::index::{HEADING_WEIGHT, IndexWriter};
 use super::with_database;
 use crate::entry::{Field, Id, Item, Kind, fold};
 use crate::error::Result;
-use crate::git::patience;
+use crate::git::{Repo, patience};
 use crate::history::History;
 use crate::recorder::Recorder;
-use crate::store::{Database, Progress};
+use crate::store::{Database, Progress, faults};
 
 const SCHEMA: &str =
     concat!("CREATE TABLE documents (number INTEGER PRIMARY KEY, item BLOB UNIQUE);", include_str!("text/schema.sql"));
@@ -34,6 +35,14 @@ impl Indexing {
 /// Adds to the index what it lacks, so that a later hook finds it ready.
 pub fn catch_up(recorder: &Recorder, indexing: Indexing) -> Result<()> {
     read(recorder, indexing, |_| Ok(()))
+}
+
+/// Indexes everything, after a command that may have brought in many entries. That command has done its work by then, so
+/// a failure is only noted for `doctor`.
+pub fn prepare(repo: Rc<Repo>) {
+    if let Err(error) = Recorder::of(repo.clone()).and_then(|recorder| catch_up(&recorder, Indexing::All)) {
+        faults::note(&repo, "text index", &error.message);
+    }
 }
 
 /// Updates the index and runs `query` on it. Returns the default if there is no log, or if a hook finds the index busy.

@@ -5,6 +5,7 @@
 //!
 //! Each keeps a disposable database and updates it when it is queried.
 
+pub mod bearing;
 mod database;
 pub mod deps;
 pub mod entry_index;

@@ -1,44 +1,35 @@
-//! Gathering the brief: choosing, from a store of any size, the few items that matter to the files in play.
+//! Gathers what the brief shows.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::base::Recorder;
-use super::read::Filter;
+use super::choosing::{Chooser, Closeness, Focus, Newest};
 use crate::entry::text::short;
-use crate::entry::{Field, Id, Item, Kind, Status};
+use crate::entry::{Field, Item, Kind, Status};
 use crate::error::Result;
 use crate::messages::say;
-use crate::render::brief::{Brief, Selection};
-use crate::render::standing::Standing;
+use crate::render::brief::Brief;
+use crate::render::brief::topics::Topic;
 
 const UNRECORDED_SHOWN: usize = 10;
 const MAX_FILES_IN_PLAY: usize = 100;
-const READ_PER_FILE: usize = 20;
-/// How many of the newest items of a kind are read beyond those shown for being new, in case they name a file in play.
-const READ_BESIDES: usize = 16;
-/// More of one kind than any budget has room for.
-const MAX_CHOSEN: usize = 60;
-
-/// Why a file is *in play*, that is, part of the current work. The number is its weight.
-#[derive(Clone, Copy)]
-enum Closeness {
-    LastRecord = 1,
-    Unrecorded = 2,
-    Uncommitted = 4,
-}
+/// How many handoffs are shown merely for being new. More are read, in case they name a file in play.
+const HANDOFFS_SHOWN: usize = 3;
+const HANDOFFS_READ: usize = 19;
+/// More than any budget has room for.
+const RULES_READ: usize = 76;
 
 impl Recorder {
     /// Gathers the brief. It runs `git status`, and otherwise costs the same however large the store and the history
     /// are.
-    pub fn brief(&self) -> Result<Brief> {
+    pub fn brief(&self, focus: &Focus) -> Result<Brief> {
         let status = self.repo().start_status();
         let (repo, lang, standing) = (self.repo(), self.lang(), self.standing()?);
         let mut notices: Vec<_> = self.loss_notice()?.or(self.unfetched_notice()?).into_iter().collect();
         let stranded = self.reading(|| self.stranded_notice())?;
-        let newest = |kind, shown| self.reading(|| Newest::read(self, kind, shown));
-        let (handoffs, rules) = (newest(Kind::Handoff, 3)?, newest(Kind::Rule, MAX_CHOSEN)?);
-        let (facts, traps) = (newest(Kind::Fact, 20)?, newest(Kind::Trap, 20)?);
-        let (decisions, discards) = (newest(Kind::Decision, 8)?, newest(Kind::Discard, 5)?);
+        let newest = |kind, limit| self.reading(|| Newest::read(self, kind, limit));
+        let (handoffs, rules) = (newest(Kind::Handoff, HANDOFFS_READ)?, newest(Kind::Rule, RULES_READ)?);
+        let [facts, traps, decisions, discards] = self.reading(|| Newest::read_for_index(self))?;
 
         let uncommitted = status().unwrap_or_else(|_| {
             notices.push(say!(lang, git_status_failed));
@@ -51,7 +42,8 @@ impl Recorder {
         let lagging = standing.lag.iter().flat_map(|lag| &lag.commits).take(UNRECORDED_SHOWN);
         let unrecorded = lagging.map(|&commit| repo.commit(commit)).collect::<Result<Vec<_>>>()?;
 
-        let mut files: Vec<_> = uncommitted.iter().map(|file| (file.path.clone(), Closeness::Uncommitted)).collect();
+        let mut files: Vec<_> = focus.part.iter().map(|part| (part.clone(), Closeness::Asked)).collect();
+        files.extend(uncommitted.iter().map(|file| (file.path.clone(), Closeness::Uncommitted)));
         for commit in
             unrecorded.iter().map(|commit| commit.id).chain(self.head().commit.filter(|_| standing.state().is_none()))
         {
@@ -63,17 +55,20 @@ impl Recorder {
         files.retain(|(file, _)| seen.len() < MAX_FILES_IN_PLAY && seen.insert(file.clone()));
 
         self.reading(|| {
-            let chooser = Chooser::new(self, &standing, files)?;
+            let chooser = Chooser::new(self, &standing, files, focus)?;
+            let mut handoffs = chooser.choose(handoffs)?;
+            handoffs.items.truncate(handoffs.in_hand.max(HANDOFFS_SHOWN));
             Ok(Brief {
                 lang,
                 now: repo.now(),
                 recorded_elsewhere: self.history.recorded_elsewhere(&standing.states)?,
-                handoffs: chooser.choose(handoffs)?,
+                handoffs,
                 rules: chooser.choose(rules)?,
                 facts: chooser.choose(facts)?,
                 traps: chooser.choose(traps)?,
                 decisions: chooser.choose(decisions)?,
                 discards: chooser.choose(discards)?,
+                topics: self.topics(focus)?,
                 extra: Vec::new(),
                 notices,
                 unrecorded,
@@ -81,6 +76,13 @@ impl Recorder {
                 standing,
             })
         })
+    }
+
+    /// The topics inside the part that was asked about, or all of them if it has none.
+    fn topics(&self, focus: &Focus) -> Result<Vec<Topic>> {
+        let inside = focus.part.as_ref().map(|part| self.store().topics(&format!("{part}/"))).transpose()?;
+        let counts = inside.filter(|topics| !topics.is_empty()).map_or_else(|| self.store().topics(""), Ok)?;
+        Ok(counts.into_iter().map(|(name, count)| Topic { name, count: count as usize }).collect())
     }
 
     /// A notice that names the entries whose commits have left this branch, as after a reset, which the user may not
@@ -112,68 +114,5 @@ impl Recorder {
         branches.retain(|branch| Some(branch) != self.head().branch.as_ref());
         let names = branches.iter().map(|name| short(name, 60)).collect::<Vec<_>>().join(", ");
         Ok((!branches.is_empty()).then(|| say!(self.lang(), work_on_other_branches, names)))
-    }
-}
-
-/// The newest items of a kind, of which `recent` are shown merely for being new.
-struct Newest {
-    kind: Kind,
-    recent: usize,
-    items: Vec<Item>,
-}
-
-impl Newest {
-    fn read(recorder: &Recorder, kind: Kind, recent: usize) -> Result<Self> {
-        let filter = Filter { kinds: vec![kind], limit: Some(recent + READ_BESIDES), ..Filter::default() };
-        Ok(Self { kind, recent, items: recorder.items(&filter)? })
-    }
-}
-
-/// Ranks items by how much they concern the files in play.
-struct Chooser<'r> {
-    recorder: &'r Recorder,
-    files: Vec<(String, Closeness)>,
-    /// The items whose globs match a file in play, or that the STATE or the last record links to.
-    scored: BTreeMap<Id, (usize, Item)>,
-    closed_elsewhere: Vec<Item>,
-}
-
-impl<'r> Chooser<'r> {
-    fn new(recorder: &'r Recorder, standing: &Standing, files: Vec<(String, Closeness)>) -> Result<Self> {
-        let mut scored = BTreeMap::<Id, (usize, Item)>::new();
-        let mut add = |item: Item, points: usize| scored.entry(item.id).or_insert((0, item)).0 += points;
-        for (file, closeness) in &files {
-            recorder.naming(file, READ_PER_FILE)?.into_iter().for_each(|item| add(item, 4 * *closeness as usize));
-        }
-        for (_, linked) in standing.states.iter().chain(&standing.record).flat_map(|item| recorder.links(item)) {
-            linked.into_iter().for_each(|item| add(item, 4));
-        }
-        Ok(Self { recorder, files, scored, closed_elsewhere: recorder.history.closed_elsewhere()? })
-    }
-
-    /// Those in force that concern the files in play, best first, then up to `recent` of the newest others.
-    fn choose(&self, Newest { kind, recent, items: newest }: Newest) -> Result<Selection> {
-        let reopened = self.closed_elsewhere.iter().filter(|item| item.kind() == kind).count();
-        let mut total = self.recorder.store().count_live(kind)? + reopened;
-        // What another branch proposes is not left out of this one's brief: it has no place in it.
-        total = total.saturating_sub(newest.iter().filter(|item| item.status == Status::Proposed).count());
-        let unscored = newest.into_iter().filter(|item| !self.scored.contains_key(&item.id)).map(|item| (0, item));
-        let mut ranked: Vec<_> =
-            self.scored.values().filter(|(_, item)| item.kind() == kind).cloned().chain(unscored).collect();
-        ranked.retain(|(_, item)| item.status == Status::Active);
-        for (points, item) in &mut ranked {
-            *points += self.mentions(item);
-        }
-        ranked.sort_by_key(|(points, item)| std::cmp::Reverse((*points, item.header.time)));
-        let relevant = ranked.iter().take_while(|(points, _)| *points > 0).count();
-        let items = ranked.into_iter().take(MAX_CHOSEN.min(relevant.max(recent))).map(|(_, item)| item).collect();
-        Ok(Selection { items, total })
-    }
-
-    /// Points for the files in play that an item's text names.
-    fn mentions(&self, item: &Item) -> usize {
-        let text = item.content.values().map(|(_, text)| text).collect::<Vec<_>>().join("\n");
-        let named = self.files.iter().filter(|(file, _)| file.contains(['.', '/']) && text.contains(file.as_str()));
-        named.map(|(_, closeness)| *closeness as usize).sum()
     }
 }

@@ -7,6 +7,7 @@ mod append;
 mod base;
 mod briefing;
 mod change;
+mod choosing;
 pub mod exchange;
 mod hooks;
 pub mod installation;
@@ -23,6 +24,7 @@ mod write;
 
 pub use base::Recorder;
 pub use change::Revision;
+pub use choosing::Focus;
 pub use hooks::deferred::GitEvent;
 pub use hooks::local::GitHooks;
 pub use hooks::push::{Prospect, Push, PushVerdict, PushedRef};

@@ -27,6 +27,11 @@ impl Section {
         Self { more: total.saturating_sub(self.items.len()), ..self }
     }
 
+    /// Formats all of its items.
+    pub(super) fn whole(&self, lang: Lang) -> String {
+        self.text(self.items.len(), lang)
+    }
+
     /// Formats the first `shown` items, and a line that counts the rest.
     fn text(&self, shown: usize, lang: Lang) -> String {
         let (count, command) = (self.items.len() - shown + self.more, &self.command);
@@ -41,6 +46,10 @@ impl Section {
             (false, false) => format!("\n## {}\n{}\n", self.heading, lines.join("\n")),
         }
     }
+}
+
+pub(super) fn chars(text: &str) -> usize {
+    text.chars().count()
 }
 
 /// Joins the sections into at most `budget` characters. Each section first gets its share, so that a long STATE cannot
@@ -74,7 +83,7 @@ pub fn fit(sections: &[Section], budget: usize, lang: Lang) -> String {
 }
 
 /// Below this budget, a line of counts for each section would leave too little room for the items.
-const SMALL_BUDGET: usize = 2000;
+pub(super) const SMALL_BUDGET: usize = 2000;
 
 /// For a small budget: shows the first items that fit, and one count for all the rest.
 fn fit_with_one_count(sections: &[Section], budget: usize, lang: Lang) -> String {

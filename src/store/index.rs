@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::marks::{ERASED, NOT_FETCHED, REDACTED};
 use super::sources::{Source, Tips};
-use super::{Progress, Store, discard_databases, erased, faults, notes};
+use super::{Progress, Store, discard_databases, erased, faults, notes, topics};
 use crate::entry::{Entry, Field, Id, Item, Kind, MAX_BYTES, Stored, Unreadable, glob};
 use crate::error::{ErrorKind, Result};
 use crate::git::{FileChange, Oid, patience};
@@ -172,10 +172,14 @@ impl Store {
             *tallies.entry(format!("live {kind}")).or_default() -= i64::from(*live);
         }
         *tallies.entry(format!("live {kind}")).or_default() += i64::from(live);
+        let topic = topics::tally_of(&item);
+        let old_topic = self.db.value::<String>("SELECT topic FROM items WHERE id = ?", [id])?;
+        old_topic.into_iter().for_each(|name| *tallies.entry(name).or_default() -= 1);
+        topic.iter().for_each(|name| *tallies.entry(name.clone()).or_default() += 1);
         let time = item.header.time.timestamp_micros();
         self.db.execute(
-            "REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (id, kind, live, time, changed, name_of(&item), anchor, notes::line(&item)),
+            "REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (id, kind, live, time, changed, name_of(&item), anchor, notes::line(&item), topic),
         )?;
         for commit in [anchor, before.and_then(|(_, _, anchor)| anchor)].into_iter().flatten() {
             self.mark(notes::DUE, commit)?;

@@ -28,6 +28,7 @@ pub mod repair;
 mod sources;
 pub mod sync;
 pub mod team;
+mod topics;
 mod transport;
 
 pub use database::{Database, discard_databases};

@@ -5,7 +5,8 @@ CREATE INDEX problems ON entries(seq) WHERE bytes IS NULL;
 -- The entries that an item is folded from.
 CREATE TABLE about(item BLOB, seq INT, PRIMARY KEY(item, seq)) WITHOUT ROWID;
 -- Each item as it is if every change holds. `changed` is the last entry about it, and `line` its line in the notes.
-CREATE TABLE items(id BLOB PRIMARY KEY, kind TEXT, live INT, time INT, changed INT, name TEXT, anchor BLOB, line TEXT) WITHOUT ROWID;
+-- `topic` names the count in `meta` that includes it.
+CREATE TABLE items(id BLOB PRIMARY KEY, kind TEXT, live INT, time INT, changed INT, name TEXT, anchor BLOB, line TEXT, topic TEXT) WITHOUT ROWID;
 CREATE INDEX by_kind ON items(kind, live, time);
 CREATE INDEX by_change ON items(changed);
 CREATE INDEX by_name ON items(name) WHERE name IS NOT NULL;

@@ -101,7 +101,27 @@ fn failure(n: usize) -> Value {
     json!({"tool_name": "Bash", "tool_input": {"command": "make"}, "error": error})
 }
 
+/// A prompt that brings an entry, and one whose every word is in most entries, which is the most work for the index.
+fn prompts(bench: &Bench) {
+    let (repo, transcript) = (bench.store(10_000, 1000, &[]), transcript(bench, "prompts.jsonl", 1));
+    let session = Session { repo: &repo, id: "prompts", transcript: &transcript };
+    repo.fw_stdin(&["hook", "agent"], session.payload("SessionStart", json!({}))).ok();
+    let prompt = |text: String, round: usize| json!({"prompt": text, "prompt_id": format!("{text}{round}")});
+    let about_a_trap = |round| prompt(format!("Why does trap-{0} give error E{0}?", 10 * round + 8), round);
+    let common = |round| prompt("Make the billing worker retry the upload after a socket timeout".into(), round);
+    let [git, cases @ ..] = time(
+        200,
+        [
+            Case::rev_parse(&repo),
+            session.case("A prompt that brings an entry, 10,000 entries", "UserPromptSubmit", about_a_trap),
+            session.case("A prompt of common words, 10,000 entries", "UserPromptSubmit", common),
+        ],
+    );
+    cases.iter().for_each(|case| report(case, &git, Target::AtMost(5.0)));
+}
+
 pub fn run(bench: &Bench) {
+    prompts(bench);
     let Some(npm) = Npm::beside(bench, "the agent hooks") else { return };
     let repo = bench.store(10_000, 1000, &[]);
     let (long, short) = (transcript(bench, "long.jsonl", 10_000), transcript(bench, "short.jsonl", 1));

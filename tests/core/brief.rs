@@ -88,7 +88,8 @@ fn the_brief_keeps_its_budget_cuts_between_items_and_counts_the_rest() {
 
     let brief = repo.ok(&["coldstart"]);
     assert!((4000..=8000).contains(&brief.chars().count()), "{}", brief.chars().count());
-    assert_eq!(brief.matches("start-").count(), brief.matches(" end-").count());
+    let spelled_out = || brief.lines().filter(|line| line.contains("| why"));
+    assert!(spelled_out().count() > 0 && spelled_out().all(|line| line.contains(" end-")), "{brief}");
     assert_has(&brief, "## Traps\n- old-but-in-play");
     assert_has(&brief, "301 traps are active");
     let shown = brief.matches("start-decision").count();
@@ -98,6 +99,51 @@ fn the_brief_keeps_its_budget_cuts_between_items_and_counts_the_rest() {
         let brief = repo.ok(&["coldstart", "--budget", &budget.to_string()]);
         assert!(brief.chars().count() <= budget, "{budget}: {brief}");
         ["Health: yellow", "left out"].iter().for_each(|part| assert_has(&brief, part));
+    }
+}
+
+#[test]
+fn every_entry_is_named_before_any_is_spelled_out() {
+    let repo = World::new().repo("r");
+    repo.ok(&["record", "-m", "x", "--state", &"A long paragraph.\n".repeat(900)]);
+    let kinds = [(Kind::Trap, 30), (Kind::Decision, 60), (Kind::Discard, 10), (Kind::Fact, 10)];
+    kinds.iter().for_each(|&(kind, count)| fill(&repo, kind, count));
+    let brief = repo.ok(&["coldstart"]);
+    assert!((7500..=8000).contains(&brief.chars().count()), "{}", brief.chars().count());
+    for (kind, count) in kinds {
+        assert_eq!(brief.matches(&format!("- start-{kind}-")).count(), count, "{brief}");
+    }
+    assert_has(&brief, "`git flightwake show ID...`");
+}
+
+#[test]
+fn room_that_is_left_goes_to_reasons() {
+    let repo = World::new().repo("r");
+    fill(&repo, Kind::Decision, 30);
+    let brief = repo.ok(&["coldstart"]);
+    assert_eq!(brief.matches(" end-decision").count(), 30, "{brief}");
+    assert_lacks(&brief, "show ID");
+    let gists = repo.ok(&["coldstart", "--budget", "7000"]);
+    assert_eq!(gists.matches("| why: 文字").count(), 30, "{gists}");
+}
+
+#[test]
+fn a_path_ranks_its_entries_first_and_the_rest_are_summed_up() {
+    let repo = World::new().repo("r");
+    let retired = repo.id(&["decide", "Retired", "--why", "w", "--path", "billing/tax/vat.rs"]);
+    repo.ok(&["decide", "Round half to even", "--why", "Auditors ask for it", "--path", "billing/tax/*.rs"]);
+    repo.ok(&["decide", "Tagged", "--why", "w", "--tag", "Ops"]);
+    repo.ok(&["retire", &retired]);
+    fill(&repo, Kind::Decision, 600);
+
+    let brief = repo.ok(&["coldstart"]);
+    assert_lacks(&brief, "Round half");
+    assert_has(&brief, "- src/ 600, #ops 1, billing/tax/ 1\n");
+    for (folder, path) in [(".", "billing"), (".", "billing/tax/vat.rs"), ("billing", "tax/")] {
+        repo.write("billing/tax/.keep", "");
+        let brief = repo.at(folder).ok(&["coldstart", path]);
+        assert!(brief.chars().count() <= 8000);
+        assert_has(&brief, "## Decisions\n- Round half to even | why: Auditors ask for it");
     }
 }
 

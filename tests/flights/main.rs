@@ -7,6 +7,7 @@ mod evidence;
 mod journal;
 mod learning;
 mod pressure;
+mod prompts;
 #[path = "../agents/session.rs"]
 mod session;
 mod sparse;

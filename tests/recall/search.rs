@@ -175,3 +175,15 @@ fn a_match_is_marked_in_the_title_and_never_in_the_id_the_date_or_a_colour() {
     assert_eq!(repo.ok(&["search", "33"]), format!("{id:.8} 2026-01-01 fact     33 [Test User]\n"));
     assert_has(&repo.ok(&["search", "2026"]), "tag: 2026");
 }
+
+#[test]
+fn c_and_its_relatives_are_different_words() {
+    let repo = World::new().repo("r");
+    let facts = [("C++", "The engine is in C++17"), ("c#", "The client is in C#."), ("C", "The driver is in C")];
+    facts.iter().for_each(|(_, fact)| _ = repo.ok(&["remember", fact]));
+    for (query, wanted) in facts {
+        let found = repo.ok(&["search", query]);
+        let shown: Vec<_> = facts.iter().map(|(_, fact)| *fact).filter(|fact| found.contains(fact)).collect();
+        assert_eq!(shown, [wanted], "{query}");
+    }
+}

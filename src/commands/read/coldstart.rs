@@ -11,6 +11,8 @@ use crate::render::json;
 /// Print the brief: what a stranger must know to take over
 #[derive(clap::Args)]
 pub struct Args {
+    /// Rank the entries for this file or folder
+    path: Option<String>,
     /// The most characters to print
     #[arg(long, value_name = "CHARS", default_value_t = DEFAULT_BUDGET as u32, value_parser = clap::value_parser!(u32).range(100..))]
     budget: u32,
@@ -20,7 +22,8 @@ pub fn run(args: &Args, context: &Context) -> Outcome {
     // `context.reader()` would warn of a lost log, which the brief already does.
     let recorder = Recorder::of(context.repo()?)?;
     context.warn_of_unreadable(&recorder)?;
-    let brief = briefing::for_command(&recorder)?;
+    let part = args.path.as_deref().map(|typed| context.path_from_root(typed)).transpose()?;
+    let brief = briefing::for_part(&recorder, part.as_deref())?;
     let text = brief.render(args.budget as usize);
     let data = || {
         let ids = |selection: &Selection| json!({"total": selection.total, "ids": selection.items.iter().map(|item| item.id).collect::<Vec<_>>()});

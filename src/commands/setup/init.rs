@@ -58,6 +58,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         force: args.force,
     };
     let done = install::init(&*context.repo()?, &request)?;
+    crate::recall::entry_index::prepare(context.repo()?);
     let closing = match (done.changes.is_empty(), done.to_commit) {
         (true, _) => "Already set up.",
         (false, true) => "Set up. Commit the files in the work tree to share them; each clone runs init once.",

@@ -19,6 +19,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let recorder = context.recorder()?;
     let imported =
         recorder.importer().import(&args.dir.map_or_else(|| exchange::default_folder(recorder.repo()), Ok)?)?;
+    crate::recall::entry_index::prepare(context.repo()?);
     imported.notices.iter().take(NOTICES_SHOWN).for_each(|notice| context.notice(notice.to_string()));
     if imported.notices.len() > NOTICES_SHOWN {
         context.notice(format!("and {} more like these", imported.notices.len() - NOTICES_SHOWN));

@@ -42,6 +42,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         let is_local_only = args.from.is_some() && recorder.store().remote().is_none();
         let synced = if is_local_only { Default::default() } else { recorder.syncer().sync(&choice)? };
         let held = recorder.publisher().unpublished()?;
+        crate::recall::entry_index::prepare(context.repo()?);
         SyncResult { fetched: synced.fetched, published: synced.published, may_leave: Vec::new(), held }
     };
     context.warn_of_unreadable(&recorder)?;

@@ -17,6 +17,7 @@ mod trouble;
 mod turn;
 mod watch;
 
+pub use briefing::RestOfIndex;
 pub use context::Compaction;
 pub use flight::FlightState;
 pub use gauge::{Gauge, Mark};

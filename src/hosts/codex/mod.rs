@@ -37,6 +37,7 @@ impl Host for Codex {
         Quirks {
             max_context_bytes: Some(9000),
             starts_twice_on_resume: true,
+            subagent_tools: &[("spawn_agent", "message")],
             names_session_in_mcp_calls: true,
             ..Quirks::default()
         }

@@ -6,7 +6,7 @@
 use super::words;
 
 /// What such a word counts for, where any other counts for 1.
-const ORDINARY: f32 = 0.25;
+const ORDINARY: f32 = 0.5;
 
 /// Everyday words, and those of any request to a programmer.
 const WORDS: &str = include_str!("ordinary.txt");

@@ -2,33 +2,36 @@
 //!
 //! Stored text only ever appears on one line after a `- ` or `> ` of ours, so it cannot forge a heading.
 
+pub mod index;
+pub mod line;
+pub mod topics;
+
 use std::collections::{BTreeMap, HashSet};
 
-use super::budget::{Section, fit};
+pub use self::index::Selection;
+use self::index::{Group, Index, KINDS, heading_of};
+use self::line::{Detail, MAX_VALUE_CHARS, NAME_CHARS};
+pub use self::line::{item_line, remedy_label};
+use self::topics::Topic;
 use super::standing::Standing;
 use crate::entry::byline;
 use crate::entry::secrets::mask;
 use crate::entry::text::short;
-use crate::entry::{Confidence, Field, Item, Kind, Status};
+use crate::entry::{Field, Item, Kind};
 use crate::git::worktree::Uncommitted;
 use crate::git::{Commit, Time};
-use crate::markdown::syntax::words::first_clause;
 use crate::messages::{Lang, say};
+use crate::render::budget::{SMALL_BUDGET, Section, chars, fit};
 
 /// The brief's usual size, in characters.
 pub const DEFAULT_BUDGET: usize = 8000;
 /// With more active traps than this, the brief suggests retiring some.
 pub const MANY_TRAPS: usize = 20;
 const OLD_AFTER_DAYS: i64 = 7;
-/// A longer value is cut. The entry's id is printed beside it, so the rest can be looked up.
-const MAX_VALUE_CHARS: usize = 600;
-
-/// The items of one kind that are worth showing, best first, and how many are live in all.
-#[derive(Clone, Debug, Default)]
-pub struct Selection {
-    pub items: Vec<Item>,
-    pub total: usize,
-}
+/// The percentage of the budget that the index may claim in order to name everything.
+const INDEX_NAMES_SHARE: usize = 60;
+/// The percentage that it may claim in order to say more than names.
+const INDEX_SHARE: usize = 45;
 
 /// Everything that the brief can show, gathered by the recorder.
 #[derive(Clone, Debug)]
@@ -47,6 +50,8 @@ pub struct Brief {
     pub traps: Selection,
     pub decisions: Selection,
     pub discards: Selection,
+    /// What the facts, traps, decisions and discards are about. Shown when they are too many to name.
+    pub topics: Vec<Topic>,
     /// Warnings about this clone, such as missing hooks. They are printed after the unrecorded commits.
     pub notices: Vec<String>,
     /// Sections about the agent's session, such as a checkpoint. They are printed before the STATE.
@@ -56,18 +61,62 @@ pub struct Brief {
 impl Brief {
     /// Formats the whole brief in at most `budget` characters.
     pub fn render(&self, budget: usize) -> String {
+        self.render_continued(budget, 0)
+    }
+
+    /// Like [`Self::render`], where the index can go on afterwards for `later` characters.
+    pub fn render_continued(&self, budget: usize, later: usize) -> String {
         let mut sections = vec![self.opening(), self.unrecorded(), self.notices(), self.uncommitted()];
         sections.extend(self.extra.iter().cloned());
         sections.extend(self.state(budget));
-        sections.extend([self.handoffs(), self.rules(), self.last_record(), self.facts()]);
-        sections.extend([self.traps(), self.decisions(), self.discards()]);
-        fit(&sections, budget, self.lang)
+        sections.extend([self.handoffs(), self.rules(), self.last_record(), self.facts_in_state()]);
+        self.with_index(sections, budget, later)
     }
 
-    /// Formats a subagent's brief, which has only the health, extra sections, rules, facts and traps.
+    /// Formats a subagent's brief, which has only the health, extra sections, rules and index.
     pub fn render_short(&self, budget: usize) -> String {
         let mut sections = vec![self.opening()];
-        sections.extend(self.extra.iter().cloned().chain([self.rules(), self.facts(), self.traps()]));
+        sections.extend(self.extra.iter().cloned().chain([self.rules(), self.facts_in_state()]));
+        self.with_index(sections, budget, 0)
+    }
+
+    /// The items of the index, likeliest to be needed first.
+    pub fn indexed(&self) -> impl Iterator<Item = &Item> {
+        self.index().ranked()
+    }
+
+    /// Whether the index has every live item, so that it could name them all.
+    pub fn is_index_complete(&self) -> bool {
+        self.index().is_complete()
+    }
+
+    fn index(&self) -> Index<'_> {
+        let selections = [&self.facts, &self.traps, &self.decisions, &self.discards];
+        let group = |(kind, selection)| Group { heading: heading_of(kind, self.lang), kind, selection };
+        let mut groups: Vec<_> = KINDS.into_iter().zip(selections).map(group).collect();
+        if self.standing.states.iter().any(|state| state.content.get(Field::Fact).is_some()) {
+            // The facts go on from the STATE's own, under their heading.
+            groups[0].heading = "";
+        }
+        Index { groups, topics: &self.topics, lang: self.lang }
+    }
+
+    /// Fits the sections and then the index. The index claims its room first, and gets whatever the sections leave.
+    fn with_index(&self, mut sections: Vec<Section>, budget: usize, later: usize) -> String {
+        let index = self.index();
+        let names = index.size(Detail::Name(NAME_CHARS));
+        if budget >= SMALL_BUDGET {
+            let how_to_open = chars(&say!(self.lang, index_how_to_open)) + 2;
+            let share = if index.is_complete() { INDEX_NAMES_SHARE } else { INDEX_SHARE };
+            let for_names = (names + how_to_open).min(budget * share / 100);
+            let claimed = index.size(Detail::FULL).min(for_names.max(budget * INDEX_SHARE / 100));
+            let head = fit(&sections, budget - claimed, self.lang);
+            let text = head.clone() + &index.render(budget - chars(&head), later);
+            if chars(&text) <= budget {
+                return text;
+            }
+        }
+        sections.extend(index.sections(Detail::Name(NAME_CHARS)));
         fit(&sections, budget, self.lang)
     }
 
@@ -199,83 +248,13 @@ impl Brief {
         Section::new(heading, "log --kind record", 12, lines)
     }
 
-    fn facts(&self) -> Section {
-        let mut section = self.listing(self.lang.messages().heading_facts, Kind::Fact, &self.facts, 10);
+    fn facts_in_state(&self) -> Section {
         let newest = self.standing.state().map(byline::of_item).unwrap_or_default();
-        let in_state = self.open_items(Field::Fact, &newest);
-        if !in_state.is_empty() {
-            section.command = if self.facts.total == 0 { "state".into() } else { "state`, `log --kind fact".into() };
-        }
-        section.items.splice(0..0, in_state);
-        section
-    }
-
-    fn traps(&self) -> Section {
-        self.listing(self.lang.messages().heading_traps, Kind::Trap, &self.traps, 25)
-    }
-
-    fn decisions(&self) -> Section {
-        self.listing(self.lang.messages().heading_decisions, Kind::Decision, &self.decisions, 12)
-    }
-
-    fn discards(&self) -> Section {
-        self.listing(self.lang.messages().heading_discards, Kind::Discard, &self.discards, 6)
+        Section::new(self.lang.messages().heading_facts, "state", 15, self.open_items(Field::Fact, &newest))
     }
 
     fn listing(&self, heading: &str, kind: Kind, selection: &Selection, share: usize) -> Section {
         let lines = selection.items.iter().map(|item| item_line(item, self.lang)).collect();
         Section::new(heading, format!("log --kind {kind}"), share, lines).of(selection.total)
     }
-}
-
-/// Formats an item for an agent: one line, ending with its id and author.
-pub fn item_line(item: &Item, lang: Lang) -> String {
-    let content = &item.content;
-    let mut line = format!("- {}", short(item.title(), MAX_VALUE_CHARS));
-    let mut add = |label: &str, field: Field| {
-        if !content.all(field).is_empty() && content.get(field) != Some(item.title()) {
-            line += &format!(" | {label}: {}", short(&content.all(field).join("; "), MAX_VALUE_CHARS));
-        }
-    };
-    match item.kind() {
-        Kind::Trap => {
-            add(lang.messages().label_symptom, Field::Symptom);
-            add(
-                match content.confidence() {
-                    Confidence::Confirmed => lang.messages().label_confirmed_cause,
-                    Confidence::Probable => lang.messages().label_probable_cause,
-                    Confidence::Suspected => lang.messages().label_suspected_cause,
-                },
-                Field::Cause,
-            );
-            add(remedy_label(content.confidence(), lang), Field::Fix);
-        }
-        Kind::Handoff => {
-            add(lang.messages().label_scope, Field::Scope);
-            add(lang.messages().label_done_when, Field::DoneWhen);
-            add(lang.messages().label_next, Field::Next);
-            add(lang.messages().label_questions, Field::Question);
-        }
-        Kind::Record => {
-            add(lang.messages().label_summary, Field::Summary);
-            let is_none =
-                content.get(Field::Prod).is_some_and(|prod| first_clause(prod).trim().eq_ignore_ascii_case("none"));
-            if !is_none {
-                add(lang.messages().label_production, Field::Prod);
-            }
-        }
-        _ => {
-            add(lang.messages().label_why, Field::Why);
-            add(lang.messages().label_instead_of, Field::InsteadOf);
-        }
-    }
-    if item.status == Status::Proposed {
-        line += lang.messages().suffix_proposed;
-    }
-    format!("{line} [{}, {}]", item.id.short(), short(item.author(), 40))
-}
-
-/// The label for a trap's remedy: "fix" once the cause is confirmed, and "workaround" until then.
-pub fn remedy_label(confidence: Confidence, lang: Lang) -> &'static str {
-    if confidence == Confidence::Confirmed { lang.messages().label_fix } else { lang.messages().label_workaround }
 }
