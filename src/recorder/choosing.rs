@@ -14,7 +14,7 @@ const READ_PER_FILE: usize = 20;
 /// With at most this many items for the index, all are read, since a budget may have room to name them all.
 const MAX_READ_WHOLE: usize = 300;
 /// With more, this many of the newest are read, which is enough to fill the usual budget.
-const READ_OF_MANY: usize = 140;
+const READ_OF_MANY: usize = 200;
 /// How many items are read for the part of the repository that the user asked about.
 const READ_FOR_PART: u32 = 140;
 /// The points of the item that best matches the task. Each next one has one less.

@@ -119,6 +119,7 @@ fn every_entry_is_named_before_any_is_spelled_out() {
 #[test]
 fn room_that_is_left_goes_to_reasons() {
     let repo = World::new().repo("r");
+    repo.record("x");
     fill(&repo, Kind::Decision, 30);
     let brief = repo.ok(&["coldstart"]);
     assert_eq!(brief.matches(" end-decision").count(), 30, "{brief}");

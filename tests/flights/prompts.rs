@@ -91,6 +91,7 @@ fn an_index_that_did_not_fit_ends_with_the_first_prompt() {
 #[test]
 fn a_host_that_counts_bytes_gets_the_whole_index_in_two_parts() {
     let repo = World::new().repo("r");
+    repo.record("x");
     crowd(&repo, 130, &"清單依筆畫排序".repeat(4));
     let session = Session::new(&repo, "s");
     let send = |event, fields| {
@@ -134,6 +135,7 @@ fn after_a_compaction_the_brief_is_ranked_by_the_task() {
 #[test]
 fn a_prompt_indexes_only_a_few_new_entries_and_a_command_the_rest() {
     let repo = World::new().repo("r");
+    repo.decide("The first");
     let session = Session::working(&repo, "s", "hello");
     crowd(&repo, 300, "Keep the widgets in alphabetical order");
     let indexed = || {
@@ -142,9 +144,9 @@ fn a_prompt_indexes_only_a_few_new_entries_and_a_command_the_rest() {
             .unwrap()
     };
     session.prompt("one thing");
-    assert_eq!((64_u32, 64_u32), indexed());
+    assert_eq!((65_u32, 65_u32), indexed());
     session.prompt("another thing");
-    assert_eq!((128, 128), indexed());
+    assert_eq!((129, 129), indexed());
     repo.ok(&["init", "--agents", "none"]);
-    assert_eq!((300, 300), indexed());
+    assert_eq!((301, 301), indexed());
 }

@@ -37,6 +37,8 @@ const MAX_PREFIX_BLOBS: u32 = 48;
 const PREFIX_WEIGHT: f32 = 0.5;
 /// A match that scores less than this share of the best is noise.
 const MIN_SHARE: f32 = 0.2;
+/// A word of the title counts for at least this much, however long the rest of the document is.
+const LEAST_IN_HEADING: f32 = 1.3;
 const MAX_OVERLAPS: usize = 200;
 /// The weight of a title or a tag. A posting records whether its term was in such a text.
 pub const HEADING_WEIGHT: u8 = 3;
@@ -316,8 +318,10 @@ impl<'db> Search<'db> {
                 decode(data, |document, count, size| {
                     let Some((evidence, in_heading)) = sums.get_mut(document) else { return };
                     let times = f32::from(count & !IN_HEADING);
-                    *evidence += weight * (K1 + 1.0) * times / (times + length_penalty[usize::from(size)]);
-                    *in_heading += if count & IN_HEADING == 0 { 0.0 } else { weight };
+                    let strength = (K1 + 1.0) * times / (times + length_penalty[usize::from(size)]);
+                    let is_in_heading = count & IN_HEADING != 0;
+                    *evidence += weight * if is_in_heading { strength.max(LEAST_IN_HEADING) } else { strength };
+                    *in_heading += if is_in_heading { weight } else { 0.0 };
                 });
             }
         }
