@@ -12,6 +12,7 @@ use crate::recorder::Recorder;
 /// Its measures mean the same in a log of any size. Their unit is one word that no other entry has and that is rare in
 /// ordinary language.
 #[derive(Clone, Debug)]
+#[allow(dead_code, reason = "not every measure has a reader yet")]
 pub struct Related {
     pub item: Item,
     /// The text's words that the item has. A word that it repeats counts up to about twice.

@@ -35,7 +35,7 @@ fn a_large_store_gives_a_brief_within_budget_with_state_first_and_the_rest_count
     let brief = Session::new(&repo, "s").start("startup");
     assert!(brief.chars().count() <= 8000, "{}", brief.len());
     assert!(brief.find("After: Carts add up").unwrap() < brief.find("Choice").unwrap());
-    assert_has(&brief, "1242 more left out");
+    assert_has(&brief, &format!("({} more left out", 1250 - brief.matches("- Choice").count()));
 }
 
 #[test]

@@ -295,11 +295,6 @@ impl<'db> Search<'db> {
         std::array::from_fn(|size| K1 * (1.0 - B + B * (size as f32 / 8.0).exp2() / self.mean_length))
     }
 
-    /// How many documents the index has.
-    pub fn documents(&self) -> f32 {
-        self.documents
-    }
-
     /// Measures how much of the query each document has, on a scale that does not depend on the size of the index.
     /// Returns the documents that have any, best first and then newest.
     pub fn overlaps(&self, query: &Query) -> Result<Vec<Overlap>> {
