@@ -1,21 +1,23 @@
-//! Changing an item, which is writing another entry that names it.
+//! Revising, retiring and restoring an item. Entries never change, so each of these appends one that refers to the item.
 
 use super::work_in_progress::WorkInProgress;
 use super::write::{Writer, Written, refuse_state, refuse_unproven_production};
 use crate::entry::{Content, Field, Item, Kind, Status, validate};
 use crate::error::{Error, Result};
 
+/// The changes that `revise` was asked to make.
 #[derive(Clone, Debug, Default)]
 pub struct Revision {
     /// The fields to replace; one with no value is cleared. None if no field was named.
     pub content: Option<Content>,
-    /// A revision to move the item to.
+    /// The commit to move the item to, as a git revision such as `HEAD~2`.
     pub at: Option<String>,
     /// Items that it supersedes from now on.
     pub supersedes: Vec<String>,
 }
 
 impl Writer<'_> {
+    /// Applies `revision` to the item with this name or id.
     pub fn revise(&self, name: &str, revision: Revision) -> Result<Written> {
         if revision.content.is_none() && revision.at.is_none() && revision.supersedes.is_empty() {
             return Err(Error::usage("nothing to revise").hint("give a flag such as --why TEXT, or --edit"));
@@ -73,6 +75,7 @@ impl Writer<'_> {
         Ok(Written { id: item.id, kind: item.kind(), is_ready, waits_for_commit: self.is_kept_from_remote(&stored) })
     }
 
+    /// Fails if the changed fields in `content` would make `item` invalid.
     fn refuse_revision(&self, item: &Item, content: &Content) -> Result<()> {
         for (field, values) in content.fields() {
             refuse_state(item)?;
@@ -102,6 +105,7 @@ impl Writer<'_> {
         self.set_status(Kind::Restore, name, why, at)
     }
 
+    /// Appends a `Retire` or `Restore` entry, unless the item already has that status.
     fn set_status(&self, kind: Kind, name: &str, why: Option<&str>, at: Option<&str>) -> Result<Written> {
         let _lock = self.recorder.lock_for_write()?;
         let item = self.recorder.find(name)?;

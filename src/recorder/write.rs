@@ -8,24 +8,24 @@ use crate::entry::text::short;
 use crate::entry::{Confidence, Content, Entry, Field, Id, Item, Kind, TrapType, validate};
 use crate::error::{Error, Missing, Result};
 
-/// A new item, as a door received it.
+/// A new item, as the command line or MCP received it.
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
-    /// Its paths are from the repository's root.
+    /// The item's fields. Any paths in them are relative to the repository's root.
     pub content: Content,
-    /// Names or ids.
+    /// The names or ids of the items that this one replaces.
     pub supersedes: Vec<String>,
     /// A revision to anchor to, in place of HEAD.
     pub at: Option<String>,
 }
 
-/// What a write did. It is on disk.
+/// The result of a write. By the time that it is returned, the entry is safely on disk.
 #[derive(Clone, Debug)]
 pub struct Written {
     /// The item written or changed.
     pub id: Id,
     pub kind: Kind,
-    /// Its work is on the remote already, so only `sync` or another push will publish it.
+    /// Whether its work is on the remote already, so that only `sync` or another push will publish it.
     pub is_ready: bool,
     /// It was written over uncommitted work, so the remote does not get it until a commit takes it.
     pub waits_for_commit: bool,
@@ -92,6 +92,7 @@ impl<'r> Writer<'r> {
         Ok(items)
     }
 
+    /// Fills in what the writer left out: the default confidence and type, and the files that the text mentions.
     fn complete_trap(&self, content: &mut Content) {
         if content.get(Field::Confidence).is_none() {
             content.push(Field::Confidence, Confidence::default().to_string());
@@ -104,8 +105,8 @@ impl<'r> Writer<'r> {
         }
     }
 
-    /// A word names a file if it is that file's path, or the end of just one file's path. It must look like a name, as
-    /// `Makefile` does and "file" does not.
+    /// The tracked files that the text mentions, by a whole path or by the end of exactly one file's path. Only words
+    /// that look like file names count: `Makefile` does, and "file" does not.
     fn tracked_files_named_in(&self, content: &Content) -> BTreeSet<String> {
         let is_boundary = |c: char| !(c.is_ascii_alphanumeric() || "._-/@+".contains(c));
         let texts =
@@ -129,6 +130,7 @@ impl<'r> Writer<'r> {
         words.into_iter().filter_map(named).collect()
     }
 
+    /// Fails if a live trap, other than those in `except`, already has the name in `content`.
     pub(super) fn refuse_taken_name(&self, content: &Content, except: &[Item]) -> Result<()> {
         let name = content.get(Field::Title).unwrap_or_default();
         for id in self.recorder.store().named(name)?.into_iter().filter(|&id| except.iter().all(|item| item.id != id)) {
@@ -142,6 +144,7 @@ impl<'r> Writer<'r> {
     }
 }
 
+/// Fails if `item` is a STATE, which cannot be revised, retired or superseded as other items can.
 pub(super) fn refuse_state(item: &Item) -> Result<()> {
     if item.kind() == Kind::State {
         return Err(Error::new(format!("{} is a STATE, which only a later STATE replaces", item.id.short()))
@@ -150,6 +153,7 @@ pub(super) fn refuse_state(item: &Item) -> Result<()> {
     Ok(())
 }
 
+/// Fails if `content` reports a change to production and there is no evidence for it.
 pub(super) fn refuse_unproven_production(content: &Content, has_evidence: bool) -> Result<()> {
     if content.get(Field::Prod).is_some_and(|prod| !prod.eq_ignore_ascii_case("none")) && !has_evidence {
         return Err(Error::new("a production change (--prod) needs evidence")

@@ -10,7 +10,7 @@ use crate::render::standing::{Standing, health_note, set_health_note};
 const OUTPUT_LINES: usize = 15;
 
 impl StateWriter<'_> {
-    /// Runs a command as evidence. It is for the user's own shell only, never a hook or MCP.
+    /// Runs a command as evidence. Never call it from a hook or MCP, which run outside the host's sandbox.
     /// `at` is the revision that the evidence is to be about, if not HEAD.
     pub fn measure(&self, command: &str, at: Option<&str>) -> Result<Measured> {
         if at
@@ -43,7 +43,8 @@ impl StateWriter<'_> {
         })
     }
 
-    /// What is uncommitted. If git cannot tell, a write with no evidence goes ahead, because it names no tree.
+    /// Lists the uncommitted files. If `git status` fails, that is an error only for a write with evidence, which must
+    /// say exactly which code was tested.
     pub(crate) fn uncommitted_for(&self, change: &StateChange) -> Result<Vec<Uncommitted>> {
         match self.recorder.repo().uncommitted() {
             Err(error) if change.has_evidence() => {
@@ -54,7 +55,7 @@ impl StateWriter<'_> {
         }
     }
 
-    /// Health is a claim that needs evidence.
+    /// Sets the health and evidence of `state`, and the tree that was tested. It refuses green health without evidence.
     pub(crate) fn attach_evidence(&self, state: &mut Entry, change: &StateChange, is_dirty: bool) -> Result<()> {
         state.content.set(Field::Tests, &change.tests);
         let (measured, is_stated) = (change.measured.as_ref(), state.content.get(Field::Tests).is_some());
@@ -104,8 +105,8 @@ impl StateWriter<'_> {
         Ok(())
     }
 
-    /// Gives its evidence to a STATE that has no record. Without new evidence, it keeps the current STATE's health and
-    /// evidence if no commit has outdated them.
+    /// As [`Self::attach_evidence`], for a STATE that is written without a record. If `change` has no evidence and
+    /// there has been no commit since the current STATE, that STATE's health and evidence are kept.
     pub(crate) fn carry_evidence(
         &self,
         state: &mut Entry,

@@ -6,15 +6,18 @@ use crate::error::Result;
 use crate::recorder::work_in_progress::WorkInProgress;
 use crate::recorder::write::{Draft, Writer, Written, refuse_unproven_production};
 
+/// What `record` was asked to write.
 #[derive(Clone, Debug, Default)]
 pub struct Wrapup {
     /// The record. A title of several lines is split into a title and a summary.
     pub draft: Draft,
+    /// How the new STATE differs from the current one.
     pub change: StateChange,
 }
 
 impl StateWriter<'_> {
-    /// Refuses now what [`Self::record`] would refuse after a long test run.
+    /// Runs the checks of [`Self::record`] as if the tests had passed, and writes nothing. Call it first, so that a
+    /// mistake in the arguments is reported before a long test run.
     pub fn rehearse(&self, wrapup: &Wrapup) -> Result<()> {
         let mut wrapup = wrapup.clone();
         let passed = Measured {
@@ -29,6 +32,7 @@ impl StateWriter<'_> {
         entries.iter().try_for_each(|entry| self.recorder.store().admit(entry, &[]))
     }
 
+    /// Writes the record and its STATE together. If they describe uncommitted changes, they wait for the commit of those.
     pub fn record(&self, wrapup: Wrapup) -> Result<Written> {
         let is_here = wrapup.draft.at.is_none();
         let uncommitted = if is_here { self.uncommitted_for(&wrapup.change)? } else { Vec::new() };
@@ -48,7 +52,7 @@ impl StateWriter<'_> {
         Ok(Written { id: stored[0].id(), kind: Kind::Record, is_ready, waits_for_commit: false })
     }
 
-    /// The record, the STATE and the closings of handoffs.
+    /// Builds the entries to append: the record, the STATE, and one that retires each handoff named by `--done`.
     fn wrap_up(&self, Wrapup { mut draft, change }: Wrapup, uncommitted: &[String]) -> Result<Vec<Entry>> {
         let elsewhere = draft.at.as_deref().map(|revision| self.recorder.view_at(revision)).transpose()?;
         let view = StateWriter::new(elsewhere.as_ref().unwrap_or(self.recorder));

@@ -10,7 +10,7 @@ use crate::recorder::write::{Draft, Writer, Written};
 use crate::render::standing::Standing;
 
 impl StateWriter<'_> {
-    /// The current STATEs as one, for an editor.
+    /// The text to show in an editor. A merge can leave several current STATEs, and then their text is combined.
     pub fn editable_state(&self) -> Result<Content> {
         let standing = self.recorder.standing()?;
         let tests = standing.state().and_then(|state| state.content.get(Field::Tests));
@@ -89,7 +89,8 @@ impl StateWriter<'_> {
         Ok(closings)
     }
 
-    /// Takes out of `content` the open item that `name` is, or else is a part of; or finds the handoff that it names.
+    /// Handles one `--done NAME`. It looks for an open item with exactly that text, then for an open handoff with that
+    /// name or id, then for the one open item that contains the text. A matching item is removed from `content`.
     fn close(&self, content: &mut Content, name: &str) -> Result<Closed> {
         let open =
             distinct([Field::Doing, Field::Next].into_iter().flat_map(|field| content.all(field)).map(String::as_str));
@@ -122,6 +123,7 @@ impl StateWriter<'_> {
     }
 }
 
+/// What a `--done` matched.
 enum Closed {
     Item(String),
     Handoff(Box<Item>),
