@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rusqlite::{Connection, params};
 use serde::Serialize;
 
-use super::links::{Use, Uses};
+use super::links::{UseKind, Uses};
 use super::paths;
 use crate::entry::Item;
 use crate::error::Result;
@@ -28,7 +28,7 @@ pub struct SymbolDefinition {
 pub struct SymbolReference {
     pub path: String,
     pub line: u32,
-    pub kind: Use,
+    pub kind: UseKind,
     /// The file of the definition that it refers to.
     pub defined_in: String,
 }
@@ -128,7 +128,7 @@ impl DependencyGraph<'_> {
     fn neighbours(&self, ends: [&str; 2], path: &str) -> Result<Vec<Neighbour>> {
         let links = self.links(ends, path, "{")?.into_iter().filter(|(other, ..)| other != path);
         let neighbour = |(path, line, mut uses): (_, _, Uses)| {
-            uses.values_mut().for_each(|lines| lines.retain(|&(_, how)| how != Use::Possible));
+            uses.values_mut().for_each(|lines| lines.retain(|&(_, how)| how != UseKind::Possible));
             uses.retain(|_, lines| !lines.is_empty());
             Neighbour { path, line, uses: uses.values().map(BTreeSet::len).sum(), names: uses.into_keys().collect() }
         };

@@ -8,7 +8,7 @@ use super::names::{DefinitionRef, Module, NameResolver, Resolved, Wanted, rust_p
 use super::outline::{Import, ImportedItem, Language, Mention};
 
 /// The lines on which each definition is used. The key is `name` or `Owner.name`.
-pub type Uses = BTreeMap<String, BTreeSet<(u32, Use)>>;
+pub type Uses = BTreeMap<String, BTreeSet<(u32, UseKind)>>;
 
 /// Everything that one file, the source, uses from another, the target.
 #[derive(Debug, Default, Hash)]
@@ -22,7 +22,7 @@ pub struct FileLink {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum Use {
+pub enum UseKind {
     Import,
     Use,
     /// A field or method of the same name is used on a value of unknown type, so it may be this one.
@@ -61,7 +61,7 @@ impl<'a> Linker<'_, 'a> {
         *first = Some(first.map_or(line, |first| first.min(line)));
     }
 
-    fn record_use(&mut self, (file, item): DefinitionRef, lines: &[u32], how: Use) {
+    fn record_use(&mut self, (file, item): DefinitionRef, lines: &[u32], how: UseKind) {
         let path = &self.names.sources[file].path;
         if self.is_test_only(file) {
             return;
@@ -85,7 +85,7 @@ impl<'a> Linker<'_, 'a> {
         match self.language {
             Language::Rust => {
                 let path = rust_path(import);
-                self.record_path(&path, &names.resolve_path(self.file, &import.scope, &path), &[line], Use::Import);
+                self.record_path(&path, &names.resolve_path(self.file, &import.scope, &path), &[line], UseKind::Import);
             }
             Language::Go => {
                 names
@@ -97,7 +97,7 @@ impl<'a> Linker<'_, 'a> {
                 let Some(mut module) = names.imported_module(self.file, import) else { return };
                 match (names.resolve_import(self.file, import), &import.item) {
                     (Some(Resolved::Item(items)), _) => {
-                        let how = if import.module.is_empty() { Use::Use } else { Use::Import };
+                        let how = if import.module.is_empty() { UseKind::Use } else { UseKind::Import };
                         items.into_iter().for_each(|item| self.record_use(item, &[line], how));
                     }
                     // `from package import module` imports the module.
@@ -107,7 +107,7 @@ impl<'a> Linker<'_, 'a> {
                         module = inner
                     }
                     (Some(Resolved::Module(_)), ImportedItem::Module) => {
-                        self.default_export(&module, &[line], Use::Import)
+                        self.default_export(&module, &[line], UseKind::Import)
                     }
                     _ => {}
                 }
@@ -117,7 +117,7 @@ impl<'a> Linker<'_, 'a> {
     }
 
     /// A CommonJS module used as a value is whatever it assigned to `module.exports`.
-    fn default_export(&mut self, module: &Module, lines: &[u32], how: Use) {
+    fn default_export(&mut self, module: &Module, lines: &[u32], how: UseKind) {
         if self.language.is_javascript_family()
             && let Some(Resolved::Item(items)) =
                 self.names.resolve_in_module(self.file, module, "default", Wanted::Item)
@@ -131,9 +131,9 @@ impl<'a> Linker<'_, 'a> {
         let path: Vec<_> = path.split('.').collect();
         let mut places = self.names.resolve_path(self.file, scope, &path);
         let written = path.iter().rposition(|&segment| segment == "~").map_or(0, |marker| marker + 1);
-        self.record_path(&path[written..], places.get(written..).unwrap_or_default(), lines, Use::Use);
+        self.record_path(&path[written..], places.get(written..).unwrap_or_default(), lines, UseKind::Use);
         if let ([_], [Resolved::Module(module)]) = (&path[..], &places[..]) {
-            self.default_export(module, lines, Use::Use);
+            self.default_export(module, lines, UseKind::Use);
         }
         // Except in Go, a value of an external type is often a wrapper, such as `Arc<T>`, that forwards calls to a type
         // of the project.
@@ -145,7 +145,7 @@ impl<'a> Linker<'_, 'a> {
     }
 
     /// Records a use for each resolved segment of a path.
-    fn record_path(&mut self, path: &[&str], places: &[Resolved<'a>], lines: &[u32], how: Use) {
+    fn record_path(&mut self, path: &[&str], places: &[Resolved<'a>], lines: &[u32], how: UseKind) {
         for (at, place) in places.iter().enumerate() {
             match place {
                 Resolved::Item(items) => items.iter().for_each(|&item| self.record_use(item, lines, how)),
@@ -171,7 +171,7 @@ impl<'a> Linker<'_, 'a> {
             let package = names.module_of(self.file, "");
             found.extend(names.members(name).filter(|&(file, _)| names.module_of(file, "") == package));
         }
-        found.into_iter().for_each(|member| self.record_use(member, lines, Use::Possible));
+        found.into_iter().for_each(|member| self.record_use(member, lines, UseKind::Possible));
     }
 }
 

@@ -17,7 +17,7 @@ mod work_tree;
 use std::path::PathBuf;
 
 pub use graph::{AffectedTest, Impact, Neighbour, SymbolDefinition, SymbolMap, SymbolReference};
-pub use links::Use;
+pub use links::UseKind;
 
 use self::graph::DependencyGraph;
 use super::with_database;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::entries::headline;
 use super::{Printable, count, or_else, section, short, some_of};
-use crate::recall::deps::{Impact, Neighbour, SymbolDefinition, SymbolMap, SymbolReference, Use};
+use crate::recall::deps::{Impact, Neighbour, SymbolDefinition, SymbolMap, SymbolReference, UseKind};
 use crate::render::json;
 use crate::render::terminal::{DIM, paint};
 
@@ -36,7 +36,7 @@ impl Printable for SymbolMap {
             )
         };
         let has_namesakes = self.definitions.iter().any(|item| item.path != self.definitions[0].path);
-        let files = |kinds: &[Use]| {
+        let files = |kinds: &[UseKind]| {
             let mut references: Vec<_> = self.references.iter().filter(|found| kinds.contains(&found.kind)).collect();
             references.sort_by_key(|found| (&found.defined_in, &found.path));
             let line = |same: &[&SymbolReference]| {
@@ -56,8 +56,12 @@ impl Printable for SymbolMap {
         };
         let text = [
             section("Definitions", self.definitions.iter().map(definition), 2 * MAX_LINES),
-            section("Imported or used in", files(&[Use::Import, Use::Use]), MAX_LINES),
-            section("Possibly used in, where the receiver's type is not known", files(&[Use::Possible]), MAX_LINES / 3),
+            section("Imported or used in", files(&[UseKind::Import, UseKind::Use]), MAX_LINES),
+            section(
+                "Possibly used in, where the receiver's type is not known",
+                files(&[UseKind::Possible]),
+                MAX_LINES / 3,
+            ),
             section("Depends on", self.imports.iter().map(|link| neighbour(link, None)), MAX_LINES),
         ];
         let near =
