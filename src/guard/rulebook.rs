@@ -68,9 +68,17 @@ impl Rulebook {
 /// The ids, as given, of the entries that a call to our own command or MCP server would change.
 fn entries_changed<'a>(attempt: &'a Attempt) -> Vec<&'a str> {
     let changes = |verb: &str| matches!(verb, "retire" | "revise" | "redact");
+    // An MCP argument is one id or a list of them.
+    let argument = |name: &str| {
+        let value = &attempt.input[name];
+        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(|id| id.as_str())
+    };
     let mut ids = Vec::new();
     if attempt.tool.ends_with("memory") && attempt.input["op"].as_str().is_some_and(changes) {
-        ids.extend(attempt.input["id"].as_str());
+        ids.extend(argument("id"));
+    }
+    if ["memory", "decide", "trap", "record", "handoff"].iter().any(|writer| attempt.tool.ends_with(writer)) {
+        ids.extend(argument("supersedes"));
     }
     for command in attempt.commands().iter().filter(|command| command.program == "git-flightwake") {
         if let [verb, id, ..] = command.arguments.operands.as_slice()

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::command_table::wildcard;
 use super::shell::{self, Command};
 use super::{Act, Attempt};
-use crate::entry::{Content, Field, glob, pattern};
+use crate::entry::{Content, Field, Item, Kind, glob, pattern};
 use crate::error::{Error, Result};
 
 /// The fields of a rule that say which tool calls it applies to.
@@ -31,6 +31,28 @@ pub struct Rule {
     pub why: String,
     pub author: String,
     pub detector: Detector,
+}
+
+/// The rule that a trap or a fact becomes. `asked` is the detector that the writer gave, which may be empty.
+pub fn promoted(item: &Item, asked: &Detector) -> Result<Content> {
+    let (content, id, title) = (&item.content, item.id.short(), item.title());
+    let field = |field| content.get(field).unwrap_or_default();
+    let (text, why) = match item.kind() {
+        Kind::Fact => (title.to_owned(), format!("Promoted from fact {id}")),
+        Kind::Trap => (
+            content.get(Field::Fix).map_or_else(|| format!("Avoid the trap {title}"), str::to_owned),
+            format!("[[{title}]]: {} Cause: {}", field(Field::Symptom), field(Field::Cause)),
+        ),
+        kind => {
+            return Err(Error::new(format!("{id} is a {kind}; only a trap or a fact can be promoted"))
+                .hint("write the rule with `git flightwake rule add TEXT --why TEXT`"));
+        }
+    };
+    let rule = Content::default().with(Field::Title, [text]).with(Field::Why, [why]);
+    // Every part of a detector must match, so the trap's files would silence the one that is asked for.
+    let keeps_paths = asked.command.is_none() && asked.input.is_none() && asked.tools.is_empty();
+    let paths = if keeps_paths { content.all(Field::Path) } else { &[] };
+    Ok(rule.with(Field::Path, paths).with(Field::Tag, content.all(Field::Tag)))
 }
 
 impl Detector {

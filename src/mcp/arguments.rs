@@ -11,21 +11,30 @@ use crate::error::{Error, Result};
 pub struct Arguments(JsonObject);
 
 impl Arguments {
-    pub fn check(tool: &str, parameters: &[Parameter], mut given: JsonObject) -> Result<Self> {
+    pub fn new(mut given: JsonObject) -> Self {
         given.retain(|_, value| !value.is_null());
-        for (name, value) in &given {
-            let Some((_, shape)) = parameters.iter().find(|(known, _)| known == name) else {
-                let known: Vec<_> = parameters.iter().map(|(name, _)| *name).collect();
-                let error = Error::usage(format!("{tool} has no argument {:?}", clip(name, 40)));
-                return Err(error.hint(format!(
-                    "it takes: {}",
-                    if known.is_empty() { "nothing".into() } else { known.join(", ") }
-                )));
-            };
+        Self(given)
+    }
+
+    /// Refuses an argument that is unknown or has the wrong type, and the lack of a required one.
+    pub fn check(&self, tool: &str, parameters: &[Parameter]) -> Result<()> {
+        if let Some(name) = self.0.keys().find(|name| parameters.iter().all(|known| known.name != **name)) {
+            let known: Vec<_> = parameters.iter().map(|it| format!("{} ({})", it.name, it.help)).collect();
+            let known = if known.is_empty() { "nothing".into() } else { known.join(", ") };
+            let error = Error::usage(format!("{tool} has no argument {:?}", clip(name, 40)));
+            return Err(error.hint(format!("it takes: {known}")));
+        }
+        self.check_known(parameters)
+    }
+
+    /// Like [`Self::check`], but passes over unknown arguments.
+    pub fn check_known(&self, parameters: &[Parameter]) -> Result<()> {
+        for Parameter { name, shape, .. } in parameters {
+            let Some(value) = self.0.get(name) else { continue };
             let (fits, expected) = match shape {
-                Shape::Required | Shape::Text => (value.is_string(), "a string".into()),
+                Shape::Text => (value.is_string(), "a string".into()),
                 // Models often pass a bare string where a list of one is meant.
-                Shape::List | Shape::Texts => (
+                Shape::List | Shape::ShortList => (
                     value.as_array().map_or(value.is_string(), |list| list.iter().all(Value::is_string)),
                     "a list of strings".into(),
                 ),
@@ -39,11 +48,7 @@ impl Arguments {
                 return Err(Error::usage(format!("{name} must be {expected}")));
             }
         }
-        let arguments = Self(given);
-        for (name, _) in parameters.iter().filter(|(_, shape)| *shape == Shape::Required) {
-            arguments.need(name)?;
-        }
-        Ok(arguments)
+        parameters.iter().filter(|it| it.is_required).try_for_each(|it| self.need(&it.name).map(drop))
     }
 
     pub fn text(&self, name: &str) -> Option<&str> {
@@ -54,17 +59,26 @@ impl Arguments {
         self.text(name).map(str::to_owned)
     }
 
-    /// The text of an argument that must be given and not blank.
-    pub fn need(&self, name: &str) -> Result<&str> {
-        self.text(name)
-            .filter(|text| !text.trim().is_empty())
-            .ok_or_else(|| Error::usage(format!("{name} is missing or empty")))
+    pub fn nonblank(&self, name: &str) -> Option<&str> {
+        self.text(name).filter(|text| !text.trim().is_empty())
     }
 
+    /// The text of an argument that must be given and not blank. It may come as a list of one.
+    pub fn need(&self, name: &str) -> Result<&str> {
+        let text = match self.0.get(name).and_then(Value::as_array).map(Vec::as_slice) {
+            Some([only]) => only.as_str().filter(|text| !text.trim().is_empty()),
+            Some([_, _, ..]) => return Err(Error::usage(format!("give one {name} at a time"))),
+            _ => self.nonblank(name),
+        };
+        text.ok_or_else(|| Error::usage(format!("{name} is missing or empty")))
+    }
+
+    /// An argument's values. A flag has the one value "true", or none if it is false.
     pub fn list(&self, name: &str) -> Option<Vec<String>> {
         let value = self.0.get(name)?;
         let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-        Some(values.iter().filter_map(Value::as_str).map(str::to_owned).collect())
+        let texts = values.iter().filter_map(|value| value.as_str().or((value == true).then_some("true")));
+        Some(texts.map(str::to_owned).collect())
     }
 
     pub fn flag(&self, name: &str) -> bool {

@@ -3,9 +3,13 @@
 use std::path::Path;
 
 use super::arguments::Arguments;
+use super::parameters::Parameter;
 use crate::entry::{Content, Field, Kind, validate};
 use crate::error::{Error, Result};
 use crate::recorder::{Draft, Recorder};
+
+/// No answer is longer than this many characters, since each stays in the agent's context.
+pub const LONGEST_ANSWER: usize = 10_000;
 
 pub struct Call<'a> {
     pub recorder: Recorder,
@@ -14,24 +18,32 @@ pub struct Call<'a> {
     pub session: Option<&'a str>,
 }
 
-/// The arguments that set the fields of this kind of entry, each with its field.
-pub fn field_arguments(kind: Kind) -> Vec<(&'static str, Field)> {
-    kind.fields().iter().filter_map(|it| Some((it.argument?, it.field))).collect()
-}
-
 impl Call<'_> {
-    /// Builds an entry from the named arguments. It refuses one whose field this kind of entry does not have.
-    pub fn draft(&self, kind: Kind, fields: &[(&str, Field)]) -> Result<Draft> {
+    /// A new entry, from the arguments that set its fields.
+    pub fn draft(&self, kind: Kind, parameters: &[Parameter]) -> Result<Draft> {
+        let changes = self.changes(kind, parameters)?;
         let mut content = Content::default();
-        for &(name, field) in fields {
-            for value in self.arguments.list(name).unwrap_or_default() {
+        content.apply(&changes.content);
+        Ok(Draft { content, ..changes })
+    }
+
+    /// The fields that the arguments set, in which an empty argument clears its field. It refuses a value for a field
+    /// that this kind of entry does not have.
+    pub fn changes(&self, kind: Kind, parameters: &[Parameter]) -> Result<Draft> {
+        let mut content = Content::default();
+        for Parameter { name, field, .. } in parameters {
+            let Some((field, values)) = field.zip(self.arguments.list(name)) else { continue };
+            content.clear(field);
+            for value in values {
                 content.push(field, if field == Field::Path { self.path_from_root(&value)? } else { value });
             }
             if content.get(field).is_some() {
                 validate::belongs(kind, field).map_err(|error| error.hint(format!("leave out `{name}`")))?;
             }
         }
-        Ok(Draft { content, ..Draft::default() })
+        let mut supersedes = self.arguments.list("supersedes").unwrap_or_default();
+        supersedes.retain(|id| !id.trim().is_empty());
+        Ok(Draft { content, supersedes, at: self.arguments.nonblank("at").map(str::to_owned) })
     }
 
     /// Agents give a path in full or from the root, whichever folder the server was started in.

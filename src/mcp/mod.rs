@@ -5,7 +5,8 @@
 
 mod arguments;
 mod call;
-mod flying;
+mod checkpoints;
+mod memory;
 mod parameters;
 mod reading;
 mod tools;
@@ -24,7 +25,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::arguments::Arguments;
-use self::call::Call;
+use self::call::{Call, LONGEST_ANSWER};
 use self::tools::Tool;
 use crate::entry::{secrets, text};
 use crate::error::{ErrorKind, Result};
@@ -34,9 +35,6 @@ use crate::hosts::MCP_SERVER;
 use crate::recall;
 use crate::recorder::Recorder;
 use crate::store::{discard_databases, faults};
-
-/// No answer is longer than this many characters, since each stays in the agent's context.
-const LONGEST_ANSWER: usize = 10_000;
 
 /// Serves until the host closes the connection.
 pub fn serve() -> Result<()> {
@@ -54,13 +52,14 @@ pub fn serve() -> Result<()> {
 }
 
 struct Server {
-    tools: Vec<&'static Tool>,
+    tools: Vec<Tool>,
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new(MCP_SERVER, env!("CARGO_PKG_VERSION")))
+            .with_instructions(tools::INSTRUCTIONS)
     }
 
     async fn list_tools(
@@ -68,7 +67,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools.iter().map(|tool| tool.definition()).collect()))
+        Ok(ListToolsResult::with_all_items(self.tools.iter().map(Tool::definition).collect()))
     }
 
     async fn call_tool(
@@ -80,8 +79,12 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(format!("there is no tool called {:?}", request.name), None));
         };
         let session = context.meta.get("sessionId").and_then(|id| id.as_str());
-        let answer = Arguments::check(tool.name, &tool.parameters(), request.arguments.unwrap_or_default())
-            .and_then(|arguments| run(tool, &arguments, session));
+        let arguments = Arguments::new(request.arguments.unwrap_or_default());
+        let checked = match tool.checks_own_arguments {
+            true => arguments.check_known(&tool.parameters),
+            false => arguments.check(tool.name, &tool.parameters),
+        };
+        let answer = checked.and_then(|()| run(tool, &arguments, session));
         let content = |answer: Cow<'_, str>| {
             vec![ContentBlock::text(text::clip(&text::inert(answer.trim_end()), LONGEST_ANSWER))]
         };

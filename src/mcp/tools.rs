@@ -1,160 +1,104 @@
 //! The list of tools, as a model sees it. Every character of it stays in the model's context for the whole session.
 
 use rmcp::model::{self, JsonObject, ToolAnnotations};
-use strum::VariantNames;
 
 use super::call::Call;
-use super::parameters::Shape::{Flag, List, Number, OneOf, Required, Text, Texts};
+use super::parameters::Shape::{Flag, List, Number, OneOf, ShortList, Text};
 use super::parameters::{self, Parameter};
-use super::{flying, reading, writing};
-use crate::entry::{Health, Kind};
+use super::{checkpoints, memory, reading, writing};
+use crate::entry::Kind;
 use crate::error::Result;
 use crate::hosts::{MCP_RECALL_TOOLS, MCP_TOOLS};
+
+/// Names the arguments that all writers share, once, as the server's instructions.
+pub const INSTRUCTIONS: &str = "Writers also take paths, tags, supersedes, revisit (when to reconsider), at (commit).";
 
 pub struct Tool {
     pub name: &'static str,
     description: &'static str,
-    /// The kind of entry whose fields are this tool's first arguments.
-    writes: Option<Kind>,
-    other_parameters: &'static [Parameter],
+    pub parameters: Vec<Parameter>,
+    /// The tool takes more arguments for some operations, and refuses unknown ones itself.
+    pub checks_own_arguments: bool,
     only_reads: bool,
-    pub run: fn(&Call<'_>) -> Result<String>,
+    pub run: Handler,
 }
 
-static TOOLS: &[Tool] = &[
-    Tool {
-        name: "record",
-        description: "Wrap up; drafts itself.",
-        writes: None,
-        other_parameters: &[
-            ("summary", Text),
-            ("state", Text),
-            ("next", List),
-            ("done", List),
-            ("health", OneOf(Health::VARIANTS)),
-            ("tests", Text),
-            ("prod", Text),
-        ],
-        only_reads: false,
-        run: writing::record,
-    },
-    Tool {
-        name: "handoff",
-        description: "Hand over work.",
-        writes: Some(Kind::Handoff),
-        other_parameters: &[],
-        only_reads: false,
-        run: writing::handoff,
-    },
-    Tool {
-        name: "decide",
-        description: "Log a decision.",
-        writes: Some(Kind::Decision),
-        other_parameters: &[("discard", Flag)],
-        only_reads: false,
-        run: writing::decide,
-    },
-    Tool {
-        name: "trap",
-        description: "Log a pitfall; quote its error.",
-        writes: Some(Kind::Trap),
-        other_parameters: &[],
-        only_reads: false,
-        run: writing::trap,
-    },
-    Tool {
-        name: "memory",
-        description: "Facts, rules, any id.",
-        writes: None,
-        other_parameters: &[
-            ("op", OneOf(&["recall", "brief", "remember", "rule", "revise", "retire", "restore", "accept", "dismiss"])),
-            ("id", Text),
-            ("text", Text),
-            ("why", Text),
-        ],
-        only_reads: false,
-        run: writing::memory,
-    },
-    Tool {
-        name: "search",
-        description: "Find entries.",
-        writes: None,
-        other_parameters: &[("query", Required)],
-        only_reads: true,
-        run: reading::search,
-    },
-    Tool {
-        name: "why",
-        description: "Explain PATH[:LINE].",
-        writes: None,
-        other_parameters: &[("path", Required)],
-        only_reads: true,
-        run: reading::why,
-    },
-    Tool {
-        name: "checkpoint",
-        description: "Save; drafts itself.",
-        writes: None,
-        other_parameters: &[
-            ("op", OneOf(&["save", "list", "restore"])),
-            ("n", Number),
-            ("task", Text),
-            ("step", Text),
-            ("pending", List),
-            ("warnings", Texts),
-            ("context", Texts),
-        ],
-        only_reads: false,
-        run: flying::checkpoint,
-    },
-    Tool {
-        name: "compact_now",
-        description: "Save, then compact.",
-        writes: None,
-        other_parameters: &[],
-        only_reads: false,
-        run: flying::compact_now,
-    },
-    Tool {
-        name: "mine",
-        description: "Search past conversations here. replay takes a path as query.",
-        writes: None,
-        other_parameters: &[
-            ("op", OneOf(&["search", "decisions", "errors", "struggles", "replay", "timeline", "status"])),
-            ("query", Text),
-            ("kind", OneOf(&["decision", "next-step", "error", "narration"])),
-        ],
-        only_reads: true,
-        run: reading::mine,
-    },
-    Tool {
-        name: "deps",
-        description: "map: a symbol's definitions and uses. impact: a file's dependents.",
-        writes: None,
-        other_parameters: &[("op", OneOf(&["map", "impact"])), ("target", Required)],
-        only_reads: true,
-        run: reading::deps,
-    },
-];
+type Handler = fn(&Call<'_>) -> Result<String>;
+
+fn all() -> Vec<Tool> {
+    let argument = Parameter::new;
+    let memory = "Open entries by id, several at once. revise takes the writer's arguments; \
+                  rule takes command (regex), deny.";
+    vec![
+        Tool::writer("record", "Record finished work; update STATE.", writing::record)
+            .with(writing::record_parameters())
+            .with(parameters::of_state()),
+        Tool::writer("handoff", "Hand over unfinished work.", writing::handoff).with(parameters::of_kind(Kind::Handoff)),
+        Tool::writer("decide", "Log a choice that rules out others.", writing::decide)
+            .with(parameters::of_kind(Kind::Decision))
+            .with([argument("discard", Flag, "It was dropped")]),
+        Tool::writer("trap", "Log a pitfall; `quote` its error. Also takes evidence.", writing::trap)
+            .with(parameters::of_kind(Kind::Trap)),
+        Tool { checks_own_arguments: true, ..Tool::writer("memory", memory, memory::run) }.with(memory::parameters()),
+        Tool::reader("search", "Find entries.", reading::search)
+            .with([argument("query", Text, "Question or error").required()]),
+        Tool::reader("why", "The entries behind code.", reading::why)
+            .with([argument("path", Text, "PATH[:LINE]").required()]),
+        Tool::writer("checkpoint", "Save your progress; drafts itself.", checkpoints::checkpoint).with([
+            argument("op", OneOf(&["save", "list", "restore"]), "Default: save"),
+            argument("task", Text, "The goal"),
+            argument("pending", List, "Steps left"),
+            argument("n", Number, "The one to restore, by its number in the list").unlisted(),
+            argument("step", Text, "The current step").unlisted(),
+            argument("done", List, "Finished steps").unlisted(),
+            argument("files", List, "Files in play").unlisted(),
+            argument("warnings", ShortList, "What to beware of").unlisted(),
+            argument("context", ShortList, "What whoever goes on must know or read").unlisted(),
+            argument("handoff", Text, "A note to whoever goes on").unlisted(),
+        ]),
+        Tool::writer("compact_now", "Checkpoint, then compact context.", checkpoints::compact_now),
+        Tool::reader("mine", "Search past conversations here.", reading::mine).with([
+            argument(
+                "op",
+                OneOf(&["search", "decisions", "errors", "struggles", "replay", "timeline", "status"]),
+                "Default: search",
+            ),
+            argument("query", Text, "Words; for replay, a path"),
+            argument("kind", OneOf(&["decision", "next-step", "error", "narration"]), "Search only these"),
+        ]),
+        Tool::reader("deps", "How the code is connected.", reading::deps).with([
+            argument("op", OneOf(&["map", "impact"]), "map (default): definitions and uses. impact: dependents"),
+            argument("target", Text, "A symbol; for impact, a file").required(),
+        ]),
+    ]
+}
 
 /// The tools that this repository offers. Some exist only when recall is turned on.
-pub fn offered(has_recall: bool) -> Vec<&'static Tool> {
+pub fn offered(has_recall: bool) -> Vec<Tool> {
     let is_offered =
-        |tool: &&Tool| MCP_TOOLS.contains(&tool.name) || has_recall && MCP_RECALL_TOOLS.contains(&tool.name);
-    TOOLS.iter().filter(is_offered).collect()
+        |tool: &Tool| MCP_TOOLS.contains(&tool.name) || has_recall && MCP_RECALL_TOOLS.contains(&tool.name);
+    all().into_iter().filter(is_offered).collect()
 }
 
 impl Tool {
-    pub fn parameters(&self) -> Vec<Parameter> {
-        self.writes.into_iter().flat_map(parameters::of_kind).chain(self.other_parameters.iter().copied()).collect()
+    fn writer(name: &'static str, description: &'static str, run: Handler) -> Self {
+        Self { name, description, parameters: Vec::new(), checks_own_arguments: false, only_reads: false, run }
+    }
+
+    fn reader(name: &'static str, description: &'static str, run: Handler) -> Self {
+        Self { only_reads: true, ..Self::writer(name, description, run) }
+    }
+
+    fn with(mut self, parameters: impl IntoIterator<Item = Parameter>) -> Self {
+        self.parameters.extend(parameters);
+        self
     }
 
     /// The tool's entry in the answer to `tools/list`.
     pub fn definition(&self) -> model::Tool {
-        let parameters = self.parameters();
-        let properties: JsonObject = parameters.iter().map(|&(name, shape)| (name.into(), shape.schema())).collect();
-        let required: Vec<_> =
-            parameters.iter().filter(|(_, shape)| *shape == Required).map(|(name, _)| *name).collect();
+        let listed = || self.parameters.iter().filter(|it| it.is_listed);
+        let properties: JsonObject = listed().map(|it| (it.name.clone(), it.schema())).collect();
+        let required: Vec<_> = listed().filter(|it| it.is_required).map(|it| it.name.as_str()).collect();
         let mut schema =
             JsonObject::from_iter([("type".into(), "object".into()), ("properties".into(), properties.into())]);
         if !required.is_empty() {

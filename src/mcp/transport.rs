@@ -26,7 +26,7 @@ const MOST_TURNS: usize = 10_000;
 pub struct Stdio {
     /// The messages of the last line that are yet to be served.
     waiting: VecDeque<Value>,
-    /// The id of the request that is being served, and the turns that it has had.
+    /// The id of the request that is being served, and how often the scheduler has been given a turn to answer it.
     serving: Option<(Value, usize)>,
     /// The answers so far, if the last line was a batch.
     batch: Option<Vec<Value>>,
@@ -91,14 +91,14 @@ impl Stdio {
         }
         if is_cut(&line) {
             // Some hosts put the id last.
-            let mut skim = TopLevelScanner::starting_with(&line);
+            let mut scanner = TopLevelScanner::starting_with(&line);
             while is_cut(&line) {
                 line.clear();
                 read_part(&mut line)?;
-                skim.write_all(&line)?;
+                scanner.write_all(&line)?;
             }
             let reason = format!("the message is over the limit of {} MiB", LONGEST_MESSAGE >> 20);
-            self.refuse(&skim.finish()["id"], ErrorCode::INVALID_REQUEST, &reason)?;
+            self.refuse(&scanner.finish()["id"], ErrorCode::INVALID_REQUEST, &reason)?;
             return Ok(true);
         }
         match json::parse(&line) {
@@ -115,7 +115,7 @@ impl Stdio {
         Ok(true)
     }
 
-    /// The message, if the server can take it. If not, and it calls for an answer, it is refused.
+    /// Parses a message that the server can handle. Any other is answered with an error, unless it expects no answer.
     fn accept(&mut self, value: &Value) -> io::Result<Option<ClientJsonRpcMessage>> {
         let (id, has_method) = (value.get("id"), value["method"].is_string());
         let is_response = !has_method && (value.get("result").is_some() || value.get("error").is_some());

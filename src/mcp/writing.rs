@@ -1,14 +1,14 @@
-//! The tools that write entries.
+//! The tools that write one kind of entry: `record`, `handoff`, `decide` and `trap`.
 
-use super::call::{Call, field_arguments};
-use super::reading;
-use crate::entry::{Content, Field, Kind};
+use super::arguments::Arguments;
+use super::call::Call;
+use super::parameters::{self, Parameter};
+use crate::entry::{Field, Kind};
 use crate::error::{Error, Missing, Result};
 use crate::flight::wrap_up::{self, WrappedUp};
-use crate::flight::{Flights, candidates};
-use crate::recorder::{Revision, StateChange, Wrapup, Written};
+use crate::recorder::{StateChange, Wrapup, Written};
 
-fn confirmation(verb: &str, written: &Written) -> String {
+pub fn confirmation(verb: &str, written: &Written) -> String {
     let ready =
         if written.is_ready { " Its work is pushed already: publish it with `git flightwake sync`." } else { "" };
     let waits = if written.waits_for_commit { format!(" {}", written.waiting_notice()) } else { String::new() };
@@ -19,19 +19,33 @@ fn with_remarks(first: String, WrappedUp { remarks, .. }: WrappedUp) -> String {
     [first].into_iter().chain(remarks).collect::<Vec<_>>().join("\n")
 }
 
-pub fn record(call: &Call<'_>) -> Result<String> {
-    let given = call.arguments;
-    let change = StateChange {
+/// The arguments of `record` that go into the record itself. The rest go into its STATE.
+pub fn record_parameters() -> Vec<Parameter> {
+    parameters::with_common(vec![
+        Parameter::setting(Field::Title).named("summary").described("Problem, then outcome"),
+        Parameter::setting(Field::Prod).described("Production changes"),
+    ])
+}
+
+pub fn state_change(given: &Arguments) -> StateChange {
+    let list = |name| given.list(name).into_iter().flatten().filter(|item| !item.trim().is_empty()).collect();
+    StateChange {
         state: given.owned("state"),
-        next: given.list("next").unwrap_or_default(),
-        done: given.list("done").unwrap_or_default(),
+        next: list("next"),
+        doing: list("doing"),
+        done: list("done"),
+        facts: list("facts"),
         health: given.text("health").and_then(|health| health.parse().ok()),
         tests: given.owned("tests"),
         ..StateChange::default()
-    };
-    let draft = call.draft(Kind::Record, &field_arguments(Kind::Record))?;
-    let wrapped_up = wrap_up::record(&call.recorder, call.session, Wrapup { draft, change })
-        .map_err(|error| with_tool_hint(Kind::Record, error))?;
+    }
+}
+
+pub fn record(call: &Call<'_>) -> Result<String> {
+    let parameters = record_parameters();
+    let wrapup = Wrapup { draft: call.draft(Kind::Record, &parameters)?, change: state_change(call.arguments) };
+    let wrapped_up =
+        wrap_up::record(&call.recorder, call.session, wrapup).map_err(|error| with_tool_hint(&parameters, error))?;
     let standing = call.recorder.standing()?;
     let health = standing.health().map(|health| health.to_string()).unwrap_or_default();
     let first = format!(
@@ -43,85 +57,35 @@ pub fn record(call: &Call<'_>) -> Result<String> {
 }
 
 pub fn handoff(call: &Call<'_>) -> Result<String> {
-    let draft = call.draft(Kind::Handoff, &field_arguments(Kind::Handoff))?;
-    let wrapped_up =
-        wrap_up::handoff(&call.recorder, call.session, draft).map_err(|error| with_tool_hint(Kind::Handoff, error))?;
+    let parameters = parameters::of_kind(Kind::Handoff);
+    let wrapped_up = wrap_up::handoff(&call.recorder, call.session, call.draft(Kind::Handoff, &parameters)?)
+        .map_err(|error| with_tool_hint(&parameters, error))?;
     Ok(with_remarks(confirmation("Wrote", &wrapped_up.written), wrapped_up))
 }
 
 pub fn decide(call: &Call<'_>) -> Result<String> {
     let kind = if call.arguments.flag("discard") { Kind::Discard } else { Kind::Decision };
-    write(call, kind, &field_arguments(Kind::Decision))
+    write(call, kind, &parameters::of_kind(Kind::Decision))
 }
 
 pub fn trap(call: &Call<'_>) -> Result<String> {
-    write(call, Kind::Trap, &field_arguments(Kind::Trap))
+    write(call, Kind::Trap, &parameters::of_kind(Kind::Trap))
 }
 
-pub fn memory(call: &Call<'_>) -> Result<String> {
-    let (given, recorder) = (call.arguments, &call.recorder);
-    // Require `op` along with `text`, since the default operation would silently ignore the text.
-    let op = if given.text("text").is_some() { given.need("op")? } else { given.text("op").unwrap_or("recall") };
-    match op {
-        "brief" => reading::brief(call),
-        "remember" => {
-            given.need("text").and_then(|_| write(call, Kind::Fact, &[("text", Field::Title), ("why", Field::Why)]))
-        }
-        "rule" => given
-            .need("text")
-            .and(given.need("why"))
-            .and_then(|_| write(call, Kind::Rule, &[("text", Field::Title), ("why", Field::Why)])),
-        "revise" => {
-            let item = recorder.find(given.need("id")?)?;
-            let content = Some(wording(call, item.kind())?).filter(|content| !content.is_empty());
-            if content.is_none() {
-                return Err(Error::usage("nothing to revise").hint("give `text` or `why`"));
-            }
-            Ok(confirmation(
-                "Revised",
-                &recorder.writer().revise(&item.id.to_string(), Revision { content, ..Revision::default() })?,
-            ))
-        }
-        "retire" => Ok(confirmation("Retired", &recorder.writer().retire(given.need("id")?, given.text("why"), None)?)),
-        "restore" => {
-            Ok(confirmation("Restored", &recorder.writer().restore(given.need("id")?, given.text("why"), None)?))
-        }
-        "accept" => {
-            let candidate = candidates::find(&Flights::of(recorder.repo()), given.need("id")?)?;
-            Ok(confirmation("Wrote", &candidates::accept(recorder, &candidate.id, &wording(call, candidate.kind)?)?))
-        }
-        "dismiss" => Ok(format!(
-            "Dismissed candidate {}.",
-            candidates::dismiss(&Flights::of(recorder.repo()), given.need("id")?)?.id
-        )),
-        _ => reading::recall(call),
-    }
-}
-
-/// Maps the `memory` tool's `text` and `why` to this kind's fields. For a trap they are its fix and its cause.
-fn wording(call: &Call<'_>, kind: Kind) -> Result<Content> {
-    let (text, why) = match kind {
-        Kind::Trap => (Field::Fix, Field::Cause),
-        Kind::Handoff => (Field::Scope, Field::Why),
-        _ => (Field::Title, Field::Why),
-    };
-    Ok(call.draft(kind, &[("text", text), ("why", why)])?.content)
-}
-
-fn write(call: &Call<'_>, kind: Kind, fields: &[(&str, Field)]) -> Result<String> {
-    Ok(confirmation("Wrote", &call.recorder.writer().write(kind, call.draft(kind, fields)?)?))
+fn write(call: &Call<'_>, kind: Kind, parameters: &[Parameter]) -> Result<String> {
+    Ok(confirmation("Wrote", &call.recorder.writer().write(kind, call.draft(kind, parameters)?)?))
 }
 
 /// Words the hint in terms of tool arguments, if the error says what was missing.
-fn with_tool_hint(kind: Kind, error: Error) -> Error {
+pub fn with_tool_hint(parameters: &[Parameter], error: Error) -> Error {
     let hint = match error.missing {
         // No tool runs a command, so the agent's own shell has to run the tests.
         Some(Missing::Evidence) => {
             Some("run the tests after your last edit and call again, or say in `tests` what you checked".to_owned())
         }
         Some(Missing::Field(missing)) => {
-            let argument = field_arguments(kind).into_iter().find(|(_, field)| field.name() == missing);
-            argument.map(|(name, _)| format!("give it in `{name}`"))
+            let parameter = parameters.iter().find(|it| it.field.is_some_and(|field| field.name() == missing));
+            parameter.map(|parameter| format!("give it in `{}`", parameter.name))
         }
         None => None,
     };

@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::flight::guards::settings::Settings;
 use crate::flight::guards::{Assessment, assess};
 use crate::guard::Act;
-use crate::guard::rules::Detector;
+use crate::guard::rules::{Detector, promoted};
 use crate::hosts::event::{self, Call};
 use crate::recorder::Filter;
 use crate::render::{json, terminal};
@@ -84,9 +84,9 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         Action::List { all } => list(all, context),
         Action::Test { path, command } => test(path, &command, context),
         Action::Promote { id, text, wording } => {
-            // Every part of a detector must match, so the trap's files would silence the one that is asked for.
-            let keeps_paths = wording.command.is_none() && wording.input.is_none() && wording.tool.is_empty();
-            write(text, *wording, promoted(&context.recorder()?.find(&id)?, keeps_paths)?, context)
+            let (tools, command, input) = (wording.tool.clone(), wording.command.clone(), wording.input.clone());
+            let asked = Detector { tools, command, input, ..Detector::default() };
+            write(text, *wording, promoted(&context.recorder()?.find(&id)?, &asked)?, context)
         }
     }
 }
@@ -106,25 +106,6 @@ pub fn write(text: Option<String>, wording: Wording, base: Content, context: &Co
         context.recorder()?.writer().write(Kind::Rule, draft)
     })?;
     context.wrote("Wrote", &written)
-}
-
-fn promoted(item: &Item, keeps_paths: bool) -> Result<Content, Error> {
-    let (content, id, title) = (&item.content, item.id.short(), item.title());
-    let field = |field| content.get(field).unwrap_or_default();
-    let (text, why) = match item.kind() {
-        Kind::Fact => (title.to_owned(), format!("Promoted from fact {id}")),
-        Kind::Trap => (
-            content.get(Field::Fix).map_or_else(|| format!("Avoid the trap {title}"), str::to_owned),
-            format!("[[{title}]]: {} Cause: {}", field(Field::Symptom), field(Field::Cause)),
-        ),
-        kind => {
-            return Err(Error::new(format!("{id} is a {kind}; only a trap or a fact can be promoted"))
-                .hint("write the rule with `git flightwake rule add TEXT --why TEXT`"));
-        }
-    };
-    let rule = Content::default().with(Field::Title, [text]).with(Field::Why, [why]);
-    let paths = if keeps_paths { content.all(Field::Path) } else { &[] };
-    Ok(rule.with(Field::Path, paths).with(Field::Tag, content.all(Field::Tag)))
 }
 
 fn list(all: bool, context: &Context) -> Outcome {

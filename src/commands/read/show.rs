@@ -1,32 +1,40 @@
 //! `git flightwake show`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::commands::{Context, Outcome};
 use crate::entry::text::one_line;
 use crate::entry::{Field, Item, Kind};
+use crate::error::Result;
 use crate::recorder::{Recorder, Version};
 use crate::render::json;
 use crate::render::terminal::{self, BOLD, ID, paint};
 
-/// Show one entry in full
+/// Show entries in full
 #[derive(clap::Args)]
 pub struct Args {
-    /// Any unique prefix of the id, or a trap's name
-    id: String,
-    /// Show every change to it, as diffs
+    /// Any unique prefix of an id, or a trap's name. With several, --json prints a list
+    #[arg(required = true)]
+    id: Vec<String>,
+    /// Show every change to each, as diffs
     #[arg(long)]
     history: bool,
 }
 
+/// One entry, as JSON and as text.
+type Shown = (Value, String);
+
 pub fn run(args: &Args, context: &Context) -> Outcome {
     let recorder = context.reader()?;
-    let item = recorder.find(&args.id)?;
-    if args.history { show_history(&recorder, &item, context) } else { show_item(&recorder, &item, context) }
+    let show = if args.history { with_history } else { with_links };
+    let shown = args.id.iter().map(|name| show(&recorder, &recorder.find(name)?)).collect::<Result<Vec<_>>>()?;
+    let (mut data, texts): (Vec<_>, Vec<_>) = shown.into_iter().unzip();
+    let data = if data.len() == 1 { data.remove(0) } else { data.into() };
+    context.page(|| data, || texts.join("\n"))
 }
 
-/// Prints the item, with its links and, if its commit was rewritten, the new commit.
-fn show_item(recorder: &Recorder, item: &Item, context: &Context) -> Outcome {
+/// The item, with its links and, if its commit was rewritten, the new commit.
+fn with_links(recorder: &Recorder, item: &Item) -> Result<Shown> {
     let (links, backlinks) = (recorder.links(item), recorder.backlinks(item)?);
     let current_commit = item.anchor().commit().map(|commit| recorder.history().locate(commit)).transpose()?.flatten();
     let data = || {
@@ -37,7 +45,7 @@ fn show_item(recorder: &Recorder, item: &Item, context: &Context) -> Outcome {
         value["linked_from"] = backlinks.iter().map(|from| json!(from.id)).collect();
         value
     };
-    context.page(data, || {
+    let text = || {
         let link = |(name, to): &(String, Option<Item>)| {
             format!(
                 "[[{}]] {}",
@@ -56,11 +64,12 @@ fn show_item(recorder: &Recorder, item: &Item, context: &Context) -> Outcome {
         lists.fold(terminal::whole(item), |text, (label, lines)| {
             format!("{text}\n{}\n    {}\n", paint(BOLD, label), lines.join("\n    "))
         })
-    })
+    };
+    Ok((data(), text()))
 }
 
-/// Prints each change to the item as a diff, newest first.
-fn show_history(recorder: &Recorder, item: &Item, context: &Context) -> Outcome {
+/// Each change to the item as a diff, newest first.
+fn with_history(recorder: &Recorder, item: &Item) -> Result<Shown> {
     let versions = recorder.versions(item.id)?;
     let data = || {
         let step = |version: &Version| {
@@ -77,7 +86,7 @@ fn show_history(recorder: &Recorder, item: &Item, context: &Context) -> Outcome 
         let heading = format!("{} {} {when} {who}", version.entry.id().short(), describe_change(version, item));
         format!("{}\n{}", paint(ID, heading), terminal::content_diff(&version.before, &version.after))
     };
-    context.page(data, || versions.iter().rev().map(step).collect::<Vec<_>>().join("\n"))
+    Ok((data(), versions.iter().rev().map(step).collect::<Vec<_>>().join("\n")))
 }
 
 /// A word or two for what one entry did to the item.

@@ -1,4 +1,4 @@
-//! The tools about the caller's own flight.
+//! The `checkpoint` and `compact_now` tools, which act on the caller's own flight.
 
 use super::call::Call;
 use crate::error::Result;
@@ -33,7 +33,9 @@ pub fn checkpoint(call: &Call<'_>) -> Result<String> {
                 pending: given.list("pending"),
                 warnings: given.list("warnings"),
                 context: given.list("context"),
-                ..Amendment::default()
+                done: given.list("done"),
+                files: given.list("files"),
+                handoff: given.owned("handoff"),
             };
             let mut flight = checkpoints.flight()?;
             let checkpoint = checkpoints.save(&mut flight, amendment)?;
