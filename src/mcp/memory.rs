@@ -74,7 +74,8 @@ fn draft(call: &Call<'_>, op: &str, kind: Kind) -> Result<Draft> {
         _ => (Field::Title, Field::Why),
     };
     // Models fill in listed arguments that they have no use for, so a blank `text` or `why` must not clear a field.
-    let wording = [("text", text), ("why", why)].into_iter().filter(|(name, _)| call.arguments.nonblank(name).is_some());
+    let wording =
+        [("text", text), ("why", why)].into_iter().filter(|(name, _)| call.arguments.nonblank(name).is_some());
     let all: Vec<_> = wording.map(|(name, field)| Parameter::setting(field).named(name)).chain(own).collect();
     call.changes(kind, &all)
 }
@@ -115,7 +116,9 @@ fn revise(call: &Call<'_>) -> Result<String> {
     let item = call.recorder.find(call.arguments.need("id")?)?;
     let Draft { content, supersedes, at } = draft(call, "revise", item.kind())?;
     if content.is_empty() && supersedes.is_empty() && at.is_none() {
-        return Err(Error::usage("nothing to revise").hint("give `text`, `why`, or an argument of the tool that wrote it"));
+        return Err(
+            Error::usage("nothing to revise").hint("give `text`, `why`, or an argument of the tool that wrote it")
+        );
     }
     if item.kind() == Kind::Rule {
         let mut revised = item.content.clone();

@@ -33,7 +33,8 @@ fn all() -> Vec<Tool> {
         Tool::writer("record", "Record finished work; update STATE.", writing::record)
             .with(writing::record_parameters())
             .with(parameters::of_state()),
-        Tool::writer("handoff", "Hand over unfinished work.", writing::handoff).with(parameters::of_kind(Kind::Handoff)),
+        Tool::writer("handoff", "Hand over unfinished work.", writing::handoff)
+            .with(parameters::of_kind(Kind::Handoff)),
         Tool::writer("decide", "Log a choice that rules out others.", writing::decide)
             .with(parameters::of_kind(Kind::Decision))
             .with([argument("discard", Flag, "It was dropped")]),

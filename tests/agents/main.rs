@@ -9,4 +9,5 @@ mod statusline;
 mod stopping;
 #[path = "../support/mod.rs"]
 mod support;
+mod tool_arguments;
 mod tools;

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use crate::session::{Session, mcp, use_tool};
-use crate::support::{World, assert_has, assert_lacks};
+use crate::support::{Repo, World, assert_has, assert_lacks};
 
 #[test]
 fn the_tools_are_those_that_init_allows_and_a_read_only_one_writes_no_entry() {
@@ -92,8 +92,16 @@ fn a_call_finds_its_flight_by_codexs_metadata() {
     assert_eq!(repo.with_env("CODEX_THREAD_ID", "mine").json(&["checkpoint", "list"])[0]["task"], "Fix carts");
 }
 
+fn server_instructions(repo: &Repo) -> String {
+    let hello =
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}});
+    let request = json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": hello});
+    let response: serde_json::Value = serde_json::from_str(&repo.fw_stdin(&["mcp"], request.to_string()).ok()).unwrap();
+    response["result"]["instructions"].as_str().unwrap().to_owned()
+}
+
 #[test]
-fn all_that_is_always_in_context_fits_in_4000_characters() {
+fn all_that_is_always_in_context_fits_in_6000_characters() {
     for lang in ["en", "zh-TW", "zh-CN", "ja"] {
         let repo = World::new().repo("a");
         repo.ok(&["init", "--agents", "claude", "--lang", lang]);
@@ -103,9 +111,10 @@ fn all_that_is_always_in_context_fits_in_4000_characters() {
             field("name: ") + &field("description: ")
         });
         let tools = mcp(&repo, &[("tools/list", json!({}))]).remove(0)["result"].take();
-        let sizes = [repo.read("CLAUDE.md"), skills.concat(), tools.to_string()].map(|text| text.chars().count());
+        let sizes = [repo.read("CLAUDE.md"), skills.concat(), tools.to_string() + &server_instructions(&repo)]
+            .map(|text| text.chars().count());
         println!("{lang}: instructions, skills and tools take {sizes:?}");
-        assert!(sizes.iter().sum::<usize>() <= 4000, "{lang}: {sizes:?}");
+        assert!(sizes.iter().sum::<usize>() <= 6000, "{lang}: {sizes:?}");
     }
 }
 

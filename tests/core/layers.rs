@@ -15,7 +15,7 @@ const LAYERS: [&str; 16] = [
 ];
 
 /// The folders that may still have a cycle among their files. This list must only shrink.
-const FOLDERS_WITH_CYCLES: [&str; 3] = ["commands", "flight", "mcp"];
+const FOLDERS_WITH_CYCLES: [&str; 2] = ["commands", "flight"];
 
 /// Such as `["store", "index"]`.
 type ModulePath = Vec<String>;
