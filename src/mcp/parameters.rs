@@ -96,6 +96,10 @@ pub fn of_kind(kind: Kind) -> Vec<Parameter> {
         parameter.is_required = it.is_required && !it.field.is_list();
         match it.field {
             Field::Title => parameter.described("The point, in a line"),
+            Field::Scope => parameter.described("What is in, and out"),
+            Field::DoneWhen => parameter.described("A checkable result"),
+            Field::Error => parameter.described("Regex for its output"),
+            Field::Type => parameter.described("constraint holds a command"),
             Field::Evidence => parameter.unlisted(),
             _ => parameter,
         }

@@ -30,7 +30,7 @@ fn all() -> Vec<Tool> {
     let memory = "Open entries by id, several at once. revise takes the writer's arguments; \
                   rule takes command (regex), deny.";
     vec![
-        Tool::writer("record", "Record finished work; update STATE.", writing::record)
+        Tool::writer("record", "Log work; update STATE.", writing::record)
             .with(writing::record_parameters())
             .with(parameters::of_state()),
         Tool::writer("handoff", "Hand over unfinished work.", writing::handoff)
@@ -38,7 +38,7 @@ fn all() -> Vec<Tool> {
         Tool::writer("decide", "Log a choice that rules out others.", writing::decide)
             .with(parameters::of_kind(Kind::Decision))
             .with([argument("discard", Flag, "It was dropped")]),
-        Tool::writer("trap", "Log a pitfall; `quote` its error. Also takes evidence.", writing::trap)
+        Tool::writer("trap", "Log a pitfall; `quote` its error.", writing::trap)
             .with(parameters::of_kind(Kind::Trap)),
         Tool { checks_own_arguments: true, ..Tool::writer("memory", memory, memory::run) }.with(memory::parameters()),
         Tool::reader("search", "Find entries.", reading::search)
@@ -57,7 +57,7 @@ fn all() -> Vec<Tool> {
             argument("context", ShortList, "What whoever goes on must know or read").unlisted(),
             argument("handoff", Text, "A note to whoever goes on").unlisted(),
         ]),
-        Tool::writer("compact_now", "Checkpoint, then compact context.", checkpoints::compact_now),
+        Tool::writer("compact_now", "Save, then compact context.", checkpoints::compact_now),
         Tool::reader("mine", "Search past conversations here.", reading::mine).with([
             argument(
                 "op",

@@ -65,6 +65,10 @@ pub fn handoff(call: &Call<'_>) -> Result<String> {
 
 pub fn decide(call: &Call<'_>) -> Result<String> {
     let kind = if call.arguments.flag("discard") { Kind::Discard } else { Kind::Decision };
+    let options = call.arguments.list("instead_of").unwrap_or_default();
+    if kind == Kind::Discard && options.iter().any(|option| !option.trim().is_empty()) {
+        return Err(Error::usage("a discard has no instead-of field").hint("leave out `instead_of`"));
+    }
     write(call, kind, &parameters::of_kind(Kind::Decision))
 }
 
