@@ -38,8 +38,7 @@ fn all() -> Vec<Tool> {
         Tool::writer("decide", "Log a choice that rules out others.", writing::decide)
             .with(parameters::of_kind(Kind::Decision))
             .with([argument("discard", Flag, "It was dropped")]),
-        Tool::writer("trap", "Log a pitfall; `quote` its error.", writing::trap)
-            .with(parameters::of_kind(Kind::Trap)),
+        Tool::writer("trap", "Log a pitfall; `quote` its error.", writing::trap).with(parameters::of_kind(Kind::Trap)),
         Tool { checks_own_arguments: true, ..Tool::writer("memory", memory, memory::run) }.with(memory::parameters()),
         Tool::reader("search", "Find entries.", reading::search)
             .with([argument("query", Text, "Question or error").required()]),

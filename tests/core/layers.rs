@@ -14,9 +14,6 @@ const LAYERS: [&str; 16] = [
     "recall", "flight", "install", "mcp", "commands",
 ];
 
-/// The folders that may still have a cycle among their files. This list must only shrink.
-const FOLDERS_WITH_CYCLES: [&str; 2] = ["commands", "flight"];
-
 /// Such as `["store", "index"]`.
 type ModulePath = Vec<String>;
 /// For each module, the modules that it imports.
@@ -153,7 +150,7 @@ fn no_files_import_each_other_in_a_circle() {
     let cycle_through = |module: &str| {
         reach[module].iter().copied().filter(|other| reach[other].contains(module)).collect::<Vec<_>>().join(" ")
     };
-    let checked = reach.keys().filter(|module| !FOLDERS_WITH_CYCLES.iter().any(|folder| module.starts_with(folder)));
+    let checked = reach.keys();
     let cycles: BTreeSet<_> = checked.map(|module| cycle_through(module)).filter(|it| !it.is_empty()).collect();
     assert!(cycles.is_empty(), "these modules import each other: {cycles:#?}");
 }
