@@ -109,7 +109,7 @@ impl Serialize for Content {
             let value = if field.is_list() { values.into() } else { values.join("\n\n").into() };
             match field {
                 Field::Unknown(name) => object["unknown"][name] = value,
-                known => object[known.name().replace('-', "_")] = value,
+                known => object[known.public_name().replace('-', "_")] = value,
             }
         }
         object.serialize(serializer)

@@ -108,6 +108,7 @@ pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -
         carried: Carried::default(),
     };
     item.header.tested_with = tested_with(&base.header, link.map(|link| &link.header));
+    item.content.move_commands_out_of_meta(kind);
     let followed: HashSet<_> = changes().flat_map(|change| &change.header.follows).collect();
     item.heads.retain(|head| !followed.contains(head));
     let links = ordered.iter().filter(|e| e.header.kind == Kind::Link);
@@ -142,6 +143,7 @@ impl Item {
         match change.header.kind {
             Kind::Revise => {
                 self.content.apply(&change.content);
+                self.content.move_commands_out_of_meta(self.header.kind);
                 self.header.carries.retain(|it| change.content.fields().all(|(field, _)| field != it.field));
             }
             Kind::Retire if change.header.supersedes.contains(&self.id) => {

@@ -5,6 +5,7 @@
 
 mod anchor;
 pub mod byline;
+pub mod commands;
 mod content;
 mod encoding;
 mod fold;
@@ -21,6 +22,7 @@ pub mod text;
 mod unknown;
 pub mod validate;
 mod values;
+pub mod yaml;
 
 pub use anchor::{Anchor, ChangeKey, Key, Print, Span};
 pub use content::Content;

@@ -31,6 +31,8 @@ pub enum Field {
     Evidence,
     /// A regular expression for the output of a command that hit the trap.
     Error,
+    /// The beginnings of the commands at which a trap is shown. A rule has one pattern, [`Field::Command`].
+    Commands,
     Scope,
     DoneWhen,
     /// A STATE's "where we are".
@@ -95,6 +97,7 @@ impl Field {
             Fix => text("The remedy; shown as a workaround until the cause is confirmed"),
             Evidence => text("What shows the cause"),
             Error => text("A pattern for the output of a command that hits it").values(Values::Regex),
+            Commands => list("The start of a command at which to show it; a constraint holds that command once"),
             Scope => text("What the work is, and what it is not"),
             DoneWhen => text("What can be observed once it is done"),
             State => text("Where we are"),
@@ -160,6 +163,7 @@ impl Kind {
                 has(Confidence).in_form().flag().argument("confidence"),
                 has(Type).flag(),
                 has(Error).flag(),
+                has(Commands).flag(),
                 notes,
                 paths,
             ],
@@ -235,6 +239,11 @@ impl Field {
             Field::Unknown(name) => name,
             known => known.into(),
         }
+    }
+
+    /// The name of the field's flag, and of its key in JSON.
+    pub fn public_name(self) -> &'static str {
+        if self == Field::Commands { "command" } else { self.name() }
     }
 
     /// The key of the field's Markdown label in `templates/*/export.txt`.

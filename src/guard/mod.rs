@@ -4,6 +4,7 @@
 
 mod allow;
 mod attempt;
+pub mod command_prefix;
 pub mod command_table;
 pub mod expectation;
 pub mod limiter;

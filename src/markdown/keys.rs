@@ -32,6 +32,9 @@ pub fn field_of(key: &str, kind: Kind) -> Option<Field> {
         return Field::stored_as(name);
     }
     let key = key.to_lowercase().replace('-', "_");
+    if key == "command" && kind == Kind::Trap {
+        return Some(Field::Commands);
+    }
     let is_renamed = |field: &Field| *field == Field::Title || field.spec().front_matter_key.is_some();
     Field::iter()
         .filter(is_renamed)

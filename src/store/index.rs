@@ -202,6 +202,7 @@ impl Store {
         for name in item.content.links() {
             self.mark(&link_mark(name), id)?;
         }
+        self.index_cues(&item)?;
         if item.kind() == Kind::Trap && live {
             let cue = (id, item.content.get(Field::Error), item.content.get(Field::Symptom));
             self.db.execute("REPLACE INTO cues VALUES (?, ?, ?)", cue)?;

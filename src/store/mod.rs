@@ -8,6 +8,7 @@
 //! it names are *erased*. An item is *live* unless it is retired or superseded.
 
 pub mod copy;
+mod cues;
 mod database;
 mod destination;
 mod erased;
@@ -31,9 +32,10 @@ pub mod team;
 mod topics;
 mod transport;
 
+pub use cues::Cue;
 pub use database::{Database, discard_databases};
 pub use destination::{Destination, Estimate, RemoteTip};
 pub use handle::{Scope, Store, purge};
 pub use progress::Progress;
-pub use query::{Cue, Listed};
+pub use query::{Listed, TrapErrors};
 pub use remote::{LOG_REF, NOTES_REF};

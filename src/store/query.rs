@@ -18,7 +18,7 @@ pub struct Problem {
 
 /// What a failed command's output is compared with, for one active trap.
 #[derive(Clone, Debug)]
-pub struct Cue {
+pub struct TrapErrors {
     pub id: Id,
     pub error: Option<String>,
     pub symptom: Option<String>,
@@ -198,9 +198,10 @@ impl Store {
         Ok(found.into_iter().take(limit).map(|(_, id)| id).collect())
     }
 
-    pub fn cues(&self) -> Result<Vec<Cue>> {
-        self.db
-            .rows("SELECT * FROM cues", [], |row| Ok(Cue { id: row.get(0)?, error: row.get(1)?, symptom: row.get(2)? }))
+    pub fn cues(&self) -> Result<Vec<TrapErrors>> {
+        self.db.rows("SELECT * FROM cues", [], |row| {
+            Ok(TrapErrors { id: row.get(0)?, error: row.get(1)?, symptom: row.get(2)? })
+        })
     }
 
     /// The items with this name, the live and the new first.

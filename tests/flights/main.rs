@@ -2,6 +2,7 @@
 
 mod captured;
 mod checkpoints;
+mod commands;
 mod drafts;
 mod evidence;
 mod journal;

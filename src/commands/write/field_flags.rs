@@ -47,12 +47,13 @@ impl KindMarker for Handoff {
 
 fn flag(field: Field) -> Arg {
     let spec = field.spec();
-    let flag = Arg::new(field.name()).long(field.name());
+    let flag = Arg::new(field.public_name()).long(field.public_name());
     let flag = match spec.is_list {
         true => flag.action(ArgAction::Append).help(format!("{}; may be given again", spec.help)),
         false => flag.help(spec.help),
     };
     match spec.values {
+        Values::Text if field == Field::Commands => flag.value_name("PREFIX"),
         Values::Text => flag.value_name("TEXT").allow_hyphen_values(true),
         Values::Regex => flag.value_name("REGEX").allow_hyphen_values(true),
         Values::Glob => flag.value_name("GLOB"),
@@ -67,7 +68,7 @@ impl<K: KindMarker> clap::Args for FieldFlags<K> {
     /// A flag that the command already has is skipped, since `revise` takes the flags of several kinds.
     fn augment_args(command: Command) -> Command {
         K::KIND.fields_where(|it| it.has_flag).into_iter().fold(command, |command, field| {
-            let is_defined = command.get_arguments().any(|arg| arg.get_id() == field.name());
+            let is_defined = command.get_arguments().any(|arg| arg.get_id() == field.public_name());
             if is_defined { command } else { command.arg(flag(field)) }
         })
     }
@@ -79,7 +80,8 @@ impl<K: KindMarker> clap::Args for FieldFlags<K> {
 
 impl<K: KindMarker> clap::FromArgMatches for FieldFlags<K> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let values = |field: Field| matches.get_many::<String>(field.name()).into_iter().flatten().cloned().collect();
+        let values =
+            |field: Field| matches.get_many::<String>(field.public_name()).into_iter().flatten().cloned().collect();
         let fields = K::KIND.fields_where(|it| it.has_flag);
         Ok(Self { content: given(fields.into_iter().map(|field| (field, values(field)))), kind: PhantomData })
     }

@@ -22,6 +22,9 @@ pub struct Args {
     /// The reason
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     why: Option<String>,
+    /// For a rule, a pattern for a command that would run; for a trap, the start of one, which may be given again
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    command: Vec<String>,
     #[command(flatten)]
     common: Common,
     #[command(flatten, next_help_heading = "Decisions")]
@@ -31,9 +34,6 @@ pub struct Args {
     /// A tool that the detector watches
     #[arg(long, help_heading = "Rules")]
     tool: Vec<String>,
-    /// A pattern for a command that would run
-    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Rules")]
-    command: Option<String>,
     /// A pattern for a tool's input
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Rules")]
     input: Option<String>,
@@ -58,7 +58,11 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         (Field::Title, one(args.text.or(args.title))),
         (Field::Why, one(args.why)),
         (Field::Tool, args.tool),
-        (Field::Command, one(args.command)),
+        if item.kind() == Kind::Trap {
+            (Field::Commands, args.command)
+        } else {
+            (Field::Command, one(args.command.last()))
+        },
         (Field::Input, one(args.input)),
         (Field::Deny, one(args.deny.then_some("true").or(args.no_deny.then_some("")))),
     ];

@@ -24,6 +24,8 @@ pub struct Assessment<'a> {
     pub rules: Result<Vec<(Rule, String)>>,
     /// A denying rule that the call itself would retire or change.
     pub lifted: Option<Rule>,
+    /// Whether any trap has a `--command`. If none has, the log need not be opened.
+    pub traps_name_commands: bool,
 }
 
 pub fn assess<'a>(repo: &Rc<Repo>, head: &Head, cwd: &Path, call: &'a Call) -> Assessment<'a> {
@@ -47,8 +49,9 @@ pub fn assess<'a>(repo: &Rc<Repo>, head: &Head, cwd: &Path, call: &'a Call) -> A
     let price = settings.limiter.price(&attempt);
     let prepared = rule_cache::prepared(repo, &flights, head);
     let lifted = prepared.as_ref().ok().and_then(|prepared| prepared.book.lifted_by(&attempt));
+    let traps_name_commands = prepared.as_ref().is_ok_and(|prepared| prepared.traps_name_commands);
     let rules = prepared.map(|prepared| prepared.book.matching(&attempt));
-    Assessment { attempt, limiter: settings.limiter, price, rules, lifted }
+    Assessment { attempt, limiter: settings.limiter, price, rules, lifted, traps_name_commands }
 }
 
 /// `git checkout NAME` either switches branch or discards changes to a file. Asks the repository which, and corrects

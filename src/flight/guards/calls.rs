@@ -6,10 +6,11 @@ use super::carbon::Carbons;
 use super::claims::Claims;
 use super::findings::record_finding;
 use super::habit::{Habits, look_at_files};
-use super::{Assessment, agent_text, assess};
+use super::{Assessment, agent_text, assess, constraints};
 use crate::error::{Error, Result};
 use crate::flight::bounded::{excerpt, keep_latest};
 use crate::flight::hook_run::HookRun;
+use crate::flight::reminders;
 use crate::guard::command_table::Risk;
 use crate::guard::limiter::{Limiter, Price};
 use crate::guard::rules::Rule;
@@ -23,7 +24,7 @@ const MOST_RULES_SAID: usize = 3;
 const MOST_FILES: usize = 50;
 
 pub(super) fn before(hook: &mut HookRun<'_>, call: &Call) -> Result<()> {
-    let Assessment { attempt, limiter, mut price, rules, lifted } =
+    let Assessment { attempt, limiter, mut price, rules, lifted, traps_name_commands } =
         assess(&hook.repo, &hook.head, &hook.event.cwd, call);
     if hook.flight.state.guards.is_halted() {
         if !is_allowed_in_halt(&attempt) {
@@ -45,9 +46,16 @@ pub(super) fn before(hook: &mut HookRun<'_>, call: &Call) -> Result<()> {
         .charges
         .retain(|charge| !(is_edit && charge.kind == Risk::Dependency && manifests.contains(&digest(&charge.subject))));
 
+    let traps = match &attempt.act {
+        Act::Shell(script) if traps_name_commands => reminders::commands::traps_at(hook, script),
+        _ => Ok(Vec::new()),
+    };
+    let (traps, mut fault) = traps.map_or_else(|fault| (Vec::new(), Err(fault)), |traps| (traps, fault));
+
     let denial = deny_reserved(hook, &attempt, lifted)
         .or_else(|| deny_unreadable(hook, &attempt))
         .or_else(|| deny_by_rule(hook, &rules))
+        .or_else(|| constraints::hold(hook, &traps).map_err(|error| fault = Err(error)).ok()?)
         .or_else(|| apply_limiter(hook, &limiter, &price, is_edit));
     if denial.is_some() {
         hook.reply.deny = denial;
@@ -55,7 +63,7 @@ pub(super) fn before(hook: &mut HookRun<'_>, call: &Call) -> Result<()> {
     }
     mention_rules(hook, &rules);
     ask_for_claim(hook, &price);
-    watch_files(hook, &attempt).and(fault)
+    reminders::commands::remind(hook, traps).and(watch_files(hook, &attempt)).and(fault)
 }
 
 /// A halted agent may only save a checkpoint, find the tool for that, or notify someone.

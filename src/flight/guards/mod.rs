@@ -8,6 +8,7 @@ mod assessment;
 mod calls;
 pub mod carbon;
 pub mod claims;
+mod constraints;
 mod copyable;
 mod events;
 mod findings;

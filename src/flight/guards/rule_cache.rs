@@ -14,7 +14,7 @@ use crate::guard::rules::{Detector, Rule};
 use crate::history::History;
 use crate::hosts::digest;
 use crate::recorder::Recorder;
-use crate::store::{Store, files};
+use crate::store::{Cue, Store, files};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -22,6 +22,8 @@ pub struct Prepared {
     pub book: Rulebook,
     /// The ids of rules that are skipped because a pattern does not parse, separated by spaces.
     pub broken: String,
+    /// Whether any trap has a `--command`.
+    pub traps_name_commands: bool,
 }
 
 pub fn rule(item: &Item) -> Rule {
@@ -74,22 +76,24 @@ fn are_final(history: &History, entries: &[Stored]) -> Result<bool> {
 }
 
 /// Returns the rules in force, from the cache if it is current. The file has a line that identifies the log and HEAD, a
-/// line of [`CacheInputs`], a line of broken ids, and then the rulebook.
+/// line of [`CacheInputs`], a line of broken ids, one that says whether traps name commands, and then the rulebook.
 pub fn prepared(repo: &Rc<Repo>, flights: &Flights, head: &Head) -> Result<Prepared> {
     let path = flights.file_of_worktree("rules");
     let key = format!("{VERSION} {} {head:?}", Store::version_of(repo)?);
     let kept = std::fs::read_to_string(&path).unwrap_or_default();
-    let mut lines = kept.splitn(4, '\n');
-    let [kept_key, inputs, broken, book] = std::array::from_fn(|_| lines.next().unwrap_or_default());
-    let kept = Prepared { book: Rulebook(book.into()), broken: broken.into() };
-    if kept_key == key {
+    let mut lines = kept.splitn(5, '\n');
+    let [kept_key, inputs, broken, commands, book] = std::array::from_fn(|_| lines.next().unwrap_or_default());
+    let kept = Prepared { book: Rulebook(book.into()), broken: broken.into(), traps_name_commands: commands == "true" };
+    if kept_key == key && commands.parse::<bool>().is_ok() {
         return Ok(kept);
     }
     let recorder = Recorder::of(Rc::clone(repo))?;
-    let inputs = serde_json::from_str(inputs).ok();
+    let inputs = serde_json::from_str(inputs).ok().filter(|_| commands.parse::<bool>().is_ok());
     let (inputs, prepared) = recorder.store().db().read(|| renew(recorder.history(), inputs, kept))?;
-    let text =
-        [&key, &serde_json::to_string(&inputs)?, &prepared.broken, &prepared.book.0].map(String::as_str).join("\n");
+    let commands = prepared.traps_name_commands.to_string();
+    let text = [&key, &serde_json::to_string(&inputs)?, &prepared.broken, &commands, &prepared.book.0]
+        .map(String::as_str)
+        .join("\n");
     // It is only a cache, so a git dir that cannot be written costs time and nothing else.
     if let Ok(file) = files::draft(&path, &text, files::Mode::Private, flights.root()) {
         // Renaming over a file makes some file systems flush to disk.
@@ -103,12 +107,12 @@ pub fn prepared(repo: &Rc<Repo>, flights: &Flights, head: &Head) -> Result<Prepa
 /// Returns what was `kept` if its inputs are unchanged, and otherwise prepares every rule again.
 fn renew(history: &History, inputs: Option<CacheInputs>, kept: Prepared) -> Result<(CacheInputs, Prepared)> {
     let (store, Head { commit, branch }) = (history.store(), history.head());
-    let listed = store.rule_versions()?;
+    let (listed, traps_name_commands) = (store.rule_versions()?, store.has_cues(Cue::Command)?);
     let listing = digest((VERSION, store.generation()?, branch, &listed));
     if let Some(inputs) = inputs
         && inputs.still_holds(history, listing)?
     {
-        return Ok((CacheInputs { commit, ..inputs }, kept));
+        return Ok((CacheInputs { commit, ..inputs }, Prepared { traps_name_commands, ..kept }));
     }
     let (mut rules, mut may_change) = (Vec::new(), Vec::new());
     for (id, ..) in listed {
@@ -121,5 +125,8 @@ fn renew(history: &History, inputs: Option<CacheInputs>, kept: Prepared) -> Resu
     }
     let (rules, broken): (Vec<_>, Vec<_>) = rules.into_iter().partition(|rule| rule.detector.parses());
     let broken = broken.iter().map(|rule| rule.id.as_str()).collect::<Vec<_>>().join(" ");
-    Ok((CacheInputs { listing, commit, may_change }, Prepared { book: Rulebook::new(&rules), broken }))
+    Ok((
+        CacheInputs { listing, commit, may_change },
+        Prepared { book: Rulebook::new(&rules), broken, traps_name_commands },
+    ))
 }

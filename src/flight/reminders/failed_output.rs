@@ -4,7 +4,7 @@
 use crate::entry::pattern;
 use crate::entry::text::ends;
 use crate::guard::prefilter::{self, lowercase};
-use crate::store::Cue;
+use crate::store::TrapErrors;
 
 /// How much of each end of a long output is searched.
 const REACH: usize = 16_000;
@@ -37,7 +37,7 @@ impl FailedOutput {
         runs(lowered).all(|run| self.runs[run]) && self.lowered.contains(lowered)
     }
 
-    pub fn is(&self, cue: &Cue) -> bool {
+    pub fn is(&self, cue: &TrapErrors) -> bool {
         cue.error.as_deref().is_some_and(|pattern| self.matches(pattern))
             || cue.symptom.as_deref().is_some_and(|symptom| self.shows(symptom))
     }
@@ -105,7 +105,11 @@ mod tests {
         let printed = "\x1b[31merror\x1b[0m: database is locked (5)\r\nrerun with cargo test\n找不到設定檔";
         let failure = FailedOutput::new("cargo test", &Outcome::of_command(Some(1), printed).output);
         let is = |error: Option<&str>, symptom: Option<&str>| {
-            failure.is(&Cue { id: Oid::digest([""]), error: error.map(Into::into), symptom: symptom.map(Into::into) })
+            failure.is(&TrapErrors {
+                id: Oid::digest([""]),
+                error: error.map(Into::into),
+                symptom: symptom.map(Into::into),
+            })
         };
         for pattern in [r"^error: database is locked \(\d\)$", "databases? is", "nothing|locked", "(?i)DATABASE"] {
             assert!(is(Some(pattern), None), "{pattern}");
@@ -126,7 +130,7 @@ mod tests {
             text in r#"(error: |cannot |Traceback|KeyError: | passed|[0-9]{1,25}|[ \n`'"「」/\\(){}|*?é完.-]|[a-z]{1,5}){0,60}"#,
         ) {
             let failure = FailedOutput::new("make", &text);
-            failure.is(&Cue { id: Oid::digest([""]), error: Some(text.clone()), symptom: Some(text.clone()) });
+            failure.is(&TrapErrors { id: Oid::digest([""]), error: Some(text.clone()), symptom: Some(text.clone()) });
             test_run::of("pytest | tail", &shell::read("pytest | tail"), &Outcome::of_command(Some(0), &*text), Vec::new);
             if let Some(found) = symptom::of(&text) {
                 prop_assert!(failure.matches(&symptom::pattern(&found.line)), "{found:?}");

@@ -1,13 +1,15 @@
 //! Reminds the agent of traps and decisions at the moment when they apply: when it touches their files, or meets their
 //! error.
 
+pub mod commands;
 pub mod dependents;
 mod failed_output;
 pub mod own_writes;
 mod rewritten;
+pub mod telling;
 
 use self::failed_output::FailedOutput;
-use self::rewritten::rewritten_file;
+use self::telling::MOST_AT_ONCE;
 use super::call_summary::RanCommand;
 use super::hook_run::HookRun;
 use crate::entry::text::short;
@@ -17,10 +19,8 @@ use crate::hosts::digest;
 use crate::hosts::event::{Action, EventKind};
 use crate::messages::say;
 use crate::recorder::Recorder;
-use crate::render::brief::item_line;
 use crate::store::Store;
 
-const MOST_AT_ONCE: usize = 3;
 /// The most items that are read from the log to choose those.
 const WEIGHED: usize = 24;
 
@@ -56,7 +56,7 @@ fn on_failure(hook: &mut HookRun<'_>, failure: &FailedOutput) -> Result<bool> {
     }
     hook.is_known_trap = !traps.is_empty();
     let heading = say!(hook.lang, error_matches_trap);
-    Ok(say_best(hook, &recorder, heading, traps, &[]))
+    say_best(hook, heading, traps, &[])
 }
 
 fn on_files(hook: &mut HookRun<'_>, paths: &[String]) -> Result<()> {
@@ -82,8 +82,7 @@ fn remind_about_files(hook: &mut HookRun<'_>, recorder: &Recorder, new: &[&Strin
     }
     let about = short(&about.join(", "), 200);
     let heading = say!(hook.lang, on_record_about, about);
-    say_best(hook, recorder, heading, items, paths);
-    Ok(())
+    say_best(hook, heading, items, paths).map(drop)
 }
 
 /// The most specific and newest traps and decisions in force for a path.
@@ -101,26 +100,10 @@ fn about_path(recorder: &Recorder, path: &str) -> Result<Vec<Item>> {
 
 /// Says those of the best few items that have not been said before, and returns whether there were any. Lower-ranked
 /// items are not said later in their place.
-fn say_best(
-    hook: &mut HookRun<'_>,
-    recorder: &Recorder,
-    heading: String,
-    mut items: Vec<Item>,
-    touched: &[String],
-) -> bool {
-    let lang = hook.lang;
+fn say_best(hook: &mut HookRun<'_>, heading: String, mut items: Vec<Item>, touched: &[String]) -> Result<bool> {
     items.sort_by_key(|item| {
         std::cmp::Reverse((item.kind() == Kind::Trap, item.content.confidence(), item.header.time))
     });
     items.truncate(MOST_AT_ONCE);
-    // A subagent has a context of its own, so it is told for itself.
-    items.retain(|item| hook.flight.first_time((item.id, &hook.event.subagent)));
-    let line = |item: &Item| match rewritten_file(recorder, item, touched) {
-        Some(file) => item_line(item, lang) + &say!(lang, suffix_file_changed, file),
-        None => item_line(item, lang),
-    };
-    if !items.is_empty() {
-        hook.reply.context.push([heading].into_iter().chain(items.iter().map(line)).collect::<Vec<_>>().join("\n"));
-    }
-    !items.is_empty()
+    telling::tell(hook, heading, items, touched)
 }

@@ -10,6 +10,8 @@ use crate::hosts::digest;
 pub struct ReminderState {
     /// Digests of the latest look-ups, so that they are not repeated.
     pub looked_up: Vec<u64>,
+    /// Digests of the ids of the constraints that have held a call.
+    pub held_by: Vec<u64>,
 }
 
 impl ReminderState {

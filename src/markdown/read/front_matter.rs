@@ -2,8 +2,9 @@
 
 use super::parsed::{ParsedEntry, ParsedFiles};
 use crate::entry::text::listing;
+use crate::entry::yaml::{split_commas, unquote};
 use crate::entry::{Field, Kind};
-use crate::markdown::keys::{FIRST_SAID, NO_RECORD, SEE_VERIFY, UNKNOWN_FIELD, field_of, key_and_value};
+use crate::markdown::keys::{FIRST_SAID, NO_RECORD, SEE_VERIFY, UNKNOWN_FIELD, field_of, key_and_value, key_of};
 use crate::markdown::syntax::lines::{self, Line};
 use crate::markdown::syntax::{escape, words};
 
@@ -70,7 +71,7 @@ impl Value<'_> {
         let items = match bracketed {
             Some(inside) => split_commas(inside),
             None if self.first.is_empty() => whole.lines().map(|line| lines::list_item(line).unwrap_or(line)).collect(),
-            None if matches!(field, Field::Tag | Field::Path) => split_commas(&whole),
+            None if matches!(field, Field::Tag | Field::Path | Field::Commands) => split_commas(&whole),
             None => return vec![self.text()],
         };
         let real = items.into_iter().map(str::trim).filter(|item| !lines::is_placeholder(item));
@@ -90,40 +91,6 @@ impl Value<'_> {
         let comment = parts.iter().map(|line| line.trim_start_matches('#').trim()).collect::<Vec<_>>().join(" ");
         (Value { first: first.trim(), more: "" }, comment)
     }
-}
-
-fn unquote(text: &str) -> String {
-    let inside = |open, close| text.strip_prefix(open)?.strip_suffix(close);
-    let json = || text.starts_with('"').then(|| serde_json::from_str(text).ok())?;
-    let single =
-        || inside('\'', '\'').filter(|text| !text.replace("''", "").contains('\'')).map(|text| text.replace("''", "'"));
-    let loose = || inside('"', '"').or(inside('“', '”')).filter(|text| !text.contains(['"', '“'])).map(str::to_owned);
-    json().or_else(single).or_else(loose).unwrap_or_else(|| text.to_owned())
-}
-
-/// Splits at commas, but not within quotes or a glob's braces.
-fn split_commas(text: &str) -> Vec<&str> {
-    let (mut items, mut start, mut quote, mut depth, mut escaped, mut fresh) =
-        (Vec::new(), 0, None, 0_usize, false, true);
-    for (at, c) in text.char_indices() {
-        match (quote, c) {
-            (Some(_), _) if escaped => escaped = false,
-            (Some('"'), '\\') => escaped = true,
-            (Some(open), _) => quote = (c != open).then_some(open),
-            (None, '"' | '\'') if fresh => quote = Some(c),
-            (None, '{' | '(') => depth += 1,
-            (None, '}' | ')') => depth = depth.saturating_sub(1),
-            (None, ',' | '，' | '、') if depth == 0 => {
-                items.push(&text[start..at]);
-                (start, fresh) = (at + c.len_utf8(), true);
-                continue;
-            }
-            _ => {}
-        }
-        fresh &= c.is_whitespace();
-    }
-    items.push(&text[start..]);
-    items
 }
 
 /// Puts one value where it belongs. Returns what to tell the user, if anything.
@@ -150,9 +117,11 @@ fn assign(parsed: &mut ParsedEntry, key: &str, value: &Value) -> Option<String> 
             parsed.note(&format!("{field}_note"), &comment);
             return problem;
         }
-        (_, Some(field @ (Field::Tag | Field::Path))) if plain.first.ends_with(']') && !value.first.ends_with(']') => {
+        (_, Some(field @ (Field::Tag | Field::Path | Field::Commands)))
+            if plain.first.ends_with(']') && !value.first.ends_with(']') =>
+        {
             plain.list(field).iter().for_each(|item| parsed.add(field, item));
-            parsed.note(&format!("{field}s_note"), &comment);
+            parsed.note(&format!("{}_note", key_of(field, parsed.kind)), &comment);
         }
         (_, Some(field)) if field.is_list() || key.starts_with(UNKNOWN_FIELD) => {
             value.list(field).iter().for_each(|item| parsed.add(field, item))

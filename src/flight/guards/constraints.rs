@@ -1,0 +1,56 @@
+//! Holds back the first call that runs a constraint's command.
+//!
+//! Hosts deliver advice only with a call's result, which is too late for "never erase this device". So this is the one
+//! guard that denies a call while a person is watching. It does so once, and the same call then goes through.
+
+use crate::entry::{Field, Item, Kind, TrapType};
+use crate::error::Result;
+use crate::flight::bounded::excerpt;
+use crate::flight::hook_run::HookRun;
+use crate::flight::journal::Activity;
+use crate::flight::reminders::telling;
+use crate::guard::Finding;
+use crate::guard::verdict::{Mode, Severity, Verdict};
+use crate::hosts::digest;
+use crate::messages::say;
+use crate::recorder::Recorder;
+
+/// Returns the reason for holding the call, if one of the `traps` that name its command has yet to hold one.
+pub(super) fn hold(hook: &mut HookRun<'_>, traps: &[Item]) -> Result<Option<String>> {
+    let conditions = hook.flight.state.guards.conditions();
+    if traps.is_empty() || conditions.mode == Mode::Cruise || conditions.in_melee {
+        return Ok(None);
+    }
+    let (recorder, mut holding) = (hook.recorder()?, Vec::new());
+    for trap in traps.iter().filter(|trap| is_constraint(trap)) {
+        let has_held = hook.flight.state.reminders.held_by.contains(&digest(trap.id));
+        if !has_held && !was_written_unattended(&recorder, trap)? {
+            holding.push(trap.clone());
+        }
+    }
+    if holding.is_empty() {
+        return Ok(None);
+    }
+    for trap in &holding {
+        hook.flight.state.reminders.held_by.push(digest(trap.id));
+        hook.flight.log(Activity::Finding(Finding {
+            part: "constraint".into(),
+            severity: Severity::Stop,
+            subject: excerpt(trap.title(), 200),
+            observed: "held its command once".into(),
+            verdict: Verdict::Deny,
+        }));
+    }
+    telling::paragraph(hook, say!(hook.lang, constraint_holds_call), &holding, &[]).map(Some)
+}
+
+fn is_constraint(trap: &Item) -> bool {
+    trap.content.get(Field::Type).is_some_and(|word| word.parse() == Ok(TrapType::Constraint))
+}
+
+/// Whether an agent that nobody was watching wrote the trap, or has revised it.
+fn was_written_unattended(recorder: &Recorder, trap: &Item) -> Result<bool> {
+    let entries = recorder.store().entries_about(trap.id)?;
+    let mut versions = entries.iter().filter(|entry| entry.id() == trap.id || entry.header.kind == Kind::Revise);
+    Ok(versions.any(|entry| entry.header.via.as_ref().is_some_and(|via| via.unattended)))
+}
