@@ -7,14 +7,15 @@ use super::base::Recorder;
 use super::read::Filter;
 use crate::entry::{Id, Item, Kind, Status};
 use crate::error::Result;
+use crate::render::brief::DEFAULT_BUDGET;
 use crate::render::brief::index::{self, Selection};
 use crate::render::standing::Standing;
 
 const READ_PER_FILE: usize = 20;
 /// With at most this many items for the index, all are read, since a budget may have room to name them all.
 const MAX_READ_WHOLE: usize = 300;
-/// With more, this many of the newest are read, which is enough to fill the usual budget.
-const READ_OF_MANY: usize = 200;
+/// With more, this many of the newest are read, which fills the usual budget unless their titles are short.
+const READ_OF_MANY: usize = 120;
 /// How many items are read for the part of the repository that the user asked about.
 const READ_FOR_PART: u32 = 140;
 /// The points of the item that best matches the task. Each next one has one less.
@@ -54,12 +55,18 @@ impl Newest {
     pub fn read_for_index(recorder: &Recorder) -> Result<[Self; 4]> {
         let counts = index::KINDS.iter().map(|&kind| recorder.store().count_live(kind)).collect::<Result<Vec<_>>>()?;
         let read_with = |limit: usize| counts.iter().map(|&count| count.min(limit)).sum::<usize>();
-        let limit = match read_with(usize::MAX) <= MAX_READ_WHOLE {
-            true => MAX_READ_WHOLE,
-            false => (1..READ_OF_MANY).find(|&limit| read_with(limit) >= READ_OF_MANY).unwrap_or(READ_OF_MANY),
+        let read = |most: usize| -> Result<[Self; 4]> {
+            let limit = (1..most).find(|&limit| read_with(limit) >= most).unwrap_or(most);
+            let [a, b, c, d] = index::KINDS.map(|kind| Self::read(recorder, kind, limit));
+            Ok([a?, b?, c?, d?])
         };
-        let [a, b, c, d] = index::KINDS.map(|kind| Self::read(recorder, kind, limit));
-        Ok([a?, b?, c?, d?])
+        if read_with(usize::MAX) > MAX_READ_WHOLE {
+            let newest = read(READ_OF_MANY)?;
+            if index::fill(newest.iter().flat_map(|newest| &newest.items), DEFAULT_BUDGET) {
+                return Ok(newest);
+            }
+        }
+        read(MAX_READ_WHOLE)
     }
 }
 

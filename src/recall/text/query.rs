@@ -57,7 +57,7 @@ impl Query {
                 WordRole::Character => 0.3,
             } * if is_grammar { 0.3 } else { 1.0 };
             let is_prefix = role == WordRole::Whole && text.is_ascii() && text.len() >= MIN_PREFIX_LETTERS;
-            let specificity = ordinary::specificity(word, &text);
+            let specificity = ordinary::specificity(&text);
             let term = Term { text, weight, specificity, can_match_alone: role != WordRole::Character, is_prefix };
             match terms.iter_mut().find(|known| known.text == term.text) {
                 Some(known) if known.weight < weight => *known = term,

@@ -105,7 +105,7 @@ impl<'b> Index<'b> {
     /// Formats the index in at most `budget` characters, if its headings fit. `later` more will follow it.
     pub fn render(&self, budget: usize, later: usize) -> String {
         let (lang, mut slots) = (self.lang, self.slots());
-        if self.size(Detail::FULL) <= budget && self.is_complete() {
+        if self.is_complete() && self.size(Detail::FULL) <= budget {
             return self.sections(Detail::FULL).iter().map(|section| section.whole(lang)).collect();
         }
         let how_to_open = format!("\n{}\n", say!(lang, index_how_to_open));
@@ -113,13 +113,13 @@ impl<'b> Index<'b> {
         // An index in two parts has its headings twice, and lines that count what the first part leaves out.
         let later = later.saturating_sub(chars(&say!(lang, index_continued)) + 2 * chars(&self.text_of(&slots)));
         let name = Detail::Name(self.name_chars(budget + later));
-        let names = self.size(name);
-        let will_name_all = self.is_complete() && names <= budget + later;
+        let names = if self.is_complete() { self.size(name) } else { usize::MAX };
+        let will_name_all = names <= budget + later;
         let topics = if will_name_all { String::new() } else { self.topics_text(budget * TOPICS_SHARE / 100) };
 
         let mut room = Room { left: budget.saturating_sub(chars(&topics) + chars(&self.text_of(&slots))), lang };
         let in_hand = slots.iter().take_while(|slot| slot.is_in_hand).count();
-        if self.is_complete() && names <= budget {
+        if names <= budget {
             // No line has to count the rest, so the room that those lines would take is free too.
             slots.iter_mut().for_each(|slot| slot.line = Some(line(slot.item, name, lang)));
             room.left = budget - names;
@@ -148,6 +148,12 @@ impl<'b> Index<'b> {
         let list = topics::summary(self.topics, budget.saturating_sub(chars(&heading) + 3));
         if list.is_empty() { list } else { format!("{heading}- {list}\n") }
     }
+}
+
+/// Whether naming these items would take most of a budget, so that reading more is no use.
+pub fn fill<'i>(items: impl Iterator<Item = &'i Item>, budget: usize) -> bool {
+    let size = |item| chars(&line(item, Detail::Name(NAME_CHARS), Lang::En)) + 1;
+    items.map(size).sum::<usize>() >= budget * 85 / 100
 }
 
 /// The lengths to which titles may be cut, longest first.

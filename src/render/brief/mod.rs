@@ -104,12 +104,12 @@ impl Brief {
     /// Fits the sections and then the index. The index claims its room first, and gets whatever the sections leave.
     fn with_index(&self, mut sections: Vec<Section>, budget: usize, later: usize) -> String {
         let index = self.index();
-        let names = index.size(Detail::Name(NAME_CHARS));
         if budget >= SMALL_BUDGET {
-            let how_to_open = chars(&say!(self.lang, index_how_to_open)) + 2;
-            let share = if index.is_complete() { INDEX_NAMES_SHARE } else { INDEX_SHARE };
-            let for_names = (names + how_to_open).min(budget * share / 100);
-            let claimed = index.size(Detail::FULL).min(for_names.max(budget * INDEX_SHARE / 100));
+            let mut claimed = budget * INDEX_SHARE / 100;
+            if index.is_complete() {
+                let names = index.size(Detail::Name(NAME_CHARS)) + chars(&say!(self.lang, index_how_to_open)) + 2;
+                claimed = claimed.max(names.min(budget * INDEX_NAMES_SHARE / 100)).min(index.size(Detail::FULL));
+            }
             let head = fit(&sections, budget - claimed, self.lang);
             let text = head.clone() + &index.render(budget - chars(&head), later);
             if chars(&text) <= budget {
