@@ -150,7 +150,7 @@ impl Kind {
                 paths,
             ],
             Kind::Discard => {
-                vec![subject.argument("what"), why, has(Choice), has(InsteadOf), has(Source), notes, paths]
+                vec![subject.argument("what"), why, has(Choice), has(Source), notes, paths]
             }
             Kind::Fact => vec![subject, has(Why).labelled(), notes],
             Kind::Rule => vec![subject, why, notes, has(Evidence), has(Tool), has(Command), has(Input), has(Deny)],

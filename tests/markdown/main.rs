@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod decision_records;
 mod editing;
 mod exporting;
 mod importing;

@@ -6,7 +6,7 @@ use crate::recorder::exchange;
 /// How many notices are printed; `--json` has them all.
 const NOTICES_SHOWN: usize = 50;
 
-/// Read a folder of flightwake's Markdown, or edits to an export
+/// Read a folder of decision records or of flightwake's Markdown, or edits to an export
 ///
 /// It adds only what the log has never heard, so it is safe to run again, and it changes no file.
 #[derive(clap::Args)]

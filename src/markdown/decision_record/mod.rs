@@ -5,5 +5,6 @@ mod parse;
 mod status;
 mod vocabulary;
 
-pub use parse::{DecisionRecord, may_be_record, parse};
-pub use status::{RecordName, RecordStatus};
+pub use parse::{DecisionRecord, may_be_record, number_in_name, parse};
+pub use status::RecordName;
+pub use vocabulary::RecordStatus;

@@ -7,13 +7,14 @@ use chrono::NaiveDate;
 use regex::Regex;
 
 use super::outline::{self, BOLD_HEADING, Line, Role, prose};
-use super::status::{RecordName, RecordStatus, first_number, records_named, status_of};
-use super::vocabulary::{Part, is_partial, part_of_heading, part_of_key};
+use super::status::{RecordName, first_number, records_named, status_of};
+use super::vocabulary::{Part, RecordStatus, is_partial, part_of_heading, part_of_key};
 use crate::entry::text::{clip, short};
 use crate::entry::{Content, Field, Kind, secrets};
 use crate::markdown::layout;
 use crate::markdown::normalize::to_nfc;
 use crate::markdown::syntax::dates;
+use crate::markdown::syntax::words::simplify;
 
 /// How many characters of a section an entry keeps. The document has the rest.
 const SECTION_LENGTH: usize = 2000;
@@ -73,23 +74,31 @@ pub fn parse(file_name: &str, markdown: &str) -> Option<DecisionRecord> {
     if status == RecordStatus::Pending {
         content.set(Field::Pending, ["its decision record is not accepted yet"]);
     }
+    if status == RecordStatus::Rejected {
+        // A discard is itself an option that was turned down.
+        content.set(Field::InsteadOf, None::<&str>);
+    }
     let date_lines = [document.part(Part::Date), status_lines].concat();
     let named_date = dates::in_file_name(file_name);
     Some(DecisionRecord {
         content,
         status,
         date: date_lines.iter().find_map(|line| dates::anywhere(&line.text)).or(named_date),
-        number: first_number(file_name).filter(|_| named_date.is_none()),
+        number: number_in_name(file_name),
         superseded_by,
         supersedes: document.related(Part::Supersedes, "supersedes"),
     })
 }
 
+/// The record's number, as in `0007-use-sqlite.md`. A name that begins with a date has none.
+pub fn number_in_name(file_name: &str) -> Option<u64> {
+    first_number(file_name).filter(|_| dates::in_file_name(file_name).is_none())
+}
+
 /// A title without the `7.`, `ADR-007:` or `[ADR 7]` before it.
 fn without_number(title: &str) -> &str {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        let labelled =
-            r"\[?(?:m?adr|dr|decision(?: record)?|architecture decision record)[\s_#:-]*\d+[a-z]?\]?[\s.:：)|–—-]*";
+        let labelled = r"\[?(?:(?:\w+-)?m?adr(?:-[a-z]+)?|dr|decision(?: record)?|architecture decision record)[\s_#:-]*\d+[a-z]?\]?[\s.:：)|–—-]*";
         let bare = r"\[\d+\][\s:–—-]*|\d+(?:[.)]\s+|\s*[:：、]\s*|\s+[–—-]\s+)|0\d+[\s.-]+|adr\s*[:：]\s*";
         Regex::new(&format!("(?i)^(?:{labelled}|{bare})")).expect("a valid pattern")
     });
@@ -123,11 +132,19 @@ impl Document {
             let is_title = document.heading.is_none() && is_in_preamble && level < BOLD_HEADING;
             let is_nested = section.is_some_and(|(open, _)| level > open);
             match part_of_heading(key) {
-                part if is_title && (part.is_none() || level == 1 && part_of_key(key).is_none()) => {
+                part if is_title
+                    && (part.is_none() || level == 1 && part_of_key(key).is_none() && simplify(key) != "context") =>
+                {
                     document.heading = Some(line.text);
                     section = None;
                 }
-                Some(part) if !is_nested || matches!(part, Part::Consequences | Part::Options | Part::Rationale) => {
+                Some(part)
+                    if !is_nested
+                        || matches!(
+                            part,
+                            Part::Consequences | Part::Options | Part::Alternatives | Part::Rationale
+                        ) =>
+                {
                     is_in_preamble &= matches!(part, Part::Title | Part::Status | Part::Date);
                     section = Some((level, part));
                     document.lines.extend((!value_line.text.is_empty()).then_some((Some(part), value_line)));
@@ -169,7 +186,9 @@ impl Document {
         let reasons = [because, text(Part::Rationale), text(Part::Context), text(Part::Drivers)];
         let reasons: Vec<_> = reasons.into_iter().filter(|reason| !reason.is_empty()).collect();
         let why = if reasons.is_empty() { "The decision record gives no reason.".into() } else { reasons.join("\n\n") };
-        let options = options_turned_down(&self.part(Part::Options), &choice);
+        let mut options = without_chosen(options_in(&self.part(Part::Options)), &choice);
+        options.extend(options_in(&self.part(Part::Alternatives)));
+        options.truncate(MAX_OPTIONS);
         let section = |text: &str| [clip(&secrets::mask(text), SECTION_LENGTH).into_owned()];
         let line = |text: &str| short(&secrets::mask(text), LINE_LENGTH);
         Content::default()
@@ -184,22 +203,25 @@ impl Document {
 /// Splits MADR's `Chosen option: "X", because Y` into the choice and the reason. Other text is all choice.
 fn split_choice(text: &str) -> (String, String) {
     static CHOSEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?is)^chosen options?:?\s*(.+?)(?:[,.]?\s+(?:because|since)\b[:,]?\s*(.*))?$")
+        Regex::new(r"(?is)^chosen options?:?\s*(?:([^\n]+?)[,.，\s]+(?:because|since)\b[:,]?\s*(.*)|(.+))$")
             .expect("a valid pattern")
     });
     let Some(parts) = CHOSEN.captures(text) else { return (text.to_owned(), String::new()) };
-    let choice = parts[1].replace(['"', '“', '”'], "");
+    let choice = parts.get(1).or(parts.get(3)).map_or("", |choice| choice.as_str()).replace(['"', '“', '”'], "");
     (choice, parts.get(2).map_or("", |because| because.as_str()).to_owned())
 }
 
-/// The options of a section, which are its subheadings or else its list, without the one that was chosen.
-fn options_turned_down(lines: &[Line], choice: &str) -> Vec<String> {
+/// The options of a section, which are its subheadings or else its list.
+fn options_in(lines: &[Line]) -> Vec<String> {
     let level = |line: &Line| if let Role::Heading(level) = line.role { Some(level) } else { None };
     let opens_with_list = lines.first().is_some_and(|line| line.role == Role::Item(1));
     let role = lines.iter().filter_map(level).min().filter(|_| !opens_with_list).map_or(Role::Item(1), Role::Heading);
     let blocks = lines.chunk_by(|_, next| next.role == Role::Continuation).filter(|block| block[0].role == role);
-    let mut options: Vec<_> = blocks.map(|block| prose(block).trim_start_matches("- ").to_owned()).collect();
+    let options = blocks.map(|block| without_number(prose(block).trim_start_matches("- ")).to_owned());
+    options.filter(|option| !["n/a", "none"].contains(&option.to_lowercase().trim_end_matches('.'))).collect()
+}
 
+fn without_chosen(mut options: Vec<String>, choice: &str) -> Vec<String> {
     let words = |text: &str| -> HashSet<String> {
         text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
     };
@@ -215,6 +237,5 @@ fn options_turned_down(lines: &[Line], choice: &str) -> Vec<String> {
     if let Some((_, at)) = closest {
         options.remove(at);
     }
-    options.truncate(MAX_OPTIONS);
     options
 }

@@ -1,17 +1,7 @@
 //! Reads what a record says about its status, and about the records that it replaces or is replaced by.
 
 use super::outline::Line;
-use super::vocabulary::{first_status, is_partial};
-
-/// A record's status, in the record's own terms.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum RecordStatus {
-    Accepted,
-    Pending,
-    Rejected,
-    Superseded,
-    Deprecated,
-}
+use super::vocabulary::{RecordStatus, first_status, is_partial};
 
 /// How one record names another.
 #[derive(Clone, Debug, PartialEq)]

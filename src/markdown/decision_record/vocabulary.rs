@@ -1,7 +1,16 @@
 //! The words that decision records use for their parts and for their status.
 
-use super::RecordStatus;
 use crate::markdown::syntax::words::simplify;
+
+/// A record's status, in the record's own terms.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RecordStatus {
+    Accepted,
+    Pending,
+    Rejected,
+    Superseded,
+    Deprecated,
+}
 
 /// A part of a record, named by a heading or by a `Key: value` line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,29 +23,31 @@ pub enum Part {
     Context,
     Drivers,
     Rationale,
+    /// Every option, with the chosen one among them.
     Options,
+    /// Only options that were turned down.
+    Alternatives,
     Choice,
     Consequences,
 }
 
 /// Names that must be the whole of a heading or key, in the form that [`simplify`] gives.
-const WHOLE_NAMES: [(Part, &str); 6] = [
+const WHOLE_NAMES: [(Part, &str); 7] = [
     (Part::Title, "title 标题 標題 タイトル"),
     (Part::Status, "status state adrstatus decisionstatus currentstatus 状态 狀態 ステータス 状態 상태"),
     (Part::Date, "date decisiondate decided created accepted proposed 日期 日付 날짜"),
     (Part::Supersedes, "supersedes supercedes replaces 取代"),
     (Part::SupersededBy, "supersededby supercededby superseded-by replacedby"),
+    (Part::Choice, "what"),
     (Part::Rationale, "why reason reasons"),
 ];
 
 /// What a heading may begin with. The first match counts, so `Decision Drivers` comes before `Decision`.
-const OPENINGS: [(Part, &str); 6] = [
+const OPENINGS: [(Part, &str); 7] = [
     (Part::Drivers, "decisiondriver drivers forces 决策驱动 決策驅動"),
     (Part::Rationale, "rationale decisionrationale justification reasoning 理由 根拠 근거"),
-    (
-        Part::Options,
-        "considered options alternative rejected ruledout ruled-out otheroptions 备选 備選 替代方案 候选 選項 选项 検討した 選択肢 代替案 대안",
-    ),
+    (Part::Alternatives, "alternative rejected ruledout ruled-out otheroptions 替代方案 代替案 대안"),
+    (Part::Options, "considered options 备选 備選 候选 選項 选项 検討した 選択肢"),
     (Part::Context, "context problem background motivation 背景 上下文 脈絡 问题 問題 コンテキスト 文脈 맥락 배경"),
     (Part::Choice, "decision thedecision proposal proposed solution chosen outcome 决策 決策 决定 決定 決議 결정"),
     (
@@ -68,7 +79,7 @@ const STATUS_WORDS: [(RecordStatus, &str); 5] = [
     ),
     (
         RecordStatus::Pending,
-        "proposed proposal pending draft wip open review discussion rfc deferred postponed hold 提议 提議 提案 草案 待定 検討中 제안",
+        "proposed proposal pending draft wip tbd open review discussion rfc deferred postponed hold 提议 提議 提案 草案 待定 検討中 제안",
     ),
     (RecordStatus::Rejected, "rejected declined withdrawn abandoned refused 拒绝 拒絕 否决 否決 却下 不採用 거부"),
     (

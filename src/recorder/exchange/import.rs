@@ -1,21 +1,21 @@
 //! Turns a plan into entries, each with its own date, author and commit, and writes them all or none.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 
 use chrono::TimeDelta;
-use serde::Serialize;
 
 use super::blank_entries::{BlankEntries, time_on};
 use super::deletions::Deletion;
 use super::edited_state::place_edited_state;
 use super::folder::{FOLDER, Folder, Listing, default_folder};
 use super::identity::Identified;
+use super::imported::Imported;
 use super::plan::{ImportPlan, ImportStep, ItemEdit, plan};
 use super::record_folder::RecordFolder;
-use super::record_import::import_records;
+use super::record_import::{Scope, import_records};
 use super::uncommitted_state::{await_folder_commit, follow_folder_commit};
-use crate::entry::text::{count, listing, one_line, short};
+use crate::entry::text::{one_line, short};
 use crate::entry::{Content, Entry, Field, Id, Item, Kind, Status, secrets, validate};
 use crate::error::{Context, Error, Result};
 use crate::git::{Oid, Time};
@@ -24,38 +24,6 @@ use crate::markdown::layout;
 use crate::markdown::read::{Notice, ParsedEntry};
 use crate::recorder::{Recorder, StateWriter};
 use crate::store::Progress;
-
-/// What an import wrote.
-#[derive(Debug, Default, Serialize)]
-pub struct Imported {
-    /// New items, by kind.
-    pub added: BTreeMap<Kind, usize>,
-    /// Items whose text or status was edited.
-    pub revised: usize,
-    /// Entries that are older in the folder than in the log. The log's version was kept.
-    pub outdated: usize,
-    pub notices: Vec<Notice>,
-}
-
-impl Imported {
-    pub fn is_empty(&self) -> bool {
-        self.added.is_empty() && self.revised == 0
-    }
-}
-
-/// As in "imported 1 state, 24 records and 3 edits".
-impl std::fmt::Display for Imported {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let counts = self.added.iter().map(|(kind, &count)| (kind.name(), count)).chain([("edit", self.revised)]);
-        let parts: Vec<_> =
-            counts.filter(|&(_, number)| number > 0).map(|(noun, number)| count(number, noun)).collect();
-        if parts.is_empty() {
-            f.write_str("nothing new to import")
-        } else {
-            write!(f, "imported {}", listing(&parts, "and"))
-        }
-    }
-}
 
 /// Brings the entries and edits in a folder of Markdown into the log.
 pub struct Importer<'r> {
@@ -75,7 +43,7 @@ impl<'r> Importer<'r> {
         if folder.texts.is_empty() && !(dir.is_dir() && dir.ends_with(FOLDER)) {
             let records = RecordFolder::read(dir)?;
             if !records.documents.is_empty() {
-                return Progress::during("Importing", || import_records(self.recorder, &records));
+                return Progress::during("Importing", || import_records(self.recorder, &records, Scope::Everything));
             }
             return Err(Error::new(format!(
                 "there is no STATE.md, DECISIONS.md, TRAPS.md or records/ in {}, and no decision record",

@@ -60,7 +60,7 @@ impl RecordFolder {
     /// The position of the only record that has this name. A wrong link is worse than none.
     fn position(&self, name: &RecordName) -> Option<usize> {
         let has_name = |document: &Document| match name {
-            RecordName::File(file) => document.file.rsplit('/').next() == Some(file),
+            RecordName::File(file) => file_name(&document.file) == file,
             RecordName::Number(number) => document.record.number == Some(*number),
         };
         let mut found = (0..self.documents.len()).filter(|&at| has_name(&self.documents[at]));
@@ -94,4 +94,8 @@ pub fn read_record(path: &Path) -> Result<DecisionRecord> {
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     decision_record::parse(&name, &read::decode(&fs::read(path)?)?).ok_or_else(|| Error::new("not a decision record"))
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }

@@ -4,24 +4,47 @@
 //! undo a `revise` or a `retire`. Ids are derived from the document, so two clones that import it agree.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use super::blank_entries::{BlankEntries, time_on};
-use super::import::Imported;
+use super::imported::Imported;
 use super::items::{every_item, holds_here};
-use super::record_folder::{Document, RecordFolder};
+use super::record_folder::{Document, RecordFolder, file_name};
 use super::source_commits::SourceCommits;
 use crate::entry::{Content, Entry, Field, Id, Item, Kind, Status};
 use crate::error::Result;
 use crate::git::Oid;
-use crate::markdown::decision_record::{DecisionRecord, RecordStatus};
+use crate::markdown::decision_record::{DecisionRecord, RecordStatus, number_in_name};
 use crate::markdown::normalize::{checksum, to_nfc};
 use crate::markdown::read::Notice;
 use crate::recorder::Recorder;
 
-pub fn import_records(recorder: &Recorder, folder: &RecordFolder) -> Result<Imported> {
+/// How much of a folder an import takes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    /// All of it, because someone asked.
+    Everything,
+    /// Only what is committed, and only in folders that someone has imported before.
+    Following,
+}
+
+/// Every item that came from a decision record.
+pub fn imported_items(recorder: &Recorder) -> Result<Vec<Item>> {
+    let mut items = [every_item(recorder, Kind::Decision)?, every_item(recorder, Kind::Discard)?].concat();
+    items.retain(|item| item.content.get(Field::Source).is_some());
+    Ok(items)
+}
+
+/// The id of a document's item, unless the document had another name when it was first imported.
+pub fn derived_id(kind: Kind, source: &str) -> Id {
+    Oid::digest([kind.name(), Field::Source.name(), source])
+}
+
+pub fn import_records(recorder: &Recorder, folder: &RecordFolder, scope: Scope) -> Result<Imported> {
     let mut import = RecordImport {
         recorder,
         folder,
+        scope,
         commits: SourceCommits::new(recorder, &folder.dir)?,
         blanks: BlankEntries::new(recorder),
         entries: Vec::new(),
@@ -41,12 +64,15 @@ struct Wanted<'f> {
     document: &'f Document,
     content: Content,
     status: Status,
+    /// The file that gives the status: the document, or a successor that it does not mention.
+    status_file: &'f str,
     successor: Option<Id>,
 }
 
 struct RecordImport<'r> {
     recorder: &'r Recorder,
     folder: &'r RecordFolder,
+    scope: Scope,
     commits: SourceCommits<'r>,
     blanks: BlankEntries<'r>,
     entries: Vec<Entry>,
@@ -55,9 +81,7 @@ struct RecordImport<'r> {
 
 impl RecordImport<'_> {
     fn compare(&mut self) -> Result<()> {
-        let mut earlier =
-            [every_item(self.recorder, Kind::Decision)?, every_item(self.recorder, Kind::Discard)?].concat();
-        earlier.retain(|item| item.content.get(Field::Source).is_some());
+        let earlier = imported_items(self.recorder)?;
         let ids = self.identify(&earlier);
         for ((document, &id), successor) in self.folder.documents.iter().zip(&ids).zip(self.folder.successors()) {
             let status = match document.record.status {
@@ -67,8 +91,13 @@ impl RecordImport<'_> {
                 _ => Status::Active,
             };
             let content = document.record.content.clone().with(Field::Source, [self.source_of(&document.file)]);
-            let successor = successor.map(|at| ids[at]).filter(|_| status == Status::Superseded);
-            self.import(&Wanted { id, document, content, status, successor })?;
+            let successor = successor.filter(|_| status == Status::Superseded);
+            let closer = successor.filter(|_| document.record.status == RecordStatus::Accepted);
+            let status_file = &closer.map_or(document, |at| &self.folder.documents[at]).file;
+            if self.scope == Scope::Everything || self.is_followed(document, id, &earlier) {
+                let successor = successor.map(|at| ids[at]);
+                self.import(&Wanted { id, document, content, status, status_file, successor })?;
+            }
         }
         earlier.iter().filter(|item| !ids.contains(&item.id)).try_for_each(|item| self.retire_if_left_behind(item))
     }
@@ -82,8 +111,7 @@ impl RecordImport<'_> {
         to_nfc(&self.commits.path_of(file).unwrap_or_else(outside))
     }
 
-    /// The item of each document. A document that was renamed or moved keeps its item, if its title or its file's name
-    /// is the same as before.
+    /// The item of each document. A document that was renamed or moved keeps its item.
     fn identify(&self, earlier: &[Item]) -> Vec<Id> {
         let sources: Vec<_> = self.folder.documents.iter().map(|document| self.source_of(&document.file)).collect();
         let is_missing = |item: &&Item| !sources.iter().any(|it| it == source(item)) && !self.exists(source(item));
@@ -93,7 +121,7 @@ impl RecordImport<'_> {
             let same_path = earlier.iter().filter(|item| source(item) == path);
             let moved = missing.iter().copied().filter(|item| was_moved(item, record, path));
             let known = same_path.chain(moved).find(|item| item.kind() == record.kind() && taken.insert(item.id));
-            known.map_or_else(|| Oid::digest([record.kind().name(), Field::Source.name(), path]), |item| item.id)
+            known.map_or_else(|| derived_id(record.kind(), path), |item| item.id)
         };
         self.folder.documents.iter().zip(&sources).map(identify).collect()
     }
@@ -110,7 +138,7 @@ impl RecordImport<'_> {
     }
 
     fn import(&mut self, wanted: &Wanted) -> Result<()> {
-        let (file, record) = (&wanted.document.file, &wanted.document.record);
+        let file = &wanted.document.file;
         let Some((item, before)) = self.recorder.item(wanted.id)?.zip(self.as_last_imported(wanted.id)?) else {
             return self.add(wanted);
         };
@@ -126,11 +154,9 @@ impl RecordImport<'_> {
         } else {
             (before.status, before.superseded_by) != (wanted.status, wanted.successor)
         };
-        if revision.is_empty() && !status_changed {
+        if (revision.is_empty() && !status_changed) || self.must_wait_for(&[file, wanted.status_file])? {
             return Ok(());
         }
-        // A record that does not say that it is superseded was closed by the commit of its successor.
-        let closer = self.successor_file(wanted).filter(|_| record.status == RecordStatus::Accepted);
         let mut follows = item.heads;
         if !revision.is_empty() {
             let commit = self.commits.last_change(file)?;
@@ -138,34 +164,46 @@ impl RecordImport<'_> {
             follows = vec![self.push_change(entry, wanted.id, follows)];
         }
         if status_changed {
-            let commit = self.commits.last_change(closer.as_deref().unwrap_or(file))?;
-            self.set_status(wanted, commit, follows)?;
+            self.set_status(wanted, follows)?;
         }
         self.imported.revised += 1;
         Ok(())
     }
 
-    fn successor_file(&self, wanted: &Wanted) -> Option<String> {
-        let at = self.folder.documents.iter().position(|document| document.file == wanted.document.file)?;
-        Some(self.folder.documents[wanted.successor.and(self.folder.successors()[at])?].file.clone())
+    /// Whether the text of one of these files is not committed, in an import that takes only what is.
+    fn must_wait_for(&mut self, files: &[&str]) -> Result<bool> {
+        for file in files.iter().filter(|_| self.scope == Scope::Following) {
+            if self.commits.last_change(file)?.is_none() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the document, or another beside it, was imported before.
+    fn is_followed(&self, document: &Document, id: Id, earlier: &[Item]) -> bool {
+        let path = self.source_of(&document.file);
+        earlier.iter().any(|item| item.id == id || Path::new(source(item)).parent() == Path::new(&path).parent())
     }
 
     fn add(&mut self, wanted: &Wanted) -> Result<()> {
         let Document { file, record } = wanted.document;
+        if self.must_wait_for(&[file, wanted.status_file])? {
+            return Ok(());
+        }
         let commit = self.commits.first_commit_of(file)?;
         let mut entry = self.blanks.entry_at(commit, record.kind(), wanted.content.clone())?;
         (entry.header.id, entry.header.time) = (Some(wanted.id), time_on(record.date, entry.header.time));
         self.entries.push(entry);
         *self.imported.added.entry(record.kind()).or_default() += 1;
         if !wanted.status.is_live() {
-            let closer = self.successor_file(wanted).filter(|_| record.status == RecordStatus::Accepted);
-            let commit = self.commits.last_change(closer.as_deref().unwrap_or(file))?;
-            self.set_status(wanted, commit, Vec::new())?;
+            self.set_status(wanted, Vec::new())?;
         }
         Ok(())
     }
 
-    fn set_status(&mut self, wanted: &Wanted, commit: Option<Oid>, follows: Vec<Id>) -> Result<()> {
+    fn set_status(&mut self, wanted: &Wanted, follows: Vec<Id>) -> Result<()> {
+        let commit = self.commits.last_change(wanted.status_file)?;
         let kind = if wanted.status.is_live() { Kind::Restore } else { Kind::Retire };
         let mut entry = self.blanks.entry_at(commit, kind, Content::default())?;
         if wanted.status == Status::Superseded {
@@ -187,6 +225,7 @@ impl RecordImport<'_> {
             || !item.status.is_live()
             || !self.recorder.history().holds(item.anchor(), Kind::Decision)?
             || self.as_last_imported(item.id)?.is_none_or(|before| !before.status.is_live())
+            || self.must_wait_for(&[file])?
         {
             return Ok(());
         }
@@ -208,12 +247,19 @@ impl RecordImport<'_> {
     }
 }
 
-fn source(item: &Item) -> &str {
+pub fn source(item: &Item) -> &str {
     item.content.get(Field::Source).unwrap_or_default()
 }
 
+/// In the same folder it is enough that the title or the number is the same. In another, the file's name and the title
+/// must both be.
 fn was_moved(item: &Item, record: &DecisionRecord, path: &str) -> bool {
-    source(item).rsplit('/').next() == path.rsplit('/').next() || record.content.get(Field::Title) == Some(item.title())
+    let has_same_title = record.content.get(Field::Title) == Some(item.title());
+    if Path::new(source(item)).parent() == Path::new(path).parent() {
+        has_same_title || (record.number.is_some() && record.number == number_in_name(file_name(source(item))))
+    } else {
+        has_same_title && file_name(source(item)) == file_name(path)
+    }
 }
 
 /// The id of a change that an import writes. It can be derived again, which tells such a change from a person's own.

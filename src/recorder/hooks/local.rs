@@ -9,6 +9,7 @@ use crate::recorder::exchange;
 use crate::recorder::notes::Notes;
 use crate::recorder::sharing::sync::Syncer;
 use crate::recorder::work_in_progress::WorkInProgress;
+use crate::store::faults;
 
 /// Does the work of the git hooks.
 pub struct GitHooks<'r> {
@@ -27,6 +28,8 @@ impl<'r> GitHooks<'r> {
         }
         WorkInProgress::new(self.recorder).attach_work_in_progress()?;
         exchange::follow_folder_commit(self.recorder)?;
+        let head = self.recorder.head().commit.map(|head| self.recorder.repo().commit(head)).transpose()?;
+        self.follow_record_edits(head.and_then(|head| head.parents.first().copied()));
         if self.recorder.store().has_notes_due()? {
             Notes::new(self.recorder).update_notes()?;
         }
@@ -86,7 +89,18 @@ impl<'r> GitHooks<'r> {
         if is_squash && self.recorder.store().exists() {
             self.describe_local_branches()?;
         }
-        Syncer::new(self.recorder).merge_fetched()
+        Syncer::new(self.recorder).merge_fetched()?;
+        if !is_squash && self.recorder.store().exists() {
+            self.follow_record_edits(self.recorder.repo().resolve("ORIG_HEAD")?);
+        }
+        Ok(())
+    }
+
+    /// A document that cannot be imported must not hold up the hook's other work, so the cause is noted for `doctor`.
+    fn follow_record_edits(&self, before: Option<Oid>) {
+        if let Err(error) = exchange::follow_record_edits(self.recorder, before) {
+            faults::note(self.recorder.repo(), "importing decision records", &error.message);
+        }
     }
 
     pub(crate) fn describe_local_branches(&self) -> Result<()> {

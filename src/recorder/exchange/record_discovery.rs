@@ -1,0 +1,41 @@
+//! Finds the folders of decision records that a project has, for `init` to offer.
+
+use std::collections::BTreeSet;
+
+use super::record_folder::{RecordFolder, file_name};
+use super::record_import::{imported_items, source};
+use crate::error::Result;
+use crate::markdown::decision_record::may_be_record;
+use crate::recorder::Recorder;
+
+/// Folders whose documents are samples, or belong to another project.
+const NOT_OURS: [&str; 8] =
+    ["test", "tests", "testdata", "fixtures", "examples", "node_modules", "vendor", "third_party"];
+
+/// The tracked folders of decision records from which nothing was imported yet: each one's path from the root, and how
+/// many records it has.
+pub fn unimported_record_folders(recorder: &Recorder) -> Result<Vec<(String, usize)>> {
+    let Some(root) = recorder.repo().root() else { return Ok(Vec::new()) };
+    let tracked = recorder.repo().tracked_files();
+    let is_ours = |path: &&String| !path.split('/').any(|part| NOT_OURS.contains(&part));
+    let markdown = tracked.iter().filter(|path| may_be_record(file_name(path))).filter(is_ours);
+    let folders: BTreeSet<_> = markdown.filter_map(|path| named_folder(path)).collect();
+    let imported = if folders.is_empty() { Vec::new() } else { imported_items(recorder)? };
+    let mut found = Vec::new();
+    for folder in folders {
+        if !imported.iter().any(|item| source(item).starts_with(&format!("{folder}/"))) {
+            let records = RecordFolder::read(&root.join(folder))?.documents.len();
+            found.extend((records > 0).then(|| (folder.to_owned(), records)));
+        }
+    }
+    Ok(found)
+}
+
+/// The outermost folder in a file's path that is named as such folders are, like `docs/adr` or `decision-records`.
+pub fn named_folder(path: &str) -> Option<&str> {
+    let is_named = |folder: &&str| {
+        let name = file_name(folder).to_lowercase();
+        name.split(['-', '_', ' ', '.']).any(|word| ["adr", "adrs", "madr", "decision", "decisions"].contains(&word))
+    };
+    path.match_indices('/').map(|(at, _)| &path[..at]).find(is_named)
+}
