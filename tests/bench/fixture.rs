@@ -55,19 +55,61 @@ impl Bench {
     /// Its files are `src/m0/f0.rs` to `src/m19/f199.rs`. `flags` are for `git clone`.
     pub fn store(&self, entries: usize, commits: usize, flags: &[&str]) -> Repo {
         let name = format!("{entries}-{commits}{}", flags.concat());
+        let repo = self.build(
+            name,
+            || history(commits, |n| (file(n), format!("pub const N: usize = {n};\n"))),
+            flags,
+            (entries, STRETCH, content),
+        );
+        assert_eq!(repo.lag(), Some(0));
+        repo
+    }
+
+    /// A clone in which every commit adds a line to [`BUSY_FILE`], and every entry with a path names that file.
+    pub fn busy_file(&self, entries: usize, commits: usize) -> Repo {
+        let version = |n| (BUSY_FILE.to_owned(), (0..=n).map(|line| busy_line(line) + "\n").collect());
+        let about_it = |kind, n, stretch| {
+            let content = content(kind, n, stretch);
+            let path = content.get(Field::Path).map(|_| BUSY_FILE);
+            content.with(Field::Path, path)
+        };
+        self.build(format!("busy-{entries}-{commits}"), || history(commits, version), &[], (entries, STRETCH, about_it))
+    }
+
+    /// A clone whose entries are all traps, each with an error and a command of its own.
+    pub fn traps(&self, count: usize) -> Repo {
+        let trap = |kind, n, stretch| {
+            let symptom = format!("It stops with `worker {n} lost its lease`");
+            let pattern = format!("E{n}: .* timed out");
+            let trap = content(kind, n, stretch).with(Field::Symptom, [symptom]).with(Field::Error, [pattern]);
+            trap.with(Field::Commands, [format!("make job{n}")])
+        };
+        let history = || history(10, |n| (file(n), n.to_string()));
+        self.build(format!("traps-{count}"), history, &[], (count, [Kind::Trap; 10], trap))
+    }
+
+    fn build(&self, name: String, history: impl Fn() -> String, flags: &[&str], entries: Entries) -> Repo {
         if let Some(repo) = self.built.borrow().get(&name) {
             return repo.clone();
         }
         let remote = self.world.init(&format!("{name}.git"), &["--bare"]);
-        remote.run("git", &["fast-import", "--quiet"], history(commits).as_bytes()).ok();
+        remote.run("git", &["fast-import", "--quiet"], history().as_bytes()).ok();
         remote.run("git", &["fast-import", "--quiet"], log(&remote, entries).as_bytes()).ok();
         let repo = self.world.clone_of(&remote, &name, flags);
         repo.ok(&["init", "--agents", "none"]);
         repo.git(&["gc", "--quiet"]);
-        assert_eq!(repo.lag(), Some(0));
         self.built.borrow_mut().insert(name, repo.clone());
         repo
     }
+}
+
+/// How many entries to write, the kinds on each commit, and the content of each by its kind, number and commit.
+type Entries = (usize, [Kind; 10], fn(Kind, usize, usize) -> Content);
+
+pub const BUSY_FILE: &str = "src/busy.rs";
+
+pub fn busy_line(number: usize) -> String {
+    format!("pub const LIMIT_{number}: usize = {number};")
 }
 
 pub fn file(number: usize) -> String {
@@ -78,11 +120,13 @@ fn data(text: &str) -> String {
     format!("data {}\n{text}\n", text.len())
 }
 
-fn history(commits: usize) -> String {
+/// `version` gives the path that each commit changes, and its new text.
+fn history(commits: usize, version: impl Fn(usize) -> (String, String)) -> String {
     (0..commits).fold(String::new(), |mut stream, n| {
         let who = format!("Test User <test@example.com> {} +0000", START - 60 * (commits - n) as i64);
-        let (message, content) = (data(&format!("Change {n}")), data(&format!("pub const N: usize = {n};\n")));
-        let _ = write!(stream, "commit refs/heads/main\ncommitter {who}\n{message}M 644 inline {}\n{content}", file(n));
+        let (path, text) = version(n);
+        let (message, content) = (data(&format!("Change {n}")), data(&text));
+        let _ = write!(stream, "commit refs/heads/main\ncommitter {who}\n{message}M 644 inline {path}\n{content}");
         stream
     })
 }
@@ -95,7 +139,7 @@ fn prose(seed: usize, words: usize) -> String {
     format!("{} n{seed}", (0..words).map(word).collect::<Vec<_>>().join(" "))
 }
 
-fn log(remote: &Repo, entries: usize) -> String {
+fn log(remote: &Repo, (entries, kinds, content): Entries) -> String {
     let recorder = Recorder::open(&remote.path).unwrap();
     let commits = remote.git(&["rev-list", "--reverse", "-n", &(entries / STRETCH.len()).to_string(), "main"]);
     let mut stream =
@@ -103,7 +147,7 @@ fn log(remote: &Repo, entries: usize) -> String {
     let (mut last, mut n) = (std::collections::HashMap::<Kind, Oid>::new(), 0);
     for (stretch, commit) in commits.lines().cycle().take(entries / STRETCH.len()).enumerate() {
         let anchor = recorder.history().anchor_at(commit.parse().unwrap()).unwrap();
-        for kind in STRETCH {
+        for kind in kinds {
             n += 1;
             let time: Time = chrono::DateTime::from_timestamp(START - (entries - n) as i64, 0).unwrap().fixed_offset();
             let mut entry = Entry::new(

@@ -10,6 +10,7 @@ mod npm;
 mod project;
 mod recall;
 mod recorder;
+mod reminders;
 mod squashes;
 #[path = "../support/mod.rs"]
 mod support;
@@ -26,6 +27,7 @@ const AREAS: &[Area] = &[
     ("recall", recall::run),
     ("squashes", squashes::run),
     ("agents", agents::run),
+    ("reminders", reminders::run),
     ("guards", guards::run),
     ("doors", doors::run),
     ("project", project::run),
