@@ -73,7 +73,7 @@ pub fn plain(input: &[u8]) {
         let shown = brief.render(budget);
         assert!(shown.chars().count() <= budget);
         let ours = regex!(concat!(
-            r"^(- |> |\(\d+ more|# flightwake brief|Health: |Lag: |No STATE|Merged work|## (Where we are|In progress|",
+            r"^(- |> |\(\d+ more|# flightwake brief|Health: |Lag: |No STATE|Entries for the pulled|Merged work|## (Where we are|In progress|",
             r"Next steps) \(|## (Open handoff|Rules|Last record|Standing facts|Traps|Decisions|Discarded on purpose)$)"
         ));
         assert_lines(&shown, ours);

@@ -295,3 +295,19 @@ fn an_atomic_push_publishes_only_if_git_sends_it() {
     a.wait_for_publishing();
     assert!(has(&team.remote, "HUSH"));
 }
+
+#[test]
+fn an_entry_fetched_from_one_url_reaches_another_only_after_a_dry_run_could_name_it() {
+    let team = Team::new();
+    let (a, b) = (team.member("a"), team.member("b"));
+    let fork = team.world.clone_of(&team.remote, "fork.git", &["--bare"]);
+    a.git(&["remote", "set-url", "--push", "origin", &fork.url()]);
+    b.ok(&["remember", "From upstream"]);
+    b.ok(&["sync"]);
+    assert_eq!(dry_run(&a, "may_leave"), [""; 0]);
+    a.ok(&["sync"]);
+    assert!(!has(&fork, "From upstream"));
+    assert_eq!([dry_run(&a, "published"), dry_run(&a, "may_leave")].concat(), ["From upstream"]);
+    a.ok(&["sync"]);
+    assert!(has(&fork, "From upstream"));
+}

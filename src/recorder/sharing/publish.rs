@@ -51,22 +51,32 @@ pub(crate) struct Publication<'a> {
     /// Whether to search all of the remote's branches, as `sync` has the time to.
     thorough: bool,
     answer: OnceCell<Vec<RemoteTip>>,
+    /// If set, no entry with text goes unless its blob is among these.
+    limit: Option<HashSet<Oid>>,
 }
 
 impl<'a> Publication<'a> {
     pub fn with_push(recorder: &'a Recorder, destination: &'a Destination, sent: RemoteWork) -> Self {
-        Self { recorder, destination, sent, thorough: false, answer: OnceCell::new() }
+        Self { recorder, destination, sent, thorough: false, answer: OnceCell::new(), limit: None }
     }
 
     /// `answer` is the destination's tips, if it has just been asked.
     pub fn on_demand(recorder: &'a Recorder, destination: &'a Destination, answer: Option<Vec<RemoteTip>>) -> Self {
         let answer = answer.map_or_else(OnceCell::new, OnceCell::from);
-        Self { recorder, destination, sent: RemoteWork::default(), thorough: true, answer }
+        Self { recorder, destination, sent: RemoteWork::default(), thorough: true, answer, limit: None }
+    }
+
+    pub fn limited_to(self, limit: Option<HashSet<Oid>>) -> Self {
+        Self { limit, ..self }
     }
 
     pub fn publish(&self, connection: &RemoteConnection<'_>, choice: &Choice) -> Result<Vec<Stored>> {
-        self.recorder.store().publish(self.destination, connection, &|missing| {
+        self.recorder.store().publish(self.destination, connection, &|mut missing| {
             self.recorder.history.refresh()?;
+            if let Some(limit) = &self.limit {
+                missing
+                    .retain(|entry| limit.contains(&entry.blob) || entry.content.is_empty() || entry.header.redacted);
+            }
             let (mut going, rest) = Publisher::new(self.recorder).split_by_choice(missing, choice)?;
             going.extend(self.confirmed(connection, rest)?);
             Ok(going)

@@ -89,6 +89,14 @@ impl<'r> Syncer<'r> {
     pub fn sync(&self, choice: &Choice) -> Result<Synced> {
         let (store, is_private) = (self.recorder.store(), Publisher::new(self.recorder).refuse_if_private(choice)?);
         let before = store.count_entries()?;
+        // What this run fetches from one URL is passed on to another only by the next, so that a dry run names it first.
+        let destinations = store.destinations()?;
+        let may_relay = destinations.iter().any(|destination| !destination.is_fetched);
+        let missing_before = |destination| {
+            let blobs = || store.missing_at(destination).map(|entries| entries.iter().map(|it| it.blob).collect());
+            may_relay.then(blobs).transpose()
+        };
+        let limits = destinations.iter().map(missing_before).collect::<Result<Vec<_>>>()?;
         self.fetch_logs()?;
         let mut synced = Synced { fetched: store.count_entries()?.saturating_sub(before), ..Synced::default() };
         let on_origin = self.ask_origin()?;
@@ -104,9 +112,10 @@ impl<'r> Syncer<'r> {
         }
         // One destination that fails does not keep the entries from the others.
         let mut failure = None;
-        for destination in store.destinations()?.iter().filter(|_| !is_private) {
+        for (destination, limit) in destinations.iter().zip(limits).filter(|_| !is_private) {
             let publication =
-                Publication::on_demand(self.recorder, destination, destination.is_fetched.then(|| on_origin.clone()));
+                Publication::on_demand(self.recorder, destination, destination.is_fetched.then(|| on_origin.clone()))
+                    .limited_to(limit);
             match publication.publish(&self.recorder.connect_to(destination.address(), None)?, choice) {
                 Ok(published) => synced.published.extend(published),
                 Err(error) => failure = failure.or(Some(error)),
