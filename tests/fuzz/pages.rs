@@ -52,7 +52,7 @@ pub fn plain(input: &[u8]) {
         assert_lines(&whole, regex!(r"^    |^(Author|Date): |^[a-z]+ [0-9a-f]{40}|^[a-z-]+( \(stated\))?$"));
     }
 
-    let select = |kind| Selection { items: of_kind(&items, kind), total: 5 };
+    let select = |kind| Selection { items: of_kind(&items, kind), total: 5, in_hand: 1 };
     let brief = Brief {
         lang: Lang::En,
         now,
@@ -66,6 +66,7 @@ pub fn plain(input: &[u8]) {
         traps: select(Kind::Trap),
         decisions: select(Kind::Decision),
         discards: select(Kind::Discard),
+        topics: Vec::new(),
         notices: Vec::new(),
         extra: Vec::new(),
     };
