@@ -12,6 +12,10 @@ pub mod entry {
     pub use crate::entry::{Anchor, Content, Entry, Field, Item, Key, Kind, Status, Stored, fold, glob, secrets, text};
 }
 
+pub mod outline {
+    pub use crate::outline::Language;
+}
+
 pub mod history {
     pub use crate::history::Lag;
 }
@@ -55,7 +59,6 @@ pub mod hosts {
 
 pub mod recall {
     pub use crate::recall::deps::notice;
-    pub use crate::recall::deps::outline::Language;
 }
 
 pub mod flight {

@@ -22,6 +22,8 @@ mod git;
 
 mod entry;
 
+mod outline;
+
 mod store;
 
 mod history;

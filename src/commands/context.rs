@@ -46,6 +46,9 @@ impl Context {
     /// Opens the recorder, and warns if the log is lost or broken.
     fn open_recorder(&self) -> Result<Recorder> {
         let recorder = Recorder::of(self.repo()?)?;
+        if !self.is_hook.get() {
+            recorder.history().set_effort(crate::history::Effort::SmallTrees);
+        }
         if let Some(notice) = recorder.loss_notice()? {
             self.notice(format!("warning: {notice}"));
         }
@@ -128,6 +131,7 @@ impl Context {
             || serde_json::json!({"id": written.id, "kind": written.kind, "ready": written.is_ready}),
             || format!("{verb} {} {}\n", written.kind, written.id.short()),
         )?;
+        written.warnings.iter().for_each(|warning| self.notice(format!("warning: {warning}")));
         if written.is_ready {
             self.notice("Its work is on the remote already: publish it with `git flightwake sync`.");
         } else if written.waits_for_commit {

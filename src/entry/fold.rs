@@ -7,7 +7,7 @@ use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr};
 
 use super::TestedWith;
-use super::{Anchor, Carried, Content, Field, Header, Id, Kind, Origin, Stored};
+use super::{Anchor, Carried, Content, Field, Finding, Header, Id, Kind, Origin, Stored, glob};
 use crate::git::{Oid, Time};
 
 /// Whether an item is in force, as seen from one commit.
@@ -45,6 +45,12 @@ pub struct Item {
     /// The origins of text that is carried by reference. Until the references are resolved, this is empty and `content`
     /// has only the item's own text.
     pub carried: Carried,
+    /// What has happened to the code that it is about, doubts first. Empty until it is checked against a history.
+    pub findings: Vec<Finding>,
+    /// Its globs as they would be written now, for those whose file or folder has moved.
+    pub moved_paths: Vec<String>,
+    /// The files that its text names or that hold the symbols that it names, under their current names.
+    pub cited_files: Vec<String>,
 }
 
 impl Item {
@@ -58,7 +64,27 @@ impl Item {
 
     /// Why a proposed item is not in force.
     pub fn reason(&self) -> Option<&str> {
-        (self.status == Status::Proposed).then(|| self.content.get(Field::Pending).unwrap_or("not in this history"))
+        let reason = || self.is_reverted().then_some("reverted").or(self.content.get(Field::Pending));
+        (self.status == Status::Proposed).then(|| reason().unwrap_or("not in this history"))
+    }
+
+    /// Whether something that it cites is gone, or its commit was reverted. Such an item is ranked last.
+    pub fn is_outdated(&self) -> bool {
+        self.findings.iter().any(Finding::is_doubt)
+    }
+
+    pub fn is_reverted(&self) -> bool {
+        self.findings.iter().any(|finding| matches!(finding, Finding::Reverted { .. }))
+    }
+
+    /// Its globs, followed by those that have moved, under their new names.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.content.all(Field::Path).iter().chain(&self.moved_paths).map(String::as_str)
+    }
+
+    /// Whether one of [`Self::paths`] matches the file.
+    pub fn is_about(&self, path: &str) -> bool {
+        self.paths().any(|own| glob::matches(own, path))
     }
 
     /// The text that best names the item. It may have many lines.
@@ -106,6 +132,9 @@ pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -
         updated: base.header.time,
         heads: changes().map(|change| change.id()).collect(),
         carried: Carried::default(),
+        findings: Vec::new(),
+        moved_paths: Vec::new(),
+        cited_files: Vec::new(),
     };
     item.header.tested_with = tested_with(&base.header, link.map(|link| &link.header));
     item.content.move_commands_out_of_meta(kind);
@@ -116,7 +145,8 @@ pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -
     for change in changes().filter(|change| change.header.kind != Kind::Link) {
         // If a link has moved the superseding item, its new anchor decides where it supersedes this one.
         let moved = latest_links.get(&change.id()).copied();
-        if holding.is_none() || in_force(&moved.unwrap_or(change).header.anchor, change.header.kind) {
+        let (anchor, kind) = (&moved.unwrap_or(change).header.anchor, change.header.kind);
+        if holding.is_none() || if change.header.fixed { holds(anchor, kind) } else { in_force(anchor, kind) } {
             item.apply(change);
         }
     }

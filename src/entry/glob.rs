@@ -40,7 +40,8 @@ pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(at, _)| &path[..at]).chain([path])
 }
 
-fn tidy(glob: &str) -> &str {
+/// The glob without a leading `./` and without slashes at its ends.
+pub fn tidy(glob: &str) -> &str {
     if glob == "." { "" } else { glob.trim_start_matches("./").trim_matches('/') }
 }
 

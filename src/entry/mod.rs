@@ -5,12 +5,15 @@
 
 mod anchor;
 pub mod byline;
+mod cited;
 pub mod commands;
 mod content;
 mod encoding;
+mod finding;
 mod fold;
 pub mod glob;
 mod kind;
+pub mod mentions;
 mod model;
 mod origin;
 pub mod path;
@@ -25,8 +28,10 @@ mod values;
 pub mod yaml;
 
 pub use anchor::{Anchor, ChangeKey, Key, Print, Span};
+pub use cited::Cited;
 pub use content::Content;
 pub use encoding::{MAX_BYTES, Unreadable};
+pub use finding::Finding;
 pub use fold::{Item, Status, fold, in_causal_order};
 pub use kind::Kind;
 pub use model::{Entry, FORMAT, FORMAT_1, Header, Id, Run, Stored, TestedWith, Via};

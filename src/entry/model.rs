@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::anchor::Anchor;
+use super::anchor::{Anchor, Key};
+use super::cited::Cited;
 use super::content::Content;
 use super::kind::Kind;
 use super::reference::Reference;
@@ -75,6 +76,15 @@ pub struct Header {
     /// For a retirement that supersedes its target: the existing item, if any, that takes the target's place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub successor: Option<Id>,
+    /// For a retirement: whether it holds only where its commit is in history, because that commit fixed the cause.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fixed: bool,
+    /// For a change: the findings, by [`super::Finding::key`], in spite of which its target is still true.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub confirms: Vec<Key>,
+    /// The files that the names in its text meant when it was written. With `None`, they are looked for in its commit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cites: Option<Vec<Cited>>,
     /// A STATE's latest record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub record: Option<Id>,
@@ -149,6 +159,9 @@ impl Entry {
             carries: Vec::new(),
             supersedes: Vec::new(),
             successor: None,
+            fixed: false,
+            confirms: Vec::new(),
+            cites: None,
             record: None,
             run: None,
             tested: None,

@@ -12,10 +12,13 @@
 use std::collections::HashSet;
 
 use super::ranges::Ranges;
-use crate::entry::Anchor;
+use crate::entry::{Anchor, Key};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::Oid;
 use crate::store::{Progress, Store};
+
+/// The mark of the commits that may be reverts, until their messages have been read.
+pub(super) const MAY_REVERT: &str = "may revert";
 
 #[derive(Clone, Copy)]
 pub struct Graph<'s>(pub &'s Store);
@@ -28,12 +31,26 @@ struct Visit {
     numbers: Vec<Option<u32>>,
     time: i64,
     author: Box<str>,
+    /// See [`title_key`].
+    title: i64,
+    /// The pull request that it landed.
+    request: Option<u32>,
 }
 
 impl Graph<'_> {
     /// The number of a commit that is already in the graph.
     pub fn find(self, id: Oid) -> Result<Option<u32>> {
         self.0.db().value("SELECT n FROM commits WHERE oid = ?", [id])
+    }
+
+    /// The number of the only commit in the graph whose id begins with these hex digits.
+    pub fn with_prefix(self, hex: &str) -> Result<Option<u32>> {
+        let Ok(lowest) = format!("{hex:0<64}").parse::<Oid>() else { return Ok(None) };
+        let from = &lowest.as_bytes()[..hex.len().div_ceil(2)];
+        let sql = "SELECT n, oid FROM commits WHERE oid >= ? ORDER BY oid LIMIT 2";
+        let mut found: Vec<(u32, Oid)> = self.0.db().rows(sql, [from], |row| row.try_into())?;
+        found.retain(|(_, id)| id.to_string().starts_with(hex));
+        Ok(if let [(n, _)] = found[..] { Some(n) } else { None })
     }
 
     pub fn oid(self, n: u32) -> Result<Oid> {
@@ -91,10 +108,22 @@ impl Graph<'_> {
                         None => None,
                         Some(commit) => {
                             progress.step();
+                            if commit.may_revert() {
+                                self.0.mark(MAY_REVERT, id)?;
+                            }
+                            let (title, request) = (title_key(commit.title()), commit.request());
                             let parents = if boundary.contains(&id) { Vec::new() } else { commit.parents };
                             next = parents.first().copied();
                             let (time, author) = (commit.committed.timestamp(), commit.author.to_string().into());
-                            stack.push(Visit { id, parents: parents.into(), numbers: Vec::new(), time, author });
+                            stack.push(Visit {
+                                id,
+                                parents: parents.into(),
+                                numbers: Vec::new(),
+                                time,
+                                author,
+                                title,
+                                request,
+                            });
                             on_stack.insert(id);
                             continue;
                         }
@@ -124,8 +153,9 @@ impl Graph<'_> {
             let mut parents = visit.numbers.iter().flatten();
             (n, Some(parents.try_fold(Ranges::default(), |all, &parent| self.reach(parent).map(|r| all.union(&r)))?))
         };
-        let row = (n, visit.id, run, below, visit.parents.len() > 1, visit.time, &*visit.author);
-        db.execute("INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
+        let row =
+            (n, visit.id, run, below, visit.parents.len() > 1, visit.time, &*visit.author, visit.title, visit.request);
+        db.execute("INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
         Ok(run)
     }
 }
@@ -138,6 +168,11 @@ pub(super) fn reach_of_branch(store: &Store, anchor: &Anchor) -> Result<Ranges> 
         tip = store.repo().resolve(&remote.tracking(branch))?;
     }
     Graph(store).reach_of(tip)
+}
+
+/// A hash of a commit's title, by which a revert that gives no id finds it.
+pub(super) fn title_key(title: &str) -> i64 {
+    Key::quick(title.as_bytes()).cast_signed()
 }
 
 fn damaged() -> Error {

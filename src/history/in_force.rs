@@ -24,14 +24,27 @@ impl History {
         let holds = |anchor: &Anchor, kind| {
             self.holds(anchor, kind).unwrap_or_else(|error| failure.replace(Some(error)).is_some())
         };
-        let item = fold(id, entries, &holds);
-        failure.into_inner().map_or(Ok(item), Err)
+        let Some(mut item) = fold(id, entries, &holds) else { return Ok(None) };
+        if !item.status.is_live() {
+            let mut standing = Vec::new();
+            for entry in entries {
+                standing.extend((!self.is_closing_reverted(id, entry, entries)?).then(|| entry.clone()));
+            }
+            if let Some(reopened) = (standing.len() < entries.len()).then(|| fold(id, &standing, &holds)).flatten() {
+                item = Item { heads: item.heads, ..reopened };
+            }
+        }
+        self.apply_revert(&mut item, entries)?;
+        failure.into_inner().map_or(Ok(Some(item)), Err)
     }
 
-    /// The items that are closed elsewhere, by a change that does not hold here.
+    /// The items that are closed elsewhere, by a change that does not hold here or was reverted.
     pub fn closed_elsewhere(&self) -> Result<Vec<Item>> {
         let watched = self.graph().watched_outside::<Id>(Role::Closing, &self.reach())?;
-        let ids: std::collections::BTreeSet<_> = watched.into_iter().map(|(_, _, id)| id).collect();
+        let mut ids: std::collections::BTreeSet<_> = watched.into_iter().map(|(_, _, id)| id).collect();
+        for commit in self.maybe_reverted_commits()? {
+            ids.extend(self.graph().watched_on::<Id>(Role::Closing, commit)?);
+        }
         let mut items = Vec::new();
         for id in ids {
             let entries = self.store.entries_about(id)?;

@@ -4,8 +4,9 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::citations::cited_mark;
 use super::ranges::Ranges;
-use super::view::{History, View};
+use super::view::{History, OLDEST_ANCHORED, View};
 use super::watched_commits::Role;
 use crate::entry::{Kind, Stored};
 use crate::error::Result;
@@ -101,6 +102,7 @@ impl History {
             db.set_meta("learnt commits", graph.last()?)?;
             self.cover_commits(graph.arrived(Role::Covering, known)?.into_iter())?;
         }
+        self.index_reverts()?;
         self.copies().seek(&reach, pairs)
     }
 
@@ -109,6 +111,16 @@ impl History {
         if self.copies().add_anchor(anchor, pairs)? {
             self.store.db().set_meta("learnt anchors", self.store.last_seq()?)?;
             self.index_branch(anchor)?;
+            for commit in anchor.commit().iter().chain(&anchor.floors) {
+                if let Some(n) = self.graph().find(*commit)?
+                    && self.oldest_anchored()?.is_none_or(|oldest| n < oldest)
+                {
+                    self.store.db().set_meta(OLDEST_ANCHORED, n)?;
+                }
+            }
+        }
+        for cited in header.cites.iter().flatten() {
+            self.store.mark(&cited_mark(cited.path()), header.target.unwrap_or(entry.id()))?;
         }
         let retired = header.target.filter(|_| header.kind == Kind::Retire);
         for item in header.supersedes.iter().copied().chain(retired) {
@@ -117,7 +129,8 @@ impl History {
             self.graph().watch(Role::Closing, n.flatten(), anchor.commit().unwrap_or(item), item)?;
         }
         if let (Kind::Link, Some(moved), Some(commit)) = (header.kind, header.target, anchor.commit()) {
-            for item in self.store.folded(moved)?.map(|item| item.header.supersedes).unwrap_or_default() {
+            let fixed = self.store.entry(moved)?.filter(|it| it.header.fixed).and_then(|it| it.header.target);
+            for item in self.store.folded(moved)?.into_iter().flat_map(|item| item.header.supersedes).chain(fixed) {
                 self.graph().watch(Role::Closing, self.graph().find(commit)?, commit, item)?;
             }
         }

@@ -16,7 +16,9 @@
 //! - A STATE *covers* the commits that it accounts for. The others are the *lag*.
 
 mod anchoring;
+mod bisect;
 mod branch;
+mod citations;
 mod copies;
 mod fingerprint;
 mod graph;
@@ -24,16 +26,22 @@ mod in_force;
 mod indexing;
 mod lag;
 mod main_line;
+mod memo;
 mod publishable;
 mod ranges;
+mod renames;
+mod reverts;
 mod shallow;
+mod sources;
 mod states;
 mod tips;
 mod view;
 mod watched_commits;
 
 pub use anchoring::Subject;
+pub use citations::Touched;
 pub use fingerprint::WANTED;
 pub use lag::Lag;
 pub use publishable::RemoteWork;
+pub use sources::Effort;
 pub use view::History;

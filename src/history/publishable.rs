@@ -162,7 +162,7 @@ impl History {
     /// Whether any of the entries that are this item passes `test`. An imported or redacted item may have several.
     fn has_version(&self, id: Id, test: impl Fn(&Stored) -> Result<bool>) -> Result<bool> {
         let mut entries = self.store.entries_about(id)?;
-        entries.extend(self.store.entry(id)?.filter(|entry| entry.header.kind == Kind::Revise));
+        entries.extend(self.store.entry(id)?.filter(|entry| entry.header.kind == Kind::Revise || entry.header.fixed));
         try_any(entries.iter().filter(|entry| entry.id() == id), test)
     }
 

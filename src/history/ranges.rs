@@ -41,6 +41,11 @@ impl Ranges {
         self.0.last().map(|range| range.end - 1)
     }
 
+    /// The median.
+    pub fn middle(&self) -> Option<u32> {
+        self.iter().nth(self.len() / 2)
+    }
+
     pub fn union(&self, other: &Self) -> Self {
         let mut all = [self.0.as_slice(), &other.0].concat();
         all.sort_by_key(|range| range.start);

@@ -1,16 +1,20 @@
 //! The [`History`] type, and the basic questions about which commits are in it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::copies::Copies;
 use super::graph::Graph;
+use super::memo::Memo;
 use super::ranges::Ranges;
+use super::sources::{Effort, Sources};
 use crate::entry::Key;
 use crate::error::Result;
-use crate::git::{Head, Oid, Repo};
+use crate::git::{Head, Oid, Repo, Trees};
 use crate::store::Store;
+
+pub(super) const OLDEST_ANCHORED: &str = "oldest anchored";
 
 /// The store as seen from one commit and branch.
 pub struct History {
@@ -19,6 +23,10 @@ pub struct History {
     pub(super) view: RefCell<View>,
     /// Shared by every view of the store, so that an id given through one is seen through all.
     pub(super) branch_ids: Rc<RefCell<HashMap<String, Vec<Key>>>>,
+    pub(super) memo: Memo,
+    pub(super) trees: Trees,
+    pub(super) sources: Sources,
+    pub(super) effort: Cell<Effort>,
 }
 
 /// What is worked out once for the head, in the numbers of the index's graph.
@@ -31,7 +39,16 @@ pub(super) struct View {
 
 impl History {
     pub fn at(store: Rc<Store>, head: Head) -> Result<Self> {
-        let history = Self { store, head, view: RefCell::default(), branch_ids: Rc::default() };
+        let history = Self {
+            memo: Memo::new(Rc::clone(&store)),
+            trees: Trees::new(store.shared_repo()),
+            sources: Sources::default(),
+            effort: Cell::default(),
+            store,
+            head,
+            view: RefCell::default(),
+            branch_ids: Rc::default(),
+        };
         history.store.db().read(|| history.catch_up())?;
         Ok(history)
     }
@@ -84,6 +101,11 @@ impl History {
             return Ok(Some(commit));
         }
         Ok(self.copies().within(commit, &self.reach())?.into_iter().max_by_key(|copy| copy.1).map(|(copy, _)| copy))
+    }
+
+    /// The number of the oldest commit that an entry was written on.
+    pub(super) fn oldest_anchored(&self) -> Result<Option<u32>> {
+        self.store.db().meta(OLDEST_ANCHORED)
     }
 
     pub(super) fn reach(&self) -> Rc<Ranges> {

@@ -45,6 +45,12 @@ impl Graph<'_> {
         Ok(found)
     }
 
+    /// The subjects of the watches on one commit.
+    pub fn watched_on<T: FromSql>(self, role: Role, commit: Oid) -> Result<Vec<T>> {
+        let sql = "SELECT subject FROM watched WHERE role = ? AND n = (SELECT n FROM commits WHERE oid = ?)";
+        self.0.db().column(sql, (role as u8, commit))
+    }
+
     /// Those of the commits numbered after `n` that were watched while missing.
     pub fn arrived(self, role: Role, n: u32) -> Result<Vec<Oid>> {
         let sql = "SELECT commits.oid FROM commits CROSS JOIN watched

@@ -12,7 +12,8 @@ pub fn confirmation(verb: &str, written: &Written) -> String {
     let ready =
         if written.is_ready { " Its work is pushed already: publish it with `git flightwake sync`." } else { "" };
     let waits = if written.waits_for_commit { format!(" {}", written.waiting_notice()) } else { String::new() };
-    format!("{verb} {} {}.{ready}{waits}", written.kind, written.id.short())
+    let warnings: String = written.warnings.iter().map(|warning| format!(" Warning: {warning}.")).collect();
+    format!("{verb} {} {}.{ready}{waits}{warnings}", written.kind, written.id.short())
 }
 
 fn with_remarks(first: String, WrappedUp { remarks, .. }: WrappedUp) -> String {

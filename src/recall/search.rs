@@ -117,7 +117,7 @@ impl SearchFilter {
             return Ok(false);
         }
         for path in &self.paths {
-            if recorder.concerns(item, path, changed_files)? {
+            if recorder.concerns(item, &recorder.history().names_of(path)?, changed_files)? {
                 return Ok(true);
             }
         }

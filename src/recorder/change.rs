@@ -1,8 +1,9 @@
 //! Revising, retiring and restoring an item. Entries never change, so each of these appends one that refers to the item.
 
+use super::citing::Citing;
 use super::work_in_progress::WorkInProgress;
 use super::write::{Writer, Written, refuse_state, refuse_unproven_production};
-use crate::entry::{Content, Field, Item, Kind, Status, validate};
+use crate::entry::{Anchor, Content, Field, Item, Kind, Status, validate};
 use crate::error::{Error, Result};
 
 /// The changes that `revise` was asked to make.
@@ -31,6 +32,7 @@ impl Writer<'_> {
         let content = item.content.revision_to(&wanted);
         self.refuse_revision(&item, &content)?;
 
+        let Citing { cites, warnings } = self.recorder.cite(&content, wanted.all(Field::Path));
         let (mut entries, mut uncommitted) = (Vec::new(), Vec::new());
         if !content.is_empty() {
             let mut anchor = self.recorder.history.anchor_here(false)?;
@@ -40,7 +42,9 @@ impl Writer<'_> {
                 anchor.uncommitted = !status.as_ref().is_ok_and(Vec::is_empty);
                 uncommitted = status.unwrap_or_default();
             }
-            entries.push(self.recorder.change(Kind::Revise, &item, content, anchor)?);
+            let mut change = self.recorder.change(Kind::Revise, &item, content, anchor)?;
+            change.header.cites = cites;
+            entries.push(change);
         }
         for old in &revision.supersedes {
             let old = self.recorder.find(old)?;
@@ -72,7 +76,13 @@ impl Writer<'_> {
         }
         let (stored, is_ready) = self.recorder.append_and_check_ready(&entries)?;
         WorkInProgress::new(self.recorder).await_commit(&stored, &uncommitted);
-        Ok(Written { id: item.id, kind: item.kind(), is_ready, waits_for_commit: self.is_kept_from_remote(&stored) })
+        Ok(Written {
+            id: item.id,
+            kind: item.kind(),
+            is_ready,
+            waits_for_commit: self.is_kept_from_remote(&stored),
+            warnings,
+        })
     }
 
     /// Fails if the changed fields in `content` would make `item` invalid.
@@ -100,6 +110,33 @@ impl Writer<'_> {
         self.set_status(Kind::Retire, name, why, at)
     }
 
+    /// Takes a trap out of force only in the histories that have the commit which fixed its cause. While the fix is
+    /// uncommitted, the retirement waits for the next commit.
+    pub fn retire_fixed(&self, name: &str, why: Option<&str>, at: Option<&str>) -> Result<Written> {
+        let mut uncommitted = if at.is_none() { self.recorder.repo().uncommitted()? } else { Vec::new() };
+        if uncommitted.iter().all(|file| file.is_untracked()) {
+            uncommitted.clear();
+        }
+        let _lock = self.recorder.lock_for_write()?;
+        let item = self.recorder.find(name)?;
+        if item.kind() != Kind::Trap {
+            return Err(Error::new(format!("{} is a {}, and only a trap can be fixed", item.id.short(), item.kind()))
+                .hint("retire it without --fixed"));
+        }
+        let mut entries = Vec::new();
+        if item.status != Status::Retired || at.is_some() {
+            let anchor = Anchor { uncommitted: !uncommitted.is_empty(), ..self.recorder.anchor_for(at, false)? };
+            let mut entry =
+                self.recorder.change(Kind::Retire, &item, Content::default().with(Field::Why, why), anchor)?;
+            entry.header.fixed = true;
+            entries.push(entry);
+        }
+        let (stored, is_ready) = self.recorder.append_and_check_ready(&entries)?;
+        WorkInProgress::new(self.recorder).await_commit(&stored, &uncommitted);
+        let waits_for_commit = self.is_kept_from_remote(&stored);
+        Ok(Written { id: item.id, kind: item.kind(), is_ready, waits_for_commit, warnings: Vec::new() })
+    }
+
     /// Brings back a retired or superseded item.
     pub fn restore(&self, name: &str, why: Option<&str>, at: Option<&str>) -> Result<Written> {
         self.set_status(Kind::Restore, name, why, at)
@@ -111,8 +148,16 @@ impl Writer<'_> {
         let item = self.recorder.find(name)?;
         refuse_state(&item)?;
         let is_so_already = if kind == Kind::Retire { item.status == Status::Retired } else { item.status.is_live() };
-        if is_so_already {
-            return Ok(Written { id: item.id, kind: item.kind(), is_ready: false, waits_for_commit: false });
+        // A trap that is fixed here is still in force elsewhere.
+        let is_only_fixed = || Ok::<_, Error>(kind == Kind::Retire && self.recorder.store().is_only_fixed(item.id)?);
+        if is_so_already && !is_only_fixed()? {
+            return Ok(Written {
+                id: item.id,
+                kind: item.kind(),
+                is_ready: false,
+                waits_for_commit: false,
+                warnings: Vec::new(),
+            });
         }
         let entry = self.recorder.change(
             kind,
@@ -121,6 +166,6 @@ impl Writer<'_> {
             self.recorder.anchor_for(at, false)?,
         )?;
         let (_, is_ready) = self.recorder.append_and_check_ready(&[entry])?;
-        Ok(Written { id: item.id, kind: item.kind(), is_ready, waits_for_commit: false })
+        Ok(Written { id: item.id, kind: item.kind(), is_ready, waits_for_commit: false, warnings: Vec::new() })
     }
 }

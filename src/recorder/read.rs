@@ -96,6 +96,7 @@ impl Recorder {
         let mut left = filter.limit.unwrap_or(usize::MAX);
         let mut listed = self.reading(|| self.listed(filter, kinds))?.into_iter().rev();
         let mut changed_files = HashMap::new();
+        let names = filter.path.as_ref().map(|path| self.reading(|| self.history.names_of(path))).transpose()?;
         let mut passing = |id| {
             let Some(item) = self.item(id)? else { return Ok(None) };
             let has_tag =
@@ -103,7 +104,7 @@ impl Recorder {
             let passes = kinds.contains(&item.kind())
                 && (filter.all || item.status.is_live())
                 && filter.tag.as_ref().is_none_or(has_tag)
-                && filter.path.as_ref().map_or(Ok(true), |path| self.concerns(&item, path, &mut changed_files))?;
+                && names.as_ref().map_or(Ok(true), |names| self.concerns(&item, names, &mut changed_files))?;
             Ok(passes.then_some(item))
         };
         while left > 0 && listed.len() > 0 {
@@ -169,11 +170,21 @@ impl Recorder {
         Ok(found)
     }
 
-    /// Whether an item is about a path: by its globs or files, or, having neither, by what its commit changed.
-    pub fn concerns(&self, item: &Item, path: &str, changed_files: &mut HashMap<Oid, Vec<String>>) -> Result<bool> {
-        let mut named = item.content.all(Field::Path).iter().chain(item.content.all(Field::File)).peekable();
-        if named.peek().is_some() || item.kind() == Kind::State {
-            return Ok(named.any(|own| glob::matches(own, path) || glob::matches(path, own)));
+    /// Whether an item is about a path: by its globs, citations or files, or, having no globs or files, by what its commit
+    /// changed. `names` is the path and its former names.
+    pub fn concerns(
+        &self,
+        item: &Item,
+        names: &[String],
+        changed_files: &mut HashMap<Oid, Vec<String>>,
+    ) -> Result<bool> {
+        let overlaps = |own: &str, name: &str| glob::matches(own, name) || glob::matches(name, own);
+        let (path, files) = (&names[0], item.content.all(Field::File));
+        if item.paths().chain(item.cited_files.iter().map(String::as_str)).any(|own| overlaps(own, path)) {
+            return Ok(true);
+        }
+        if item.paths().next().is_some() || !files.is_empty() || item.kind() == Kind::State {
+            return Ok(files.iter().any(|own| names.iter().any(|name| overlaps(own, name))));
         }
         let Some(commit) = item.anchor().commit() else { return Ok(false) };
         let files = match changed_files.entry(self.history.locate(commit)?.unwrap_or(commit)) {
@@ -183,7 +194,7 @@ impl Recorder {
                 unknown.insert(files)
             }
         };
-        Ok(files.iter().any(|file| glob::matches(path, file)))
+        Ok(files.iter().any(|file| names.iter().any(|name| glob::matches(name, file))))
     }
 
     /// The files that a commit changed; none for a merge, or where the clone lacks it or its parent.
@@ -198,12 +209,11 @@ impl Recorder {
         Ok(repo.changes(old, Some(commit.tree))?.into_iter().map(|change| change.path).collect())
     }
 
-    /// The items in force whose globs match a path, newest first. At most `limit` are read.
+    /// The items in force that are about a file, newest first. At most `limit` are read for each name that it has had.
     pub fn naming(&self, path: &str, limit: usize) -> Result<Vec<Item>> {
         let mut items = Vec::new();
-        for id in self.store().naming_path(path, limit)? {
-            let matches = |item: &Item| item.content.all(Field::Path).iter().any(|own| glob::matches(own, path));
-            items.extend(self.item(id)?.filter(|item| item.status == Status::Active && matches(item)));
+        for id in self.history.maybe_about(path, limit)? {
+            items.extend(self.item(id)?.filter(|item| item.status == Status::Active && item.is_about(path)));
         }
         items.sort_by_key(|item| std::cmp::Reverse(item.header.time));
         Ok(items)

@@ -294,10 +294,11 @@ impl<'r> WorkInProgress<'r> {
         Ok(self.movable(waiting.id)?.filter(|item| item.anchor().commit() == waiting.anchor))
     }
 
-    /// An item, or else a revision that no link has moved yet, in the shape of an item.
+    /// An item, or else a revision or a fix that no link has moved yet, in the shape of an item.
     fn movable(&self, id: Id) -> Result<Option<Item>> {
         let store = self.recorder.store();
-        let Some(revision) = store.entry(id)?.filter(|entry| entry.header.kind == Kind::Revise) else {
+        let Some(revision) = store.entry(id)?.filter(|entry| entry.header.kind == Kind::Revise || entry.header.fixed)
+        else {
             return store.folded(id);
         };
         Ok(store.entries_about(id)?.is_empty().then(|| Item {
@@ -309,6 +310,9 @@ impl<'r> WorkInProgress<'r> {
             updated: revision.header.time,
             heads: Vec::new(),
             carried: Default::default(),
+            findings: Vec::new(),
+            moved_paths: Vec::new(),
+            cited_files: Vec::new(),
         }))
     }
 

@@ -1,8 +1,7 @@
 //! Writing a new item: checking it, anchoring it, and appending it.
 
-use std::collections::BTreeSet;
-
 use super::base::Recorder;
+use super::citing::Citing;
 use super::work_in_progress::WorkInProgress;
 use crate::entry::text::short;
 use crate::entry::{Confidence, Content, Entry, Field, Id, Item, Kind, TrapType, validate};
@@ -29,6 +28,8 @@ pub struct Written {
     pub is_ready: bool,
     /// It was written over uncommitted work, so the remote does not get it until a commit takes it.
     pub waits_for_commit: bool,
+    /// What looked like a mistake, such as a path that matches no file.
+    pub warnings: Vec<String>,
 }
 
 impl Written {
@@ -56,12 +57,16 @@ impl<'r> Writer<'r> {
         // A decision or a rule about code that may yet be thrown away must not reach the team before that code does.
         let may_wait = draft.at.is_none() && matches!(kind, Kind::Decision | Kind::Rule);
         let status = may_wait.then(|| self.recorder.repo().start_status());
+        // An entry on another commit gets its citations from that commit.
+        let cite = || self.recorder.cite(&draft.content, draft.content.all(Field::Path));
+        let Citing { cites, warnings } = draft.at.is_none().then(cite).unwrap_or_default();
         let _lock = self.recorder.lock_for_write()?;
         let mut entry = self.recorder.reading(|| {
             self.recorder.entry(kind, draft.content, self.recorder.anchor_for(draft.at.as_deref(), false)?)
         })?;
         let status = status.map_or(Ok(Vec::new()), |status| status());
         entry.header.anchor.uncommitted = !status.as_ref().is_ok_and(Vec::is_empty);
+        entry.header.cites = cites;
         let moves = entry.header.anchor.uncommitted || matches!(kind, Kind::Decision | Kind::Discard | Kind::Trap);
         let superseded = self.supersede(&mut entry, &draft.supersedes)?;
         if kind == Kind::Trap {
@@ -71,7 +76,13 @@ impl<'r> Writer<'r> {
         if draft.at.is_none() && moves {
             WorkInProgress::new(self.recorder).await_commit(&stored, &status.unwrap_or_default());
         }
-        Ok(Written { id: stored[0].id(), kind, is_ready, waits_for_commit: self.is_kept_from_remote(&stored) })
+        Ok(Written {
+            id: stored[0].id(),
+            kind,
+            is_ready,
+            waits_for_commit: self.is_kept_from_remote(&stored),
+            warnings,
+        })
     }
 
     /// Whether one of these waits for a commit, in a clone that would otherwise publish it.
@@ -101,33 +112,8 @@ impl<'r> Writer<'r> {
             content.push(Field::Type, TrapType::default().to_string());
         }
         if content.all(Field::Path).is_empty() {
-            content.set(Field::Path, self.tracked_files_named_in(content));
+            content.set(Field::Path, self.recorder.tracked_files_named_in(content));
         }
-    }
-
-    /// The tracked files that the text mentions, by a whole path or by the end of exactly one file's path. Only words
-    /// that look like file names count: `Makefile` does, and "file" does not.
-    fn tracked_files_named_in(&self, content: &Content) -> BTreeSet<String> {
-        let is_boundary = |c: char| !(c.is_ascii_alphanumeric() || "._-/@+".contains(c));
-        let texts =
-            [Field::Title, Field::Symptom, Field::Cause, Field::Fix, Field::Evidence].map(|field| content.get(field));
-        let words = texts.iter().flatten().flat_map(|text| text.split(is_boundary).chain(text.split_whitespace()));
-        let words: BTreeSet<_> = words
-            .map(|word| word.trim_end_matches(['.', ',']).trim_start_matches("./"))
-            .filter(|word| {
-                word.contains(['.', '/']) || (word.ends_with("file") && word.starts_with(char::is_uppercase))
-            })
-            .take(200)
-            .collect();
-        let tracked = if words.is_empty() { Vec::new() } else { self.recorder.repo().tracked_files() };
-        let named = |word: &str| {
-            let ends_with_word = |path: &&String| path.strip_suffix(word).is_some_and(|folder| folder.ends_with('/'));
-            let by_end = || {
-                <[_; 1]>::try_from(tracked.iter().filter(ends_with_word).collect::<Vec<_>>()).ok().map(|[path]| path)
-            };
-            tracked.iter().find(|path| *path == word).or_else(by_end).cloned()
-        };
-        words.into_iter().filter_map(named).collect()
     }
 
     /// Fails if a live trap, other than those in `except`, already has the name in `content`.

@@ -20,6 +20,7 @@ pub fn item(item: &Item) -> Value {
     });
     let optional = json!({
         "reason": item.reason(),
+        "findings": (!item.findings.is_empty()).then_some(&item.findings),
         "via": header.via,
         "carried": (!item.carried.origins.is_empty()).then_some(&item.carried.origins),
         "superseded_by": item.superseded_by,

@@ -3,6 +3,7 @@
 pub mod brief;
 mod budget;
 pub mod ci;
+pub mod findings;
 pub mod html;
 pub mod json;
 pub mod standing;

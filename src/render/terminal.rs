@@ -6,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 use similar::TextDiff;
 
 use super::brief::remedy_label;
+use super::findings;
 use crate::entry::byline;
 use crate::entry::text::{inert, one_line, short};
 use crate::entry::{Content, Field, Health, Item, Kind, Status};
@@ -38,7 +39,7 @@ pub fn status(item: &Item) -> String {
     match (item.status, item.superseded_by, &item.anchor().branch) {
         (Status::Active, ..) => String::new(),
         (Status::Superseded, Some(successor), _) => format!(" (superseded by {})", successor.short()),
-        (Status::Proposed, _, Some(branch)) => format!(" (proposed on {})", one_line(branch)),
+        (Status::Proposed, _, Some(branch)) if !item.is_reverted() => format!(" (proposed on {})", one_line(branch)),
         (status, ..) => format!(" ({status})"),
     }
 }
@@ -51,7 +52,8 @@ pub fn line(item: &Item) -> String {
 /// Like [`line()`], but passes the title through `mark`, for highlighting.
 pub fn line_with(item: &Item, mark: impl FnOnce(String) -> String) -> String {
     let (id, date, title) = (paint(ID, item.id.short()), item.header.time.date_naive(), short(item.title(), 200));
-    format!("{id} {date} {:<8} {}{}", item.kind().name(), mark(title), paint(NOTE, status(item)))
+    let notes = status(item) + &findings::mark(item, Lang::En);
+    format!("{id} {date} {:<8} {}{}", item.kind().name(), mark(title), paint(NOTE, notes))
 }
 
 /// Formats all of an item, as `show` does. Stored text is indented, so that it cannot imitate a label.
@@ -68,6 +70,7 @@ pub fn whole(item: &Item) -> String {
         let on = header.anchor.branch.as_ref().map(|branch| format!(" on {}", one_line(branch)));
         row("Commit", format!("{}{}", commit.short(), on.unwrap_or_default()));
     }
+    item.findings.iter().for_each(|finding| row("Since", paint(NOTE, findings::sentence(finding, Lang::En))));
     header.supersedes.iter().for_each(|id| row("Supersedes", id.short()));
     header.record.iter().for_each(|id| row("Record", id.short()));
     header

@@ -117,6 +117,21 @@ impl Database {
         result
     }
 
+    /// As [`Self::write`], for a change that is not worth waiting for: it fails at once if the file is locked.
+    pub fn write_if_free(&self, change: impl FnOnce() -> Result<()>) -> Result<()> {
+        if self.activity.get() == Activity::Writing {
+            return change();
+        }
+        self.let_writers_in()?;
+        let (before, wait) = (self.activity.replace(Activity::Writing), LONGEST_WAIT.replace(Duration::ZERO));
+        let run = |sql| Ok(self.bare_connection().execute_batch(sql)?);
+        let result = run("BEGIN IMMEDIATE").and_then(|()| change()).and_then(|()| run("COMMIT"));
+        LONGEST_WAIT.set(wait);
+        self.activity.set(before);
+        self.roll_back()?;
+        result
+    }
+
     fn begin_here_or_on_a_copy(&self) -> Result<()> {
         self.begin().or_else(|error| {
             self.roll_back()?;

@@ -54,7 +54,9 @@ impl Store {
             |id: Id| self.stored("SELECT seq, blob, bytes FROM about JOIN entries USING (seq) WHERE item = ?", [id]);
         let mut entries = about(id)?;
         let can_move = |e: &&Stored| {
-            e.header.supersedes.contains(&id) || e.header.kind == Kind::Revise && e.header.anchor.uncommitted
+            e.header.supersedes.contains(&id)
+                || e.header.fixed
+                || e.header.kind == Kind::Revise && e.header.anchor.uncommitted
         };
         let movable: Vec<_> = entries.iter().filter(can_move).map(Stored::id).collect();
         for change in movable {
@@ -70,6 +72,12 @@ impl Store {
     /// An item with all its revisions, retirements and links applied.
     pub fn folded(&self, id: Id) -> Result<Option<Item>> {
         Ok(fold(id, &self.entries_about(id)?, &|_, _| true))
+    }
+
+    /// Whether a trap is retired only as fixed, so that it is in force in the histories that lack the fix.
+    pub fn is_only_fixed(&self, id: Id) -> Result<bool> {
+        let (fixes, others): (Vec<_>, Vec<_>) = self.entries_about(id)?.into_iter().partition(|it| it.header.fixed);
+        Ok(!fixes.is_empty() && fold(id, &others, &|_, _| true).is_some_and(|item| item.status.is_live()))
     }
 
     /// The STATE that was written together with a record.

@@ -20,7 +20,10 @@ CREATE TABLE cue_keys(cue INT, key TEXT, time INT, item BLOB, PRIMARY KEY(cue, k
 CREATE TABLE marks(mark TEXT, oid BLOB, PRIMARY KEY(mark, oid)) WITHOUT ROWID;
 
 -- The rest belongs to the history module, which describes it.
-CREATE TABLE commits(n INTEGER PRIMARY KEY, oid BLOB UNIQUE, run INT, below BLOB, merge INT, time INT, author TEXT);
+CREATE TABLE commits(n INTEGER PRIMARY KEY, oid BLOB UNIQUE, run INT, below BLOB, merge INT, time INT, author TEXT, title INT, request INT);
+CREATE TABLE undone(oid BLOB, by INT, named BLOB, kept BLOB, PRIMARY KEY(oid, by)) WITHOUT ROWID;
+CREATE INDEX by_revert ON undone(by);
+CREATE TABLE memo(key BLOB PRIMARY KEY, json TEXT) WITHOUT ROWID;
 CREATE TABLE anchors(no INTEGER PRIMARY KEY, hash BLOB UNIQUE, oid BLOB, json TEXT);
 CREATE INDEX by_commit ON anchors(oid);
 CREATE TABLE watched(role INT, n INT, oid BLOB, subject, PRIMARY KEY(role, n, oid, subject)) WITHOUT ROWID;

@@ -164,4 +164,10 @@ catalogue! {
     person_corrected_file = "Keep this change, and follow its lead: a person corrected what you wrote in {path}.";
     file_changed_since_agent = "Do not undo this by accident: {path} has changed since an agent last wrote it.";
     result_not_saved = "flightwake could not file that command's result: {cause}";
+    cited_renamed = "{old} is now {new}";
+    cited_moved = "{name} is now in {file}";
+    cited_removed = "{name} was removed in {commit}";
+    cited_removed_from = "{name} was removed in {commit}, from {file}";
+    cited_removed_uncommitted = "{name} is removed by uncommitted changes";
+    commit_reverted = "reverted in {commit}";
 }

@@ -164,4 +164,10 @@ catalogue! {
     person_corrected_file = "この変更を残し、それに倣ってください:{path} にあなたが書いた内容を人が修正しました。";
     file_changed_since_agent = "誤って元に戻さないでください:{path} はエージェントが最後に書いた後に変更されています。";
     result_not_saved = "flightwake はそのコマンドの結果を保存できませんでした:{cause}";
+    cited_renamed = "{old} は現在 {new}";
+    cited_moved = "{name} は現在 {file} にあります";
+    cited_removed = "{name} は {commit} で削除されました";
+    cited_removed_from = "{name} は {commit} で {file} から削除されました";
+    cited_removed_uncommitted = "{name} は未コミットの変更で削除されています";
+    commit_reverted = "{commit} で revert 済み";
 }

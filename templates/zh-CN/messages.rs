@@ -164,4 +164,10 @@ catalogue! {
     person_corrected_file = "请保留这项修改并照此做:有人修正了你在 {path} 写的内容。";
     file_changed_since_agent = "别不小心还原了:{path} 在 agent 上次写入后有变动。";
     result_not_saved = "flightwake 无法保存该命令的结果:{cause}";
+    cited_renamed = "{old} 现在是 {new}";
+    cited_moved = "{name} 现在位于 {file}";
+    cited_removed = "{name} 已在 {commit} 中删除";
+    cited_removed_from = "{name} 已在 {commit} 中从 {file} 删除";
+    cited_removed_uncommitted = "{name} 已被未提交的修改删除";
+    commit_reverted = "已在 {commit} 中 revert";
 }

@@ -164,4 +164,10 @@ catalogue! {
     person_corrected_file = "請保留這項修改並照此做:有人修正了你在 {path} 寫的內容。";
     file_changed_since_agent = "別不小心還原了:{path} 在 agent 上次寫入後有變動。";
     result_not_saved = "flightwake 無法存下該指令的結果:{cause}";
+    cited_renamed = "{old} 現在是 {new}";
+    cited_moved = "{name} 現在位於 {file}";
+    cited_removed = "{name} 已在 {commit} 中刪除";
+    cited_removed_from = "{name} 已在 {commit} 中從 {file} 刪除";
+    cited_removed_uncommitted = "{name} 已被未提交的修改刪除";
+    commit_reverted = "已在 {commit} 中 revert";
 }

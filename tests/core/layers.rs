@@ -9,9 +9,9 @@ use std::path::Path;
 use regex::Regex;
 
 /// From the bottom up. A layer may import only itself and those before it.
-const LAYERS: [&str; 16] = [
-    "error", "git", "entry", "store", "history", "messages", "markdown", "render", "recorder", "guard", "hosts",
-    "recall", "flight", "install", "mcp", "commands",
+const LAYERS: [&str; 17] = [
+    "error", "git", "entry", "outline", "store", "history", "messages", "markdown", "render", "recorder", "guard",
+    "hosts", "recall", "flight", "install", "mcp", "commands",
 ];
 
 /// Such as `["store", "index"]`.

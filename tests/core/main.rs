@@ -1,12 +1,14 @@
 //! The recorder in one repository: writing, reading, the brief, and the store under faults.
 
 mod brief;
+mod citations;
 mod faults;
 mod fold;
 mod layers;
 mod layouts;
 mod objects;
 mod reading;
+mod reverts;
 mod secrets;
 #[path = "../support/mod.rs"]
 mod support;

@@ -87,6 +87,9 @@ pub fn items(input: &[u8]) -> Vec<Item> {
             updated,
             heads: Vec::new(),
             carried: Default::default(),
+            findings: Vec::new(),
+            moved_paths: Vec::new(),
+            cited_files: Vec::new(),
         })
     };
     String::from_utf8_lossy(input).split(APART).take(100).enumerate().filter_map(item).collect()

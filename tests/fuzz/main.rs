@@ -43,7 +43,7 @@ const TARGETS: [Target; 14] = [
     Target { name: "rules", source: "guard", check: guards::detecting, seeds: guards::rules },
     Target { name: "settings", source: "install/part", check: settings::editing, seeds: settings::files },
     Target { name: "reftable", source: "git/reftable.rs", check: repository::reftable, seeds: repository::tables },
-    Target { name: "outline", source: "recall/deps/outline", check: repository::outline, seeds: repository::sources },
+    Target { name: "outline", source: "outline", check: repository::outline, seeds: repository::sources },
 ];
 
 impl Target {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use flightwake::internals::git::reftable;
-use flightwake::internals::recall::Language;
+use flightwake::internals::outline::Language;
 
 use crate::{project, strings_in};
 

@@ -5,6 +5,9 @@ use crate::commands::{Context, Outcome};
 pub struct Args {
     #[command(flatten)]
     target: Target,
+    /// Retire a trap only where this commit, which fixed its cause, is in history
+    #[arg(long)]
+    fixed: bool,
 }
 
 #[derive(clap::Args)]
@@ -19,9 +22,9 @@ pub struct Target {
     pub at: Option<String>,
 }
 
-pub fn run(Args { target }: Args, context: &Context) -> Outcome {
-    context.wrote(
-        "Retired",
-        &context.recorder()?.writer().retire(&target.id, target.why.as_deref(), target.at.as_deref())?,
-    )
+pub fn run(Args { target, fixed }: Args, context: &Context) -> Outcome {
+    let recorder = context.recorder()?;
+    let (writer, why, at) = (recorder.writer(), target.why.as_deref(), target.at.as_deref());
+    let written = if fixed { writer.retire_fixed(&target.id, why, at) } else { writer.retire(&target.id, why, at) };
+    context.wrote("Retired", &written?)
 }

@@ -8,9 +8,12 @@ use crate::error::Result;
 use crate::history::History;
 
 impl History {
-    /// The item with its text as it reads here.
+    /// The item with its text as it reads here, and with what has happened to the code that it cites.
     pub fn resolved_item(&self, id: Id) -> Result<Option<Item>> {
-        self.item(id)?.map(|item| self.resolve(item)).transpose()
+        let entries = self.store().entries_about(id)?;
+        let Some(mut item) = self.fold(id, &entries)? else { return Ok(None) };
+        self.check_citations(&mut item, &entries)?;
+        self.resolve(item).map(Some)
     }
 
     /// Fills in the text that an item carries from entries that hold here. An item that does not hold here itself is

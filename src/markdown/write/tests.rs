@@ -49,6 +49,9 @@ fn item(nth: usize, kind: Kind, status: Status, content: Content) -> Item {
     let time = "2026-03-04T23:30:00.5-08:00".parse().unwrap();
     let Entry { header, content } = Entry::new(kind, time, "Tester <t@example.com>".into(), Anchor::default(), content);
     Item {
+        findings: Vec::new(),
+        moved_paths: Vec::new(),
+        cited_files: Vec::new(),
         id: Oid::digest([nth.to_string()]),
         header,
         content,

@@ -11,11 +11,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 
 use super::links;
 use super::names::{NameResolver, SourceFile};
-use super::outline::{Language, Outline};
 use super::resolve::ProjectLayout;
 use super::work_tree::{Disk, FileListing};
 use crate::error::Result;
 use crate::git::{Oid, Repo};
+use crate::outline::{Language, Outline};
 use crate::store::Progress;
 
 /// Returns the row id of a worktree's graph, unless there is none or a watched path has changed since it was stored.

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::outline::{Import, ImportedItem, Language};
 use super::paths;
 use super::resolve::{Files, ProjectLayout};
 use super::work_tree::Disk;
 use crate::error::Result;
+use crate::outline::{Import, ImportedItem, Language};
 use crate::recall::text::has_word;
 
 const WIDELY_USED: u32 = 10;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::names::{DefinitionRef, Module, NameResolver, Resolved, Wanted, rust_path};
-use super::outline::{Import, ImportedItem, Language, Mention};
+use crate::outline::{Import, ImportedItem, Language, Mention};
 
 /// The lines on which each definition is used. The key is `name` or `Owner.name`.
 pub type Uses = BTreeMap<String, BTreeSet<(u32, UseKind)>>;

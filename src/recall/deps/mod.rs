@@ -9,7 +9,6 @@ mod edit_notice;
 mod graph;
 mod links;
 mod names;
-pub mod outline;
 mod paths;
 mod resolve;
 mod work_tree;
@@ -35,7 +34,7 @@ pub fn map(repo: &Repo, symbol_or_file: &str) -> Result<SymbolMap> {
     let file = repo
         .path_from_root(symbol_or_file)
         .ok()
-        .filter(|path| outline::Language::of(path).is_some() && root.join(path).is_file());
+        .filter(|path| crate::outline::Language::of(path).is_some() && root.join(path).is_file());
     with_fresh_graph(repo, |graph| file.as_ref().map_or_else(|| graph.symbol(symbol_or_file), |path| graph.file(path)))
 }
 
@@ -66,7 +65,7 @@ pub fn refresh(repo: &Repo) -> Result<()> {
 pub fn notice(repo: &Repo, path: &str, written: &str, is_first_edit: bool) -> Result<Option<String>> {
     let is_cached = || repo.private_dir().join(format!("{DATABASE_NAME}.db")).exists();
     let statements = edit_notice::import_statements(written);
-    let may_have_notice = outline::Language::of(path).is_some() && (is_first_edit || !statements.is_empty());
+    let may_have_notice = crate::outline::Language::of(path).is_some() && (is_first_edit || !statements.is_empty());
     if !may_have_notice || !is_cached() {
         return Ok(None);
     }

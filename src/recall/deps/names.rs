@@ -4,9 +4,9 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outline::{Definition, Import, ImportedItem, Language, Outline};
 use super::paths::{join, parent};
 use super::resolve::{Crates, Files, ProjectLayout};
+use crate::outline::{Definition, Import, ImportedItem, Language, Outline};
 
 const MAX_REEXPORTS: usize = 64;
 
@@ -189,7 +189,7 @@ impl<'a> NameResolver<'a> {
     }
 
     /// Resolves each segment of a path such as `a.b.c`, stopping at the first that is unknown. The segments `~` and `!`
-    /// are the markers that [`super::outline::Mention`] describes.
+    /// are the markers that [`crate::outline::Mention`] describes.
     pub fn resolve_path(&self, file: usize, scope: &str, path: &[&str]) -> Vec<Resolved<'a>> {
         let mut places: Vec<Resolved<'a>> = Vec::new();
         for (at, &name) in path.iter().enumerate() {

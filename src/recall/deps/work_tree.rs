@@ -10,11 +10,11 @@ use std::time::{Duration, SystemTime};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::outline::Language;
 use super::paths::{ancestors, file_name, join};
 use super::resolve::{Files, ProjectLayout};
 use crate::error::Result;
 use crate::git::Repo;
+use crate::outline::Language;
 
 /// The stamp of a path that does not exist.
 const MISSING: u64 = 1;
@@ -83,7 +83,7 @@ impl Disk<'_> {
     }
 
     pub fn read(&self, path: &str) -> Option<Vec<u8>> {
-        self.find(path).filter(|found| found.is_file() && found.len() <= super::outline::MAX_SOURCE_BYTES)?;
+        self.find(path).filter(|found| found.is_file() && found.len() <= crate::outline::MAX_SOURCE_BYTES)?;
         std::fs::read(self.0.join(path)).ok()
     }
 

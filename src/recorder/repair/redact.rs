@@ -153,7 +153,8 @@ fn may_have_copies(item: &Item) -> bool {
 fn stand_in_for(old: &Item, content: Content) -> Entry {
     // An unknown key may hold the very text that is to go.
     let unknown = UnknownKeys::new();
-    let mut header = Header { format: FORMAT_1, id: Some(old.id), redacted: true, unknown, ..old.header.clone() };
+    let mut header =
+        Header { format: FORMAT_1, id: Some(old.id), redacted: true, unknown, cites: None, ..old.header.clone() };
     if content.get(Field::Title) == Some(STAND_IN) {
         header.carries.clear();
     }

@@ -49,7 +49,7 @@ impl StateWriter<'_> {
             }
             (false, _) => {}
         }
-        Ok(Written { id: stored[0].id(), kind: Kind::Record, is_ready, waits_for_commit: false })
+        Ok(Written { id: stored[0].id(), kind: Kind::Record, is_ready, waits_for_commit: false, warnings: Vec::new() })
     }
 
     /// Builds the entries to append: the record, the STATE, and one that retires each handoff named by `--done`.

@@ -4,6 +4,7 @@ use crate::entry::text::{clip, one_line, short};
 use crate::entry::{Confidence, Field, Item, Kind, Status};
 use crate::markdown::syntax::words::first_clause;
 use crate::messages::Lang;
+use crate::render::findings;
 
 /// A longer value is cut. The entry's id is printed beside it, so the rest can be looked up.
 pub(super) const MAX_VALUE_CHARS: usize = 600;
@@ -46,7 +47,8 @@ pub fn line(item: &Item, detail: Detail, lang: Lang) -> String {
 
 /// What a reader must know before relying on an item, however little of it is shown.
 fn marks(item: &Item, lang: Lang) -> String {
-    if item.status == Status::Proposed { lang.messages().suffix_proposed } else { "" }.to_owned()
+    let is_elsewhere = item.status == Status::Proposed && !item.is_reverted();
+    [if is_elsewhere { lang.messages().suffix_proposed } else { "" }, &findings::mark(item, lang)].concat()
 }
 
 /// The title of a trap or an imported decision is often only a label, so the symptom or the choice fills the room left.

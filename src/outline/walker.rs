@@ -315,7 +315,7 @@ impl<'s> OutlineWalker<'s> {
     pub fn scope(&self, trail: &[TrailNode]) -> String {
         let modules =
             trail.iter().filter(|step| step.kind == "mod_item").filter_map(|step| self.field(step.node, "name"));
-        modules.fold(self.enclosing.0.clone(), |scope, name| crate::recall::deps::paths::join(&scope, name))
+        modules.fold(self.enclosing.0.clone(), |scope, name| crate::entry::path::join(&scope, name))
     }
 
     pub fn text(&self, node: Node) -> &'s str {

@@ -1,0 +1,182 @@
+//! Working out which files an item's names meant: from what its entry stores, or else from its commit.
+
+use std::cell::LazyCell;
+use std::rc::Rc;
+
+use super::citation::{Citation, Writing};
+use crate::entry::mentions::{self, Mentions};
+use crate::entry::{Cited, Field, Item, Kind, Stored, glob, in_causal_order};
+use crate::error::Result;
+use crate::git::Oid;
+use crate::history::{Effort, History};
+use crate::outline::{Source, home, may_be_code};
+
+/// A symbol is looked for in this many of the files that the item's own commit changed.
+const FILES_OF_THE_COMMIT: usize = 20;
+/// The most code files that [`Effort::SmallTrees`] reads.
+const SMALL_TREE: usize = 500;
+
+/// The entries that gave an item its present text.
+pub(super) struct Writings<'e> {
+    pub own: Writing<'e>,
+    /// Newest first.
+    revisions: Vec<(&'e Stored, Mentions)>,
+}
+
+impl<'e> Writings<'e> {
+    pub fn of(item: &'e Item, entries: &'e [Stored]) -> Self {
+        let revisions = in_causal_order(entries).into_iter().rev().filter(|it| it.header.kind == Kind::Revise);
+        Self {
+            own: Writing { anchor: item.anchor(), cites: item.header.cites.as_deref() },
+            revisions: revisions.map(|entry| (entry, mentions::of(&entry.content))).collect(),
+        }
+    }
+
+    /// The latest entry that has the glob or word. Revising a text thus cites it afresh.
+    pub fn with_name(&self, name: &str) -> Writing<'e> {
+        let has_name = |(entry, mentions): &&(&Stored, Mentions)| {
+            entry.content.all(Field::Path).iter().chain(&mentions.files).chain(&mentions.symbols).any(|it| it == name)
+        };
+        let revision = self.revisions.iter().find(has_name).map(|(entry, _)| &entry.header);
+        revision.map_or(self.own, |header| Writing { anchor: &header.anchor, cites: header.cites.as_deref() })
+    }
+}
+
+/// An item's citations.
+#[derive(Default)]
+pub(super) struct Resolved {
+    pub citations: Vec<Citation>,
+    /// Whether more effort might find the file of another of its symbols.
+    pub is_incomplete: bool,
+    /// Whether a later commit may bring a file that it cites.
+    pub is_awaiting: bool,
+}
+
+impl History {
+    pub(super) fn citations_of(
+        &self,
+        item: &Item,
+        named: &Mentions,
+        writings: &Writings,
+        head: Oid,
+    ) -> Result<Resolved> {
+        let mut resolved = Resolved::default();
+        for glob in item.content.all(Field::Path) {
+            // A path such as `app/[id]/page.tsx` only looks like a pattern.
+            let (whole, fixed) = (glob::tidy(glob), glob::fixed_part(glob));
+            let written_on = self.commit_of(writings.with_name(glob))?.unwrap_or(head);
+            let path = if whole != fixed && self.trees.find(written_on, whole)?.is_some() { whole } else { fixed };
+            if !path.is_empty() {
+                resolved.citations.push(Citation { is_glob: true, ..Citation::new(glob, path.to_owned(), None) });
+            }
+        }
+        for name in &named.files {
+            let path = match writings.with_name(name) {
+                writing @ Writing { cites: Some(_), .. } => self.stored_path(name, writing, head, &mut resolved)?,
+                writing => self.derived_file(name, writing, head)?,
+            };
+            resolved.citations.extend(path.map(|path| Citation::new(name, path, None)));
+        }
+        let own: Vec<_> = resolved.citations.iter().map(|it| it.origin.path.clone()).collect();
+        for name in &named.symbols {
+            let path = match writings.with_name(name) {
+                writing @ Writing { cites: Some(_), .. } => self.stored_path(name, writing, head, &mut resolved)?,
+                writing => self.derived_home(name, writing, &own, &mut resolved)?,
+            };
+            resolved.citations.extend(path.map(|path| Citation::new(name, path, Some(name))));
+        }
+        Ok(resolved)
+    }
+
+    /// The entry's commit if the clone has it, or else its copy in this history.
+    fn commit_of(&self, writing: Writing) -> Result<Option<Oid>> {
+        let Some(commit) = writing.anchor.commit() else { return Ok(None) };
+        if self.graph().find(commit)?.is_some() { Ok(Some(commit)) } else { self.locate(commit) }
+    }
+
+    /// The path whose hashes the entry stores for a name, if a commit at hand has that path.
+    fn stored_path(&self, name: &str, writing: Writing, head: Oid, resolved: &mut Resolved) -> Result<Option<String>> {
+        let Some(parts) = writing.cites.into_iter().flatten().find_map(|cited| cited.path_of(name)) else {
+            return Ok(None);
+        };
+        let first_having = |commits: Vec<Oid>| {
+            let is_meant =
+                |&&part: &&u32, name: &[u8]| str::from_utf8(name).is_ok_and(|name| Cited::hash(name) == part);
+            let mut found = commits.into_iter().filter_map(|it| self.trees.descend(it, &parts, is_meant).transpose());
+            found.next().transpose()
+        };
+        let mut found = first_having([head].into_iter().chain(self.commit_of(writing)?).collect())?;
+        if found.is_none() {
+            let floors = writing.anchor.floors.iter().copied().filter(|&floor| self.repo().has_object(floor));
+            found = first_having(self.next_commits(writing)?.into_iter().chain(floors).collect())?;
+        }
+        resolved.is_awaiting |= found.is_none();
+        Ok(found.map(|(path, _)| path))
+    }
+
+    fn derived_file(&self, word: &str, writing: Writing, head: Oid) -> Result<Option<String>> {
+        let Some(commit) = self.commit_of(writing)? else { return Ok(None) };
+        if self.trees.find(commit, word)?.is_some() {
+            return Ok(Some(word.to_owned()));
+        }
+        // One listing of the head serves every item, and rules out `e.g` and `config.get` by their endings.
+        let files = self.listing(head)?;
+        if let Some(path) = home::file_named(word, &files)
+            && self.trees.find(commit, path)?.is_some()
+        {
+            return Ok(Some(path.to_owned()));
+        }
+        let ending = word.rfind('.').map(|dot| &word[dot..]);
+        let is_small = files.len() <= SMALL_TREE;
+        if !is_small && !ending.is_some_and(|ending| files.iter().any(|file| file.ends_with(ending))) {
+            return Ok(None);
+        }
+        let files: Vec<_> = self.trees.files(self.trees.root(commit)?)?.into_iter().map(|(path, _)| path).collect();
+        Ok(home::file_named(word, &files).map(str::to_owned))
+    }
+
+    fn listing(&self, commit: Oid) -> Result<Rc<Vec<String>>> {
+        self.sources
+            .listing(commit, || Ok(self.trees.files(self.trees.root(commit)?)?.into_iter().map(|it| it.0).collect()))
+    }
+
+    fn derived_home(
+        &self,
+        name: &str,
+        writing: Writing,
+        own: &[String],
+        resolved: &mut Resolved,
+    ) -> Result<Option<String>> {
+        let Some(commit) = self.commit_of(writing)? else { return Ok(None) };
+        let own = own.iter().map(|path| self.source(commit, path)).collect::<Result<Vec<_>>>()?;
+        if let Some(path) = home::defining(name, &own) {
+            return Ok(Some(path.to_owned()));
+        }
+        let all = LazyCell::new(|| {
+            let files = self.trees.root(commit).and_then(|root| self.trees.files(root)).unwrap_or_default();
+            files.into_iter().filter(|(path, _)| may_be_code(path)).collect::<Vec<_>>()
+        });
+        let is_whole_tree = match self.effort.get() {
+            Effort::Nearby => false,
+            Effort::SmallTrees => all.len() <= SMALL_TREE,
+            Effort::Everywhere => true,
+        };
+        let mut others: Vec<Rc<Source>> = Vec::new();
+        if is_whole_tree {
+            for (path, blob) in all.iter() {
+                if self.sources.may_have(self.repo(), path, *blob, name)? {
+                    others.push(self.sources.get(self.repo(), path, Some(*blob))?);
+                }
+            }
+        } else {
+            resolved.is_incomplete = true;
+            let changed = self.changes_of(commit)?.into_iter().filter(|it| may_be_code(&it.path) && !it.is_submodule);
+            for change in changed.take(FILES_OF_THE_COMMIT) {
+                let source = self.sources.get(self.repo(), &change.path, change.new)?;
+                // A mere use shows nothing while the rest of the tree is unread.
+                others.extend(source.evident_definition(name).map(|_| source));
+            }
+        }
+        Ok(home::elsewhere(name, &own, &others).map(str::to_owned))
+    }
+}

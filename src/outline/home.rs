@@ -1,0 +1,44 @@
+//! Choosing the file that a name in an entry's text means. When several could be meant, none is chosen.
+
+use std::rc::Rc;
+
+use super::symbol::{Presence, Source};
+use crate::entry::mentions::has_code_shape;
+
+/// When more files than this have the name, they are not parsed to find its definition.
+const WORTH_PARSING: usize = 4;
+
+/// The first of the entry's own files that defines the symbol.
+pub fn defining<'s>(name: &str, own: &'s [Rc<Source>]) -> Option<&'s str> {
+    own.iter().find(|source| source.definition(name).is_some()).map(|source| source.path.as_str())
+}
+
+/// The file of a symbol that none of the entry's `own` files defines: the only one of the `others` that does, or else
+/// one that uses it.
+pub fn elsewhere<'s>(name: &str, own: &'s [Rc<Source>], others: &'s [Rc<Source>]) -> Option<&'s str> {
+    let using: Vec<_> = others.iter().filter(|source| source.uses(name).next().is_some()).collect();
+    let mut defining: Vec<_> = using.iter().filter(|source| source.evident_definition(name).is_some()).collect();
+    if defining.is_empty() && using.len() <= WORTH_PARSING {
+        defining.extend(using.iter().filter(|source| source.presence(name) == Presence::Defined));
+    }
+    let own_use = own.iter().find(|source| source.uses(name).next().is_some());
+    // A word that is defined nowhere is most often a library's. A setting's name or an unparsed symbol is not.
+    let may_be_ours = |source: &Source| !source.is_parsed() || !name.contains(char::is_lowercase);
+    let home = match (&defining[..], &using[..]) {
+        ([only], _) if has_code_shape(name) || own.is_empty() || own_use.is_some() => Some(**only),
+        ([], [only]) if own_use.is_none() && has_code_shape(name) && may_be_ours(only) => Some(*only),
+        _ => own_use,
+    };
+    home.map(|source| source.path.as_str())
+}
+
+/// The file or folder among `files` that a word names: its whole path, or the end of just one file's path.
+pub fn file_named<'w>(word: &'w str, files: &'w [String]) -> Option<&'w str> {
+    let is_or_holds =
+        |path: &String| path.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+    if files.iter().any(is_or_holds) {
+        return Some(word);
+    }
+    let mut ending = files.iter().filter(|path| path.strip_suffix(word).is_some_and(|folder| folder.ends_with('/')));
+    ending.next().filter(|_| ending.next().is_none()).map(String::as_str)
+}
