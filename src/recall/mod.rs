@@ -14,6 +14,8 @@ mod period;
 pub mod related;
 pub mod report;
 pub mod search;
+#[allow(dead_code, unused_imports, reason = "its callers are being added")]
+pub mod similar;
 pub mod text;
 pub mod why;
 

@@ -31,7 +31,17 @@ pub fn related(
     limit: usize,
     indexing: Indexing,
 ) -> Result<Vec<Related>> {
-    let query = Query::new(text);
+    related_to(recorder, &Query::new(text), kinds, limit, indexing)
+}
+
+/// As [`related`], for a query that is made in another way.
+pub(super) fn related_to(
+    recorder: &Recorder,
+    query: &Query,
+    kinds: &[Kind],
+    limit: usize,
+    indexing: Indexing,
+) -> Result<Vec<Related>> {
     if query.is_empty() {
         return Ok(Vec::new());
     }
@@ -40,7 +50,7 @@ pub fn related(
         let mut search = Search::new(&connection)?;
         search.narrow("kind", |name| kinds.iter().any(|kind| kind.name() == name))?;
         let mut found = Vec::new();
-        for overlap in search.overlaps(&query)? {
+        for overlap in search.overlaps(query)? {
             if found.len() == limit {
                 break;
             }

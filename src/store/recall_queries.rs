@@ -1,7 +1,7 @@
 //! The queries on the index that only `search` and `why` need.
 
 use super::Store;
-use crate::entry::Id;
+use crate::entry::{Id, Kind};
 use crate::error::Result;
 use crate::git::Time;
 
@@ -37,6 +37,14 @@ impl Store {
         self.db.rows(sql, (seq, skip_to, i64::try_from(limit).unwrap_or(-1)), |row| {
             Ok(ChangedItem { seq: row.get(0)?, micros: row.get(1)?, id: row.get(2)? })
         })
+    }
+
+    /// The newest `limit` live items of these kinds that have no entry numbered `seq` or below.
+    pub fn items_added_after(&self, seq: i64, kinds: &[Kind], limit: usize) -> Result<Vec<Id>> {
+        let sql = "SELECT id FROM items INDEXED BY by_change WHERE changed > ?1 AND live = 1 AND instr(?2, kind)
+            AND NOT EXISTS (SELECT 1 FROM about WHERE item = items.id AND seq <= ?1) ORDER BY time DESC LIMIT ?3";
+        let names: Vec<_> = kinds.iter().map(|kind| kind.name()).collect();
+        self.db.column(sql, (seq, names.join(" "), i64::try_from(limit).unwrap_or(-1)))
     }
 
     /// The items that have, or once had, a path inside the folder.

@@ -86,6 +86,9 @@ fn statuses_are_read_as_people_write_them() {
         ("Accepted\n\nSuperseded by [1](0001-a.md)", "decision superseded"),
         ("~~Accepted~~ Superceded by ADR-0001", "decision superseded"),
         ("已被 ADR-1 取代", "decision superseded"),
+        ("Accepted (2024-03-05) · §1 superseded by ADR-2", "decision active"),
+        ("Accepted\n\nSupersedes: ADR-0002's choice of port", "decision active"),
+        ("Accepted\n\nSupersedes [3](0003-a.md) §2", "decision active"),
     ];
     let path = |at: usize| format!("docs/adr/{:04}-a.md", at + 1);
     cases.iter().enumerate().for_each(|(at, (status, _))| repo.write(&path(at), nygard("Job queue", status)));

@@ -27,6 +27,8 @@ pub struct Line {
     pub text: String,
     /// The targets of the line's links.
     pub links: Vec<String>,
+    /// The text that those links show.
+    pub link_texts: Vec<String>,
 }
 
 /// The document's lines. Code blocks, images, HTML, comments and struck-out text are left out.
@@ -59,6 +61,7 @@ struct Reader {
     hidden_depth: usize,
     list_depth: usize,
     in_front_matter: bool,
+    in_link: bool,
     /// The cells of the open table's head, and of its open row.
     columns: Vec<Line>,
     cells: Vec<Line>,
@@ -73,7 +76,7 @@ impl Reader {
             Event::Start(Tag::MetadataBlock(_)) => self.in_front_matter = true,
             Event::End(TagEnd::MetadataBlock(_)) => self.in_front_matter = false,
             Event::Text(text) if self.in_front_matter => {
-                text.lines().for_each(|text| self.add_property(text.replace('"', ""), Vec::new()));
+                text.lines().for_each(|text| self.add_property(text.replace('"', ""), Line::default()));
             }
             Event::Start(Tag::Heading { level, .. }) => self.end_line(Role::Heading(level as usize)),
             Event::Start(Tag::List(_)) => self.list_depth += 1,
@@ -83,7 +86,12 @@ impl Reader {
             Event::SoftBreak | Event::HardBreak => self.end_line(Role::Continuation),
             Event::Start(Tag::Strong) => self.bold_depth += 1,
             Event::End(TagEnd::Strong) => self.bold_depth -= 1,
-            Event::Start(Tag::Link { dest_url, .. }) => self.line.links.push(dest_url.into_string()),
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                self.line.links.push(dest_url.into_string());
+                self.line.link_texts.push(String::new());
+                self.in_link = true;
+            }
+            Event::End(TagEnd::Link) => self.in_link = false,
             Event::End(TagEnd::TableCell) => self.cells.push(std::mem::take(&mut self.line)),
             Event::End(TagEnd::TableHead) => {
                 self.columns = self.cells.clone();
@@ -99,10 +107,13 @@ impl Reader {
     fn add_text(&mut self, text: &str) {
         self.has_plain_text |= self.bold_depth == 0 && text.contains(char::is_alphanumeric);
         self.line.text.push_str(text);
+        if let Some(shown) = self.line.link_texts.last_mut().filter(|_| self.in_link) {
+            shown.push_str(text);
+        }
     }
 
-    fn add_property(&mut self, text: String, links: Vec<String>) {
-        self.lines.push(Line { role: Role::Property, text, links });
+    fn add_property(&mut self, text: String, value: Line) {
+        self.lines.push(Line { role: Role::Property, text, ..value });
     }
 
     /// A table may have its keys in the first column or in its head, so a row is read both ways.
@@ -112,7 +123,7 @@ impl Reader {
         let columns = if is_below_head { self.columns.clone() } else { Vec::new() };
         for (key, value) in across.into_iter().chain(columns.iter().zip(&cells)) {
             let key = key.text.trim().trim_end_matches(':');
-            self.add_property(format!("{key}: {}", value.text.trim()), value.links.clone());
+            self.add_property(format!("{key}: {}", value.text.trim()), value.clone());
         }
     }
 

@@ -7,7 +7,7 @@ use chrono::NaiveDate;
 use regex::Regex;
 
 use super::outline::{self, BOLD_HEADING, Line, Role, prose};
-use super::status::{RecordName, first_number, records_named, status_of};
+use super::status::{RecordName, first_number, names_whole_records, records_named, status_of};
 use super::vocabulary::{Part, RecordStatus, is_partial, part_of_heading, part_of_key};
 use crate::entry::text::{clip, short};
 use crate::entry::{Content, Field, Kind, secrets};
@@ -62,7 +62,9 @@ pub fn parse(file_name: &str, markdown: &str) -> Option<DecisionRecord> {
     if signs.into_iter().filter(|&sign| sign).count() < needed_signs {
         return None;
     }
-    let superseded_by = document.related(Part::SupersededBy, "superseded by");
+    let superseded_by: Vec<_> =
+        document.relations(Part::SupersededBy, "superseded by").iter().flat_map(records_named).collect();
+    let supersedes = document.relations(Part::Supersedes, "supersedes");
     let status = match stated_status {
         None | Some(RecordStatus::Accepted) if has(Part::SupersededBy) && !superseded_by.is_empty() => {
             RecordStatus::Superseded
@@ -86,7 +88,7 @@ pub fn parse(file_name: &str, markdown: &str) -> Option<DecisionRecord> {
         date: date_lines.iter().find_map(|line| dates::anywhere(&line.text)).or(named_date),
         number: number_in_name(file_name),
         superseded_by,
-        supersedes: document.related(Part::Supersedes, "supersedes"),
+        supersedes: supersedes.iter().filter(|line| names_whole_records(line)).flat_map(records_named).collect(),
     })
 }
 
@@ -164,20 +166,27 @@ impl Document {
         self.heading.clone().or_else(|| Some(self.part(Part::Title).first()?.text.trim_matches('\'').to_owned()))
     }
 
-    /// The records named under a key such as `Supersedes:`, or by a status or link that has `phrase`.
-    fn related(&self, key: Part, phrase: &str) -> Vec<RecordName> {
-        let mut names = Vec::new();
+    /// What is said under a key such as `Supersedes:`, and from `phrase` onwards in a status or a list of links.
+    fn relations(&self, key: Part, phrase: &str) -> Vec<Line> {
+        let mut found = Vec::new();
         for (part, line) in self.lines.iter().filter(|(_, line)| !is_partial(&line.text)) {
             let at = line.text.to_ascii_lowercase().replace("superced", "supersed").find(phrase);
             match (*part, at) {
-                (Some(part), _) if part == key => names.extend(records_named(line)),
+                (Some(part), _) if part == key => found.push(line.clone()),
                 (Some(Part::Status), Some(at)) | (None, Some(at @ 0)) => {
-                    names.extend(records_named(&Line { text: line.text[at..].to_owned(), ..line.clone() }));
+                    found.push(Line { text: line.text[at..].to_owned(), ..line.clone() });
                 }
                 _ => {}
             }
         }
-        names
+        found
+    }
+
+    /// The paragraphs outside every known part, which are all that a record with no sections has.
+    fn loose_prose(&self) -> String {
+        let loose: Vec<_> = self.lines.iter().filter(|(part, _)| part.is_none()).map(|(_, line)| line).collect();
+        let blocks = loose.chunk_by(|_, next| next.role == Role::Continuation);
+        prose(blocks.filter(|block| block[0].role == Role::Paragraph).flatten().copied())
     }
 
     fn content(&self, title: &str) -> Content {
@@ -185,7 +194,7 @@ impl Document {
         let (choice, because) = split_choice(&text(Part::Choice));
         let reasons = [because, text(Part::Rationale), text(Part::Context), text(Part::Drivers)];
         let reasons: Vec<_> = reasons.into_iter().filter(|reason| !reason.is_empty()).collect();
-        let why = if reasons.is_empty() { "The decision record gives no reason.".into() } else { reasons.join("\n\n") };
+        let why = if reasons.is_empty() { self.loose_prose() } else { reasons.join("\n\n") };
         let mut options = without_chosen(options_in(&self.part(Part::Options)), &choice);
         options.extend(options_in(&self.part(Part::Alternatives)));
         options.truncate(MAX_OPTIONS);

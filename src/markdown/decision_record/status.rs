@@ -21,7 +21,8 @@ pub fn status_of(lines: &[Line]) -> Option<RecordStatus> {
             let Some((at, named)) = first_status(clause) else { continue };
             let before = clause[..at].to_lowercase();
             let mut words_before = before.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-            let opens_clause = words_before.all(|word| ["now", "later", "then", "since", "but", "and"].contains(&word));
+            let opens_clause = !before.contains('§')
+                && words_before.all(|word| ["now", "later", "then", "since", "but", "and"].contains(&word));
             status = match (status, named) {
                 (None, RecordStatus::Superseded | RecordStatus::Deprecated) if is_partial => {
                     Some(RecordStatus::Accepted)
@@ -60,6 +61,17 @@ pub fn records_named(line: &Line) -> Vec<RecordName> {
         .map(RecordName::Number)
         .into_iter()
         .collect()
+}
+
+/// Whether a line such as `Supersedes ADR-7` is about whole records. Any other word, as in `ADR-7's second clause`, may
+/// limit it to a part.
+pub fn names_whole_records(line: &Line) -> bool {
+    const HARMLESS: [&str; 9] =
+        ["supersedes", "supercedes", "adr", "and", "entirely", "fully", "completely", "in", "full"];
+    let outside_links = line.link_texts.iter().fold(line.text.clone(), |text, shown| text.replacen(shown, " ", 1));
+    let prose = outside_links.split(' ').filter(|word| !word.contains(".md")).collect::<Vec<_>>().join(" ");
+    let mut words = prose.split(|c: char| !c.is_alphabetic() && c != '§').filter(|word| !word.is_empty());
+    words.all(|word| HARMLESS.contains(&word.to_lowercase().as_str()))
 }
 
 pub fn first_number(text: &str) -> Option<u64> {

@@ -299,14 +299,15 @@ impl<'db> Search<'db> {
     /// Returns the documents that have any, best first and then newest.
     pub fn overlaps(&self, query: &Query) -> Result<Vec<Overlap>> {
         let length_penalty = self.length_penalty();
-        let rarity = |having: f32| (1.0 + (self.documents - having).max(0.5) / having.max(1.0)).ln();
+        let own = f32::from(u8::from(query.is_indexed));
+        let rarity = |having: f32| (1.0 + (self.documents - own - having).max(0.5) / having.max(1.0)).ln();
         let mut sums = vec![(0.0_f32, 0.0_f32); self.allowed.len()];
         let mut select = self.db.prepare_cached("SELECT documents, data FROM postings WHERE term = ?")?;
         let mut whole = 0.0;
         for term in query.terms.iter().filter(|term| term.can_match_alone) {
             let blobs: Vec<(f32, Vec<u8>)> =
                 select.query_map([&term.text], |row| row.try_into())?.collect::<Result<_, _>>()?;
-            let having = blobs.iter().map(|(documents, _)| documents).sum::<f32>().max(1.0);
+            let having = (blobs.iter().map(|(documents, _)| documents).sum::<f32>() - own).max(1.0);
             let weight = term.weight * term.specificity * rarity(having) / rarity(1.0);
             whole += weight;
             for (_, data) in &blobs {
@@ -321,7 +322,8 @@ impl<'db> Search<'db> {
             }
         }
         let best = sums.iter().zip(&self.allowed).filter(|(_, allowed)| **allowed).map(|(sum, _)| sum.0);
-        let floor = best.fold(0.0, f32::max) * MIN_SHARE;
+        // A text that is in the index would be its own best match.
+        let floor = if query.is_indexed { 0.0 } else { best.fold(0.0, f32::max) * MIN_SHARE };
         let mut overlaps: Vec<_> = (0_u32..)
             .zip(sums)
             .filter(|&(document, (evidence, _))| evidence > floor && self.allowed[document as usize])

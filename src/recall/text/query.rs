@@ -30,6 +30,8 @@ pub struct Term {
 #[derive(Clone, Debug, Default)]
 pub struct Query {
     pub(super) terms: Vec<Term>,
+    /// Whether the text is itself in the index, where it does not count towards how common its words are.
+    pub(super) is_indexed: bool,
 }
 
 impl Query {
@@ -40,6 +42,26 @@ impl Query {
             STOP_WORDS.split(' ').any(|stop_word| stop_word.eq_ignore_ascii_case(word))
         });
         if query.is_empty() { Self::from_words(text, &|_| false) } else { query }
+    }
+
+    /// A query for the entries that are like one in the index.
+    ///
+    /// Two Chinese or Japanese wordings of one idea share characters far more often than pairs of them. So here a single
+    /// character can match, and a pair adds less on top of its characters.
+    pub fn of_entry(text: &str) -> Self {
+        let mut query = Self { is_indexed: true, ..Self::new(text) };
+        for term in &mut query.terms {
+            if term.text.starts_with(words::is_unspaced) && term.can_match_alone {
+                term.weight /= 2.0;
+            }
+            term.can_match_alone = true;
+        }
+        query
+    }
+
+    /// Each term, with how much it says about the subject, in the order of the text.
+    pub fn weights(&self) -> impl Iterator<Item = (&str, f32)> {
+        self.terms.iter().map(|term| (term.text.as_str(), term.weight * term.specificity))
     }
 
     fn from_words(text: &str, is_stop_word: &dyn Fn(&str) -> bool) -> Self {
@@ -65,7 +87,7 @@ impl Query {
                 None => terms.push(term),
             }
         });
-        Self { terms }
+        Self { terms, is_indexed: false }
     }
 
     pub fn is_empty(&self) -> bool {

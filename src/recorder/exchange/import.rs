@@ -25,6 +25,9 @@ use crate::markdown::read::{Notice, ParsedEntry};
 use crate::recorder::{Recorder, StateWriter};
 use crate::store::Progress;
 
+/// How many unusable files are named when a folder has nothing to import.
+const PASSED_OVER_NAMED: usize = 3;
+
 /// Brings the entries and edits in a folder of Markdown into the log.
 pub struct Importer<'r> {
     recorder: &'r Recorder,
@@ -45,11 +48,14 @@ impl<'r> Importer<'r> {
             if !records.documents.is_empty() {
                 return Progress::during("Importing", || import_records(self.recorder, &records, Scope::Everything));
             }
-            return Err(Error::new(format!(
+            let error = Error::new(format!(
                 "there is no STATE.md, DECISIONS.md, TRAPS.md or records/ in {}, and no decision record",
                 dir.display()
-            ))
-            .hint("name the folder that has them: git flightwake import DIR"));
+            ));
+            let passed_over = records.notices.iter().take(PASSED_OVER_NAMED);
+            return Err(passed_over
+                .fold(error, |error, notice| error.hint(notice.to_string()))
+                .hint("name the folder that has them: git flightwake import DIR"));
         }
         follow_folder_commit(self.recorder)?;
         let ImportPlan { found, steps, deletions, outdated, notices, mut source_commits } =
