@@ -6,7 +6,7 @@ use super::checkpoint_file::Checkpoint;
 use super::hook_run::HookRun;
 use super::journal::Progress;
 use super::state::RestOfIndex;
-use super::{FlightState, Flights, guards};
+use super::{FlightState, Flights, guards, parallel};
 use crate::entry::{Id, Item, Status};
 use crate::error::Result;
 use crate::hosts::event::{EventKind, Source};
@@ -53,6 +53,7 @@ pub(super) fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
     let (brief, checkpoint) = gather(&recorder, &hook.flights, Some(&hook.flight.state), None)?;
     let state = &mut hook.flight.state;
     state.briefing.predecessor = checkpoint.map(|checkpoint| checkpoint.flight).filter(|id| *id != state.id);
+    state.briefing.handoffs = brief.handoffs.items.iter().map(|handoff| handoff.id).collect();
     if event.kind != EventKind::Start(Source::Resume) {
         state.briefing.given.clear();
     }
@@ -127,7 +128,7 @@ pub fn for_part(recorder: &Recorder, part: Option<&str>) -> Result<Brief> {
 /// What to rank the brief by: the part that was asked about, or else the task that the flight has begun.
 fn focus(recorder: &Recorder, own: Option<&FlightState>, part: Option<&str>) -> Result<Focus> {
     let progress = own.map(|own| own.work.progress()).unwrap_or_default();
-    let task = [progress.task, progress.request, progress.step].into_iter().flatten().chain(progress.pending);
+    let task = [progress.task, progress.request, progress.step].into_iter().flatten().chain(progress.pending).chain(progress.plan.steps);
     let text = part.map_or_else(|| task.collect::<Vec<_>>().join("\n"), str::to_owned);
     let found = related(recorder, &text, &index::KINDS, MOST_FOR_TASK, Indexing::IN_HOOK)?;
     let best = found.first().map_or(0.0, |best| best.evidence);
@@ -168,5 +169,6 @@ fn gather(
         };
         brief.extra.push(Section::new(heading, "checkpoint restore", 35, lines));
     }
+    brief.extra.extend(parallel::brief(recorder, flights, own)?);
     Ok((brief, checkpoint))
 }

@@ -29,7 +29,9 @@ pub mod compaction;
 pub mod guards;
 mod observe;
 mod prompts;
+mod parallel;
 mod reminders;
+mod takeover;
 pub mod wrap_up;
 
 // The ways in.

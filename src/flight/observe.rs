@@ -4,7 +4,7 @@ use chrono::Utc;
 
 use super::analysis::prose;
 use super::analysis::test_run::Declared;
-use super::bounded::{excerpt, keep_latest};
+use super::bounded::keep_latest;
 use super::call_summary::CallSummary;
 use super::hook_run::HookRun;
 use super::journal::{Activity, Work};
@@ -122,7 +122,7 @@ fn prompt(flight: &mut Flight, text: &str, turn: Option<&str>) {
     }
     if !text.is_empty() && state.turn.own_prompt.take().is_none_or(|own| !text.contains(&own)) {
         state.turn.prompted = true;
-        flight.log(Activity::Prompt(excerpt(text, 300)));
+        Activity::of_prompt(text).into_iter().for_each(|what| flight.log(what));
     }
 }
 

@@ -8,7 +8,7 @@ use chrono::{TimeDelta, Utc};
 use super::bounded::keep_latest;
 use super::hook_run::HookRun;
 use super::{
-    FlightState, Flights, briefing, candidates, checkpoint, compaction, guards, observe, prompts, reminders, wrap_up,
+    FlightState, Flights, briefing, candidates, checkpoint, compaction, guards, observe, parallel, takeover, prompts, reminders, wrap_up,
 };
 use crate::error::{Error, Result};
 use crate::git::{Head, Repo};
@@ -43,10 +43,12 @@ pub fn handle(repo: Rc<Repo>, event: &Event) -> Result<(Reply, Vec<Error>)> {
         observe::event,
         checkpoint::on_event,
         briefing::on_event,
+        takeover::on_event,
         prompts::on_event,
         reminders::own_writes::on_event,
         reminders::on_event,
         reminders::dependents::on_event,
+        parallel::on_event,
         candidates::on_event,
         wrap_up::on_event,
         compaction::on_event,

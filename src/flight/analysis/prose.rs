@@ -123,12 +123,43 @@ pub fn has_cue(text: &str, cues: &str) -> bool {
     })
 }
 
+const ACKNOWLEDGEMENTS: &str = "ok|okay|yes|y|yep|yeah|no|sure|hi|hello|hey|thanks|thank|you|please|go|on|ahead|carry|\
+    continue|proceed|resume|do|it|good|great|好的|好|繼續|继续|謝謝|谢谢|你好|はい|続けて|お願いします|ありがとう";
+const CONTINUATIONS: &str = "continue|carry on|go on|go ahead|keep going|resume|proceed|pick up|pick it up|take over|\
+    繼續|继续|接手|接著|接着|続け|続き|引き継";
+/// Words that go with a continuation and name no task.
+const AROUND_CONTINUATIONS: &str = "let|s|lets|can|we|i|keep|going|pick|up|take|over|where|left|off|stopped|from|with|\
+    the|this|that|our|work|working|handoff|last|previous|session|time|next|step|now|and|just|sorry|\
+    請|请|吧|接手|接著|接着|做|上次|之前|的|工作|交接|進度|进度|続き|引き継いで|引き継ぎ|から|を|前回|の|作業|ください";
+
 /// Whether a prompt only tells the agent to go on, and so names no task.
 pub fn is_acknowledgement(prompt: &str) -> bool {
-    const WORDS: &str = "|ok|okay|yes|y|yep|no|sure|hi|hello|hey|thanks|thank|you|please|go|on|ahead|carry|continue|\
-        proceed|resume|do|it|good|great|好|好的|繼續|继续|謝謝|谢谢|你好|はい|続けて|お願いします|ありがとう";
-    let prompt = prompt.to_lowercase();
-    prompt.split(|c: char| !c.is_alphanumeric()).all(|word| WORDS.split('|').any(|known| known == word))
+    has_only(prompt, ACKNOWLEDGEMENTS) || asks_to_continue(prompt)
+}
+
+/// Whether a prompt says "carry on" in some way, and names nothing but perhaps an entry's id.
+pub fn asks_to_continue(prompt: &str) -> bool {
+    let without_ids = || ids_in(prompt).iter().fold(prompt.to_owned(), |text, id| text.replace(id, ""));
+    prompt.len() < 200
+        && has_cue(prompt, CONTINUATIONS)
+        && has_only(&without_ids(), &format!("{AROUND_CONTINUATIONS}|{ACKNOWLEDGEMENTS}"))
+}
+
+/// The words that could be an entry's id.
+pub fn ids_in(prompt: &str) -> Vec<&str> {
+    let words = prompt.split(|c: char| !c.is_ascii_alphanumeric());
+    words.filter(|word| word.len() >= 7 && word.bytes().all(|byte| byte.is_ascii_hexdigit())).collect()
+}
+
+/// Whether `text` has no words but the `|`-separated ones. Chinese and Japanese words need no space between them.
+fn has_only(text: &str, known: &str) -> bool {
+    let is_known = |mut word: &str| {
+        while let Some(rest) = known.split('|').filter(|it| !it.is_ascii()).find_map(|it| word.strip_prefix(it)) {
+            word = rest;
+        }
+        word.is_empty() || known.split('|').any(|it| it == word)
+    };
+    text.split(|c: char| !c.is_alphanumeric()).all(|word| is_known(&word.to_lowercase()))
 }
 
 /// The sentence in which a prompt plainly states a lasting decision.

@@ -1,6 +1,6 @@
 //! Formats checkpoints as text, for the brief, the `checkpoint` command and MCP.
 
-use chrono::Utc;
+use chrono::{TimeDelta, Utc};
 
 use crate::entry::text::{clip, one_line, short};
 use crate::flight::bounded::excerpt;
@@ -17,6 +17,7 @@ pub fn progress_lines(progress: &Progress, lang: Lang) -> Vec<String> {
         (lang.messages().checkpoint_request, one(&progress.request)),
         (lang.messages().checkpoint_step, one(&progress.step)),
         (lang.messages().checkpoint_pending, progress.pending.clone()),
+        (lang.messages().checkpoint_plan, progress.plan.file.iter().chain(&progress.plan.steps).cloned().collect()),
         (lang.messages().checkpoint_warnings, progress.warnings.clone()),
         (lang.messages().checkpoint_context, progress.context.clone()),
         (lang.messages().checkpoint_handoff, one(&progress.handoff)),
@@ -40,14 +41,16 @@ pub fn test_run(run: &TestRun, lang: Lang) -> String {
 /// Who saved it, and how long ago.
 pub fn origin(checkpoint: &Checkpoint, lang: Lang) -> String {
     let who = checkpoint.host.map_or(lang.messages().saved_by_hand, Into::into);
-    let age = match (Utc::now() - checkpoint.at).num_minutes().max(0) {
-        minutes @ ..120 => say!(lang, minutes_ago, minutes),
-        minutes => {
-            let hours = minutes / 60;
-            say!(lang, hours_ago, hours)
-        }
-    };
-    format!("{who}, {age}")
+    format!("{who}, {}", age(Utc::now() - checkpoint.at, lang))
+}
+
+/// Such as "5 min ago".
+pub fn age(elapsed: TimeDelta, lang: Lang) -> String {
+    match (elapsed.num_minutes().max(0), elapsed.num_hours(), elapsed.num_days()) {
+        (minutes @ ..120, ..) => say!(lang, minutes_ago, minutes),
+        (_, hours @ ..48, _) => say!(lang, hours_ago, hours),
+        (.., days) => say!(lang, days_ago, days),
+    }
 }
 
 /// What has changed in the repository since a checkpoint.

@@ -7,7 +7,6 @@ use std::path::Path;
 
 use chrono::{TimeDelta, Utc};
 
-use super::analysis::prose;
 use super::bounded::excerpt;
 use super::checkpoint_file::{self, Checkpoint};
 use super::hook_run::HookRun;
@@ -128,11 +127,19 @@ impl<'a> Checkpoints<'a> {
         // Under a sandbox the journal cannot be written, and the checkpoint is still worth showing.
         let goes_on = own.is_some() && Some(at) != own_newest;
         if let Some(mut flight) = goes_on.then(|| self.flight().ok()).flatten() {
-            flight.log(Activity::Saved(checkpoint.progress.clone().into()));
+            go_on_from(&mut flight, checkpoint.progress.clone());
             flight.save()?;
         }
         Ok(checkpoint)
     }
+}
+
+/// Makes another checkpoint's progress this flight's own.
+pub(super) fn go_on_from(flight: &mut Flight, progress: Progress) {
+    if let Some(task) = progress.task.clone() {
+        flight.log(Activity::TookOver { task, plan: progress.plan.clone() });
+    }
+    flight.log(Activity::Saved(progress.into()));
 }
 
 /// A flight's state, updated from its transcript if the flight can be locked without waiting.
@@ -196,18 +203,10 @@ pub fn left_behind(flights: &Flights, own: Option<&str>) -> Option<Checkpoint> {
 
 /// Saves a checkpoint automatically before a compaction, and at the end of a turn that leaves work unrecorded.
 pub(super) fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
-    let state = &mut hook.flight.state;
+    let state = &hook.flight.state;
     let is_due = match &hook.event.kind {
         EventKind::BeforeCompaction { .. } => state.work.progress() != Progress::default(),
         EventKind::Stop { .. } => state.work.is_unrecorded(),
-        EventKind::Prompt(text) => {
-            // If the agent was shown another flight's checkpoint and is told only to carry on, it takes over that work.
-            let predecessor = state.briefing.predecessor.take().filter(|_| prose::is_acknowledgement(text));
-            if let Some(predecessor) = predecessor.and_then(|id| hook.flights.get(&id)) {
-                hook.flight.log(Activity::Saved(predecessor.work.progress().into()));
-            }
-            false
-        }
         _ => false,
     };
     if !is_due || hook.event.subagent.is_some() {

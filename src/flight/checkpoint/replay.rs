@@ -7,7 +7,7 @@ use chrono::TimeDelta;
 use crate::error::Result;
 use crate::flight::Flights;
 use crate::flight::analysis::prose;
-use crate::flight::bounded::{excerpt, keep_latest};
+use crate::flight::bounded::keep_latest;
 use crate::flight::call_summary::CallSummary;
 use crate::flight::journal::{Activity, JournalLine, Work};
 use crate::hosts::HostId;
@@ -33,7 +33,7 @@ pub fn work(flights: &Flights, host: HostId, transcript: &Path) -> Result<Work> 
             Item::Prompt { text, turn: id } => {
                 turn += 1;
                 keep_latest(&mut turns, (id, turn), 64);
-                vec![Activity::Prompt(excerpt(&text, 300))]
+                Activity::of_prompt(&text)
             }
             Item::Reply(text) => {
                 replied = line.time;
@@ -54,8 +54,8 @@ pub fn work(flights: &Flights, host: HostId, transcript: &Path) -> Result<Work> 
         };
         journal.extend(lines.into_iter().map(|what| JournalLine { at, turn, what }));
         if journal.len() > MOST_LINES {
-            // The first line is the first prompt, which is the task.
-            journal.drain(1..MOST_LINES / 2);
+            // The first lines are the first prompt, which is the task, and any plan in it.
+            journal.drain(2..MOST_LINES / 2);
         }
     })?;
     Ok(Work::of(&journal))

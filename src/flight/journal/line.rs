@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::entry::Id;
 use crate::flight::analysis::check_command::{Check, Role};
+use crate::flight::analysis::plan::{OPENING_CHARS, Plan};
 use crate::flight::analysis::prose::ReplySummary;
+use crate::flight::bounded::excerpt;
 use crate::git::Oid;
 use crate::guard::Finding;
 use crate::hosts::event::{Source, TaskChange};
@@ -23,6 +25,13 @@ pub struct JournalLine {
 pub enum Activity {
     Started(Source),
     Prompt(String),
+    /// The last prompt had a plan in it, or named one's file.
+    Planned(Plan),
+    /// The flight took up a task from the log, or from another checkpoint.
+    TookOver {
+        task: String,
+        plan: Plan,
+    },
     /// The last prompt was not the person's, but a hook's reason for blocking a stop.
     Retracted,
     Edit(String),
@@ -50,6 +59,14 @@ pub enum Activity {
     /// These turns were undone.
     Rewound(Vec<u32>),
     Ended,
+}
+
+impl Activity {
+    /// What the journal keeps of a prompt: its opening, and any plan in it.
+    pub fn of_prompt(text: &str) -> Vec<Self> {
+        let plan = Some(Plan::in_prompt(text)).filter(|plan| !plan.is_empty());
+        [Self::Prompt(excerpt(text, OPENING_CHARS))].into_iter().chain(plan.map(Self::Planned)).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::line::{Activity, Amendment, Commit, JournalLine, TestRun};
 use crate::flight::analysis::check_command::Role;
+use crate::flight::analysis::plan::{self, Plan};
 use crate::flight::analysis::prose::{self, ReplySummary};
 use crate::flight::bounded::{excerpt, keep_latest};
 use crate::hosts::event::{Task, TaskChange, TaskStatus};
@@ -20,6 +21,9 @@ pub struct Progress {
     pub task: Option<String>,
     /// The person's latest request, where that is not the task itself.
     pub request: Option<String>,
+    /// The plan that the work follows. It may come from a prompt, so it never goes into an entry.
+    #[serde(skip_serializing_if = "Plan::is_empty")]
+    pub plan: Plan,
     pub step: Option<String>,
     pub done: Vec<String>,
     pub pending: Vec<String>,
@@ -91,10 +95,18 @@ impl Work {
                 let text = Some(excerpt(text, 300));
                 self.earlier_request.clone_from(&self.progress.request);
                 if std::mem::take(&mut self.recorded) || self.progress.task.is_none() {
-                    (self.progress.task, self.progress.request) = (text, None);
+                    self.begin_task(text, Plan::default());
                 } else if text != self.progress.task {
                     self.progress.request = text;
                 }
+            }
+            // A later prompt's numbered list is more often answers or remarks than a new plan.
+            Activity::Planned(plan) if self.progress.request.as_deref().is_none_or(plan::is_announced) => {
+                self.progress.plan = plan.clone();
+            }
+            Activity::TookOver { task, plan } => {
+                self.recorded = false;
+                self.begin_task(Some(task.clone()), plan.clone());
             }
             Activity::Retracted => self.progress.request = self.earlier_request.take(),
             Activity::Edit(path) => {
@@ -133,6 +145,10 @@ impl Work {
             }
             _ => {}
         }
+    }
+
+    fn begin_task(&mut self, task: Option<String>, plan: Plan) {
+        (self.progress.task, self.progress.request, self.progress.plan) = (task, None, plan);
     }
 
     fn finish(&mut self, step: &str) {

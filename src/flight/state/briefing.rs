@@ -19,6 +19,10 @@ pub struct BriefingState {
     pub just_resumed: bool,
     /// The flight whose checkpoint this one was shown when it began.
     pub predecessor: Option<String>,
+    /// The open handoffs in the last brief, in its order.
+    pub handoffs: Vec<Id>,
+    /// The handoff or next step that "carry on" gave the flight as its task, in the log's words.
+    pub taken: Option<String>,
     /// What the brief had no room to name, for the next prompt.
     pub rest_of_index: Option<RestOfIndex>,
     /// For each call that is about to start a subagent, its id and the items that bear on its task.
