@@ -19,7 +19,7 @@ const OPERATIONS: &[&str] =
 pub fn parameters() -> Vec<Parameter> {
     vec![
         Parameter::new("op", Shape::OneOf(OPERATIONS), "Default: recall"),
-        Parameter::new("id", Shape::List, "Entry or candidate ids"),
+        Parameter::new("id", Shape::List, "One or several ids"),
         Parameter::new("text", Shape::Text, "The fact or rule"),
         Parameter::new("why", Shape::Text, "The reason"),
     ]
@@ -30,7 +30,10 @@ pub fn run(call: &Call<'_>) -> Result<String> {
     // Require `op` along with `text`, since the default operation would silently ignore the text.
     let op = if given.text("text").is_some() { given.need("op")? } else { given.text("op").unwrap_or("recall") };
     match op {
-        "brief" => check(call, op, Vec::new()).and_then(|_| reading::brief(call)),
+        "brief" => {
+            check(call, op, vec![Parameter::new("path", Shape::Text, "A file or folder to rank the brief for")])?;
+            reading::brief(call)
+        }
         "remember" => {
             given.need("text")?;
             write(call, Kind::Fact, Content::default(), draft(call, op, Kind::Fact)?)

@@ -45,7 +45,7 @@ impl Parameter {
             _ => field.choices().map_or(Shape::Text, Shape::OneOf),
         };
         let help = field.spec().help.split(';').next().unwrap_or_default();
-        Self { field: Some(field), ..Self::new(&field.name().replace('-', "_"), shape, help) }
+        Self { field: Some(field), ..Self::new(&field.public_name().replace('-', "_"), shape, help) }
     }
 
     pub fn named(self, name: &str) -> Self {
@@ -99,7 +99,8 @@ pub fn of_kind(kind: Kind) -> Vec<Parameter> {
             Field::Scope => parameter.described("What is in, and out"),
             Field::DoneWhen => parameter.described("A checkable result"),
             Field::Error => parameter.described("Regex for its output"),
-            Field::Type => parameter.described("constraint holds a command"),
+            Field::Type => parameter.described("constraint holds command"),
+            Field::Commands => parameter.described("Prefix that hits it"),
             Field::Evidence => parameter.unlisted(),
             _ => parameter,
         }

@@ -20,7 +20,8 @@ const MOST_FOUND: usize = 8;
 const BUDGET: usize = 3000;
 
 pub fn brief(call: &Call<'_>) -> Result<String> {
-    Ok(briefing::for_command(&call.recorder)?.render(DEFAULT_BUDGET))
+    let part = call.arguments.nonblank("path").map(|path| call.path_from_root(path)).transpose()?;
+    Ok(briefing::for_part(&call.recorder, part.as_deref())?.render(DEFAULT_BUDGET))
 }
 
 /// The named entries in full. With no ids, it lists those that match `text`, or else the rules, facts and candidates.

@@ -27,24 +27,24 @@ type Handler = fn(&Call<'_>) -> Result<String>;
 
 fn all() -> Vec<Tool> {
     let argument = Parameter::new;
-    let memory = "Open entries by id, several at once. revise takes the writer's arguments; \
+    let memory = "Open entries by id. revise takes the writer's arguments; \
                   rule takes command (regex), deny.";
     vec![
         Tool::writer("record", "Log work; update STATE.", writing::record)
             .with(writing::record_parameters())
             .with(parameters::of_state()),
-        Tool::writer("handoff", "Hand over unfinished work.", writing::handoff)
+        Tool::writer("handoff", "Hand over open work.", writing::handoff)
             .with(parameters::of_kind(Kind::Handoff)),
-        Tool::writer("decide", "Log a choice that rules out others.", writing::decide)
+        Tool::writer("decide", "Log a choice made.", writing::decide)
             .with(parameters::of_kind(Kind::Decision))
             .with([argument("discard", Flag, "It was dropped")]),
         Tool::writer("trap", "Log a pitfall; `quote` its error.", writing::trap).with(parameters::of_kind(Kind::Trap)),
         Tool { checks_own_arguments: true, ..Tool::writer("memory", memory, memory::run) }.with(memory::parameters()),
         Tool::reader("search", "Find entries.", reading::search)
-            .with([argument("query", Text, "Question or error").required()]),
+            .with([argument("query", Text, "Words or error").required()]),
         Tool::reader("why", "The entries behind code.", reading::why)
             .with([argument("path", Text, "PATH[:LINE]").required()]),
-        Tool::writer("checkpoint", "Save your progress; drafts itself.", checkpoints::checkpoint).with([
+        Tool::writer("checkpoint", "Save progress; drafts itself.", checkpoints::checkpoint).with([
             argument("op", OneOf(&["save", "list", "restore"]), "Default: save"),
             argument("task", Text, "The goal"),
             argument("pending", List, "Steps left"),

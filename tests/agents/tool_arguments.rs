@@ -98,10 +98,11 @@ fn the_skills_name_only_tools_arguments_and_values_that_are_accepted() {
 fn a_trap_is_written_in_full_then_revised_and_superseded() {
     let repo = World::new().repo("a");
     let trap = json!({"name": "locks", "symptom": "s", "cause": "NFS", "fix": "Move it", "error": "lock \\d+",
-        "type": "constraint", "evidence": "strace", "tags": ["db"], "revisit": "On SQLite 4"});
+        "type": "constraint", "evidence": "strace", "command": "sqlite3", "tags": ["db"], "revisit": "On SQLite 4"});
     let id = write(&repo, "trap", trap);
     write(&repo, "memory", json!({"op": "revise", "id": [id], "confidence": "confirmed", "evidence": "", "text": ""}));
     let shown = repo.json(&["show", &id]);
+    assert_eq!(shown["command"], json!(["sqlite3"]));
     let fields = ["confidence", "type", "error", "evidence", "fix", "tag", "revisit"].map(|field| &shown[field]);
     assert_eq!(json!(fields), json!(["confirmed", "constraint", "lock \\d+", null, "Move it", ["db"], "On SQLite 4"]));
 

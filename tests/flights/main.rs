@@ -7,6 +7,8 @@ mod drafts;
 mod evidence;
 mod journal;
 mod learning;
+mod parallel;
+mod plans;
 mod pressure;
 mod prompts;
 #[path = "../agents/session.rs"]
