@@ -113,12 +113,7 @@ fn within_bytes(budget: usize, max_bytes: Option<usize>, render: impl Fn(usize) 
     render(fits)
 }
 
-/// The brief for `coldstart` and MCP.
-pub fn for_command(recorder: &Recorder) -> Result<Brief> {
-    for_part(recorder, None)
-}
-
-/// The brief, ranked for a file or folder if one is given.
+/// The brief for `coldstart` and MCP, ranked for a file or folder if one is given.
 pub fn for_part(recorder: &Recorder, part: Option<&str>) -> Result<Brief> {
     let flights = Flights::of(recorder.repo());
     let part = part.map(|part| part.trim_end_matches('/')).filter(|part| !["", "."].contains(part));
