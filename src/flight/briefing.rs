@@ -123,7 +123,11 @@ pub fn for_part(recorder: &Recorder, part: Option<&str>) -> Result<Brief> {
 /// What to rank the brief by: the part that was asked about, or else the task that the flight has begun.
 fn focus(recorder: &Recorder, own: Option<&FlightState>, part: Option<&str>) -> Result<Focus> {
     let progress = own.map(|own| own.work.progress()).unwrap_or_default();
-    let task = [progress.task, progress.request, progress.step].into_iter().flatten().chain(progress.pending).chain(progress.plan.steps);
+    let task = [progress.task, progress.request, progress.step]
+        .into_iter()
+        .flatten()
+        .chain(progress.pending)
+        .chain(progress.plan.steps);
     let text = part.map_or_else(|| task.collect::<Vec<_>>().join("\n"), str::to_owned);
     let found = related(recorder, &text, &index::KINDS, MOST_FOR_TASK, Indexing::IN_HOOK)?;
     let best = found.first().map_or(0.0, |best| best.evidence);

@@ -8,7 +8,8 @@ use chrono::{TimeDelta, Utc};
 use super::bounded::keep_latest;
 use super::hook_run::HookRun;
 use super::{
-    FlightState, Flights, briefing, candidates, checkpoint, compaction, guards, observe, parallel, takeover, prompts, reminders, wrap_up,
+    FlightState, Flights, briefing, candidates, checkpoint, compaction, guards, observe, parallel, prompts, reminders,
+    takeover, wrap_up,
 };
 use crate::error::{Error, Result};
 use crate::git::{Head, Repo};

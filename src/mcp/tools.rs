@@ -33,8 +33,7 @@ fn all() -> Vec<Tool> {
         Tool::writer("record", "Log work; update STATE.", writing::record)
             .with(writing::record_parameters())
             .with(parameters::of_state()),
-        Tool::writer("handoff", "Hand over open work.", writing::handoff)
-            .with(parameters::of_kind(Kind::Handoff)),
+        Tool::writer("handoff", "Hand over open work.", writing::handoff).with(parameters::of_kind(Kind::Handoff)),
         Tool::writer("decide", "Log a choice made.", writing::decide)
             .with(parameters::of_kind(Kind::Decision))
             .with([argument("discard", Flag, "It was dropped")]),

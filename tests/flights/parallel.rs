@@ -16,7 +16,10 @@ fn the_brief_names_a_live_flights_branch_and_files_but_not_its_prompts() {
     let other = Session::working(&worktree(&repo, "coupons"), "other", "Surprise Kim with a discount");
     (0..7).for_each(|n| _ = other.edit(&format!("shop/{n}.py")));
     let brief = Session::new(&repo, "mine").start("startup");
-    assert_has(&brief, "claude on coupons, in another worktree; has changed shop/6.py, shop/5.py, shop/4.py, shop/3.py, shop/2.py, +2");
+    assert_has(
+        &brief,
+        "claude on coupons, in another worktree; has changed shop/6.py, shop/5.py, shop/4.py, shop/3.py, shop/2.py, +2",
+    );
     assert_lacks(&brief, "Kim");
     assert_lacks(&brief, "claude on main");
 

@@ -7,7 +7,9 @@ use crate::support::{Repo, World, assert_has, assert_lacks};
 
 fn plan() -> String {
     let background = "It is slow and tangled. ".repeat(16);
-    format!("Carry out this plan:\n# Split the importer\n{background}\n## Steps\n1. Extract the reader\n2. Cache rows\n\nThe plan is in docs/split.md")
+    format!(
+        "Carry out this plan:\n# Split the importer\n{background}\n## Steps\n1. Extract the reader\n2. Cache rows\n\nThe plan is in docs/split.md"
+    )
 }
 
 fn handoff(repo: &Repo, scope: &str) -> String {
@@ -34,7 +36,8 @@ fn a_plan_survives_later_prompts_a_compaction_and_a_takeover_but_enters_no_recor
 
 #[test]
 fn carrying_on_takes_the_task_from_the_open_handoff() {
-    for prompt in ["carry on", "OK, let's keep going", "Continue from the handoff.", "請繼續", "続きからお願いします"] {
+    for prompt in ["carry on", "OK, let's keep going", "Continue from the handoff.", "請繼續", "続きからお願いします"]
+    {
         let repo = World::new().repo("a");
         let id = handoff(&repo, "Add the bounds");
         let saved = Session::working(&repo, "s", prompt).repo.json(&["checkpoint"]);

@@ -154,7 +154,9 @@ fn an_unattended_agent_cannot_lift_a_rule_that_denies() {
     }
     let retire = json!({"op": "retire", "id": denies});
     assert_has(&agent.before("mcp__flightwake__memory", retire.clone()).denial, "only a person");
-    for (tool, input) in [("memory", json!({"op": "revise", "id": [denies]})), ("decide", json!({"supersedes": denies}))] {
+    for (tool, input) in
+        [("memory", json!({"op": "revise", "id": [denies]})), ("decide", json!({"supersedes": denies}))]
+    {
         assert_has(&agent.before(&format!("mcp__flightwake__{tool}"), input).denial, "only a person");
     }
     agent.announce(&format!("git flightwake show {denies}")).is_silence();

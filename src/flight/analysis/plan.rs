@@ -99,10 +99,14 @@ fn lists<'a>(lines: &[Line<'a>]) -> Vec<List<'a>> {
             headings.retain(|&(above, ..)| above < level);
         }
         let item = match (heading, lines::list_item(text)) {
-            (Some((_, title)), _) => Some(numbered(title).map_or((Form::Headings, title), |it| (Form::NumberedHeadings, it))),
+            (Some((_, title)), _) => {
+                Some(numbered(title).map_or((Form::Headings, title), |it| (Form::NumberedHeadings, it)))
+            }
             (None, Some(item)) if text.starts_with(|c: char| c.is_ascii_digit()) => Some((Form::Numbers, item)),
             (None, Some(item)) => Some((Form::Bullets, item)),
-            (None, None) => numbered(text).filter(|_| text.starts_with(char::is_alphabetic)).map(|it| (Form::Numbers, it)),
+            (None, None) => {
+                numbered(text).filter(|_| text.starts_with(char::is_alphabetic)).map(|it| (Form::Numbers, it))
+            }
         };
         // The title, at level 1, says what the plan is about and not what its lists are.
         let sections: Vec<_> = headings.iter().filter(|(level, ..)| *level > 1).map(|&(.., title)| title).collect();

@@ -45,7 +45,8 @@ pub(super) fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
 /// The other live flights, the most recently active first.
 fn others(flights: &Flights, own: Option<&str>) -> Vec<(Member, FlightState)> {
     let members = roster::read(flights).into_iter().filter(|member| Some(member.id.as_str()) != own);
-    let mut live: Vec<_> = members.filter_map(|member| member.live_state(flights).map(|state| (member, state))).collect();
+    let mut live: Vec<_> =
+        members.filter_map(|member| member.live_state(flights).map(|state| (member, state))).collect();
     live.sort_by_key(|(_, state)| std::cmp::Reverse(state.updated));
     live
 }
