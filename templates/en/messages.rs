@@ -70,6 +70,15 @@ catalogue! {
     test_before_last_edit = "`{command}` {verdict}, before the last edit";
     minutes_ago = "{minutes} min ago";
     hours_ago = "{hours} h ago";
+    days_ago = "{days} days ago";
+    checkpoint_plan = "Plan";
+    heading_live_flights = "Other agents at work in this clone: do not take the same step";
+    heading_pushed_branches = "Open work on pushed branches";
+    parallel_flight_here = "{host} on {branch}, in this worktree";
+    parallel_flight_elsewhere = "{host} on {branch}, in another worktree";
+    parallel_has_taken = "; has taken: {task}";
+    parallel_has_changed = "; has changed {files}";
+    parallel_edit = "flightwake: another live agent ({who}) has also changed {files}. Check that you are not undoing or repeating its work.";
     checkpoint_other_branch = "- Saved on branch {then}; this is {now}";
     checkpoint_history_rewritten = "- History was rewritten or reset since";
     checkpoint_commits_since = "- Commits since: {commits}";

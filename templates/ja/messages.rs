@@ -70,6 +70,15 @@ catalogue! {
     test_before_last_edit = "`{command}` {verdict}(最後の編集より前)";
     minutes_ago = "{minutes} 分前";
     hours_ago = "{hours} 時間前";
+    days_ago = "{days} 日前";
+    checkpoint_plan = "計画";
+    heading_live_flights = "このクローンで作業中の他のエージェント：同じ作業を取らないこと";
+    heading_pushed_branches = "プッシュ済みブランチの未完了の作業";
+    parallel_flight_here = "{branch} の {host}、この作業ツリー";
+    parallel_flight_elsewhere = "{branch} の {host}、別の作業ツリー";
+    parallel_has_taken = "。着手済み：{task}";
+    parallel_has_changed = "。変更済み：{files}";
+    parallel_edit = "flightwake：作業中の別のエージェント（{who}）も {files} を変更しています。その作業を打ち消したり重複したりしていないか確認してください。";
     checkpoint_other_branch = "- 保存時のブランチは {then}、現在は {now}";
     checkpoint_history_rewritten = "- その後、履歴が書き換えまたはリセットされました";
     checkpoint_commits_since = "- その後のコミット:{commits}";

@@ -70,6 +70,15 @@ catalogue! {
     test_before_last_edit = "`{command}` {verdict}(在最后一次编辑之前)";
     minutes_ago = "{minutes} 分钟前";
     hours_ago = "{hours} 小时前";
+    days_ago = "{days} 天前";
+    checkpoint_plan = "计划";
+    heading_live_flights = "这个克隆里还有其他代理在工作：别做同一步";
+    heading_pushed_branches = "已推送分支上未完成的工作";
+    parallel_flight_here = "{branch} 上的 {host}，在这个工作树";
+    parallel_flight_elsewhere = "{branch} 上的 {host}，在另一个工作树";
+    parallel_has_taken = "；已接下：{task}";
+    parallel_has_changed = "；已修改 {files}";
+    parallel_edit = "flightwake：另一个工作中的代理（{who}）也改过 {files}。请确认没有覆盖或重复它的工作。";
     checkpoint_other_branch = "- 存档时在分支 {then},现在是 {now}";
     checkpoint_history_rewritten = "- 之后历史被改写或重置过";
     checkpoint_commits_since = "- 之后的 commit:{commits}";

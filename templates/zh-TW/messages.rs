@@ -70,6 +70,15 @@ catalogue! {
     test_before_last_edit = "`{command}` {verdict}(在最後一次編輯之前)";
     minutes_ago = "{minutes} 分鐘前";
     hours_ago = "{hours} 小時前";
+    days_ago = "{days} 天前";
+    checkpoint_plan = "計畫";
+    heading_live_flights = "這個 clone 裡還有其他代理在工作：別做同一步";
+    heading_pushed_branches = "已推送分支上未完成的工作";
+    parallel_flight_here = "{branch} 上的 {host}，在這個工作樹";
+    parallel_flight_elsewhere = "{branch} 上的 {host}，在另一個工作樹";
+    parallel_has_taken = "；已接下：{task}";
+    parallel_has_changed = "；已修改 {files}";
+    parallel_edit = "flightwake：另一個工作中的代理（{who}）也改過 {files}。請確認沒有蓋掉或重複它的工作。";
     checkpoint_other_branch = "- 存檔時在分支 {then},現在是 {now}";
     checkpoint_history_rewritten = "- 之後歷史被改寫或重設過";
     checkpoint_commits_since = "- 之後的 commit:{commits}";
