@@ -60,6 +60,7 @@ fn everyday_stumbles_teach_nothing() {
         said += &session.ran("./flaky", 1, &format!("error: the {id} mirror timed out"));
         said += &session.ran("./flaky", 0, "");
         assert_eq!(said, "");
+        session.send("SessionEnd", serde_json::json!({"reason": "exit"}));
     }
     assert_eq!(candidates(&repo), [Value::Null; 0]);
 }
