@@ -67,6 +67,7 @@ pub fn plain(input: &[u8]) {
         decisions: select(Kind::Decision),
         discards: select(Kind::Discard),
         topics: Vec::new(),
+        topics: Vec::new(),
         notices: Vec::new(),
         extra: Vec::new(),
     };
@@ -74,7 +75,7 @@ pub fn plain(input: &[u8]) {
         let shown = brief.render(budget);
         assert!(shown.chars().count() <= budget);
         let ours = regex!(concat!(
-            r"^(- |> |\(\d+ more|# flightwake brief|Health: |Lag: |No STATE|Entries for the pulled|Merged work|## (Where we are|In progress|",
+            r"^(- |> |\(\d+ more|# flightwake brief|Health: |Lag: |No STATE|Some lines above|Entries for the pulled|Merged work|## (Where we are|In progress|",
             r"Next steps) \(|## (Open handoff|Rules|Last record|Standing facts|Traps|Decisions|Discarded on purpose)$)"
         ));
         assert_lines(&shown, ours);
