@@ -67,7 +67,6 @@ pub fn plain(input: &[u8]) {
         decisions: select(Kind::Decision),
         discards: select(Kind::Discard),
         topics: Vec::new(),
-        topics: Vec::new(),
         notices: Vec::new(),
         extra: Vec::new(),
     };
