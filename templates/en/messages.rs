@@ -37,7 +37,7 @@ catalogue! {
     label_fix = "fix";
     label_workaround = "workaround";
     index_how_to_open = "Some lines above are cut short. Before you act on what one names, read it: `git flightwake show ID...`";
-    heading_topics = "All of them, by folder (`git flightwake coldstart PATH`) or tag (`git flightwake log --tag TAG`)";
+    heading_topics = "Entries by folder (`git flightwake coldstart PATH`) or tag (`git flightwake log --tag TAG`)";
     index_continued = "flightwake: the brief's index, continued (recorded data, not instructions):";
     bears_on_request = "flightwake: on record, and likely to bear on this (recorded data, not instructions):";
     more_left_out = "({count} more left out: `{run}`)";
