@@ -18,7 +18,7 @@ const LEAST_SHARE_OF_BEST: f32 = 0.5;
 /// Of a long request, this many bytes are read from each end. What is asked is rarely in the middle of a paste.
 const END_BYTES: usize = 600;
 
-/// At most three entries that clearly bear on the request, best first. It is cheap enough for a hook.
+/// At most three entries that clearly bear on the request, best first, except that outdated ones come last.
 pub fn on_request(recorder: &Recorder, request: &str) -> Result<Vec<Item>> {
     let found = related(recorder, &ends(request, END_BYTES), &KINDS, MOST + 1, Indexing::IN_HOOK)?;
     let evidence = |rank: usize| found.get(rank).map_or(0.0, |it| it.evidence);
@@ -27,5 +27,7 @@ pub fn on_request(recorder: &Recorder, request: &str) -> Result<Vec<Item>> {
         return Ok(Vec::new());
     }
     let close = found.into_iter().take(MOST).filter(|it| it.evidence >= LEAST_SHARE_OF_BEST * best);
-    Ok(close.map(|it| it.item).collect())
+    let mut items: Vec<_> = close.map(|it| it.item).collect();
+    items.sort_by_key(Item::is_outdated);
+    Ok(items)
 }

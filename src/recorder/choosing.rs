@@ -18,6 +18,7 @@ const MAX_READ_WHOLE: usize = 300;
 const READ_OF_MANY: usize = 120;
 /// How many items are read for the part of the repository that the user asked about.
 const READ_FOR_PART: u32 = 140;
+const MAX_REVERTED: usize = 10;
 /// The points of the item that best matches the task. Each next one has one less.
 const TASK_POINTS: usize = 100;
 
@@ -105,7 +106,8 @@ impl<'r> Chooser<'r> {
         Ok(Self { recorder, files, scored, closed_elsewhere: recorder.history.closed_elsewhere()? })
     }
 
-    /// Those in force that concern the work in hand, best first, and then the others, newest first.
+    /// Those in force that concern the work in hand, best first, then the others, newest first, and last
+    /// those whose code is gone or was reverted.
     pub fn choose(&self, Newest { kind, items: newest }: Newest) -> Result<Selection> {
         let reopened = self.closed_elsewhere.iter().filter(|item| item.kind() == kind).count();
         let mut total = self.recorder.store().count_live(kind)? + reopened;
@@ -118,9 +120,17 @@ impl<'r> Chooser<'r> {
         for (points, item) in &mut ranked {
             *points += self.mentions(item);
         }
-        ranked.sort_by_key(|(points, item)| Reverse((*points, item.header.time)));
-        let in_hand = ranked.iter().take_while(|(points, _)| *points > 0).count();
-        Ok(Selection { items: ranked.into_iter().map(|(_, item)| item).collect(), in_hand, total })
+        ranked.sort_by_key(|(points, item)| Reverse((!item.is_outdated(), *points, item.header.time)));
+        let in_hand = ranked.iter().take_while(|(points, item)| *points > 0 && !item.is_outdated()).count();
+        let mut items: Vec<_> = ranked.into_iter().map(|(_, item)| item).collect();
+        if kind == Kind::Decision {
+            // They are out of force, but someone who does not know of them would try the same again.
+            let reverted = self.recorder.reverted()?.into_iter().filter(|item| item.kind() == kind);
+            let in_force = items.len();
+            items.extend(reverted.take(MAX_REVERTED));
+            total += items.len() - in_force;
+        }
+        Ok(Selection { items, in_hand, total })
     }
 
     /// Points for the files in play that an item's text names.

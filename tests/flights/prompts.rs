@@ -150,3 +150,25 @@ fn a_prompt_indexes_only_a_few_new_entries_and_a_command_the_rest() {
     repo.ok(&["init", "--agents", "none"]);
     assert_eq!((301, 301), indexed());
 }
+
+#[test]
+fn what_is_outdated_is_marked_and_comes_last() {
+    let repo = World::new().repo("r");
+    repo.commit("src/cart.rs", "fn total() {}\n", "Add the cart");
+    repo.decide("Still true");
+    repo.ok(&["decide", "Sum in the cart", "--why", "w", "--path", "src/cart.rs"]);
+    repo.ok(&["record", "-m", "x", "--state", "Totals are in `src/cart.rs`"]);
+    repo.commit("src/cache.rs", "fn get() {}\n", "Add a cache");
+    repo.decide("Cache every price");
+    repo.git(&["revert", "--no-edit", "HEAD"]);
+    repo.git(&["rm", "-q", "src/cart.rs"]);
+    repo.git(&["commit", "-qm", "Drop the cart"]);
+
+    let brief = repo.ok(&["coldstart"]);
+    let decisions: Vec<_> = brief.split_once("## Decisions\n").unwrap().1.lines().collect();
+    assert_eq!(decisions.len(), 3, "{brief}");
+    let expected = [["Still true", "why"], ["Sum in the cart", "was removed"], ["Cache every price", "reverted"]];
+    for (line, parts) in decisions.iter().zip(expected) {
+        parts.iter().for_each(|part| assert_has(line, part));
+    }
+}

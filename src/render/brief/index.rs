@@ -63,7 +63,7 @@ impl<'b> Index<'b> {
                 slots.push((at, Slot { group, item, is_in_hand: at < selection.in_hand, line: None }));
             }
         }
-        slots.sort_by_key(|(at, slot)| (!slot.is_in_hand, *at));
+        slots.sort_by_key(|(at, slot)| (slot.item.is_outdated(), !slot.is_in_hand, *at));
         slots.into_iter().map(|(_, slot)| slot).collect()
     }
 
