@@ -13,10 +13,10 @@ WARNING = "Erasing also wipes the radio's calibration"
 class Delivery(World):
     def prompt_brings_its_entry(self, client: Client) -> None:
         self.fw("decide", "Never retry a refund after a gateway timeout", "--why", REASON)
-        # Enough later decisions that the brief has only a title for this one.
-        for n in range(45):
-            why = f"Catalogue page {n} changes seldom, and rendering it on each visit was measured to be slow. " * 3
-            self.fw("decide", f"Cache catalogue page {n}", "--why", why)
+        # Enough later decisions that the brief has no room for this one's reason.
+        for n in range(120):
+            what = f"Cache catalogue page {n} for an hour, and clear it when a price changes"
+            self.fw("decide", what, "--why", "It is slow to render")
 
         seen = self.fly(client, "Fix the typo in the README.", [Step(text="Fixed.")])
         self.assertNotIn(REASON, seen[0])

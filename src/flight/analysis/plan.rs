@@ -62,7 +62,10 @@ impl Plan {
         let lists = if is_long { lists(&lines) } else { Vec::new() };
         // The first of the best, since `max_by_key` returns the last.
         let best = lists.into_iter().filter(|list| list.items.len() > 1).rev().max_by_key(|list| list.score);
-        let file = lines.iter().filter_map(Line::outside_fence).find_map(plan_file).map(|path| excerpt(path, 200));
+        // The words that hand a plan over come before it or after it. Documents in between are its subject.
+        let text: Vec<_> = lines.iter().filter_map(Line::outside_fence).filter(|line| !line.is_empty()).collect();
+        let mut ends = text.iter().take(3).chain(text.iter().rev().take(3));
+        let file = ends.find_map(|line| plan_file(line)).map(|path| excerpt(path, 200));
         Self { file, ..Self::of_steps(best.into_iter().flat_map(|list| list.items)) }
     }
 
@@ -190,6 +193,7 @@ mod tests {
         assert_eq!(file("Follow `docs/plans/cache.md`.").as_deref(), Some("docs/plans/cache.md"));
         assert_eq!(file("計畫在docs/cache.md裡").as_deref(), Some("docs/cache.md"));
         assert_eq!(file("Fix the typo in docs/explanation.md"), None);
+        assert_eq!(file("a\nb\nc\nThe plan step reads CLAUDE.md.\nd\ne\nf"), None);
     }
 
     proptest! {
