@@ -62,6 +62,11 @@ impl Anchor {
     pub fn commit(&self) -> Option<Oid> {
         self.commits.first().map(|print| print.id)
     }
+
+    /// The anchored commit, unless the entry is still waiting for a commit of its own work.
+    pub fn own_commit(&self) -> Option<&Print> {
+        self.commits.first().filter(|_| !self.uncommitted && !self.bound)
+    }
 }
 
 /// One commit's fingerprints.

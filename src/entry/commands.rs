@@ -38,10 +38,21 @@ pub fn key(prefix: &str) -> String {
     // The last word is the most particular one. Its folder may be spelled in many ways, and options may be clustered.
     let operands = prefix.split_whitespace().rev().filter(|word| !word.starts_with('-'));
     let mut names = operands.filter_map(|word| word.trim_end_matches('/').rsplit(['/', '\\']).next());
-    names.find_map(|name| keys(name).next()).unwrap_or_default()
+    let word = names.find_map(|name| words(name).next()).unwrap_or_default();
+    // A program's version is not compared: `python3` is `python`.
+    let is_program = prefix.split_whitespace().filter(|word| !word.starts_with('-')).count() == 1;
+    if is_program { without_version(&word).to_owned() } else { word }
 }
 
-/// The runs of letters in a command, in lower case. Digits are left out, since `python3` is `python`.
+/// The words of a command in lower case, each with and without a number at its end.
 pub fn keys(command: &str) -> impl Iterator<Item = String> {
-    command.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase)
+    words(command).flat_map(|word| [without_version(&word).to_owned(), word])
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
+}
+
+fn without_version(word: &str) -> &str {
+    word.trim_end_matches(|c: char| c.is_ascii_digit())
 }

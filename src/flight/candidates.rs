@@ -160,8 +160,29 @@ pub(super) fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
     let call = std::mem::take(&mut hook.call);
     call.edited.iter().for_each(|file| hook.flight.state.trouble.edited(file));
     let learned = call.ran.as_ref().map_or(Ok(()), |ran| after_command(hook, ran));
+    if let EventKind::AfterTool(_, outcome) = &hook.event.kind
+        && call.ran.as_ref().is_some_and(|ran| ran.symptom.is_some() && !ran.script.only_reads())
+        && !hook.is_known_trap
+    {
+        recall_for_every_error(hook, &outcome.output);
+    }
     hook.call = call;
     learned
+}
+
+/// Only an output's main error can become a candidate, but any of its errors may be one already.
+fn recall_for_every_error(hook: &mut HookRun<'_>, output: &str) {
+    let open = list(&hook.flights);
+    let symptoms = if open.is_empty() { Vec::new() } else { symptom::all(output, 32) };
+    let met = open.iter().filter(|candidate| symptoms.iter().any(|symptom| id_of(symptom.key) == candidate.id));
+    met.take(3).for_each(|candidate| mention(hook, candidate));
+}
+
+fn mention(hook: &mut HookRun<'_>, candidate: &Candidate) {
+    if hook.flight.first_time(("returned", &candidate.id)) {
+        let line = candidate.line(hook.lang);
+        hook.reply.context.push(say!(hook.lang, error_matches_candidate, line));
+    }
 }
 
 fn after_command(hook: &mut HookRun<'_>, ran: &RanCommand) -> Result<()> {
@@ -201,10 +222,7 @@ fn failed(hook: &mut HookRun<'_>, ran: &RanCommand, symptom: &Symptom) -> Result
         candidate.command.get_or_insert_with(|| ran.command.clone());
         Some(candidate.clone())
     })?;
-    if let Some(candidate) = returned.filter(|candidate| hook.flight.first_time(("returned", &candidate.id))) {
-        let line = candidate.line(hook.lang);
-        hook.reply.context.push(say!(hook.lang, error_matches_candidate, line));
-    }
+    returned.iter().for_each(|candidate| mention(hook, candidate));
     Ok(())
 }
 

@@ -8,7 +8,6 @@ pub mod command_prefix;
 pub mod command_table;
 pub mod expectation;
 pub mod limiter;
-pub mod prefilter;
 pub mod rulebook;
 pub mod rules;
 pub mod shell;

@@ -3,8 +3,8 @@
 use std::cell::LazyCell;
 
 use super::attempt::{Act, Attempt};
-use super::prefilter;
 use super::rules::{Detector, Rule, input_text, named_paths, spellings};
+use crate::entry::prefilter;
 
 const CLAUSE: char = '\x1e';
 const OR: &str = "\x1f";

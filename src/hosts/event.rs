@@ -82,6 +82,8 @@ pub enum Action {
     /// `written` is the new text: a whole file, a replacement, or a patch's added lines.
     Edit {
         paths: Vec<PathBuf>,
+        /// The text that `written` takes the place of: for a patch, its removed lines. None if it is the whole file.
+        replaced: Option<String>,
         written: String,
     },
     Read {
@@ -124,7 +126,7 @@ pub struct Outcome {
     pub exit: Option<i32>,
     /// The command is known to have run to its end, though its exit code is not known.
     pub finished: bool,
-    /// A command's output, a failed tool's error, or the reply of our `decide` or `trap`; otherwise empty.
+    /// A command's output or a failed tool's error; otherwise empty.
     /// Colour codes are removed, but secrets are not masked.
     pub output: String,
 }

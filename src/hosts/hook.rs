@@ -12,7 +12,7 @@ use super::answer::Answer;
 use super::event::{Action, Call, EventKind, EventType, Outcome, Reply, Source};
 use super::host::Evidence;
 use super::json::{self, string};
-use super::{HostId, MCP_SERVER, digest, tools};
+use super::{HostId, digest, tools};
 use crate::error::{Context, Error, Result};
 
 /// Something that happened in an agent's session.
@@ -187,7 +187,5 @@ fn outcome(host: HostId, call: &Call, payload: &Value, transcript: Option<&Path>
     if matches!(call.action, Action::Shell { .. }) {
         return host.command_outcome(call, payload, transcript);
     }
-    let is_our_writer = call.tool.contains(MCP_SERVER) && ["decide", "trap"].iter().any(|it| call.tool.ends_with(it));
-    let output = if is_our_writer { payload["tool_response"].to_string() } else { String::new() };
-    Outcome { output, ..Outcome::default() }
+    Outcome::default()
 }

@@ -23,7 +23,10 @@ pub fn edit(input: &Value, cwd: &Path) -> Option<Action> {
     let edits = input["edits"].as_array().map_or(std::slice::from_ref(input), Vec::as_slice);
     let keys = ["content", "contents", "new_string", "new_source"];
     let written: Vec<_> = edits.iter().filter_map(|edit| string(edit, &keys)).collect();
-    Some(Action::Edit { paths: vec![file_path(input, cwd)?], written: written.join("\n") })
+    let old: Vec<_> = edits.iter().filter_map(|edit| string(edit, &["old_string"])).collect();
+    let is_whole_file = old.is_empty() && string(input, &["content", "contents"]).is_some();
+    let replaced = (!is_whole_file).then(|| old.join("\n"));
+    Some(Action::Edit { paths: vec![file_path(input, cwd)?], replaced, written: written.join("\n") })
 }
 
 /// A tool that reads one file.

@@ -6,9 +6,12 @@
 //! Each keeps a disposable database and updates it when it is queried.
 
 pub mod bearing;
+mod code_words;
 mod database;
 pub mod deps;
+pub mod edit;
 pub mod entry_index;
+pub mod error_lines;
 pub mod mine;
 mod period;
 pub mod related;

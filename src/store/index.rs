@@ -203,12 +203,6 @@ impl Store {
             self.mark(&link_mark(name), id)?;
         }
         self.index_cues(&item)?;
-        if item.kind() == Kind::Trap && live {
-            let cue = (id, item.content.get(Field::Error), item.content.get(Field::Symptom));
-            self.db.execute("REPLACE INTO cues VALUES (?, ?, ?)", cue)?;
-        } else if item.kind() == Kind::Trap {
-            self.db.execute("DELETE FROM cues WHERE item = ?", [id])?;
-        }
         Ok(())
     }
 }

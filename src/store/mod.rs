@@ -32,10 +32,10 @@ pub mod team;
 mod topics;
 mod transport;
 
-pub use cues::Cue;
+pub use cues::{Cue, FEW_FILES, TrapErrors, key_of_path_bit};
 pub use database::{Database, discard_databases};
 pub use destination::{Destination, Estimate, RemoteTip};
 pub use handle::{Scope, Store, purge};
 pub use progress::Progress;
-pub use query::{Listed, TrapErrors};
+pub use query::Listed;
 pub use remote::{LOG_REF, NOTES_REF};

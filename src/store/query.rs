@@ -16,14 +16,6 @@ pub struct Problem {
     pub text: String,
 }
 
-/// What a failed command's output is compared with, for one active trap.
-#[derive(Clone, Debug)]
-pub struct TrapErrors {
-    pub id: Id,
-    pub error: Option<String>,
-    pub symptom: Option<String>,
-}
-
 /// An item's place in a listing, newest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Listed {
@@ -204,12 +196,6 @@ impl Store {
         }
         found.sort_by_key(|&(rank, _)| std::cmp::Reverse(rank));
         Ok(found.into_iter().take(limit).map(|(_, id)| id).collect())
-    }
-
-    pub fn cues(&self) -> Result<Vec<TrapErrors>> {
-        self.db.rows("SELECT * FROM cues", [], |row| {
-            Ok(TrapErrors { id: row.get(0)?, error: row.get(1)?, symptom: row.get(2)? })
-        })
     }
 
     /// The items with this name, the live and the new first.

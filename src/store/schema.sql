@@ -13,7 +13,7 @@ CREATE INDEX by_name ON items(name) WHERE name IS NOT NULL;
 CREATE INDEX by_anchor ON items(anchor, time, line);
 -- Globs, by their fixed parts. `rank` is 3 for a live trap, 2 for a live decision, 1 for another live item, and else 0.
 CREATE TABLE paths(fixed TEXT, rank INT, time INT, item BLOB, glob TEXT, PRIMARY KEY(fixed, rank, time, item, glob)) WITHOUT ROWID;
-CREATE TABLE cues(item BLOB PRIMARY KEY, error TEXT, symptom TEXT) WITHOUT ROWID;
+CREATE TABLE trap_errors(item BLOB PRIMARY KEY, pattern TEXT, symptom TEXT) WITHOUT ROWID;
 -- The words by which a command, an error or an edit finds an item. `cue` says which of those.
 CREATE TABLE cue_keys(cue INT, key TEXT, time INT, item BLOB, PRIMARY KEY(cue, key, time, item)) WITHOUT ROWID;
 -- Named sets of object ids, such as what tombstones erased, commits whose notes are due, blobs that a partial clone lacks.

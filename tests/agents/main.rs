@@ -2,6 +2,8 @@
 
 mod briefs;
 mod dialects;
+mod edits;
+mod failures;
 mod reminders;
 mod robustness;
 mod session;

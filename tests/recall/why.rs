@@ -146,3 +146,54 @@ fn it_works_with_sha256_and_before_the_first_commit() {
     assert_eq!(behind(&repo, "a.txt:1"), [""; 0]);
     assert_eq!(behind(&with_two_decisions(repo), "src/queue.rs:4"), ["Bound it at 64"]);
 }
+
+#[test]
+fn a_symbol_stands_for_the_lines_that_define_it() {
+    let repo = World::new().repo("app");
+    repo.commit("cart.py", "def total():\n    return 1\n", "Add a total");
+    repo.decide("Sum once");
+    repo.commit(
+        "cart.py",
+        "def total():\n    return 1\n\nclass Tax:\n    def rate(self):\n        return 2\n",
+        "Add tax",
+    );
+    repo.decide("Flat levy");
+    repo.commit(
+        "led.c",
+        "int blink(int n);\n\nstatic int blink(int n)\n{\n  return n;\n}\nint rate(void) {}\n",
+        "Add C",
+    );
+    repo.decide("Busy wait");
+    repo.work("later");
+    repo.decide("Never call `blink` twice");
+    assert_eq!(behind(&repo, "total"), ["Sum once"]);
+    assert_eq!(behind(&repo, "Tax.rate"), ["Flat levy"]);
+    assert_eq!(behind(&repo, "cart.py:rate"), ["Flat levy"]);
+    assert_eq!(behind(&repo, "blink"), ["Never call `blink` twice", "Busy wait"]);
+    assert_has(&repo.fw(&["why", "rate"]).fails(1), "why cart.py:5-6");
+    assert_has(&repo.fw(&["why", "cart.py:nothing"]).fails(1), "no definition");
+}
+
+#[test]
+fn for_one_line_the_rest_of_a_squash_is_left_out_and_what_is_about_the_line_comes_first() {
+    let repo = World::new().repo("app");
+    repo.git(&["switch", "-qc", "topic"]);
+    let mut text = String::new();
+    for (line, decision) in [("jitter = 3", "Add jitter"), ("n = 86399", "Stop short"), ("gzip = 9", "Always gzip")] {
+        text += &format!("{line}\n");
+        repo.commit("a.py", &text, line);
+        repo.decide(decision);
+    }
+    repo.git(&["switch", "-q", "main"]);
+    repo.git(&["merge", "-q", "--squash", "topic"]);
+    repo.git(&["commit", "-qm", "All three"]);
+    assert_eq!(behind(&repo, "a.py:2"), ["Stop short"]);
+    repo.git(&["branch", "-qD", "topic"]);
+    repo.git(&["reflog", "expire", "--expire=now", "--all"]);
+    repo.git(&["gc", "-q", "--prune=now"]);
+    assert_eq!(behind(&repo, "a.py:1"), ["Add jitter"]);
+    repo.work("later");
+    repo.ok(&["decide", "Keep n at 86399", "--why", "w", "--path", "a.py"]);
+    assert_eq!(behind(&repo, "a.py:2")[0], "Keep n at 86399");
+    assert!(repo.ok(&["why", "a.py:2"]).starts_with("About this code"));
+}

@@ -137,7 +137,7 @@ fn test(path: Option<std::path::PathBuf>, words: &[String], context: &Context) -
             (
                 "Edit",
                 json!({"file_path": path.to_string_lossy()}),
-                event::Action::Edit { paths: vec![path], written: String::new() },
+                event::Action::Edit { paths: vec![path], replaced: None, written: String::new() },
             )
         }
         None => {

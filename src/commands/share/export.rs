@@ -66,7 +66,7 @@ fn summary(exported: &Exported) -> serde_json::Value {
 
 fn check(exported: &Exported, context: &Context) -> Outcome {
     let patch = |change: &FileChange| {
-        let [before, after] = [exported.text_before(&change.path), change.text.as_deref()]
+        let [before, after] = [exported.work_tree_text(&change.path), change.text.as_deref()]
             .map(|text| secrets::mask(text.unwrap_or_default()));
         format!("--- folder/{0}\n+++ log/{0}\n{1}", one_line(&change.path), terminal::diff(&before, &after))
     };

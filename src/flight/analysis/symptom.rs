@@ -3,6 +3,7 @@
 use crate::entry::text::ends;
 use crate::flight::bounded::excerpt;
 use crate::hosts::digest;
+use crate::recall::error_lines::{self, Threshold};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Symptom {
@@ -45,44 +46,27 @@ fn varies(part: &str) -> bool {
 
 /// `None` for a failure that names no error, such as a search that found nothing.
 pub fn of(output: &str) -> Option<Symptom> {
-    let plain = ends(output, 8_000);
-    // A line may be the middle of a secret that spans several, so the whole is masked before one is chosen.
-    let plain = crate::entry::secrets::mask(&plain);
-    let lines = || plain.lines().map(str::trim);
-    // Python puts the cause last, and nearly everything else first.
-    let raised = lines().rev().find(|line| is_exception(line)).filter(|_| output.contains("Traceback"));
-    let line = excerpt(raised.or_else(|| lines().find(|line| names_a_cause(line)))?, 200);
+    error_lines::cause(&masked(output), Threshold::Worded).map(from_line)
+}
+
+/// The symptoms of the first `limit` errors in an output.
+pub fn all(output: &str, limit: usize) -> Vec<Symptom> {
+    error_lines::all(&masked(output), Threshold::Worded).take(limit).map(from_line).collect()
+}
+
+/// A line may be the middle of a secret that spans several, so the whole is masked before one is chosen.
+fn masked(output: &str) -> String {
+    crate::entry::secrets::mask(&ends(output, 8_000)).to_string()
+}
+
+fn from_line(error: &str) -> Symptom {
+    let line = excerpt(error.lines().next().unwrap_or_default(), 200);
     let words = line.split_whitespace().map(|word| word.rsplit(['/', '\\']).next().unwrap_or(word));
     let key = digest(words.flat_map(parts).filter(|part| !varies(part)).collect::<Vec<_>>());
-    const ROUTINE: [&str; 8] =
-        ["error[E", "error TS", ": error", "SyntaxError", "NameError", "ssert", "panicked at", "FAILED"];
+    const ROUTINE: [&str; 9] =
+        ["error[E", "error TS", ": error", "SyntaxError", "NameError", "ssert", "panicked at", "FAIL", ".go:"];
     let is_routine = ROUTINE.iter().any(|sign| line.contains(sign));
-    Some(Symptom { line, key, is_routine })
-}
-
-fn is_exception(line: &str) -> bool {
-    line.split_once(": ").is_some_and(|(name, _)| name.ends_with("Error") || name.ends_with("Exception"))
-}
-
-fn names_a_cause(line: &str) -> bool {
-    const CUES: &str = "error|fatal|panic|panicked|exception|cannot|can't|could not|couldn't|unable to|not found|\
-        no such|denied|refused|timed out|failed to|undefined|invalid|missing|already in use|locked|\
-        failed:|segmentation fault|out of memory|econnrefused|econnreset|eaddrinuse|eacces|enoent|etimedout|\
-        錯誤|错误|エラー";
-    // These only say that something else has failed.
-    const CONSEQUENCES: [&str; 9] = [
-        "make: ***",
-        "make[",
-        "error: test failed",
-        "error: could not compile",
-        "error: aborting",
-        "npm error code",
-        "npm ERR! code",
-        "warning",
-        "test ",
-    ];
-    let telling = line.len() >= 15 && !CONSEQUENCES.iter().any(|echo| line.starts_with(echo));
-    telling && (is_exception(line) || super::prose::has_cue(line, CUES))
+    Symptom { line, key, is_routine }
 }
 
 #[cfg(test)]

@@ -63,7 +63,8 @@ pub(super) fn before(hook: &mut HookRun<'_>, call: &Call) -> Result<()> {
     }
     mention_rules(hook, &rules);
     ask_for_claim(hook, &price);
-    reminders::commands::remind(hook, traps).and(watch_files(hook, &attempt)).and(fault)
+    let reminded = reminders::commands::remind(hook, traps).and(reminders::rejected::at_command(hook, call, &attempt));
+    reminded.and(watch_files(hook, &attempt)).and(fault)
 }
 
 /// A halted agent may only save a checkpoint, find the tool for that, or notify someone.

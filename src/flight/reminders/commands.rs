@@ -33,7 +33,7 @@ pub fn traps_at(hook: &mut HookRun<'_>, script: &Script) -> Result<Vec<Item>> {
 
 /// Tells the agent of those traps, once each.
 pub fn remind(hook: &mut HookRun<'_>, mut traps: Vec<Item>) -> Result<()> {
-    traps.sort_by_key(|trap| std::cmp::Reverse((trap.content.confidence(), trap.header.time)));
+    traps.sort_by_key(|trap| std::cmp::Reverse((!trap.is_outdated(), trap.content.confidence(), trap.header.time)));
     traps.retain(|trap| !super::own_writes::is_in_context(hook, trap.id) && !telling::was_told(hook, trap));
     traps.truncate(telling::MOST_AT_ONCE);
     telling::tell(hook, say!(hook.lang, command_matches_trap), traps, &[]).map(drop)

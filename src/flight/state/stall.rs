@@ -41,7 +41,9 @@ impl Stall {
         let progress = match (&call.action, script) {
             (Action::Shell { command }, Some(script)) => self.of_command(command, script, outcome),
             _ if outcome.failed => Achieved::None,
-            (Action::Edit { paths, written }, _) if self.is_news(digest(paths), digest(written)) => Achieved::Effect,
+            (Action::Edit { paths, written, .. }, _) if self.is_news(digest(paths), digest(written)) => {
+                Achieved::Effect
+            }
             (Action::Other, _) if named(&WAITING_TOOLS) => Achieved::Waiting,
             (Action::Other, _)
                 if !named(&READING_TOOLS) && self.is_news(digest(&call.tool), digest(call.input.to_string())) =>

@@ -20,9 +20,14 @@ pub fn action(tool: &str, input: &Value, cwd: &Path) -> Option<Action> {
 fn patch(patch: &str, cwd: &Path) -> Action {
     const HEADERS: [&str; 4] = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
     let named = patch.lines().filter_map(|line| HEADERS.iter().find_map(|header| line.strip_prefix(header)));
-    Action::Edit { paths: named.map(|path| absolute(cwd, path.trim())).collect(), written: added_lines(patch) }
+    let paths = named.map(|path| absolute(cwd, path.trim())).collect();
+    Action::Edit { paths, replaced: Some(lines_marked(patch, '-')), written: added_lines(patch) }
 }
 
 pub fn added_lines(diff: &str) -> String {
-    diff.lines().filter_map(|line| line.strip_prefix('+')).collect::<Vec<_>>().join("\n")
+    lines_marked(diff, '+')
+}
+
+fn lines_marked(diff: &str, mark: char) -> String {
+    diff.lines().filter_map(|line| line.strip_prefix(mark)).collect::<Vec<_>>().join("\n")
 }

@@ -165,7 +165,7 @@ fn completed(parser: &mut Parser<'_>, info: LineInfo<'_>, payload: &Payload<'_>)
                 written.extend(change["unified_diff"].as_str().map(tools::added_lines));
                 written.extend(change["content"].as_str().filter(|_| change["type"] == "add").map(str::to_owned));
             }
-            let action = Action::Edit { paths, written: written.join("\n") };
+            let action = Action::Edit { paths, replaced: Some(String::new()), written: written.join("\n") };
             parser.emit(info, Item::Tool(Call { action, ..call("apply_patch", Value::Null) }, outcome));
         }
         "McpToolCall" => {

@@ -7,6 +7,7 @@ use regex::Regex;
 use serde::Serialize;
 
 use crate::entry::secrets;
+use crate::recall::error_lines::{self, Threshold};
 
 const MAX_ERROR_BYTES: usize = 240;
 
@@ -40,38 +41,10 @@ pub fn kind_of(prose: &str) -> Kind {
     KINDS.iter().find(|(_, cues)| cues.is_match(&lower)).map_or(Kind::Narration, |(kind, _)| *kind)
 }
 
-static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?:Error|Exception|<error(?:\[E[0-9]+\]| TS[0-9]+)?|<ERROR|<fatal|<panic): |panicked at .*\n|--- FAIL: |\.go:[0-9]+:[0-9]+: |: (?:command )?not found|No such file or directory|Permission denied|Connection refused|Segmentation fault|No module named",
-    )
-});
-
-/// Lines that only say that something failed.
-const SUMMARIES: [&str; 7] = [
-    "could not compile",
-    "test failed",
-    "aborting due to",
-    "Command failed",
-    "exit code",
-    "exit status",
-    "test run failed",
-];
-
 /// The line of a command's output that says what went wrong, masked.
 pub fn error_line(output: &str) -> Option<String> {
-    let mut lines = ERROR.find_iter(output).map(|found| {
-        // A panic's message is on the line after its place.
-        let start = output[..found.start()].rfind('\n').map_or(0, |at| at + 1);
-        output[found.end()..].find('\n').map_or(&output[start..], |length| &output[start..found.end() + length]).trim()
-    });
-    let is_concrete = |line: &&str| !SUMMARIES.iter().any(|summary| line.contains(summary));
-    // A traceback ends with its error, and a compiler begins with it.
-    let line = if output.contains("Traceback (most") {
-        lines.take(64).filter(is_concrete).last()
-    } else {
-        lines.find(is_concrete)
-    };
-    Some(head(line?.trim_start_matches("E  ").trim(), MAX_ERROR_BYTES).replace('\n', " "))
+    let line = error_lines::cause(output, Threshold::Marked)?;
+    Some(head(line.trim_start_matches("E  ").trim(), MAX_ERROR_BYTES).replace('\n', " "))
 }
 
 static INCIDENTAL: LazyLock<Regex> =

@@ -66,7 +66,7 @@ pub fn summarize(Line { time, key, item }: Line, roots: &[PathBuf]) -> Option<Su
                 hash("command", &[&command, &outcome.output]),
                 summarize_command(&command, &outcome.output, outcome.failed),
             ),
-            Action::Edit { paths, written } if !outcome.failed => {
+            Action::Edit { paths, written, .. } if !outcome.failed => {
                 let edits = paths.iter().filter_map(|path| edit(path, &written, roots)).collect();
                 (FxBuildHasher.hash_one((&key, &paths, &written)), Content::Edits(edits))
             }

@@ -103,8 +103,11 @@ fn found_item_text(FoundItem { item, successor, .. }: &FoundItem) -> String {
 
 impl Printable for Explanation {
     fn json(&self) -> Value {
-        let found_item = |FoundItem { item, commit, successor }: &FoundItem| {
+        let found_item = |FoundItem { item, commit, successor, is_about_lines }: &FoundItem| {
             let mut value = json::item(item);
+            if *is_about_lines {
+                value["about_lines"] = json!(true);
+            }
             value["found_by"] = json!(if commit.is_some() { "commit" } else { "path" });
             if let Some(blamed) = self.commits.iter().find(|blamed| Some(blamed.commit.id) == *commit) {
                 value["blame"] =
@@ -120,10 +123,15 @@ impl Printable for Explanation {
 
     fn text(&self) -> String {
         let place = short(&self.location.to_string(), 200);
+        // An item on one of the commits is shown with it, unless it would then come after a less relevant one.
+        let on_first_commit = self.commits.first().map(|blamed| blamed.commit.id);
+        let is_in_place = |it: &FoundItem| it.commit.is_some() && it.commit == on_first_commit;
+        let needs_section = self.found_items.iter().any(|it| it.is_about_lines && !is_in_place(it));
+        let is_listed_first = |it: &FoundItem| needs_section && it.is_about_lines;
         let found_items = |commit| {
             self.found_items
                 .iter()
-                .filter(|found_item| found_item.commit == commit)
+                .filter(|found_item| found_item.commit == commit && !is_listed_first(found_item))
                 .map(found_item_text)
                 .collect::<String>()
         };
@@ -137,10 +145,16 @@ impl Printable for Explanation {
                 if self.commits.is_empty() { "This version" } else { "Part" }
             ));
         }
+        if needs_section {
+            let first: String = self.found_items.iter().filter(|it| it.is_about_lines).map(found_item_text).collect();
+            parts.push(format!("{}\n{first}", paint(BOLD, "About this code")));
+        }
         let mut unexplained = Vec::new();
         for blamed in &self.commits {
             match found_items(Some(blamed.commit.id)) {
-                found if found.is_empty() => unexplained.push(blamed_commit_line(blamed)),
+                found if found.is_empty() && self.found_items.iter().all(|it| it.commit != Some(blamed.commit.id)) => {
+                    unexplained.push(blamed_commit_line(blamed))
+                }
                 found => parts.push(format!("{} {}\n{found}", paint(BOLD, "Commit"), blamed_commit_line(blamed))),
             }
         }

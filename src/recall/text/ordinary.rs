@@ -18,6 +18,10 @@ pub fn specificity(term: &str) -> f32 {
 }
 
 /// Stemming the whole list would cost more than a search does, so only the words that begin like the term are stemmed.
+pub fn is_ordinary(word: &str) -> bool {
+    specificity(&super::words::term(word)) < 1.0
+}
+
 fn is_listed(term: &str) -> bool {
     // The stemmer turns a final `y` into `i`.
     let opening = term.strip_suffix('i').filter(|rest| !rest.is_empty()).unwrap_or(term);

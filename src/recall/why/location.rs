@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use super::symbol;
 use crate::error::{Error, Result};
 use crate::git::blame::{Blamed, RunningBlame};
 use crate::git::{Oid, Repo};
@@ -16,6 +17,28 @@ pub struct CodeLocation {
 }
 
 impl CodeLocation {
+    /// Reads a path with or without lines, `SYMBOL`, or `PATH:SYMBOL`. A path that exists wins over a symbol.
+    pub fn find(repo: &Repo, typed: &str, from_root: impl Fn(&str) -> Result<String>) -> Result<Self> {
+        let exists = |path: &str| repo.root().is_none_or(|root| root.join(path).exists());
+        let place = Self::parse(typed, &from_root)?;
+        let bare = typed.trim_end_matches("()");
+        if place.lines.is_some() || exists(&place.path) {
+            return Ok(place);
+        }
+        if symbol::is_symbol(bare) {
+            // With no definition, it may be a file that has been deleted.
+            return Ok(symbol::definition(repo, bare, "")?.unwrap_or(place));
+        }
+        let Some((path, name)) = bare.split_once(':').filter(|(_, name)| symbol::is_symbol(name)) else {
+            return Ok(place);
+        };
+        let within = Self::parse(path, from_root)?.path;
+        symbol::definition(repo, name, &within)?.ok_or_else(|| {
+            Error::new(format!("no definition of '{name}' was found in {path}"))
+                .hint("name its lines, as in src/main.rs:10-20")
+        })
+    }
+
     /// Reads `PATH[:LINE[-LINE]]`, and also what compilers, git and forges write: `:LINE:COLUMN`, `:A,B` and `#L1-L2`.
     pub fn parse(typed: &str, from_root: impl Fn(&str) -> Result<String>) -> Result<Self> {
         let (path, lines) = if std::path::Path::new(typed).exists() { (typed, None) } else { split(typed) };

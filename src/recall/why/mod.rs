@@ -1,9 +1,11 @@
 //! `why`: finds the items behind a piece of code, both those on the commits that wrote it and those that name its path.
 
 mod by_commit;
+mod by_lines;
 mod by_path;
 mod location;
 mod renames;
+mod symbol;
 
 use std::collections::HashSet;
 
@@ -11,6 +13,7 @@ pub use by_path::traps;
 pub use location::{CodeLocation, Trace};
 
 use self::by_commit::CommitItems;
+use self::by_lines::Lines;
 use self::by_path::items_naming;
 use crate::entry::{Item, Kind};
 use crate::error::{Error, Result};
@@ -19,6 +22,7 @@ use crate::history::History;
 use crate::store::Progress;
 
 const MAX_SUCCESSORS: usize = 32;
+const WEIGHED_FOR_LINES: usize = 60;
 
 /// The result of `why`.
 pub struct Explanation {
@@ -27,7 +31,7 @@ pub struct Explanation {
     pub commits: Vec<BlamedCommit>,
     /// Whether some of the lines are in no commit yet.
     pub uncommitted: bool,
-    /// Those found by commit, then those found by path.
+    /// Those that are about the very lines, then those found by commit, then those found by path.
     pub found_items: Vec<FoundItem>,
     /// Whether the limit left out any items.
     pub more: bool,
@@ -47,6 +51,8 @@ pub struct FoundItem {
     pub commit: Option<Oid>,
     /// The newest item that supersedes it, directly or through others.
     pub successor: Option<Item>,
+    /// Whether it names the symbols of the lines that were asked about, or shares their uncommon words.
+    pub is_about_lines: bool,
 }
 
 /// Waits for the trace, then returns up to `limit` items that explain its code.
@@ -57,7 +63,9 @@ pub fn why(history: &History, trace: Trace, limit: usize) -> Result<Explanation>
 fn explain(history: &History, trace: Trace, limit: usize) -> Result<Explanation> {
     let (repo, location) = (history.repo(), trace.location.clone());
     let names = renames::current_and_former_names(history, &location.path)?;
-    let named = history.store().db().read(|| items_naming(history, &names, limit.saturating_add(1)))?;
+    // The item that is about the lines may be older than many others, so more are weighed than are shown.
+    let weighed = if location.lines.is_some() { limit.max(WEIGHED_FOR_LINES) } else { limit };
+    let named = history.store().db().read(|| items_naming(history, &names, weighed.saturating_add(1)))?;
     let blamed = trace.finish(repo, history.head().commit)?;
     if blamed.is_empty() && named.is_empty() && !repo.root().is_some_and(|root| root.join(&location.path).exists()) {
         return Err(Error::new(format!("'{}' is in neither the work tree nor its history", location.path))
@@ -70,32 +78,37 @@ fn explain(history: &History, trace: Trace, limit: usize) -> Result<Explanation>
     let mut commits: Vec<_> = commits.collect::<Result<_>>()?;
     commits.sort_by_key(|origin| std::cmp::Reverse(origin.commit.committed));
 
-    let mut finder = CommitItems::new(history, &names, limit);
+    let lines = Lines::read(history, &location);
+    let mut finder = CommitItems::new(history, &names, weighed);
     let mut found: Vec<(Item, Option<Oid>)> = Vec::new();
-    let mut seen = HashSet::new();
     for BlamedCommit { commit, .. } in &commits {
         if found.len() <= limit {
-            found.extend(
-                history
-                    .store()
-                    .db()
-                    .read(|| finder.items_on(commit))?
-                    .into_iter()
-                    .filter(|item| seen.insert(item.id))
-                    .map(|item| (item, Some(commit.id))),
-            );
+            let mut items = history.store().db().read(|| finder.items_on(commit))?;
+            if let Some(lines) = &lines {
+                items = lines.narrow_squash(history, &names, commit.id, items)?;
+            }
+            items.retain(|item| found.iter().all(|(known, _)| known.id != item.id));
+            found.extend(items.into_iter().map(|item| (item, Some(commit.id))));
         }
     }
-    found.extend(named.into_iter().filter(|item| seen.insert(item.id)).map(|item| (item, None)));
-    let more = found.len() > limit;
-    // When there are too many, live traps are the last to be dropped.
-    while found.len() > limit {
-        let is_warning = |item: &Item| item.kind() == Kind::Trap && item.status.is_live();
-        found.remove(found.iter().rposition(|(item, _)| !is_warning(item)).unwrap_or(found.len() - 1));
+    let by_symbol = lines.as_ref().map(|lines| lines.items_naming_symbols(history, &names)).transpose()?;
+    let mut seen: HashSet<_> = found.iter().map(|(item, _)| item.id).collect();
+    let others = named.into_iter().chain(by_symbol.unwrap_or_default());
+    found.extend(others.filter(|item| seen.insert(item.id)).map(|item| (item, None)));
+    let unranked = |(item, commit)| FoundItem { item, commit, successor: None, is_about_lines: false };
+    let mut found_items: Vec<_> = found.into_iter().map(unranked).collect();
+    lines.iter().for_each(|lines| lines.put_first(&mut found_items));
+
+    let more = found_items.len() > limit;
+    // When there are too many, live traps and what is about the lines are the last to be dropped.
+    while found_items.len() > limit {
+        let stays = |it: &FoundItem| it.is_about_lines || it.item.kind() == Kind::Trap && it.item.status.is_live();
+        found_items.remove(found_items.iter().rposition(|it| !stays(it)).unwrap_or(found_items.len() - 1));
     }
-    let found_items =
-        found.into_iter().map(|(item, commit)| Ok(FoundItem { successor: successor(history, &item)?, item, commit }));
-    Ok(Explanation { location, commits, uncommitted, found_items: found_items.collect::<Result<_>>()?, more })
+    for found in &mut found_items {
+        found.successor = successor(history, &found.item)?;
+    }
+    Ok(Explanation { location, commits, uncommitted, found_items, more })
 }
 
 fn successor(history: &History, item: &Item) -> Result<Option<Item>> {

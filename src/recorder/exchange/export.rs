@@ -116,7 +116,7 @@ impl<'r> Exporter<'r> {
 
 impl Exported {
     /// What a file holds now.
-    pub fn text_before(&self, path: &str) -> Option<&str> {
+    pub fn work_tree_text(&self, path: &str) -> Option<&str> {
         self.folder.texts.get(path).map(String::as_str)
     }
 

@@ -136,7 +136,7 @@ fn change(found: &Identified, item: &Item, entries: &[Stored]) -> Option<ItemEdi
         _ if current == parsed.content => None,
         true => is_ahead.then_some(current),
         false if parsed.kind == Kind::State => None,
-        false => text_before_edit(found, item, entries),
+        false => work_tree_text_edit(found, item, entries),
     };
     let revision = before.map(|before| (found.revision_id(found.checksum), before.revision_to(&parsed.content)));
     let revision = revision.filter(|(id, revision)| is_new(id) && !revision.is_empty());
@@ -148,7 +148,7 @@ fn change(found: &Identified, item: &Item, entries: &[Stored]) -> Option<ItemEdi
 }
 
 /// What the file said before this edit. Returns `None` if the file still has the text that was first imported.
-fn text_before_edit(found: &Identified, item: &Item, entries: &[Stored]) -> Option<Content> {
+fn work_tree_text_edit(found: &Identified, item: &Item, entries: &[Stored]) -> Option<Content> {
     let ordered = in_causal_order(entries);
     let firsts: Vec<_> =
         ordered.iter().filter(|entry| entry.id() == item.id).map(|entry| normalized(&entry.content)).collect();

@@ -1,0 +1,8 @@
+//! Chooses the entries that an agent should hear of when it reads or changes a file, or brings in a dependency.
+
+mod about_file;
+mod change;
+pub mod rejected;
+
+pub use about_file::{Ranked, about_file};
+pub use change::{Change, enclosing_lines, work_tree_text};
