@@ -95,7 +95,8 @@ fn as_data(report: &impl Printable) -> String {
 }
 
 pub fn why(call: &Call<'_>) -> Result<String> {
-    let place = why::CodeLocation::parse(call.arguments.need("path")?, |path| call.path_from_root(path))?;
+    let place =
+        why::CodeLocation::find(call.recorder.repo(), call.arguments.need("path")?, |path| call.path_from_root(path))?;
     Ok(as_data(&why::why(call.recorder.history(), place.trace(call.recorder.repo(), false), MOST_FOUND)?))
 }
 

@@ -1,7 +1,7 @@
 //! For a question about some lines, tells the items that are about them from those that are only near them.
 
 use super::by_path::names_any;
-use super::{CodeLocation, FoundItem};
+use super::location::CodeLocation;
 use crate::entry::{Field, Item, Kind};
 use crate::error::Result;
 use crate::git::Oid;
@@ -16,7 +16,7 @@ const ITEMS_FOR_A_SYMBOL: usize = 8;
 pub struct Lines {
     lines: Vec<String>,
     /// Their words, and those of the lines that open the blocks around them.
-    words: CodeWords,
+    pub words: CodeWords,
 }
 
 impl Lines {
@@ -77,17 +77,5 @@ impl Lines {
             items.extend(history.resolved_item(id)?.filter(|item| item.status.is_live() && is_here(item)));
         }
         Ok(items)
-    }
-
-    /// Marks the live items that name the lines' symbols or share their uncommon words, and moves them to the front.
-    pub fn put_first(&self, found: &mut Vec<FoundItem>) {
-        let scores = self.words.scores(&found.iter().map(|it| &it.item).collect::<Vec<_>>());
-        let mut scored: Vec<_> = std::mem::take(found).into_iter().zip(scores).collect();
-        for (found, score) in &mut scored {
-            found.is_about_lines = *score >= BEARS && found.item.status.is_live();
-            *score = if found.is_about_lines { *score } else { 0.0 };
-        }
-        scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-        found.extend(scored.into_iter().map(|(found, _)| found));
     }
 }

@@ -27,20 +27,34 @@ impl CodeLocation {
         }
         if symbol::is_symbol(bare) {
             // With no definition, it may be a file that has been deleted.
-            return Ok(symbol::definition(repo, bare, "")?.unwrap_or(place));
+            return Ok(Self::of_symbol(repo, bare, "")?.unwrap_or(place));
         }
         let Some((path, name)) = bare.split_once(':').filter(|(_, name)| symbol::is_symbol(name)) else {
             return Ok(place);
         };
         let within = Self::parse(path, from_root)?.path;
-        symbol::definition(repo, name, &within)?.ok_or_else(|| {
+        Self::of_symbol(repo, name, &within)?.ok_or_else(|| {
             Error::new(format!("no definition of '{name}' was found in {path}"))
                 .hint("name its lines, as in src/main.rs:10-20")
         })
     }
 
+    /// Where a symbol is defined. If that is in several places, the error lists them.
+    fn of_symbol(repo: &Repo, symbol: &str, within: &str) -> Result<Option<Self>> {
+        let definitions = symbol::definitions(repo, symbol, within)?.into_iter();
+        let mut found: Vec<_> = definitions.map(|(path, lines)| Self { path, lines: Some(lines) }).collect();
+        if found.len() > 1 {
+            let error = Error::new(format!("'{symbol}' is defined in {} places; name one", found.len()));
+            return Err(found
+                .iter()
+                .take(10)
+                .fold(error, |error, place| error.hint(format!("git flightwake why {place}"))));
+        }
+        Ok(found.pop())
+    }
+
     /// Reads `PATH[:LINE[-LINE]]`, and also what compilers, git and forges write: `:LINE:COLUMN`, `:A,B` and `#L1-L2`.
-    pub fn parse(typed: &str, from_root: impl Fn(&str) -> Result<String>) -> Result<Self> {
+    fn parse(typed: &str, from_root: impl Fn(&str) -> Result<String>) -> Result<Self> {
         let (path, lines) = if std::path::Path::new(typed).exists() { (typed, None) } else { split(typed) };
         if lines.is_some_and(|(first, last)| first == 0 || last < first) {
             return Err(

@@ -19,6 +19,7 @@ use crate::entry::{Item, Kind};
 use crate::error::{Error, Result};
 use crate::git::{Commit, Oid};
 use crate::history::History;
+use crate::recall::code_words::BEARS;
 use crate::store::Progress;
 
 const MAX_SUCCESSORS: usize = 32;
@@ -97,7 +98,7 @@ fn explain(history: &History, trace: Trace, limit: usize) -> Result<Explanation>
     found.extend(others.filter(|item| seen.insert(item.id)).map(|item| (item, None)));
     let unranked = |(item, commit)| FoundItem { item, commit, successor: None, is_about_lines: false };
     let mut found_items: Vec<_> = found.into_iter().map(unranked).collect();
-    lines.iter().for_each(|lines| lines.put_first(&mut found_items));
+    lines.iter().for_each(|lines| put_first(lines, &mut found_items));
 
     let more = found_items.len() > limit;
     // When there are too many, live traps and what is about the lines are the last to be dropped.
@@ -109,6 +110,18 @@ fn explain(history: &History, trace: Trace, limit: usize) -> Result<Explanation>
         found.successor = successor(history, &found.item)?;
     }
     Ok(Explanation { location, commits, uncommitted, found_items, more })
+}
+
+/// Marks the live items that name the lines' symbols or share their uncommon words, and moves them to the front.
+fn put_first(lines: &Lines, found: &mut Vec<FoundItem>) {
+    let scores = lines.words.scores(&found.iter().map(|it| &it.item).collect::<Vec<_>>());
+    let mut scored: Vec<_> = std::mem::take(found).into_iter().zip(scores).collect();
+    for (found, score) in &mut scored {
+        found.is_about_lines = *score >= BEARS && found.item.status.is_live();
+        *score = if found.is_about_lines { *score } else { 0.0 };
+    }
+    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+    found.extend(scored.into_iter().map(|(found, _)| found));
 }
 
 fn successor(history: &History, item: &Item) -> Result<Option<Item>> {

@@ -1,8 +1,7 @@
 //! Finds the lines that define a symbol.
 
-use super::CodeLocation;
 use crate::entry::mentions::is_word_character;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::git::Repo;
 use crate::outline::{Language, MAX_SOURCE_BYTES, Source, may_be_code};
 use crate::recall::edit::work_tree_text;
@@ -17,9 +16,9 @@ pub fn is_symbol(text: &str) -> bool {
     text.replace("::", ".").split('.').all(is_name)
 }
 
-/// The definition of a symbol in the file or folder `within`, which is empty for the whole repository. Returns `None`
-/// if there is none, and an error that lists them if there are several.
-pub fn definition(repo: &Repo, symbol: &str, within: &str) -> Result<Option<CodeLocation>> {
+/// The path, and the first and last line, of each definition of a symbol in the file or folder `within`. That is empty
+/// for the whole repository.
+pub fn definitions(repo: &Repo, symbol: &str, within: &str) -> Result<Vec<(String, (u32, u32))>> {
     let qualified = symbol.replace("::", ".");
     let name = qualified.rsplit('.').next().unwrap_or_default();
     let mut found = Vec::new();
@@ -47,16 +46,9 @@ pub fn definition(repo: &Repo, symbol: &str, within: &str) -> Result<Option<Code
             }
         };
         let span = |first: u32| (first, first + block_length(lines.get(first as usize - 1..).unwrap_or_default()) - 1);
-        found.extend(starts.into_iter().map(|first| CodeLocation { path: path.clone(), lines: Some(span(first)) }));
+        found.extend(starts.into_iter().map(|first| (path.clone(), span(first))));
     }
-    if found.len() > 1 {
-        let error = Error::new(format!("'{symbol}' is defined in {} places; name one", found.len()));
-        return Err(found
-            .iter()
-            .take(10)
-            .fold(error, |error, place| error.hint(format!("git flightwake why {place}"))));
-    }
-    Ok(found.pop())
+    Ok(found)
 }
 
 /// How many lines the block that begins at the first line has: those that are indented further, and its brackets.
