@@ -90,7 +90,10 @@ pub fn new_name<'e>(old: &Source, name: &str, edits: &'e [Edit]) -> Option<(&'e 
             };
             let likeness = body.likeness(&new);
             let is_telling = body.len() >= WORDS_ENOUGH_TO_TELL || (is_related && is_same_file);
-            if ((likeness >= ALIKE && is_telling) || (likeness >= UNLIKE && is_substitute)) && is_new() {
+            let is_in_place =
+                || is_same_file && neighbours(old, name).is_some_and(|it| Some(it) == neighbours(&edit.after, word));
+            let is_evident = likeness >= UNLIKE && (is_substitute || (is_telling && is_in_place()));
+            if ((likeness >= ALIKE && is_telling) || is_evident) && is_new() {
                 let score = likeness + f32::from(u8::from(is_substitute)) + name_likeness(name, word) / 4.0;
                 candidates.push((score, edit.after.path.as_str(), word));
             }
@@ -117,6 +120,14 @@ fn substitutes<'e>(name: &str, edits: &'e [Edit]) -> HashSet<&'e str> {
         }
     }
     found
+}
+
+/// The three lines before a definition's first line and the two after it, which a rename in place leaves alone.
+fn neighbours<'s>(source: &'s Source, name: &str) -> Option<Vec<&'s str>> {
+    let (before, after) = source.text.split_at(source.definition(name)?);
+    let has_words = |line: &&str| line.contains(is_word_character);
+    let above = before.lines().rev().filter(has_words).take(3);
+    Some(above.chain(after.lines().skip(1).filter(has_words).take(2)).collect())
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {

@@ -1,6 +1,7 @@
 //! The benchmark: whole processes, timed side by side. `cargo bench --test bench [AREA…]` prints Markdown tables.
 
 mod agents;
+mod citations;
 mod doors;
 mod fixture;
 mod guards;
@@ -30,6 +31,7 @@ const AREAS: &[Area] = &[
     ("reminders", reminders::run),
     ("guards", guards::run),
     ("doors", doors::run),
+    ("citations", citations::run),
     ("project", project::run),
 ];
 

@@ -34,9 +34,11 @@ fn a_removed_symbol_is_named_with_its_commit_wherever_the_entry_is_shown() {
     let removal = repo.commit("src/time.py", &format!("# parse_duration was here\n{OTHER}"), "Drop it");
     (0..5).for_each(|n| drop(repo.work(&n.to_string())));
     assert_eq!(findings(&repo, &id), json!([{"finding": "gone", "name": "parse_duration", "commit": removal}]));
-    for command in [&["log"][..], &["show", &id], &["search", "seconds"]] {
+    for command in [&["log"][..], &["show", &id], &["search", "seconds"], &["coldstart"]] {
         assert_has(&repo.ok(command), &format!("`parse_duration` was removed in {removal:.8}"));
     }
+    let page = repo.ok(&["export", "--html", "-"]);
+    assert_has(&page, &format!("was removed in {removal:.8}"));
     repo.git(&["revert", "--no-edit", &removal]);
     assert_eq!(findings(&repo, &id), Value::Null);
 }
@@ -149,7 +151,9 @@ fn an_entry_about_a_removal_is_not_flagged_by_it() {
     repo.ok(&["init", "--agents", "none"]);
     let decision = repo.decide("Drop `parse_duration`");
     let fact = repo.id(&["remember", "`parse_duration` takes whole seconds"]);
+    let trap = repo.id(&["trap", "zero", "--symptom", "s", "--cause", "`parse_duration` returns 0"]);
     repo.commit("src/time.py", OTHER, "Drop it");
+    assert_eq!(findings(&repo, &trap)[0]["finding"], "gone");
     assert_eq!(findings(&repo, &decision), Value::Null);
     assert_eq!(findings(&repo, &fact)[0]["finding"], "gone");
     repo.ok(&["revise", &fact, "--title", "`parse_duration` took whole seconds"]);
@@ -191,4 +195,14 @@ fn a_path_that_matches_nothing_draws_a_warning_with_the_nearest_names() {
     for path in ["src", "*.py", "new/*.sql", "new/file.sql"] {
         assert_lacks(&repo.fw(&["remember", path, "--path", path]).stderr, "matches no file");
     }
+}
+
+#[test]
+fn a_trap_that_moves_to_the_commit_that_renames_its_file_follows_the_file() {
+    let repo = with_parser();
+    repo.ok(&["init", "--agents", "none"]);
+    repo.ok(&["trap", "sharp", "--symptom", "s", "--cause", "c", "--path", "src/time.py"]);
+    repo.git(&["mv", "src/time.py", "clock.py"]);
+    repo.git(&["commit", "-qm", "Move it"]);
+    assert_eq!(repo.titles(&["--path", "clock.py"]), ["sharp"]);
 }

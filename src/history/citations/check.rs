@@ -116,6 +116,11 @@ impl History {
         let Finding::Gone { commit: Some(commit), .. } = finding else { return Ok(true) };
         Ok(match item.kind() {
             _ if finding.is_answered(item.id, entries) => false,
+            _ if is_about_a_removal(item)
+                && self.incarnations(*commit)?.iter().any(|&it| Some(it) == item.anchor().commit()) =>
+            {
+                false
+            }
             // A record tells of the past, and stays true.
             Kind::Record => false,
             // What these say is often the reason for the revert.
@@ -174,6 +179,28 @@ impl History {
         self.memo.set(item.id, &checked)?;
         Ok(checked.citations)
     }
+}
+
+/// Whether the item may have been written to take away what it names. Its own commit doing so then casts no doubt.
+fn is_about_a_removal(item: &Item) -> bool {
+    const STEMS: [&str; 14] = [
+        "remov",
+        "drop",
+        "delet",
+        "replac",
+        "retir",
+        "inlin",
+        "stop ",
+        "no longer",
+        "移除",
+        "删除",
+        "刪除",
+        "取代",
+        "削除",
+        "廃止",
+    ];
+    let title = item.title().to_lowercase();
+    item.kind() == Kind::Discard || (item.kind() == Kind::Decision && STEMS.iter().any(|stem| title.contains(stem)))
 }
 
 fn version_of(item: &Item, entries: &[Stored]) -> Key {

@@ -39,7 +39,16 @@ pub struct Trail {
 #[derive(Clone, Copy)]
 pub struct Writing<'e> {
     pub anchor: &'e Anchor,
+    /// Where it was written, if it has since moved to the commit that it waited for.
+    pub first_anchor: Option<&'e Anchor>,
     pub cites: Option<&'e [Cited]>,
+}
+
+impl Writing<'_> {
+    /// The entry as it was before it moved.
+    pub fn unmoved(self) -> Option<Self> {
+        Some(Self { anchor: self.first_anchor?, first_anchor: None, ..self })
+    }
 }
 
 impl Trail {

@@ -124,7 +124,12 @@ impl History {
             let found = commits.into_iter().map(|commit| Ok((commit, self.presence(commit, origin)?)));
             found.into_iter().find(|it: &Result<_>| !matches!(it, Ok((_, Presence::Absent)))).transpose()
         };
-        first_having(commits)?.map_or_else(|| first_having(self.next_commits(writing)?), |found| Ok(Some(found)))
+        match (first_having(commits)?, writing.unmoved()) {
+            (Some(found), _) => Ok(Some(found)),
+            // The commit that the entry waited for may be the very one that moved or removed it.
+            (None, Some(unmoved)) => self.start(origin, unmoved, head),
+            (None, None) => first_having(self.next_commits(writing)?),
+        }
     }
 
     /// The first few commits of this history that descend from the entry's.

@@ -25,9 +25,14 @@ pub(super) struct Writings<'e> {
 
 impl<'e> Writings<'e> {
     pub fn of(item: &'e Item, entries: &'e [Stored]) -> Self {
+        let first = entries.iter().find(|entry| entry.id() == item.id).map(|entry| &entry.header.anchor);
         let revisions = in_causal_order(entries).into_iter().rev().filter(|it| it.header.kind == Kind::Revise);
         Self {
-            own: Writing { anchor: item.anchor(), cites: item.header.cites.as_deref() },
+            own: Writing {
+                anchor: item.anchor(),
+                first_anchor: first.filter(|&it| it != item.anchor()),
+                cites: item.header.cites.as_deref(),
+            },
             revisions: revisions.map(|entry| (entry, mentions::of(&entry.content))).collect(),
         }
     }
@@ -38,7 +43,11 @@ impl<'e> Writings<'e> {
             entry.content.all(Field::Path).iter().chain(&mentions.files).chain(&mentions.symbols).any(|it| it == name)
         };
         let revision = self.revisions.iter().find(has_name).map(|(entry, _)| &entry.header);
-        revision.map_or(self.own, |header| Writing { anchor: &header.anchor, cites: header.cites.as_deref() })
+        revision.map_or(self.own, |header| Writing {
+            anchor: &header.anchor,
+            first_anchor: None,
+            cites: header.cites.as_deref(),
+        })
     }
 }
 
@@ -70,20 +79,20 @@ impl History {
                 resolved.citations.push(Citation { is_glob: true, ..Citation::new(glob, path.to_owned(), None) });
             }
         }
-        for name in &named.files {
-            let path = match writings.with_name(name) {
-                writing @ Writing { cites: Some(_), .. } => self.stored_path(name, writing, head, &mut resolved)?,
-                writing => self.derived_file(name, writing, head)?,
-            };
-            resolved.citations.extend(path.map(|path| Citation::new(name, path, None)));
-        }
-        let own: Vec<_> = resolved.citations.iter().map(|it| it.origin.path.clone()).collect();
-        for name in &named.symbols {
-            let path = match writings.with_name(name) {
-                writing @ Writing { cites: Some(_), .. } => self.stored_path(name, writing, head, &mut resolved)?,
-                writing => self.derived_home(name, writing, &own, &mut resolved)?,
-            };
-            resolved.citations.extend(path.map(|path| Citation::new(name, path, Some(name))));
+        let files = named.files.iter().map(|name| (name, None));
+        for (name, symbol) in files.chain(named.symbols.iter().map(|name| (name, Some(name.as_str())))) {
+            let latest = writings.with_name(name);
+            for writing in [Some(latest), latest.unmoved()].into_iter().flatten() {
+                let path = match (writing.cites, symbol) {
+                    (Some(_), _) => self.stored_path(name, writing, head, &mut resolved)?,
+                    (None, None) => self.derived_file(name, writing, head)?,
+                    (None, Some(_)) => self.derived_home(name, writing, &mut resolved)?,
+                };
+                if let Some(path) = path {
+                    resolved.citations.push(Citation::new(name, path, symbol));
+                    break;
+                }
+            }
         }
         Ok(resolved)
     }
@@ -140,15 +149,10 @@ impl History {
             .listing(commit, || Ok(self.trees.files(self.trees.root(commit)?)?.into_iter().map(|it| it.0).collect()))
     }
 
-    fn derived_home(
-        &self,
-        name: &str,
-        writing: Writing,
-        own: &[String],
-        resolved: &mut Resolved,
-    ) -> Result<Option<String>> {
+    fn derived_home(&self, name: &str, writing: Writing, resolved: &mut Resolved) -> Result<Option<String>> {
         let Some(commit) = self.commit_of(writing)? else { return Ok(None) };
-        let own = own.iter().map(|path| self.source(commit, path)).collect::<Result<Vec<_>>>()?;
+        let own = resolved.citations.iter().filter(|it| it.origin.symbol.is_none());
+        let own = own.map(|it| self.source(commit, &it.origin.path)).collect::<Result<Vec<_>>>()?;
         if let Some(path) = home::defining(name, &own) {
             return Ok(Some(path.to_owned()));
         }

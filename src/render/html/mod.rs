@@ -116,6 +116,7 @@ impl Cards<'_> {
             id => item.id.to_string(),
             title => if is_state { "STATE".into() } else { title(first_line(item)) },
             status => item.status.to_string(),
+            findings => item.findings.iter().map(|it| super::findings::sentence(it, crate::messages::Lang::En)).collect::<Vec<_>>(),
             health => health.map(|health| health.to_string()),
             confidence => (item.kind() == Kind::Trap).then(|| item.content.confidence().to_string()),
             type => item.content.get(Field::Type).filter(|name| *name != "trap"),
