@@ -12,6 +12,8 @@ pub struct PushOptions {
     pub is_dry_run: bool,
     /// One ref that git rejects keeps all the others from being sent, and the hook is not told of that ref.
     pub is_atomic: bool,
+    /// A mirror deletes the remote's other refs, and the hook is not told of those.
+    pub is_mirror: bool,
 }
 
 /// The push that runs this hook, if one can be seen above us.
@@ -35,7 +37,7 @@ fn options_in(words: &[String]) -> Option<PushOptions> {
     } else if program != "git-push" {
         return None;
     }
-    let (mut is_dry_run, mut is_atomic) = (false, false);
+    let (mut is_dry_run, mut is_atomic, mut is_mirror) = (false, false, false);
     while let Some(word) = words.next().filter(|&word| word != "--") {
         // git takes any unambiguous start of a long option.
         let starts = |option: &str, at_least: usize| word.len() >= at_least && option.starts_with(word);
@@ -43,6 +45,8 @@ fn options_in(words: &[String]) -> Option<PushOptions> {
             is_dry_run = !word.starts_with("--no");
         } else if starts("--atomic", 4) || starts("--no-atomic", 7) {
             is_atomic = !word.starts_with("--no");
+        } else if starts("--mirror", 3) || starts("--no-mirror", 6) {
+            is_mirror = !word.starts_with("--no");
         } else if ["--push-option", "--repo", "--receive-pack", "--exec"].contains(&word) {
             words.next();
         } else if let Some(letters) = word.strip_prefix('-').filter(|letters| !letters.starts_with('-')) {
@@ -54,7 +58,7 @@ fn options_in(words: &[String]) -> Option<PushOptions> {
             }
         }
     }
-    Some(PushOptions { is_dry_run, is_atomic })
+    Some(PushOptions { is_dry_run, is_atomic, is_mirror })
 }
 
 #[cfg(test)]

@@ -26,6 +26,11 @@ impl Repo {
         Ok(boundary)
     }
 
+    /// The commits at which git takes the history to end. A push sends nothing from beyond them.
+    pub fn boundary_known_to_git(&self) -> Result<Vec<Oid>> {
+        Ok(self.gix.shallow_commits()?.iter().flat_map(|commits| commits.iter().map(|&id| Oid(id))).collect())
+    }
+
     /// Whether git itself takes this clone to be shallow, whatever we have fetched besides.
     pub fn is_shallow(&self) -> bool {
         self.gix.is_shallow().unwrap_or(false)

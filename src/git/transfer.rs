@@ -133,11 +133,17 @@ impl RemoteConnection<'_> {
     /// Moves the remote's ref to `new`, only if it is at `old`.
     pub fn push(&self, name: &str, old: Option<Oid>, new: Oid) -> Result<Pushed> {
         let lease = format!("--force-with-lease={name}:{}", old.map(|old| old.to_string()).unwrap_or_default());
+        // Given a push URL of a remote, newer versions of git move that remote's tracking refs, which stand for its
+        // fetch URL. A remote that exists only for this command has none.
+        let is_named = self.repo.remote_names().iter().any(|name| name == self.remote);
+        let remote = if is_named { self.remote } else { "flightwake-destination" };
+        let urls = ["url", "pushurl"].map(|key| format!("remote.{remote}.{key}={}", self.remote));
         let output = self
             .git()
-            .args(["-c", &format!("remote.{}.mirror=false", self.remote), "push", "--porcelain", "--no-verify"])
+            .args(urls.iter().filter(|_| !is_named).flat_map(|setting| ["-c", setting]))
+            .args(["-c", &format!("remote.{remote}.mirror=false"), "push", "--porcelain", "--no-verify"])
             .args(["--no-follow-tags", "--recurse-submodules=no", "--no-force-if-includes", &lease])
-            .args(["--end-of-options", self.remote, &format!("{new}:{name}")])
+            .args(["--end-of-options", remote, &format!("{new}:{name}")])
             .output()?;
         if output.status.success() {
             return Ok(Pushed::Done);

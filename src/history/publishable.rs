@@ -35,7 +35,7 @@ impl RemoteWork {
 }
 
 impl History {
-    /// The code that a push of these tips sends. A tip's branch is the local branch that is being pushed.
+    /// The code that these tips reach. A tip's branch is the local branch that is being pushed.
     pub fn work_of(&self, tips: impl IntoIterator<Item = Head>) -> Result<RemoteWork> {
         let (mut work, main_line) = (RemoteWork::default(), self.main_line_name()?);
         for tip in tips {
@@ -46,6 +46,16 @@ impl History {
             work.branches.extend(tip.branch.map(|branch| (branch, Ranges::clone(&reach))));
         }
         Ok(work)
+    }
+
+    /// The code that a push of these tips sends. From a shallow clone that leaves out the history that we fetched besides.
+    pub fn work_sent_by(&self, tips: impl IntoIterator<Item = Head>) -> Result<RemoteWork> {
+        let mut parents = Vec::new();
+        for commit in self.repo().boundary_known_to_git()? {
+            parents.extend(self.repo().try_commit(commit)?.into_iter().flat_map(|commit| commit.parents));
+        }
+        let work = self.work_of(tips)?;
+        Ok(RemoteWork { reach: work.reach.minus(&self.graph().reach_of(parents)?), ..work })
     }
 
     /// The remote's branches that are most likely to have the work of these entries.

@@ -208,9 +208,14 @@ impl Team {
         let (me, head) = (&self.me, self.head());
         let dirty = !me.uncommitted.is_empty();
         let empty_branch = me.empty_branches.get(&me.branch).cloned();
+        // A rebase that drops every commit leaves a branch with none of its own, which the moves do not keep track of.
+        let on_main = format!("git branch --list main --contains {}", head.id);
+        let may_be_empty =
+            empty_branch.is_none() && me.branch != "main" && !self.shell.read(&me.worktree, &on_main).is_empty();
         let written_on = (head.id.clone(), me.branch.clone());
-        let older_commits =
-            self.checks.remotes.values().flat_map(|remote| &remote.sent).map(|it| it.id.clone()).collect();
+        let sent = self.checks.remotes.values().flat_map(|remote| &remote.sent).map(|it| it.id.clone());
+        let here = self.shell.read(&me.worktree, "git rev-list --branches");
+        let older_commits = sent.chain(here.lines().map(str::to_owned)).collect();
         let candidates = match &empty_branch {
             _ if dirty && matches!(kind, Kind::Decision | Kind::Revision) => Vec::new(),
             Some(name) => vec![Work::EmptyBranch(name.clone(), head)],
@@ -232,7 +237,7 @@ impl Team {
             empty_branch,
             uncommitted: me.uncommitted.clone(),
             shared: false,
-            doubtful: false,
+            doubtful: may_be_empty,
             revises: None,
             written_on,
             older_commits,

@@ -120,7 +120,9 @@ impl Oracle {
             if !taken && !first_on_branch {
                 continue;
             }
-            let has_its_work = !entry.uncommitted.is_disjoint(&commit.work);
+            // Only these kinds know which files were uncommitted when they were written.
+            let has_its_work =
+                !matches!(entry.kind, Kind::Trap | Kind::Discard) && !entry.uncommitted.is_disjoint(&commit.work);
             // An entry of a branch with no commit belongs to that branch, so another branch's commit need not take it.
             let follows = entry.candidates.iter().all(|work| match work {
                 Work::Commit(base) => base.id == commit.parent,

@@ -311,3 +311,42 @@ fn an_entry_fetched_from_one_url_reaches_another_only_after_a_dry_run_could_name
     a.ok(&["sync"]);
     assert!(has(&fork, "From upstream"));
 }
+
+#[test]
+fn a_mirror_from_a_clone_with_no_log_does_not_delete_the_remotes() {
+    let team = Team::new();
+    let (a, b) = (team.member("a"), team.member("b"));
+    a.decide("Published later");
+    a.ok(&["sync"]);
+    assert_has(&b.try_git(&["push", "--mirror"]).fails(1), "push refused");
+    b.git(&["config", "remote.origin.mirror", "true"]);
+    push_as_advised(&b, &["push"]);
+    assert_has(&team.remote.git(&["for-each-ref"]), "refs/flightwake/log");
+}
+
+#[test]
+fn a_log_pushed_to_a_push_url_is_not_taken_for_that_of_the_fetch_url() {
+    let team = Team::new();
+    let (a, fork) = (team.member("a"), team.world.init("fork.git", &["--bare"]));
+    a.git(&["remote", "set-url", "--push", "origin", &fork.url()]);
+    a.decide("Everywhere");
+    a.work("one");
+    push(&a);
+    a.git(&["config", "--unset", "remote.origin.pushurl"]);
+    assert_eq!(push(&a), "");
+    assert!(has(&fork, "Everywhere") && team.remote_has("Everywhere"));
+}
+
+#[test]
+fn a_shallow_clone_publishes_nothing_from_beyond_its_boundary_to_a_remote_that_lacks_it() {
+    let team = Team::new();
+    let a = team.member("a");
+    a.decide("HUSH old");
+    a.work("old");
+    a.work("new");
+    push(&a);
+    let (shallow, empty) = (team.member_with("shallow", &["--depth", "1"]), team.world.init("empty.git", &["--bare"]));
+    shallow.git(&["remote", "set-url", "origin", &empty.url()]);
+    shallow.try_git(&["push", "-q", "origin", "main"]).fails(1);
+    assert!(!has(&empty, "HUSH"));
+}

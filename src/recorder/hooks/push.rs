@@ -1,11 +1,14 @@
 //! What the pre-push hook does: it refuses a push of our own refs, warns of a stale STATE, and publishes the entries
 //! whose work the push sends.
 
+use std::time::Instant;
+
 use super::local::GitHooks;
 use crate::entry::secrets;
 use crate::entry::text::one_line;
 use crate::error::Result;
-use crate::git::{Head, Oid, Repo};
+use crate::git::transfer::RemoteConnection;
+use crate::git::{Head, Oid, Repo, caller};
 use crate::recorder::base::HOOK_PATIENCE;
 use crate::recorder::sharing::publish::{Choice, Publication};
 use crate::recorder::sharing::sync::Syncer;
@@ -70,7 +73,7 @@ impl Push {
         let has_notes = self.refs.iter().any(|pushed| pushed.local == NOTES_REF || sends(pushed, notes_tip));
         let remote = shlex::try_quote(if repo.remote_names().contains(&self.remote) { &self.remote } else { "URL" });
         let remote = one_line(&remote.unwrap_or_default());
-        if touches_log {
+        if touches_log || self.would_mirror_over_a_log(repo) {
             return Some(format!(
                 "push refused: flightwake's refs would send entries that are held back, or remove other people's. \
                  `git flightwake sync` publishes entries. To mirror all else: git -c remote.{remote}.mirror=false push \
@@ -83,6 +86,15 @@ impl Push {
                  To push the other notes: git push {remote} 'refs/notes/*' '^{NOTES_REF}'"
             )
         })
+    }
+
+    /// A mirror from a clone that has no log would delete the remote's. If the remote cannot say, it may have one.
+    fn would_mirror_over_a_log(&self, repo: &Repo) -> bool {
+        let is_mirror = repo.config_bool(&format!("remote.{}.mirror", self.remote)).is_ok_and(|set| set == Some(true))
+            || caller::running_push().is_some_and(|push| push.options.is_mirror);
+        let until = Some(Instant::now() + HOOK_PATIENCE);
+        let connection = RemoteConnection { repo, remote: self.url.as_ref().unwrap_or(&self.remote), until };
+        is_mirror && !connection.list(&[LOG_REF, &format!("refs/heads/{LOG_BRANCH}")]).is_ok_and(|logs| logs.is_empty())
     }
 }
 
@@ -167,7 +179,7 @@ impl GitHooks<'_> {
             let publication = Publication::with_push(
                 self.recorder,
                 destination,
-                self.recorder.history.work_of(tips.iter().cloned())?,
+                self.recorder.history.work_sent_by(tips.iter().cloned())?,
             );
             if !defer {
                 publication
