@@ -35,7 +35,8 @@ fn a_large_store_gives_a_brief_within_budget_with_state_first_and_the_rest_count
     let brief = Session::new(&repo, "s").start("startup");
     assert!(brief.chars().count() <= 8000, "{}", brief.len());
     assert!(brief.find("After: Carts add up").unwrap() < brief.find("Choice").unwrap());
-    assert_has(&brief, &format!("({} more left out", 1250 - brief.matches("- Choice").count()));
+    let decisions = brief.split("\n## ").find(|section| section.starts_with("Decisions")).unwrap();
+    assert_has(decisions, &format!("({} more left out", 1250 - decisions.matches("- Choice").count()));
 }
 
 #[test]
