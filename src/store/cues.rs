@@ -73,7 +73,7 @@ impl Store {
             self.file(item, Cue::Command, item.content.all(Field::Commands).iter().map(|it| commands::key(it)))?;
             self.index_errors(item)?;
         }
-        if !item.status.is_live() || !matches!(item.kind(), Kind::Trap | Kind::Decision | Kind::Discard) {
+        if !self.may_be_in_force(item)? || !matches!(item.kind(), Kind::Trap | Kind::Decision | Kind::Discard) {
             return Ok(());
         }
         self.file(item, Cue::Rejected, rejected::options(item).concat())?;
@@ -86,8 +86,13 @@ impl Store {
         Ok(())
     }
 
+    /// A trap that is retired as fixed is still in force on the branches that lack the fix.
+    fn may_be_in_force(&self, item: &Item) -> Result<bool> {
+        Ok(item.status.is_live() || self.is_only_fixed(item.id)?)
+    }
+
     fn index_errors(&self, trap: &Item) -> Result<()> {
-        if !trap.status.is_live() {
+        if !self.may_be_in_force(trap)? {
             return self.db.execute("DELETE FROM trap_errors WHERE item = ?", [trap.id]).map(drop);
         }
         let (pattern, symptom) = (trap.content.get(Field::Error), trap.content.get(Field::Symptom));

@@ -58,14 +58,4 @@ impl Store {
         let sql = "SELECT id FROM items WHERE kind = 'record' AND live = 1 AND time >= ? ORDER BY time LIMIT ?";
         self.db.column(sql, (time.timestamp_micros(), limit))
     }
-
-    /// The Unix time of the oldest item that is not a STATE.
-    pub fn oldest_item_seconds(&self) -> Result<Option<i64>> {
-        // Asking for each kind and liveness in turn uses the `by_kind` index, where a plain `min` would scan.
-        let sql =
-            "SELECT min((SELECT min(time) FROM items WHERE kind = kinds.column1 AND live = lives.column1)) / 1000000
-            FROM (VALUES ('decision'), ('discard'), ('trap'), ('fact'), ('rule'), ('record'), ('handoff')) kinds,
-                 (VALUES (0), (1)) lives";
-        self.db.value(sql, [])
-    }
 }

@@ -125,3 +125,27 @@ fn a_pattern_that_a_trap_is_given_is_one_that_the_hook_can_match() {
     assert_has(&said, "mend lease");
     assert_has(&repo.fw(&["revise", "lease", "--error", r"\w{100}"]).fails(1), "in place of a count");
 }
+
+#[test]
+fn a_trap_speaks_for_its_file_under_a_new_name() {
+    let repo = World::new().repo("a");
+    repo.commit("a.py", "x = 1\n", "Add it");
+    trap(&repo, "edge", &["--symptom", "s", "--path", "a.py"]);
+    repo.git(&["mv", "a.py", "b.py"]);
+    repo.git(&["commit", "-qm", "Move it"]);
+    for said in [Session::working(&repo, "s", "Fix carts").edit("b.py"), repo.ok(&["why", "b.py"])] {
+        assert_has(&said, "`a.py` is now `b.py`");
+    }
+}
+
+#[test]
+fn a_fixed_trap_still_answers_a_failure_on_a_branch_without_the_fix() {
+    let repo = World::new().repo("a");
+    trap(&repo, "lock", &["--symptom", "no ledger", "--error", "locked by [0-9]+"]);
+    repo.git(&["branch", "stable"]);
+    repo.work("fix");
+    repo.ok(&["retire", "lock", "--fixed"]);
+    assert_eq!(Session::working(&repo, "s", "Fix carts").ran("make", 2, "locked by 7"), "");
+    repo.git(&["switch", "-q", "stable"]);
+    assert_has(&Session::working(&repo, "t", "Fix carts").ran("make", 2, "locked by 7"), "mend lock");
+}

@@ -38,7 +38,7 @@ impl<'a> CommitItems<'a> {
             for (listed, _) in
                 history.store().anchored_to(incarnation, self.limit.saturating_add(1).saturating_mul(2))?
             {
-                items.extend(history.item(listed.id)?.filter(|item| self.is_about_the_file(item, commit.id)));
+                items.extend(history.resolved_item(listed.id)?.filter(|item| self.is_about_the_file(item, commit.id)));
             }
         }
         if !items.iter().any(|item| item.kind() == Kind::Record) {
@@ -67,7 +67,7 @@ impl<'a> CommitItems<'a> {
                 self.ranges.insert(id, self.range_of(id)?);
             }
             if incarnations.iter().any(|commit| self.ranges[&id].contains(commit)) {
-                return self.history.item(id);
+                return self.history.resolved_item(id);
             }
         }
         Ok(None)

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::renames;
-use crate::entry::{Field, Item, Kind, Status, glob};
+use crate::entry::{Item, Kind, Status, glob};
 use crate::error::Result;
 use crate::history::History;
 
@@ -11,18 +10,19 @@ const MAX_ITEMS_PER_PATH: usize = 2000;
 
 /// The live traps that name a path, or a former name of it.
 pub fn traps(history: &History, path: &str) -> Result<Vec<Item>> {
-    let names = renames::current_and_former_names(history, path)?;
+    let names = history.store().db().read(|| history.names_of(path))?;
     let mut items = history.store().db().read(|| items_naming(history, &names, usize::MAX))?;
     items.retain(|item| item.kind() == Kind::Trap && item.status.is_live());
     Ok(items)
 }
 
-/// Sorts live items first, then by kind (decisions and traps explain most), then newest first.
+/// Sorts live items first and outdated ones after them, then by kind (decisions and traps explain most), then newest first.
 pub(super) fn sort_by_usefulness(items: &mut [Item]) {
     let kinds = [Kind::Decision, Kind::Trap, Kind::Discard, Kind::Rule, Kind::Fact, Kind::Record, Kind::Handoff];
     items.sort_by_key(|item| {
         (
             !item.status.is_live(),
+            item.is_outdated(),
             kinds.iter().position(|&kind| kind == item.kind()),
             std::cmp::Reverse(item.header.time),
         )
@@ -31,8 +31,7 @@ pub(super) fn sort_by_usefulness(items: &mut [Item]) {
 
 /// Whether one of the item's path globs matches, contains or lies inside one of `names`.
 pub(super) fn names_any(item: &Item, names: &[String]) -> bool {
-    let globs = item.content.all(Field::Path).iter();
-    globs.into_iter().any(|glob| names.iter().any(|name| glob::matches(glob, name) || glob::matches(name, glob)))
+    item.paths().any(|glob| names.iter().any(|name| glob::matches(glob, name) || glob::matches(name, glob)))
 }
 
 /// Up to `limit` of the newest items of each kind that name one of the paths.
@@ -40,7 +39,7 @@ pub(super) fn items_naming(history: &History, names: &[String], limit: usize) ->
     let store = history.store();
     let mut listed = Vec::new();
     for name in names {
-        let mut ids = store.naming_path(name, MAX_ITEMS_PER_PATH)?;
+        let mut ids = history.maybe_about(name, MAX_ITEMS_PER_PATH)?;
         // A folder also has the entries that name something inside it.
         ids.extend(store.items_inside_folder(name)?);
         for id in ids {
@@ -52,7 +51,7 @@ pub(super) fn items_naming(history: &History, names: &[String], limit: usize) ->
     let (mut items, mut counts) = (Vec::new(), HashMap::new());
     for row in listed {
         let count = counts.entry(row.kind).or_insert(0);
-        let item = if *count < limit { history.item(row.id)? } else { None };
+        let item = if *count < limit { history.resolved_item(row.id)? } else { None };
         if let Some(item) =
             item.filter(|item| item.kind() != Kind::State && item.status != Status::Retired && names_any(item, names))
         {

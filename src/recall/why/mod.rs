@@ -4,7 +4,6 @@ mod by_commit;
 mod by_lines;
 mod by_path;
 mod location;
-mod renames;
 mod symbol;
 
 use std::collections::HashSet;
@@ -63,7 +62,7 @@ pub fn why(history: &History, trace: Trace, limit: usize) -> Result<Explanation>
 
 fn explain(history: &History, trace: Trace, limit: usize) -> Result<Explanation> {
     let (repo, location) = (history.repo(), trace.location.clone());
-    let names = renames::current_and_former_names(history, &location.path)?;
+    let names = history.store().db().read(|| history.names_of(&location.path))?;
     // The item that is about the lines may be older than many others, so more are weighed than are shown.
     let weighed = if location.lines.is_some() { limit.max(WEIGHED_FOR_LINES) } else { limit };
     let named = history.store().db().read(|| items_naming(history, &names, weighed.saturating_add(1)))?;
@@ -128,7 +127,7 @@ fn successor(history: &History, item: &Item) -> Result<Option<Item>> {
     let mut latest: Option<Item> = None;
     for _ in 0..MAX_SUCCESSORS {
         let Some(next) =
-            latest.as_ref().unwrap_or(item).superseded_by.map(|id| history.item(id)).transpose()?.flatten()
+            latest.as_ref().unwrap_or(item).superseded_by.map(|id| history.resolved_item(id)).transpose()?.flatten()
         else {
             break;
         };
