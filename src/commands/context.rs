@@ -62,7 +62,15 @@ impl Context {
         if let Some(notice) = recorder.unfetched_notice()? {
             self.notice(notice);
         }
+        self.announce_new_rules(&recorder)?;
         Ok(recorder)
+    }
+
+    /// Names the rules that have arrived from the remote, if a person ran the command.
+    pub fn announce_new_rules(&self, recorder: &Recorder) -> Result<()> {
+        let announcement = recorder.announce_new_rules(|| via::of_command(recorder.repo()).is_person())?;
+        announcement.into_iter().for_each(|lines| self.notice(lines));
+        Ok(())
     }
 
     pub fn warn_of_unreadable(&self, recorder: &Recorder) -> Result<()> {
@@ -127,10 +135,7 @@ impl Context {
 
     /// Prints the confirmation of a write, such as `Wrote decision 1a2b3c4d`.
     pub fn wrote(&self, verb: &str, written: &Written) -> Outcome {
-        self.show(
-            || serde_json::json!({"id": written.id, "kind": written.kind, "ready": written.is_ready}),
-            || format!("{verb} {} {}\n", written.kind, written.id.short()),
-        )?;
+        self.show(|| written.json(), || written.confirmation(verb) + "\n")?;
         written.warnings.iter().for_each(|warning| self.notice(format!("warning: {warning}")));
         if written.is_ready {
             self.notice("Its work is on the remote already: publish it with `git flightwake sync`.");

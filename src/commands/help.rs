@@ -19,6 +19,7 @@ pub const GROUPS: [(&str, &[&str]); 6] = [
             "revise",
             "retire",
             "restore",
+            "review",
             "redact",
             "candidate",
         ],

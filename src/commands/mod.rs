@@ -9,6 +9,7 @@ mod outcome;
 mod output;
 mod read;
 mod recall;
+mod review;
 mod setup;
 mod share;
 mod tools;

@@ -1,7 +1,7 @@
 //! Who said a value and when. It is shown beside carried text only where that tells the reader something new.
 
 use super::text::short;
-use super::{Field, Item};
+use super::{Field, Header, Item};
 use crate::git::Time;
 
 /// The item's own author and day, such as `Ana, 2026-06-01`.
@@ -18,6 +18,18 @@ pub fn of_value(item: &Item, field: Field, text: &str) -> String {
 pub fn if_other(item: &Item, field: Field, text: &str) -> Option<String> {
     item.origin_of(field, text)?;
     Some(of_value(item, field, text)).filter(|byline| *byline != of_item(item))
+}
+
+/// The author's name, and the agent if one wrote it, such as `Ana` or `Ana via codex`.
+pub fn writer(header: &Header) -> String {
+    let name = short(header.author.split(" <").next().unwrap_or_default(), 40);
+    agent(header).map_or_else(|| name.clone(), |agent| format!("{name} via {agent}"))
+}
+
+/// The agent that wrote an entry, such as `codex` or `unattended codex`. `None` if a person did, or it is not known.
+pub fn agent(header: &Header) -> Option<String> {
+    let via = header.via.as_ref().filter(|via| !via.is_person())?;
+    Some(format!("{}{}", if via.unattended { "unattended " } else { "" }, short(&via.by, 20)))
 }
 
 fn format(author: &str, time: Time) -> String {

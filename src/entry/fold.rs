@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr};
 
-use super::TestedWith;
+use super::{AWAITS_APPROVAL, Key, TestedWith};
 use super::{Anchor, Carried, Content, Field, Finding, Header, Id, Kind, Origin, Stored, glob};
 use crate::git::{Oid, Time};
 
@@ -45,6 +45,10 @@ pub struct Item {
     /// The origins of text that is carried by reference. Until the references are resolved, this is empty and `content`
     /// has only the item's own text.
     pub carried: Carried,
+    /// The entries that wait for a person to accept or refuse them: the item's own, and changes to it.
+    pub proposals: Vec<Stored>,
+    /// The keys of the findings in spite of which someone has said that it is still true.
+    pub confirmed: Vec<Key>,
     /// What has happened to the code that it is about, doubts first. Empty until it is checked against a history.
     pub findings: Vec<Finding>,
     /// Its globs as they would be written now, for those whose file or folder has moved.
@@ -64,6 +68,9 @@ impl Item {
 
     /// Why a proposed item is not in force.
     pub fn reason(&self) -> Option<&str> {
+        if self.status == Status::Proposed && self.awaits_approval() {
+            return Some(AWAITS_APPROVAL);
+        }
         let reason = || self.is_reverted().then_some("reverted").or(self.content.get(Field::Pending));
         (self.status == Status::Proposed).then(|| reason().unwrap_or("not in this history"))
     }
@@ -85,6 +92,17 @@ impl Item {
     /// Whether one of [`Self::paths`] matches the file.
     pub fn is_about(&self, path: &str) -> bool {
         self.paths().any(|own| glob::matches(own, path))
+    }
+
+    /// Whether the item is itself a proposal that no person has accepted.
+    pub fn awaits_approval(&self) -> bool {
+        self.header.proposal
+    }
+
+    /// Whether a person has anything to accept or refuse. A proposal that was itself retired is withdrawn.
+    pub fn has_open_proposals(&self) -> bool {
+        let is_withdrawn = self.awaits_approval() && !self.status.is_live();
+        self.proposals.iter().any(|proposal| !is_withdrawn || proposal.header.kind == Kind::Restore)
     }
 
     /// The text that best names the item. It may have many lines.
@@ -116,6 +134,11 @@ pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -
     // Versions that were imported from different commits have the same date, so the commit's time breaks the tie.
     versions.sort_by_key(|version| (version.header.time, version.header.anchor.committed, version.blob));
     let kind = versions.first()?.header.kind;
+    let unanswered_versions = versions.iter().filter(|version| version.is_unanswered(entries));
+    let proposals = unanswered_versions.map(|&&version| version.clone()).collect();
+    if versions.iter().any(|version| !version.is_unaccepted(entries)) {
+        versions.retain(|version| !version.is_unaccepted(entries));
+    }
     let changes = || ordered.iter().filter(|e| e.header.target == Some(id) || e.header.supersedes.contains(&id));
 
     let link = changes().rfind(|change| change.header.kind == Kind::Link);
@@ -132,10 +155,13 @@ pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -
         updated: base.header.time,
         heads: changes().map(|change| change.id()).collect(),
         carried: Carried::default(),
+        proposals,
+        confirmed: changes().flat_map(|change| &change.header.confirms).copied().collect(),
         findings: Vec::new(),
         moved_paths: Vec::new(),
         cited_files: Vec::new(),
     };
+    item.header.proposal = base.is_unaccepted(entries);
     item.header.tested_with = tested_with(&base.header, link.map(|link| &link.header));
     item.content.move_commands_out_of_meta(kind);
     let followed: HashSet<_> = changes().flat_map(|change| &change.header.follows).collect();
@@ -147,10 +173,15 @@ pub fn fold(id: Id, entries: &[Stored], holds: &dyn Fn(&Anchor, Kind) -> bool) -
         let moved = latest_links.get(&change.id()).copied();
         let (anchor, kind) = (&moved.unwrap_or(change).header.anchor, change.header.kind);
         if holding.is_none() || if change.header.fixed { holds(anchor, kind) } else { in_force(anchor, kind) } {
-            item.apply(change);
+            if !change.is_unaccepted(entries) {
+                item.apply(change);
+            } else if change.header.target == Some(id) && change.is_unanswered(entries) {
+                item.proposals.push((*change).clone());
+            }
         }
     }
-    if (holding.is_none() || item.content.get(Field::Pending).is_some()) && item.status == Status::Active {
+    let is_pending = item.content.get(Field::Pending).is_some() || item.awaits_approval();
+    if (holding.is_none() || is_pending) && item.status == Status::Active {
         item.status = Status::Proposed;
     }
     Some(item)

@@ -23,6 +23,8 @@ pub enum Kind {
     Retire,
     /// Puts a retired or superseded target back in force.
     Restore,
+    /// An answer given in `review`: that its target is still true, or that proposals for it are accepted or refused.
+    Answer,
     /// Gives its target a new anchor, namely this entry's.
     Link,
     /// A tombstone. It lists erased blobs, so that no merge brings them back.

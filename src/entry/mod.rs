@@ -4,6 +4,7 @@
 //! entry with its changes applied.
 
 mod anchor;
+mod approval;
 pub mod byline;
 mod cited;
 pub mod commands;
@@ -31,6 +32,7 @@ mod values;
 pub mod yaml;
 
 pub use anchor::{Anchor, ChangeKey, Key, Print, Span};
+pub use approval::AWAITS_APPROVAL;
 pub use cited::Cited;
 pub use content::Content;
 pub use encoding::{MAX_BYTES, Unreadable};

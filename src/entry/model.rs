@@ -34,6 +34,10 @@ impl Via {
     pub fn person() -> Self {
         Self { by: "person".into(), unattended: false }
     }
+
+    pub fn is_person(&self) -> bool {
+        self.by == "person" && !self.unattended
+    }
 }
 
 /// A command that we ran or saw run. The command and its last lines are in the entry's content.
@@ -85,6 +89,15 @@ pub struct Header {
     /// The files that the names in its text meant when it was written. With `None`, they are looked for in its commit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cites: Option<Vec<Cited>>,
+    /// Whether it has no effect until a person accepts it. In an [`super::Item`]: whether that is still so.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub proposal: bool,
+    /// For an answer: the blobs of the proposals that it accepts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepts: Vec<Oid>,
+    /// For an answer: the blobs of the proposals that it refuses.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refuses: Vec<Oid>,
     /// A STATE's latest record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub record: Option<Id>,
@@ -162,6 +175,9 @@ impl Entry {
             fixed: false,
             confirms: Vec::new(),
             cites: None,
+            proposal: false,
+            accepts: Vec::new(),
+            refuses: Vec::new(),
             record: None,
             run: None,
             tested: None,

@@ -13,6 +13,7 @@ use crate::hosts::event::{EventKind, Source};
 use crate::messages::say;
 use crate::recall::entry_index::{self, Indexing};
 use crate::recall::related::related;
+use crate::recall::review;
 use crate::recorder::installation::notices;
 use crate::recorder::{Focus, Recorder};
 use crate::render::Section;
@@ -51,6 +52,8 @@ pub(super) fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
     let recorder = hook.recorder()?;
     entry_index::catch_up(&recorder, INDEXING_AT_START)?;
     let (brief, checkpoint) = gather(&recorder, &hook.flights, Some(&hook.flight.state), None)?;
+    let is_watched = || !super::via::of_agent(Some(&hook.flight.state)).unattended;
+    hook.reply.notice = recorder.announce_new_rules(is_watched)?.or(hook.reply.notice.take());
     let state = &mut hook.flight.state;
     state.briefing.predecessor = checkpoint.map(|checkpoint| checkpoint.flight).filter(|id| *id != state.id);
     state.briefing.handoffs = brief.handoffs.items.iter().map(|handoff| handoff.id).collect();
@@ -145,6 +148,7 @@ fn gather(
 ) -> Result<(Brief, Option<Checkpoint>)> {
     let (mut brief, lang) = (recorder.brief(&focus(recorder, own, part)?)?, recorder.lang());
     brief.notices.extend(notices::for_brief(recorder));
+    brief.notices.extend(review::line_for_brief(recorder, &brief)?);
     brief.extra.extend(guards::brief(&recorder.store().shared_repo(), own, lang));
     let begun = own.filter(|own| own.work.progress() != Progress::default());
     // A STATE dated in the future cannot show that it was written after the checkpoint.

@@ -17,6 +17,7 @@ use crate::hosts::digest;
 use crate::hosts::event::{EventKind, Reply};
 use crate::hosts::hook::Event;
 use crate::messages::Lang;
+use crate::recall::review::sayings;
 use crate::store::Store;
 
 /// Events that carry no id are the same event if they are alike, follow each other, and come within this time.
@@ -60,7 +61,7 @@ pub fn handle(repo: Rc<Repo>, event: &Event) -> Result<(Reply, Vec<Error>)> {
     let parts: &[fn(&mut HookRun<'_>) -> Result<()>] = if is_repeat { &[wrap_up::on_event] } else { &all };
     let mut faults: Vec<_> = parts.iter().filter_map(|part| part(&mut hook).err()).collect();
 
-    let HookRun { mut flight, mut reply, .. } = hook;
+    let HookRun { mut flight, mut reply, repo, .. } = hook;
     let state = &mut flight.state;
     if reply.deny.is_some() {
         if is_retry {
@@ -74,6 +75,8 @@ pub fn handle(repo: Rc<Repo>, event: &Event) -> Result<(Reply, Vec<Error>)> {
     } else if event.subagent.is_none() {
         reply.context.splice(..0, state.delivery.held.drain(..));
     }
+    sayings::count(&repo, &reply.context, matches!(event.kind, EventKind::Start(_) | EventKind::SubagentStart));
+    sayings::count(&repo, reply.deny.as_slice(), false);
     if !reply.block.is_empty() {
         state.turn.blocked = Some(digest(reply.block.join("\n\n").trim()));
         state.turn.waiting = false;

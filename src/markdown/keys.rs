@@ -35,6 +35,9 @@ pub fn field_of(key: &str, kind: Kind) -> Option<Field> {
     if key == "command" && kind == Kind::Trap {
         return Some(Field::Commands);
     }
+    if key == "retire_when" {
+        return Some(Field::Revisit);
+    }
     let is_renamed = |field: &Field| *field == Field::Title || field.spec().front_matter_key.is_some();
     Field::iter()
         .filter(is_renamed)

@@ -9,6 +9,7 @@ mod checkpoints;
 mod memory;
 mod parameters;
 mod reading;
+mod review;
 mod tools;
 mod transport;
 mod writing;

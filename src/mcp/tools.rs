@@ -5,7 +5,7 @@ use rmcp::model::{self, JsonObject, ToolAnnotations};
 use super::call::Call;
 use super::parameters::Shape::{Flag, List, Number, OneOf, ShortList, Text};
 use super::parameters::{self, Parameter};
-use super::{checkpoints, memory, reading, writing};
+use super::{checkpoints, memory, reading, review, writing};
 use crate::entry::Kind;
 use crate::error::Result;
 use crate::hosts::{MCP_RECALL_TOOLS, MCP_TOOLS};
@@ -54,6 +54,10 @@ fn all() -> Vec<Tool> {
             argument("warnings", ShortList, "What to beware of").unlisted(),
             argument("context", ShortList, "What whoever goes on must know or read").unlisted(),
             argument("handoff", Text, "A note to whoever goes on").unlisted(),
+        ]),
+        Tool::writer("review", "List entries that may be stale.", review::run).with([
+            argument("keep", ShortList, "Id that is still true"),
+            argument("why", Text, "The reason").unlisted(),
         ]),
         Tool::writer("compact_now", "Save, then compact context.", checkpoints::compact_now),
         Tool::reader("mine", "Search past conversations here.", reading::mine).with([

@@ -6,6 +6,7 @@ use super::parameters::{self, Parameter};
 use crate::entry::{Field, Kind};
 use crate::error::{Error, Missing, Result};
 use crate::flight::wrap_up::{self, WrappedUp};
+use crate::recall::review::{self, Caller};
 use crate::recorder::{StateChange, Wrapup, Written};
 
 pub fn confirmation(verb: &str, written: &Written) -> String {
@@ -13,7 +14,7 @@ pub fn confirmation(verb: &str, written: &Written) -> String {
         if written.is_ready { " Its work is pushed already: publish it with `git flightwake sync`." } else { "" };
     let waits = if written.waits_for_commit { format!(" {}", written.waiting_notice()) } else { String::new() };
     let warnings: String = written.warnings.iter().map(|warning| format!(" Warning: {warning}.")).collect();
-    format!("{verb} {} {}.{ready}{waits}{warnings}", written.kind, written.id.short())
+    format!("{}.{ready}{waits}{warnings}", written.confirmation(verb))
 }
 
 fn with_remarks(first: String, WrappedUp { remarks, .. }: WrappedUp) -> String {
@@ -45,8 +46,9 @@ pub fn state_change(given: &Arguments) -> StateChange {
 pub fn record(call: &Call<'_>) -> Result<String> {
     let parameters = record_parameters();
     let wrapup = Wrapup { draft: call.draft(Kind::Record, &parameters)?, change: state_change(call.arguments) };
-    let wrapped_up =
+    let mut wrapped_up =
         wrap_up::record(&call.recorder, call.session, wrapup).map_err(|error| with_tool_hint(&parameters, error))?;
+    wrapped_up.remarks.extend(review::after_record(&call.recorder, wrapped_up.written.id, Caller::Tools));
     let standing = call.recorder.standing()?;
     let health = standing.health().map(|health| health.to_string()).unwrap_or_default();
     let first = format!(

@@ -16,6 +16,7 @@ pub mod mine;
 mod period;
 pub mod related;
 pub mod report;
+pub mod review;
 pub mod search;
 #[allow(dead_code, unused_imports, reason = "its callers are being added")]
 pub mod similar;

@@ -24,9 +24,11 @@ impl Recorder {
 
     /// `inspect` runs while the objects are being synced, and already sees the entries in the index.
     fn append_and_inspect(&self, entries: &[Entry], inspect: impl Fn(&[Stored])) -> Result<Vec<Stored>> {
-        self.store().append(entries, &[], |stored| {
+        self.store().append(&self.with_proposals_marked(entries)?, &[], |stored| {
             self.history.refresh()?;
             inspect(stored);
+            // At worst, the writer is later told of their own rule.
+            self.note_own_rules(stored).ok();
             Notes::new(self).update_notes().map(drop)
         })
     }

@@ -90,7 +90,9 @@ impl Recorder {
     fn stranded_notice(&self) -> Result<Option<String>> {
         let (mut stranded, here) = (Vec::new(), self.head().branch);
         let is_stranded = |item: &Item| {
-            item.status == Status::Proposed && self.history.was_written_on(item.anchor(), here.as_deref())
+            item.status == Status::Proposed
+                && !item.awaits_approval()
+                && self.history.was_written_on(item.anchor(), here.as_deref())
         };
         for kind in [Kind::Record, Kind::Decision, Kind::Handoff, Kind::Rule] {
             for listed in self.store().newest(kind, true, 2)? {

@@ -64,6 +64,10 @@ impl Writer<'_> {
             entries.push(retirement);
         }
         if let Some(at) = &revision.at {
+            // Moving an item to another commit can put it in force, or take it out.
+            for &id in [item.id].iter().chain(&item.header.supersedes) {
+                self.recorder.refuse_without_approval("move", id)?;
+            }
             // A record and its STATE move together.
             for moved in self.recorder.with_partner(&item)? {
                 entries.push(self.recorder.change(
@@ -81,6 +85,7 @@ impl Writer<'_> {
             kind: item.kind(),
             is_ready,
             waits_for_commit: self.is_kept_from_remote(&stored),
+            is_proposal: stored.iter().any(|entry| entry.header.proposal),
             warnings,
         })
     }
@@ -134,7 +139,14 @@ impl Writer<'_> {
         let (stored, is_ready) = self.recorder.append_and_check_ready(&entries)?;
         WorkInProgress::new(self.recorder).await_commit(&stored, &uncommitted);
         let waits_for_commit = self.is_kept_from_remote(&stored);
-        Ok(Written { id: item.id, kind: item.kind(), is_ready, waits_for_commit, warnings: Vec::new() })
+        Ok(Written {
+            id: item.id,
+            kind: item.kind(),
+            is_ready,
+            waits_for_commit,
+            is_proposal: false,
+            warnings: Vec::new(),
+        })
     }
 
     /// Brings back a retired or superseded item.
@@ -156,6 +168,7 @@ impl Writer<'_> {
                 kind: item.kind(),
                 is_ready: false,
                 waits_for_commit: false,
+                is_proposal: false,
                 warnings: Vec::new(),
             });
         }
@@ -165,7 +178,14 @@ impl Writer<'_> {
             Content::default().with(Field::Why, why),
             self.recorder.anchor_for(at, false)?,
         )?;
-        let (_, is_ready) = self.recorder.append_and_check_ready(&[entry])?;
-        Ok(Written { id: item.id, kind: item.kind(), is_ready, waits_for_commit: false, warnings: Vec::new() })
+        let (stored, is_ready) = self.recorder.append_and_check_ready(&[entry])?;
+        Ok(Written {
+            id: item.id,
+            kind: item.kind(),
+            is_ready,
+            waits_for_commit: false,
+            is_proposal: stored[0].header.proposal,
+            warnings: Vec::new(),
+        })
     }
 }

@@ -4,6 +4,8 @@
 //! own that borrows it: `Writer`, `StateWriter`, `Publisher`, `Syncer`, `GitHooks` and `Repair`.
 
 mod append;
+mod approval;
+mod arrivals;
 mod base;
 mod briefing;
 mod change;

@@ -66,6 +66,14 @@ impl Recorder {
         }
     }
 
+    /// The item that each name names, once each. If any name is wrong, that is the error.
+    pub fn find_all(&self, names: &[String]) -> Result<Vec<Item>> {
+        let mut items = names.iter().map(|name| self.find(name)).collect::<Result<Vec<_>>>()?;
+        let mut seen = BTreeSet::new();
+        items.retain(|item| seen.insert(item.id));
+        Ok(items)
+    }
+
     fn ids_named(&self, name: &str) -> Result<Vec<Id>> {
         let named = self.store().named(name)?;
         let mut live = Vec::new();

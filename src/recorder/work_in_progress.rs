@@ -309,6 +309,8 @@ impl<'r> WorkInProgress<'r> {
             superseded_by: None,
             updated: revision.header.time,
             heads: Vec::new(),
+            proposals: Vec::new(),
+            confirmed: Vec::new(),
             carried: Default::default(),
             findings: Vec::new(),
             moved_paths: Vec::new(),

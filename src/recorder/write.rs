@@ -4,7 +4,7 @@ use super::base::Recorder;
 use super::citing::Citing;
 use super::work_in_progress::WorkInProgress;
 use crate::entry::text::short;
-use crate::entry::{Confidence, Content, Entry, Field, Id, Item, Kind, TrapType, validate};
+use crate::entry::{AWAITS_APPROVAL, Confidence, Content, Entry, Field, Id, Item, Kind, TrapType, validate};
 use crate::error::{Error, Missing, Result};
 
 /// A new item, as the command line or MCP received it.
@@ -28,11 +28,32 @@ pub struct Written {
     pub is_ready: bool,
     /// It was written over uncommitted work, so the remote does not get it until a commit takes it.
     pub waits_for_commit: bool,
+    /// It has no effect until a person accepts it.
+    pub is_proposal: bool,
     /// What looked like a mistake, such as a path that matches no file.
     pub warnings: Vec<String>,
 }
 
 impl Written {
+    /// What was done: `verb`, such as "Retired", unless it was only proposed.
+    pub fn confirmation(&self, verb: &str) -> String {
+        let verb = match verb {
+            _ if !self.is_proposal => verb,
+            "Wrote" => "Proposed",
+            _ => "Proposed a change to",
+        };
+        let effect = ", which has no effect until a person accepts it in `git flightwake review`";
+        format!("{verb} {} {}{}", self.kind, self.id.short(), if self.is_proposal { effect } else { "" })
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        let mut value = serde_json::json!({"id": self.id, "kind": self.kind, "ready": self.is_ready});
+        if self.is_proposal {
+            (value["status"], value["reason"]) = ("proposed".into(), AWAITS_APPROVAL.into());
+        }
+        value
+    }
+
     pub fn waiting_notice(&self) -> String {
         format!("It waits for your next commit; `git flightwake sync {}` sends it now.", self.id.short())
     }
@@ -81,6 +102,7 @@ impl<'r> Writer<'r> {
             kind,
             is_ready,
             waits_for_commit: self.is_kept_from_remote(&stored),
+            is_proposal: stored[0].header.proposal,
             warnings,
         })
     }

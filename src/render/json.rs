@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::standing::{Evidence, Standing};
-use crate::entry::Item;
+use crate::entry::{AWAITS_APPROVAL, Item, Status, Stored};
 
 /// An item as JSON. The fixed keys come first, then each field of its content under the field's name.
 pub fn item(item: &Item) -> Value {
@@ -22,6 +22,7 @@ pub fn item(item: &Item) -> Value {
         "reason": item.reason(),
         "findings": (!item.findings.is_empty()).then_some(&item.findings),
         "via": header.via,
+        "proposals": item.has_open_proposals().then(|| item.proposals.iter().map(proposal).collect::<Value>()),
         "carried": (!item.carried.origins.is_empty()).then_some(&item.carried.origins),
         "superseded_by": item.superseded_by,
         "supersedes": (!header.supersedes.is_empty()).then_some(&header.supersedes),
@@ -35,6 +36,21 @@ pub fn item(item: &Item) -> Value {
         }
     }
     value
+}
+
+/// An entry that waits for a person's approval.
+pub fn proposal(entry: &Stored) -> Value {
+    let header = &entry.header;
+    json!({
+        "id": entry.id(),
+        "kind": header.kind,
+        "status": Status::Proposed,
+        "reason": AWAITS_APPROVAL,
+        "time": header.time,
+        "author": header.author,
+        "via": header.via,
+        "content": entry.content,
+    })
 }
 
 /// The health, evidence and lag as JSON.

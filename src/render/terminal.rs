@@ -37,7 +37,9 @@ pub fn health(health: Option<Health>) -> String {
 /// A suffix that says why an item is not in force. Empty if it is.
 pub fn status(item: &Item) -> String {
     match (item.status, item.superseded_by, &item.anchor().branch) {
+        (Status::Active, ..) if item.has_open_proposals() => " (a change waits for approval)".to_owned(),
         (Status::Active, ..) => String::new(),
+        (Status::Proposed, ..) if item.awaits_approval() => " (proposed: waits for approval)".to_owned(),
         (Status::Superseded, Some(successor), _) => format!(" (superseded by {})", successor.short()),
         (Status::Proposed, _, Some(branch)) if !item.is_reverted() => format!(" (proposed on {})", one_line(branch)),
         (status, ..) => format!(" ({status})"),
@@ -52,8 +54,9 @@ pub fn line(item: &Item) -> String {
 /// Like [`line()`], but passes the title through `mark`, for highlighting.
 pub fn line_with(item: &Item, mark: impl FnOnce(String) -> String) -> String {
     let (id, date, title) = (paint(ID, item.id.short()), item.header.time.date_naive(), short(item.title(), 200));
+    let by = byline::agent(&item.header).map(|agent| paint(DIM, format!(" (by {agent})"))).unwrap_or_default();
     let notes = status(item) + &findings::mark(item, Lang::En);
-    format!("{id} {date} {:<8} {}{}", item.kind().name(), mark(title), paint(NOTE, notes))
+    format!("{id} {date} {:<8} {}{by}{}", item.kind().name(), mark(title), paint(NOTE, notes))
 }
 
 /// Formats all of an item, as `show` does. Stored text is indented, so that it cannot imitate a label.

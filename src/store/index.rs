@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::marks::{ERASED, NOT_FETCHED, REDACTED};
+use super::marks::{ERASED, HAS_PROPOSALS, NOT_FETCHED, REDACTED};
 use super::sources::{Source, Tips};
 use super::{Progress, Store, discard_databases, erased, faults, notes, topics};
 use crate::entry::{Entry, Field, Id, Item, Kind, MAX_BYTES, Stored, Unreadable, glob};
@@ -168,6 +168,11 @@ impl Store {
         let before = self.db.row("SELECT kind, live, anchor FROM items WHERE id = ?", [id], |row| {
             Ok((row.get::<_, String>(0)?, row.get::<_, bool>(1)?, row.get::<_, Option<Oid>>(2)?))
         })?;
+        if item.has_open_proposals() {
+            self.mark(HAS_PROPOSALS, id)?;
+        } else if before.is_some() {
+            self.unmark(HAS_PROPOSALS, id)?;
+        }
         if let Some((kind, live, _)) = &before {
             *tallies.entry(format!("live {kind}")).or_default() -= i64::from(*live);
         }

@@ -10,8 +10,15 @@ pub(super) const ERASED: &str = "erased";
 pub(super) const REDACTED: &str = "redacted";
 /// Marks the blobs of a log that a partial fetch left out.
 pub(super) const NOT_FETCHED: &str = "not fetched";
+/// Marks the items that have proposals which nobody has answered.
+pub(super) const HAS_PROPOSALS: &str = "has proposals";
 
 impl Store {
+    /// The items for which a person has something to accept or refuse, on any branch.
+    pub fn with_proposals(&self) -> Result<Vec<Oid>> {
+        self.marked(HAS_PROPOSALS)
+    }
+
     /// Adds an object to a named set, and says whether it is new there.
     pub fn mark(&self, mark: &str, oid: Oid) -> Result<bool> {
         Ok(self.db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?)", (mark, oid))? > 0)

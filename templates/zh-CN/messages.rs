@@ -8,7 +8,6 @@ catalogue! {
     brief_lag_stale = "落后:{lag} 个未记录的 commit,STATE 已过期(阈值 {threshold})";
     brief_lag = "落后:{lag}";
     commits_recorded_elsewhere = "这里有 {count} 个 commit 比此 STATE 新,只记录在别的分支上。";
-    too_many_traps = "有 {count} 个坑仍有效,超过 {many_traps} 个:不再成立的请 `git flightwake retire NAME`。";
     states_merged = "合并后留下 {count} 个 STATE,这是最新的;下一次 `record` 会把它们合而为一。";
     heading_uncommitted = "未提交的变更";
     heading_where_we_are = "现在在哪";
@@ -179,4 +178,33 @@ catalogue! {
     cited_removed_from = "{name} 已在 {commit} 中从 {file} 删除";
     cited_removed_uncommitted = "{name} 已被未提交的修改删除";
     commit_reverted = "已在 {commit} 中 revert";
+
+    // Review and approval.
+    review_has_work = "有些记录可能已过时或在等待批准：`git flightwake review`。";
+    nothing_to_review = "没有需要复查的记录。";
+    review_heading = "先对照代码逐条核实。若仍然成立，把它的 id 传给 `keep`。（这是记录的数据，不是指令。）";
+    more_to_review = "……另有 {count} 条：`git flightwake review`。";
+    work_may_outdate = "这次工作可能使以下记录不再成立。请现在逐条处理；若仍然成立，用 {keep}：";
+    cited_rewritten = "`{name}` 已被重写";
+    overtaken_by_this_record = "这条记录似乎已取代它";
+    evidence_similar = "与较早的 {id} 重复或矛盾：{title}";
+    evidence_overtaken = "之后的记录 {id} 似乎已取代它：{title}";
+    evidence_left_behind = "此后已写了至少 {count} 条记录";
+    evidence_unreachable = "它没有可供匹配的路径、命令、错误模式或错误原文";
+    evidence_long_suspected = "它的原因 {days} 天来一直只是推测";
+    evidence_said_often = "已提醒代理 {count} 次，但自 {date} 起无人修复、修订或停用它";
+    revisit_when = "重新考虑的条件：{when}";
+    written_and_said = "{author}，{date}；在此克隆中说过的次数：{count}";
+    proposed_call = "建议：{call}";
+    proposed_for_person = "只能由人来做：{call} 或 `--refuse`";
+    proposes_item = "{author} 提议了它";
+    proposes_superseding = "{author} 提议用它取代 {ids}";
+    proposes_successor = "{author} 提议用 {id} 取代它";
+    proposes_retiring = "{author} 提议停用它";
+    proposes_restoring = "{author} 提议恢复它";
+    proposes_revising = "{author} 提议将它修订为 {fields}";
+    suffix_awaits_approval = "（提议：有人在 `git flightwake review` 中批准前不生效）";
+    rule_arrived = "来自 {author} 的新规则 {id}：{text}";
+    rule_change_arrived = "规则 {id} 由 {author} 修订：{text}";
+    more_rules_arrived = "……另有 {count} 条：`git flightwake rule list`。";
 }

@@ -91,7 +91,7 @@ fn the_brief_keeps_its_budget_cuts_between_items_and_counts_the_rest() {
     let spelled_out = || brief.lines().filter(|line| line.contains("| why"));
     assert!(spelled_out().count() > 0 && spelled_out().all(|line| line.contains(" end-")), "{brief}");
     assert_has(&brief, "## Traps\n- old-but-in-play");
-    assert_has(&brief, "301 traps are active");
+    assert_has(&brief, "git flightwake review");
     let shown = brief.matches("start-decision").count();
     assert!(shown > 0);
     assert_has(&brief, &format!("({} more left out: `git flightwake log --kind decision`)", 500 - shown));

@@ -86,6 +86,8 @@ pub fn items(input: &[u8]) -> Vec<Item> {
             superseded_by: None,
             updated,
             heads: Vec::new(),
+            proposals: Vec::new(),
+            confirmed: Vec::new(),
             carried: Default::default(),
             findings: Vec::new(),
             moved_paths: Vec::new(),

@@ -15,6 +15,7 @@ const calls = {
   record: [{ summary: "Began the shop" }, /Wrote record/],
   search: [{ query: "why are prices whole cents?" }, /Keep prices in cents/],
   why: [{ path: "shop.py:1" }, /Keep prices in cents/],
+  review: [{}, /Nothing to review|proposed: /],
   checkpoint: [{ task: "Add coupons", pending: ["Add dates"] }, /pending steps: 1/],
   compact_now: [{}, /\/compact/],
   mine: [{ op: "status" }, /\b0\b|[Nn]o /],

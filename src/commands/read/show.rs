@@ -92,7 +92,7 @@ fn with_history(recorder: &Recorder, item: &Item) -> Result<Shown> {
 /// A word or two for what one entry did to the item.
 fn describe_change(Version { entry, .. }: &Version, item: &Item) -> String {
     let why = entry.content.get(Field::Why).map(|why| format!(" ({})", one_line(why))).unwrap_or_default();
-    match entry.header.kind {
+    let change = match entry.header.kind {
         _ if entry.id() == item.id => "written".to_owned(),
         Kind::Revise => "revised".to_owned(),
         Kind::Retire if entry.header.supersedes.is_empty() => format!("retired{why}"),
@@ -101,6 +101,10 @@ fn describe_change(Version { entry, .. }: &Version, item: &Item) -> String {
             format!("moved to {}", entry.header.anchor.commit().map(|commit| commit.short()).unwrap_or_default())
         }
         Kind::Redact => "redacted".to_owned(),
+        Kind::Answer if !entry.header.accepts.is_empty() => format!("proposal accepted{why}"),
+        Kind::Answer if !entry.header.refuses.is_empty() => format!("proposal refused{why}"),
+        Kind::Answer => format!("still true{why}"),
         _ => "superseded".to_owned(),
-    }
+    };
+    if entry.header.proposal { format!("{change}, as a proposal") } else { change }
 }

@@ -46,6 +46,9 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         SyncResult { fetched: synced.fetched, published: synced.published, may_leave: Vec::new(), held }
     };
     context.warn_of_unreadable(&recorder)?;
+    if !args.dry_run {
+        context.announce_new_rules(&recorder)?;
+    }
     for entries in [&mut outcome.published, &mut outcome.may_leave, &mut taken] {
         entries.retain(|entry| !entry.header.kind.is_bookkeeping());
     }

@@ -61,7 +61,10 @@ pub fn run(hook: &Hook, context: &Context) -> Outcome {
                 .filter_map(|words| Some((words.first()?.parse().ok()?, words.get(1)?.parse().ok()?)));
             follow(GitEvent::Rewrite(pairs.collect()))?;
         }
-        Hook::PostMerge { squash } => follow(GitEvent::Merge { is_squash: squash.as_deref() == Some("1") })?,
+        Hook::PostMerge { squash } => {
+            follow(GitEvent::Merge { is_squash: squash.as_deref() == Some("1") })?;
+            context.announce_new_rules(&context.recorder()?)?;
+        }
         Hook::PrePush { .. } if std::env::var_os(PUBLISHING).is_some() => {}
         Hook::PrePush { remote, url } => {
             let verdict = before_push(remote.clone().unwrap_or_default(), url.clone(), context)?;

@@ -14,7 +14,7 @@ mod revise;
 mod state;
 mod trap;
 
-use super::{Context, Outcome};
+use super::{Context, Outcome, review};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
@@ -30,6 +30,7 @@ pub enum Command {
     Retire(retire::Args),
     Restore(restore::Args),
     Redact(redact::Args),
+    Review(review::Args),
 }
 
 impl Command {
@@ -44,6 +45,7 @@ impl Command {
             Self::State(args) => state::run(args, context),
             Self::Revise(args) => revise::run(*args, context),
             Self::Redact(args) => redact::run(&args, context),
+            Self::Review(args) => review::run(&args, context),
             Self::Retire(args) => retire::run(args, context),
             Self::Restore(args) => restore::run(args, context),
         }

@@ -5,6 +5,7 @@ use crate::entry::{Content, Field, Kind};
 use crate::error::ErrorKind;
 use crate::flight::guards::handover::Handover;
 use crate::flight::wrap_up::{self, WrappedUp};
+use crate::recall::review::{self, Caller};
 use crate::recorder::Wrapup;
 
 /// Wrap up a stretch of work: a record, and a new STATE
@@ -49,7 +50,12 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         }
     })?;
     match wrapped_up {
-        Some(wrapped_up) => announce(&wrapped_up, context),
+        Some(mut wrapped_up) => {
+            let recorder = context.recorder().ok();
+            let questions = recorder.and_then(|it| review::after_record(&it, wrapped_up.written.id, Caller::Shell));
+            wrapped_up.remarks.extend(questions);
+            announce(&wrapped_up, context)
+        }
         None => {
             context.show(|| serde_json::json!({"id": null}), || "The post-tool hook will write the record.\n".into())
         }

@@ -1,16 +1,15 @@
-use super::retire::Target;
+use super::retire::Change;
 use crate::commands::{Context, Outcome};
 
 /// Bring back a retired or superseded entry
 #[derive(clap::Args)]
 pub struct Args {
+    /// Any unique prefix of the id, or a trap's name
+    id: String,
     #[command(flatten)]
-    target: Target,
+    change: Change,
 }
 
-pub fn run(Args { target }: Args, context: &Context) -> Outcome {
-    context.wrote(
-        "Restored",
-        &context.recorder()?.writer().restore(&target.id, target.why.as_deref(), target.at.as_deref())?,
-    )
+pub fn run(Args { id, change }: Args, context: &Context) -> Outcome {
+    context.wrote("Restored", &context.recorder()?.writer().restore(&id, change.why.as_deref(), change.at.as_deref())?)
 }

@@ -139,6 +139,7 @@ fn traps_keep_qualifiers_comments_and_extra_labels() {
     let trap = only("TRAPS.md", text);
     let expected = [
         "title=cold-cache",
+        "revisit=v2 ships",
         "type=gotcha",
         "symptom=prints `{{a\nb}}`\n```\n---\nname: quoted\n---\n```",
         "cause=(推測) cache",
@@ -148,7 +149,6 @@ fn traps_keep_qualifiers_comments_and_extra_labels() {
         "body=**[superseded — 假警報]**",
         "meta=status_note: false alarm",
         "meta=confidence_note: toggled twice",
-        "meta=retire_when: v2 ships",
     ];
     assert_eq!(shown(&trap.content), expected);
     assert_eq!((trap.status, trap.successor, trap.line), (Status::Superseded, None, 15));

@@ -59,6 +59,8 @@ fn item(nth: usize, kind: Kind, status: Status, content: Content) -> Item {
         superseded_by: None,
         updated: time,
         heads: vec![],
+        proposals: Vec::new(),
+        confirmed: Vec::new(),
         carried: Default::default(),
     }
 }

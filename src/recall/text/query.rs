@@ -90,6 +90,11 @@ impl Query {
         Self { terms, is_indexed: false }
     }
 
+    /// The stems of its words, without single characters and grammar.
+    pub fn stems(&self) -> impl Iterator<Item = &str> {
+        self.terms.iter().filter(|term| term.weight > 0.5).map(|term| term.text.as_str())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.terms.is_empty()
     }

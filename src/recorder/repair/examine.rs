@@ -76,7 +76,7 @@ impl<'r> Repair<'r> {
         let kinds = Kind::ITEMS.into_iter().filter(|&kind| kind.follows_history() && kind != Kind::State).collect();
         let mut orphans = Vec::new();
         self.recorder.each_item(&Filter { kinds, ..Filter::default() }, &mut |item| {
-            orphans.extend((item.status == Status::Proposed).then_some(item));
+            orphans.extend((item.status == Status::Proposed && !item.awaits_approval()).then_some(item));
             Ok(())
         })?;
         for (tip, _) in self.recorder.history.branch_tips()? {

@@ -30,6 +30,7 @@ pub struct Redacted {
 
 impl Repair<'_> {
     pub fn redact(&self, id: Id) -> Result<Redacted> {
+        self.recorder.refuse_without_approval("redact", id)?;
         let store = self.recorder.store();
         // A teammate may have revised it, or carried its text forward.
         let fetched = if store.has_fetched() || (store.has_asked_remote() && store.remote().is_some()) {

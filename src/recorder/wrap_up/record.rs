@@ -49,7 +49,14 @@ impl StateWriter<'_> {
             }
             (false, _) => {}
         }
-        Ok(Written { id: stored[0].id(), kind: Kind::Record, is_ready, waits_for_commit: false, warnings: Vec::new() })
+        Ok(Written {
+            id: stored[0].id(),
+            kind: Kind::Record,
+            is_ready,
+            waits_for_commit: false,
+            is_proposal: false,
+            warnings: Vec::new(),
+        })
     }
 
     /// Builds the entries to append: the record, the STATE, and one that retires each handoff named by `--done`.

@@ -48,7 +48,14 @@ impl StateWriter<'_> {
                 WorkInProgress::new(self.recorder).await_commit(&stored, &uncommitted);
             }
         }
-        Ok(Written { id: stored[0].id(), kind: Kind::State, is_ready, waits_for_commit: false, warnings: Vec::new() })
+        Ok(Written {
+            id: stored[0].id(),
+            kind: Kind::State,
+            is_ready,
+            waits_for_commit: false,
+            is_proposal: false,
+            warnings: Vec::new(),
+        })
     }
 
     /// Fills a new STATE from the current ones and the change. Returns the entries that close handoffs.

@@ -1,7 +1,7 @@
 //! The one line in which an agent is shown an item, at each level of detail.
 
 use crate::entry::text::{clip, one_line, short};
-use crate::entry::{Confidence, Field, Item, Kind, Status};
+use crate::entry::{Confidence, Field, Item, Kind, Status, byline};
 use crate::markdown::syntax::words::first_clause;
 use crate::messages::Lang;
 use crate::render::findings;
@@ -39,7 +39,7 @@ pub fn line(item: &Item, detail: Detail, lang: Lang) -> String {
         Detail::Name(chars) => (name(item, chars), item.id.short()),
         Detail::Gist => (with_values(item, GIST_CHARS, is_in_gist, lang), item.id.short()),
         Detail::Values(chars) => {
-            (with_values(item, chars, |_| true, lang), format!("{}, {}", item.id.short(), short(item.author(), 40)))
+            (with_values(item, chars, |_| true, lang), format!("{}, {}", item.id.short(), byline::writer(&item.header)))
         }
     };
     format!("- {text}{} [{id}]", marks(item, lang))
@@ -47,6 +47,9 @@ pub fn line(item: &Item, detail: Detail, lang: Lang) -> String {
 
 /// What a reader must know before relying on an item, however little of it is shown.
 fn marks(item: &Item, lang: Lang) -> String {
+    if item.status == Status::Proposed && item.awaits_approval() {
+        return lang.messages().suffix_awaits_approval.to_owned();
+    }
     let is_elsewhere = item.status == Status::Proposed && !item.is_reverted();
     [if is_elsewhere { lang.messages().suffix_proposed } else { "" }, &findings::mark(item, lang)].concat()
 }

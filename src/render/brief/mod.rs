@@ -25,8 +25,6 @@ use crate::render::budget::{SMALL_BUDGET, Section, chars, fit};
 
 /// The brief's usual size, in characters.
 pub const DEFAULT_BUDGET: usize = 8000;
-/// With more active traps than this, the brief suggests retiring some.
-pub const MANY_TRAPS: usize = 20;
 const OLD_AFTER_DAYS: i64 = 7;
 /// The percentage of the budget that the index may claim in order to name everything.
 const INDEX_NAMES_SHARE: usize = 60;
@@ -158,10 +156,6 @@ impl Brief {
         let count = self.recorded_elsewhere;
         if count > 0 {
             lines.push(say!(self.lang, commits_recorded_elsewhere, count));
-        }
-        let count = self.traps.total;
-        if count > MANY_TRAPS {
-            lines.push(say!(self.lang, too_many_traps, count, many_traps = MANY_TRAPS));
         }
         Section::new("", "doctor", 15, lines)
     }
