@@ -9,6 +9,7 @@ use crate::entry::{Field, Item, Kind, Status};
 use crate::error::Result;
 use crate::messages::say;
 use crate::render::brief::Brief;
+use crate::render::brief::line::{Detail, line};
 use crate::render::brief::topics::Topic;
 
 const UNRECORDED_SHOWN: usize = 10;
@@ -24,7 +25,8 @@ impl Recorder {
     /// are.
     pub fn brief(&self, focus: &Focus) -> Result<Brief> {
         let status = self.repo().start_status();
-        let (repo, lang, standing) = (self.repo(), self.lang(), self.standing()?);
+        let (repo, lang, mut standing) = (self.repo(), self.lang(), self.standing()?);
+        self.reading(|| standing.states.iter_mut().try_for_each(|state| self.history.check_state(state)))?;
         let mut notices: Vec<_> = self.loss_notice()?.or(self.unfetched_notice()?).into_iter().collect();
         let stranded = self.reading(|| self.stranded_notice())?;
         let newest = |kind, limit| self.reading(|| Newest::read(self, kind, limit));
@@ -36,6 +38,8 @@ impl Recorder {
             Vec::new()
         });
         notices.extend(stranded);
+        let reverted_state = self.reverted()?.into_iter().find(|item| item.kind() == Kind::State);
+        notices.extend(reverted_state.map(|state| line(&state, Detail::Gist, lang).replacen("- ", "- STATE: ", 1)));
         if standing.state().is_none() {
             notices.extend(self.elsewhere_notice()?);
         }

@@ -19,6 +19,7 @@ pub fn run(bench: &Bench) {
     why("a line changed lately, 100 entries", &small, "src/m0/f0.rs", "1,1");
     why("a line changed lately, 100,000 entries", &large, "src/m0/f0.rs", "1,1");
     why("lines 1,000 commits old", &long_lived(bench), "f0.txt", "50,60");
+    review(&bench.store(1000, 1000, &[]));
     deps(bench);
     mine(bench);
 }
@@ -41,6 +42,12 @@ fn search(small: &Repo, large: &Repo) {
         [Case::rev_parse(large), Case::fw("The first `search`, 100,000 entries", large, question).after(forget)],
     );
     report(&first, &git, Target::None);
+}
+
+fn review(repo: &Repo) {
+    let [git, ours] =
+        time(10, [Case::rev_parse(repo), Case::fw("`review`, 1,000 entries", repo, &["review", "--json"])]);
+    report(&ours, &git, Target::None);
 }
 
 fn why(label: &str, repo: &Repo, path: &str, lines: &str) {

@@ -2,7 +2,7 @@
 
 use super::concern::{Cause, Concern};
 use super::sayings::Sayings;
-use crate::entry::{Confidence, Field, Finding, Item, Kind, Status};
+use crate::entry::{Confidence, Field, Finding, Item, Kind, Status, error_text};
 use crate::git::Time;
 
 /// A trap is `old` once its cause has been only suspected for this many days.
@@ -10,8 +10,6 @@ const LONG_SUSPECTED_DAYS: i64 = 60;
 /// It is also `old` if agents were reminded of it this often, and it has not changed for [`UNCHANGED_DAYS`].
 const MANY_REMINDERS: u64 = 20;
 const UNCHANGED_DAYS: i64 = 30;
-/// A shorter quotation cannot be told from an ordinary word in a command's output.
-const LEAST_QUOTED_BYTES: usize = 6;
 
 pub(super) fn concerns_of(item: &Item, sayings: &Sayings, now: Time) -> Vec<Concern> {
     let mut causes = Vec::new();
@@ -39,15 +37,10 @@ pub(super) fn concerns_of(item: &Item, sayings: &Sayings, now: Time) -> Vec<Conc
 
 fn has_something_to_match(trap: &Item) -> bool {
     let symptom = trap.content.get(Field::Symptom).unwrap_or_default();
-    let mut quotations = symptom.split(['`', '"', '“', '”', '「', '」']).skip(1);
-    let quotes_an_error = quotations.any(|text| text.len() >= LEAST_QUOTED_BYTES) || symptom.contains(" '");
-    // Such as `error: database is locked`, `KeyError` or `ECONNRESET`, which are matched without quotation marks.
-    let is_an_error = symptom.contains(": ")
-        || symptom.ends_with("Error")
-        || symptom.ends_with("Exception")
-        || (symptom.is_ascii() && !symptom.contains(char::is_lowercase));
+    // A whole symptom is searched for too, but a sentence of prose will never appear in a command's output.
+    let is_prose = |text: &str| symptom.trim().starts_with(text) && text.contains(' ') && !text.contains(": ");
+    let quotes_an_error = error_text::quoted_in(symptom).into_iter().any(|text| !is_prose(text));
     [Field::Path, Field::Commands, Field::Error].iter().any(|&field| trap.content.get(field).is_some())
         || !trap.cited_files.is_empty()
         || quotes_an_error
-        || is_an_error
 }

@@ -22,6 +22,7 @@ use crate::git::worktree::Uncommitted;
 use crate::git::{Commit, Time};
 use crate::messages::{Lang, say};
 use crate::render::budget::{SMALL_BUDGET, Section, chars, fit};
+use crate::render::findings;
 
 /// The brief's usual size, in characters.
 pub const DEFAULT_BUDGET: usize = 8000;
@@ -182,6 +183,10 @@ impl Brief {
             lines.extend(paragraphs.take(100).map(|line| format!("> {}", short(line, budget / 4))));
         }
         lines.truncate(100);
+        let marks = states.iter().map(|state| findings::mark(state, lang)).filter(|mark| !mark.is_empty());
+        // Near the top, so that a long STATE does not push them out of the budget.
+        let after_first = lines.len().min(1);
+        lines.splice(after_first..after_first, marks.map(|mark| format!(">{mark}")));
         if states.len() > 1 {
             let count = states.len();
             lines.insert(0, say!(lang, states_merged, count));
