@@ -13,7 +13,7 @@ pub const MCP_ARGS: [&str; 2] = ["flightwake", "mcp"];
 
 /// The tools that the server always offers. None runs a command or uses the network.
 pub const MCP_TOOLS: &[&str] =
-    &["record", "handoff", "decide", "trap", "memory", "search", "why", "review", "checkpoint", "compact_now"];
+    &["record", "handoff", "decide", "trap", "memory", "search", "why", "checkpoint", "review", "compact_now"];
 
 /// The tools that `init --with recall` adds.
 pub const MCP_RECALL_TOOLS: &[&str] = &["mine", "deps"];
