@@ -87,7 +87,8 @@ pub fn parse(file_name: &str, markdown: &str) -> Option<DecisionRecord> {
         status,
         date: date_lines.iter().find_map(|line| dates::anywhere(&line.text)).or(named_date),
         number: number_in_name(file_name),
-        superseded_by,
+        // An accepted record that names a successor has lost only a part to it.
+        superseded_by: if status == RecordStatus::Accepted { Vec::new() } else { superseded_by },
         supersedes: supersedes.iter().filter(|line| names_whole_records(line)).flat_map(records_named).collect(),
     })
 }
