@@ -6,11 +6,14 @@ use std::rc::Rc;
 
 use super::output::{self, Sink};
 use super::{DONE, Outcome};
-use crate::entry::{MAX_BYTES, text};
+use crate::entry::{Item, MAX_BYTES, text};
 use crate::error::{Error, Result};
 use crate::flight::via;
 use crate::git::Repo;
+use crate::messages::say;
+use crate::recall::similar;
 use crate::recorder::{Recorder, Written};
+use crate::render::json;
 
 /// How many unreadable blobs a read names; `doctor` lists all.
 const PROBLEMS_NAMED: usize = 5;
@@ -135,7 +138,26 @@ impl Context {
 
     /// Prints the confirmation of a write, such as `Wrote decision 1a2b3c4d`.
     pub fn wrote(&self, verb: &str, written: &Written) -> Outcome {
-        self.show(|| written.json(), || written.confirmation(verb) + "\n")?;
+        self.confirm_write(verb, written, &[])
+    }
+
+    /// As [`Self::wrote`] for a new item, and also shows the entries in force that are like it.
+    pub fn wrote_new(&self, recorder: &Recorder, written: &Written) -> Outcome {
+        let similar = similar::to_written(recorder, written);
+        self.confirm_write("Wrote", written, &similar)?;
+        if !similar.is_empty() && !self.json {
+            let (lang, id) = (recorder.lang(), written.id.short());
+            self.notice(say!(lang, similar_in_force));
+            similar.iter().for_each(|item| self.notice(similar::line(item)));
+            self.notice(say!(lang, settle_similar_by_command, id));
+        }
+        DONE
+    }
+
+    fn confirm_write(&self, verb: &str, written: &Written, similar: &[Item]) -> Outcome {
+        let mut reply = written.json();
+        reply["similar"] = similar.iter().map(json::id_and_title).collect();
+        self.show(|| reply, || written.confirmation(verb) + "\n")?;
         written.warnings.iter().for_each(|warning| self.notice(format!("warning: {warning}")));
         if written.is_ready {
             self.notice("Its work is on the remote already: publish it with `git flightwake sync`.");

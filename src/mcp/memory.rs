@@ -5,7 +5,7 @@
 use super::call::Call;
 use super::parameters::{self, Parameter, Shape};
 use super::reading;
-use super::writing::{self, confirmation};
+use super::writing::{self, confirm_new, confirmation};
 use crate::entry::{Content, Field, Kind};
 use crate::error::{Error, Result};
 use crate::flight::{Flights, candidates};
@@ -89,7 +89,7 @@ fn write(call: &Call<'_>, kind: Kind, mut base: Content, draft: Draft) -> Result
     if kind == Kind::Rule {
         Detector::of(&base).validate()?;
     }
-    Ok(confirmation("Wrote", &call.recorder.writer().write(kind, Draft { content: base, ..draft })?))
+    Ok(confirm_new(call, &call.recorder.writer().write(kind, Draft { content: base, ..draft })?))
 }
 
 /// Writes a rule. With an `id`, that trap or fact is promoted to one.
@@ -112,7 +112,7 @@ fn state(call: &Call<'_>) -> Result<String> {
         return Err(Error::usage("nothing to set").hint("give `state`, `next`, `doing`, `done`, `facts` or `health`"));
     }
     let written = call.recorder.state_writer().set_state(&change, &call.changes(Kind::State, &[])?);
-    Ok(confirmation("Wrote", &written.map_err(|error| writing::with_tool_hint(&[], error))?))
+    Ok(confirm_new(call, &written.map_err(|error| writing::with_tool_hint(&[], error))?))
 }
 
 fn revise(call: &Call<'_>) -> Result<String> {
@@ -138,5 +138,5 @@ fn accept(call: &Call<'_>) -> Result<String> {
     if draft.at.is_some() || !draft.supersedes.is_empty() {
         return Err(Error::usage("accept takes neither `at` nor `supersedes`").hint("accept it, then revise it"));
     }
-    Ok(confirmation("Wrote", &candidates::accept(&call.recorder, &candidate.id, &draft.content)?))
+    Ok(confirm_new(call, &candidates::accept(&call.recorder, &candidate.id, &draft.content)?))
 }

@@ -6,7 +6,9 @@ use super::parameters::{self, Parameter};
 use crate::entry::{Field, Kind};
 use crate::error::{Error, Missing, Result};
 use crate::flight::wrap_up::{self, WrappedUp};
+use crate::messages::say;
 use crate::recall::review::{self, Caller};
+use crate::recall::similar;
 use crate::recorder::{StateChange, Wrapup, Written};
 
 pub fn confirmation(verb: &str, written: &Written) -> String {
@@ -15,6 +17,19 @@ pub fn confirmation(verb: &str, written: &Written) -> String {
     let waits = if written.waits_for_commit { format!(" {}", written.waiting_notice()) } else { String::new() };
     let warnings: String = written.warnings.iter().map(|warning| format!(" Warning: {warning}.")).collect();
     format!("{}.{ready}{waits}{warnings}", written.confirmation(verb))
+}
+
+/// The confirmation for a new item, with the entries in force that are like it.
+pub fn confirm_new(call: &Call<'_>, written: &Written) -> String {
+    let mut lines = vec![confirmation("Wrote", written)];
+    let similar = similar::to_written(&call.recorder, written);
+    if !similar.is_empty() {
+        let (lang, id) = (call.recorder.lang(), written.id.short());
+        lines.push(say!(lang, similar_in_force));
+        lines.extend(similar.iter().map(similar::line));
+        lines.push(say!(lang, settle_similar_by_tool, id));
+    }
+    lines.join("\n")
 }
 
 fn with_remarks(first: String, WrappedUp { remarks, .. }: WrappedUp) -> String {
@@ -80,7 +95,7 @@ pub fn trap(call: &Call<'_>) -> Result<String> {
 }
 
 fn write(call: &Call<'_>, kind: Kind, parameters: &[Parameter]) -> Result<String> {
-    Ok(confirmation("Wrote", &call.recorder.writer().write(kind, call.draft(kind, parameters)?)?))
+    Ok(confirm_new(call, &call.recorder.writer().write(kind, call.draft(kind, parameters)?)?))
 }
 
 /// Words the hint in terms of tool arguments, if the error says what was missing.

@@ -2,6 +2,7 @@
 //! conversations, and [`deps`] says which files depend on which.
 //!
 //! [`related`] ranks entries against a piece of text, such as a prompt.
+//! [`similar`] finds entries that may repeat or contradict each other.
 //!
 //! Each keeps a disposable database and updates it when it is queried.
 
@@ -18,7 +19,6 @@ pub mod related;
 pub mod report;
 pub mod review;
 pub mod search;
-#[allow(dead_code, unused_imports, reason = "its callers are being added")]
 pub mod similar;
 pub mod text;
 pub mod why;

@@ -53,6 +53,11 @@ pub fn proposal(entry: &Stored) -> Value {
     })
 }
 
+/// An item that a reply only refers to.
+pub fn id_and_title(item: &Item) -> Value {
+    json!({"id": item.id, "title": item.title()})
+}
+
 /// The health, evidence and lag as JSON.
 pub fn standing(standing: &Standing) -> Value {
     let evidence = match standing.evidence() {

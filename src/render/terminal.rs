@@ -41,7 +41,9 @@ pub fn status(item: &Item) -> String {
         (Status::Active, ..) => String::new(),
         (Status::Proposed, ..) if item.awaits_approval() => " (proposed: waits for approval)".to_owned(),
         (Status::Superseded, Some(successor), _) => format!(" (superseded by {})", successor.short()),
-        (Status::Proposed, _, Some(branch)) if !item.is_reverted() => format!(" (proposed on {})", one_line(branch)),
+        (Status::Proposed, _, Some(branch)) if !item.is_reverted() && item.content.get(Field::Pending).is_none() => {
+            format!(" (proposed on {})", one_line(branch))
+        }
         (status, ..) => format!(" ({status})"),
     }
 }

@@ -171,6 +171,11 @@ catalogue! {
     rule_patterns_broken = "These rules have a broken pattern, so their detectors are skipped: {ids}. See `git flightwake rule list`.";
     person_corrected_file = "Keep this change, and follow its lead: a person corrected what you wrote in {path}.";
     file_changed_since_agent = "Do not undo this by accident: {path} has changed since an agent last wrote it.";
+    similar_in_force = "Similar, and still in force:";
+    settle_similar_by_command = "If the new entry replaces one: `git flightwake revise {id} --supersedes ID`. If it repeats one: `git flightwake retire {id}`, and `revise` that one.";
+    settle_similar_by_tool = "If the new entry replaces one: `memory` with op `revise`, id `{id}` and `supersedes`. If it repeats one: retire `{id}`, and revise that one.";
+    similar_pair = "These are both in force, and may repeat or contradict each other:";
+    settle_similar_pair = "To keep one of a pair: `git flightwake revise ID --supersedes OTHER`.";
     result_not_saved = "flightwake could not file that command's result: {cause}";
     cited_renamed = "{old} is now {new}";
     cited_moved = "{name} is now in {file}";

@@ -171,6 +171,11 @@ catalogue! {
     rule_patterns_broken = "次のルールはパターンが壊れているため検出を省略します:{ids}。`git flightwake rule list` を参照。";
     person_corrected_file = "この変更を残し、それに倣ってください:{path} にあなたが書いた内容を人が修正しました。";
     file_changed_since_agent = "誤って元に戻さないでください:{path} はエージェントが最後に書いた後に変更されています。";
+    similar_in_force = "似ていて、まだ有効な記録:";
+    settle_similar_by_command = "新しい記録がどれかを置き換えるなら `git flightwake revise {id} --supersedes ID`。重複なら `git flightwake retire {id}` して、既存のものを `revise` してください。";
+    settle_similar_by_tool = "新しい記録がどれかを置き換えるなら `memory` を op `revise`、id `{id}`、`supersedes` で呼んでください。重複なら `{id}` を retire して、既存のものを revise してください。";
+    similar_pair = "次の記録はどちらも有効で、重複か矛盾の可能性があります:";
+    settle_similar_pair = "片方だけ残すには `git flightwake revise ID --supersedes OTHER`。";
     result_not_saved = "flightwake はそのコマンドの結果を保存できませんでした:{cause}";
     cited_renamed = "{old} は現在 {new}";
     cited_moved = "{name} は現在 {file} にあります";

@@ -171,6 +171,11 @@ catalogue! {
     rule_patterns_broken = "这些规则的模式有误,已跳过其检测器:{ids}。见 `git flightwake rule list`。";
     person_corrected_file = "请保留这项修改并照此做:有人修正了你在 {path} 写的内容。";
     file_changed_since_agent = "别不小心还原了:{path} 在 agent 上次写入后有变动。";
+    similar_in_force = "相似且仍生效的记录:";
+    settle_similar_by_command = "新记录若取代其中一条:`git flightwake revise {id} --supersedes ID`。若是重复:`git flightwake retire {id}`,再 `revise` 原有那条。";
+    settle_similar_by_tool = "新记录若取代其中一条:调用 `memory`,op 为 `revise`、id 为 `{id}`,并给 `supersedes`。若是重复:retire `{id}`,再 revise 原有那条。";
+    similar_pair = "以下记录同时生效,可能重复或矛盾:";
+    settle_similar_pair = "只保留其中一条:`git flightwake revise ID --supersedes OTHER`。";
     result_not_saved = "flightwake 无法保存该命令的结果:{cause}";
     cited_renamed = "{old} 现在是 {new}";
     cited_moved = "{name} 现在位于 {file}";

@@ -171,6 +171,11 @@ catalogue! {
     rule_patterns_broken = "這些規則的樣式有誤,已略過其偵測器:{ids}。見 `git flightwake rule list`。";
     person_corrected_file = "請保留這項修改並照此做:有人修正了你在 {path} 寫的內容。";
     file_changed_since_agent = "別不小心還原了:{path} 在 agent 上次寫入後有變動。";
+    similar_in_force = "相似且仍生效的紀錄:";
+    settle_similar_by_command = "新紀錄若取代其中一條:`git flightwake revise {id} --supersedes ID`。若是重複:`git flightwake retire {id}`,再 `revise` 原有那條。";
+    settle_similar_by_tool = "新紀錄若取代其中一條:呼叫 `memory`,op 為 `revise`、id 為 `{id}`,並給 `supersedes`。若是重複:retire `{id}`,再 revise 原有那條。";
+    similar_pair = "以下紀錄同時生效,可能重複或矛盾:";
+    settle_similar_pair = "只保留其中一條:`git flightwake revise ID --supersedes OTHER`。";
     result_not_saved = "flightwake 無法存下該指令的結果:{cause}";
     cited_renamed = "{old} 現在是 {new}";
     cited_moved = "{name} 現在位於 {file}";

@@ -7,6 +7,7 @@ mod failures;
 mod reminders;
 mod robustness;
 mod session;
+mod similar;
 mod statusline;
 mod stopping;
 #[path = "../support/mod.rs"]

@@ -67,6 +67,7 @@ fn each_form_gives_its_title_choice_reason_options_and_date() {
     assert_eq!(parts(&draft), money("proposed"));
     assert_eq!(draft["reason"], "its decision record is not accepted yet");
     assert_has(draft["time"].as_str().unwrap(), "2024-07-02");
+    assert_lacks(&repo.ok(&["log"]), "proposed on");
     repo.assert_import_adds_nothing(FOLDER);
 }
 

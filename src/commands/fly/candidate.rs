@@ -64,7 +64,8 @@ pub fn run(args: Args, context: &Context) -> Outcome {
                 .with(Field::Fix, fix)
                 .with(Field::Confidence, confidence.map(|confidence| confidence.to_string()))
                 .with(Field::Why, why);
-            context.wrote("Wrote", &candidates::accept(&context.recorder()?, &id, &given)?)
+            let recorder = context.recorder()?;
+            context.wrote_new(&recorder, &candidates::accept(&recorder, &id, &given)?)
         }
         Action::Dismiss { id } => {
             let id = candidates::dismiss(&flights, &id)?.id;

@@ -101,11 +101,12 @@ pub fn write(text: Option<String>, wording: Wording, base: Content, context: &Co
         (Field::Input, one(wording.input)),
         (Field::Deny, one(wording.deny.then_some(true))),
     ]);
-    let written = wording.common.gather(context, Kind::Rule, base, flags, |draft| {
+    let (recorder, written) = wording.common.gather(context, Kind::Rule, base, flags, |draft| {
         Detector::of(&draft.content).validate()?;
-        context.recorder()?.writer().write(Kind::Rule, draft)
+        let recorder = context.recorder()?;
+        recorder.writer().write(Kind::Rule, draft).map(|written| (recorder, written))
     })?;
-    context.wrote("Wrote", &written)
+    context.wrote_new(&recorder, &written)
 }
 
 fn list(all: bool, context: &Context) -> Outcome {

@@ -4,8 +4,14 @@ use crate::commands::{Context, DONE, Outcome};
 use crate::entry::text::short;
 use crate::entry::{Id, Kind, Stored};
 use crate::error::Result;
+use crate::messages::say;
+use crate::recall::similar::{self, Pair};
 use crate::recorder::{Choice, Outlook, Recorder};
+use crate::render::json::id_and_title;
 use crate::store::remote::is_private;
+
+/// How many similar pairs are printed; `--json` has the rest.
+const PAIRS_SHOWN: usize = 3;
 
 /// Fetch the team's entries, and publish those whose work is on the remote
 #[derive(clap::Args)]
@@ -31,6 +37,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         (false, true) => Choice::Ready,
         (false, false) => Choice::Named(args.ids),
     };
+    let last_before = recorder.store().last_seq()?;
     let mut taken = args.from.as_deref().map(|url| recorder.syncer().merged_from(url)).transpose()?.unwrap_or_default();
     let mut outcome = if args.dry_run {
         let Outlook { leaving, may_leave, held } = recorder.publisher().outlook(&choice, true)?;
@@ -55,9 +62,13 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let SyncResult { fetched, held, .. } = outcome;
     let (published, may_leave) = (listed(&recorder, &outcome.published)?, listed(&recorder, &outcome.may_leave)?);
     let is_private = is_private(recorder.repo())?;
+    // A first sync brings the whole log, which is for `review` to go through.
+    let pairs =
+        if args.dry_run || last_before == 0 { Vec::new() } else { similar::arrived_since(&recorder, last_before) };
     let data = || {
         json!({"dry_run": args.dry_run, "fetched": fetched, "taken": taken.len(), "published": published,
-               "may_leave": may_leave, "unpublished": held + may_leave.len()})
+               "may_leave": may_leave, "unpublished": held + may_leave.len(),
+               "similar": pairs.iter().map(pair_as_json).collect::<Vec<_>>()})
     };
     context.show(data, || {
         let mut text = String::new();
@@ -80,11 +91,24 @@ pub fn run(args: Args, context: &Context) -> Outcome {
         }
         text
     })?;
+    if !pairs.is_empty() && !context.json {
+        for pair in pairs.iter().take(PAIRS_SHOWN) {
+            context.notice(say!(recorder.lang(), similar_pair));
+            [&pair.newer, &pair.older].into_iter().for_each(|item| context.notice(similar::line(item)));
+        }
+        context.notice(say!(recorder.lang(), settle_similar_pair));
+    }
     if held > 0 && !is_private && !context.json {
         context
             .notice("`git flightwake sync --dry-run --all` lists them, and `git flightwake sync ID` sends one anyway.");
     }
     DONE
+}
+
+fn pair_as_json(pair: &Pair) -> serde_json::Value {
+    let mut value = id_and_title(&pair.newer);
+    value["older"] = id_and_title(&pair.older);
+    value
 }
 
 /// What `sync` did, or would do.

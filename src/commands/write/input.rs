@@ -72,14 +72,15 @@ impl Common {
 
     /// Collects an entry, writes it and prints the confirmation. Most writing commands need nothing more.
     pub fn write(&self, context: &Context, kind: Kind, flags: Content) -> Outcome {
-        let written = self.gather(context, kind, Content::default(), flags, |draft| {
+        let (recorder, written) = self.gather(context, kind, Content::default(), flags, |draft| {
             // These writes ask what is uncommitted, which git can work out while the store is being opened.
             if draft.at.is_none() && matches!(kind, Kind::Decision | Kind::Rule) {
                 context.repo()?.start_status_early();
             }
-            context.recorder()?.writer().write(kind, draft)
+            let recorder = context.recorder()?;
+            recorder.writer().write(kind, draft).map(|written| (recorder, written))
         })?;
-        context.wrote("Wrote", &written)
+        context.wrote_new(&recorder, &written)
     }
 
     /// The content that `--path`, `--tag` and `--revisit` give.

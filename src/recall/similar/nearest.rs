@@ -15,8 +15,8 @@ const MAX_SHOWN: usize = 3;
 /// How many of the entries that one sync brought are checked, newest first.
 const MAX_ARRIVALS: usize = 50;
 
-/// The evidence that a sentence or two must share with an entry: a little more than two rare words.
-const MIN_EVIDENCE: f32 = 2.15;
+/// The evidence that a sentence or two must share with an entry: about two rare words.
+const MIN_EVIDENCE: f32 = 1.9;
 /// A text that is too short to have that much must share this part of what it has.
 const SHORT_TEXT_SHARE: f32 = 0.8;
 /// A long text shares some words with any entry by chance, so it must share this part of what it has.

@@ -39,6 +39,8 @@ const PREFIX_WEIGHT: f32 = 0.5;
 const MIN_SHARE: f32 = 0.2;
 /// A word of the title counts for at least this much, however long the rest of the document is.
 const LEAST_IN_HEADING: f32 = 1.3;
+/// Entries are compared as if the index had at least this many. Among three, a word that two have is not yet common.
+const FEW_DOCUMENTS: f32 = 12.0;
 const MAX_OVERLAPS: usize = 200;
 /// The weight of a title or a tag. A posting records whether its term was in such a text.
 pub const HEADING_WEIGHT: u8 = 3;
@@ -300,7 +302,8 @@ impl<'db> Search<'db> {
     pub fn overlaps(&self, query: &Query) -> Result<Vec<Overlap>> {
         let length_penalty = self.length_penalty();
         let own = f32::from(u8::from(query.is_indexed));
-        let rarity = |having: f32| (1.0 + (self.documents - own - having).max(0.5) / having.max(1.0)).ln();
+        let documents = if query.is_indexed { (self.documents - own).max(FEW_DOCUMENTS) } else { self.documents };
+        let rarity = |having: f32| (1.0 + (documents - having).max(0.5) / having.max(1.0)).ln();
         let mut sums = vec![(0.0_f32, 0.0_f32); self.allowed.len()];
         let mut select = self.db.prepare_cached("SELECT documents, data FROM postings WHERE term = ?")?;
         let mut whole = 0.0;
