@@ -89,8 +89,9 @@ fn a_pushed_branch_is_named_while_it_has_open_work_of_its_own() {
 
     let shown = brief();
     let author = kim.git(&["log", "-1", "--format=%an"]);
-    assert_has(&shown, &format!("- origin/coupons ({}, 3 days ago): Expire coupons [", author.trim()));
-    assert_has(&shown, "3 days ago): Tax tables [");
+    assert_has(&shown, &format!("- origin/coupons ({}, 3 days ago) [", author.trim()));
+    assert_lacks(&shown, "Expire coupons");
+    assert_has(&shown, "- origin/taxes (");
     assert_lacks(&shown, "origin/finished");
     assert_lacks(&shown, "origin/abandoned");
     assert_lacks(&kim.ok(&["coldstart"]), "origin/coupons");

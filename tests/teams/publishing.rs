@@ -348,5 +348,6 @@ fn a_shallow_clone_publishes_nothing_from_beyond_its_boundary_to_a_remote_that_l
     let (shallow, empty) = (team.member_with("shallow", &["--depth", "1"]), team.world.init("empty.git", &["--bare"]));
     shallow.git(&["remote", "set-url", "origin", &empty.url()]);
     shallow.try_git(&["push", "-q", "origin", "main"]).fails(1);
+    shallow.wait_for_publishing();
     assert!(!has(&empty, "HUSH"));
 }

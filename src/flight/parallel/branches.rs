@@ -19,8 +19,6 @@ pub struct OpenBranch {
     pub name: String,
     /// The handoff or STATE that says what is open.
     pub item: Item,
-    /// The handoff's scope, or the STATE's open items and next steps.
-    pub work: Vec<String>,
 }
 
 /// Newest first. Work that is in this history or has reached the main line is left out.
@@ -39,14 +37,13 @@ pub fn with_open_work(recorder: &Recorder) -> Result<Vec<OpenBranch>> {
             continue;
         }
         examined.push(key);
-        let work = open_work(recorder, &item)?;
-        if !work.is_empty() {
+        if has_open_work(recorder, &item)? {
             if main_line.is_none() {
                 let head = Head { commit: history.main_line_on_remote()?, branch: None };
                 main_line = Some(history.at_head(head)?);
             }
             if !main_line.as_ref().map_or(Ok(false), |main| main.holds(item.anchor(), item.kind()))? {
-                open.push(OpenBranch { name, item, work });
+                open.push(OpenBranch { name, item });
             }
         }
         if open.len() == MOST_BRANCHES_NAMED || examined.len() == MOST_BRANCHES_EXAMINED {
@@ -74,21 +71,20 @@ fn recent_on_other_branches(recorder: &Recorder) -> Result<Vec<Item>> {
     Ok(items)
 }
 
-/// What the item leaves open, less what its branch only inherited from history that this one shares.
-fn open_work(recorder: &Recorder, item: &Item) -> Result<Vec<String>> {
+/// Whether the item leaves anything open, besides what its branch only inherited from history that this one shares.
+fn has_open_work(recorder: &Recorder, item: &Item) -> Result<bool> {
     let holds_here = |item: &Item| recorder.history().holds(item.anchor(), item.kind());
     let Some(item) = recorder.item(item.id)?.filter(|item| item.status == Status::Proposed) else {
-        return Ok(Vec::new());
+        return Ok(false);
     };
     if item.kind() == Kind::Handoff {
-        return Ok(vec![item.title().to_owned()]);
+        return Ok(true);
     }
-    let mut work = Vec::new();
     for (field, text) in item.content.values().filter(|(field, _)| matches!(field, Field::Doing | Field::Next)) {
         let origin = item.origin_of(field, text).map(|origin| recorder.store().folded(origin.id)).transpose()?;
         if !origin.flatten().map_or(Ok(false), |origin| holds_here(&origin))? {
-            work.push(text.to_owned());
+            return Ok(true);
         }
     }
-    Ok(work)
+    Ok(false)
 }

@@ -100,8 +100,9 @@ fn flight_line(member: &Member, flight: &FlightState, flights: &Flights, lang: L
     line
 }
 
-fn branch_line(OpenBranch { name, item, work }: &OpenBranch, recorder: &Recorder) -> String {
-    let (name, author, work) = (short(name, 60), short(item.author(), 40), short(&work.join("; "), 140));
+/// The branch's text is left for `show`, so that unmerged plans are never taken for this branch's own.
+fn branch_line(OpenBranch { name, item }: &OpenBranch, recorder: &Recorder) -> String {
+    let (name, author) = (short(name, 60), short(item.author(), 40));
     let age = age(recorder.repo().now() - item.header.time, recorder.lang());
-    format!("- {name} ({author}, {age}): {work} [{}]", item.id.short())
+    format!("- {name} ({author}, {age}) [{}]", item.id.short())
 }

@@ -132,7 +132,7 @@ impl GitHooks<'_> {
             push.refs.iter().filter_map(|it| it.replaces).any(|old| !self.recorder.repo().has_object(old));
         let published = match prospect {
             Prospect::DryRun => Ok(false),
-            Prospect::Unknown => self.publish_with(push, &[], false),
+            Prospect::Unknown => self.publish_with(push, &[], false).map(|_| false),
             _ => self.publish_with(push, &tips, prospect == Prospect::Uncertain || may_be_rejected),
         };
         match published {
@@ -181,7 +181,9 @@ impl GitHooks<'_> {
                 destination,
                 self.recorder.history.work_sent_by(tips.iter().cloned())?,
             );
-            if !defer {
+            // A repository that is new to a shallow clone refuses its push unless it has the older history.
+            let may_lack_history = self.recorder.repo().is_shallow() && self.recorder.store().is_repointed(destination);
+            if !defer && !may_lack_history {
                 publication
                     .publish(&self.recorder.connect_to(destination.address(), Some(HOOK_PATIENCE))?, &Choice::Ready)?;
             } else if publication.is_needed()? {
