@@ -40,7 +40,6 @@ mod guard;
 
 mod hosts;
 
-#[allow(clippy::enum_variant_names, reason = "`deps` has a variant `Use::Use`")]
 mod recall;
 
 mod flight;

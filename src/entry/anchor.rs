@@ -39,7 +39,7 @@ pub struct Anchor {
     /// The anchored commit, then those ancestors that may be rewritten with it, children before parents.
     /// Empty before the first commit.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub commits: Vec<Print>,
+    pub commits: Vec<Fingerprint>,
     /// The commits just below the listed ones: parents of `commits` that are not themselves in `commits`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub floors: Vec<Oid>,
@@ -64,14 +64,14 @@ impl Anchor {
     }
 
     /// The anchored commit, unless the entry is still waiting for a commit of its own work.
-    pub fn own_commit(&self) -> Option<&Print> {
+    pub fn own_commit(&self) -> Option<&Fingerprint> {
         self.commits.first().filter(|_| !self.uncommitted && !self.bound)
     }
 }
 
 /// One commit's fingerprints.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Print {
+pub struct Fingerprint {
     pub id: Oid,
     /// A hash of the commit's author, author time and subject, all of which a rebase keeps.
     pub who: Key,

@@ -31,7 +31,7 @@ pub mod validate;
 mod values;
 pub mod yaml;
 
-pub use anchor::{Anchor, ChangeKey, Key, Print, Span};
+pub use anchor::{Anchor, ChangeKey, Fingerprint, Key, Span};
 pub use approval::AWAITS_APPROVAL;
 pub use cited::Cited;
 pub use content::Content;

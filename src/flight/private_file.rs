@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Context, Result};
-use crate::git::sharing;
+use crate::git::permissions;
 
 /// How long flights, claims and copies of files are kept.
 pub const KEPT_FOR: TimeDelta = TimeDelta::days(30);
@@ -114,6 +114,6 @@ pub fn open_private(path: &Path, options: &mut OpenOptions) -> Result<File> {
         }
         _ => Err(error),
     });
-    sharing::share(path);
+    permissions::share(path);
     opened.context(|| format!("cannot write {}", path.display()))
 }

@@ -7,7 +7,12 @@ use crate::hosts::environment;
 
 /// The writer of a command's entries. The command may run in an agent's shell.
 pub fn of_command(repo: &Repo) -> Via {
-    Flights::of(repo).own().map_or_else(of_environment, |flight| of_agent(Some(&flight)))
+    // Every host marks its shells. Without a mark, sharing an ancestor process with a flight proves nothing.
+    let marked = of_environment();
+    if marked == Via::person() {
+        return marked;
+    }
+    Flights::of(repo).own().map_or(marked, |flight| of_agent(Some(&flight)))
 }
 
 /// The writer according to the environment alone, for a git hook, which has no time to read the flights.

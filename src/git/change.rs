@@ -69,7 +69,14 @@ impl Walk<'_> {
         if trees[0] == trees[1] || depth > MAX_DEPTH || self.seen.as_mut().is_some_and(|seen| !seen.insert(trees)) {
             return Ok(());
         }
-        let read = |id: Oid| self.repo.gix.find_tree(id.0).context(|| format!("cannot read tree {id}"));
+        let read = |id: Oid| {
+            let find = || self.repo.gix.find_tree(id.0);
+            let again = |_| {
+                self.repo.wait_for_object(&id.0);
+                find()
+            };
+            find().or_else(again).context(|| format!("cannot read tree {id}"))
+        };
         let objects = [trees[0].map(read).transpose()?, trees[1].map(read).transpose()?];
         let entries =
             |side: usize| objects[side].as_ref().map_or(Ok(Vec::new()), |tree| tree.decode().map(|tree| tree.entries));

@@ -108,6 +108,13 @@ impl Repo {
         Ok(tree.find_entry(name).filter(|entry| entry.mode().is_tree()).map(|entry| entry.object_id().into()))
     }
 
+    /// Looks a few times for an object that should exist. While `git gc` replaces packs, one look can miss it.
+    pub(super) fn wait_for_object(&self, id: &gix::oid) {
+        for _ in (0..5).take_while(|_| !self.gix.has_object(id) && !self.is_partial()) {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+    }
+
     fn try_object(&self, id: Oid, kind: gix::objs::Kind) -> Result<Option<gix::Object<'_>>> {
         // An entry imported from elsewhere may name a commit by the other hash.
         if id.0.kind() != self.gix.object_hash() {

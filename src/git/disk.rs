@@ -16,7 +16,7 @@ use gix_fs::SharedPermissions;
 use gix_pack::data::{Version, output};
 use tempfile::TempDir;
 
-use super::sharing;
+use super::permissions;
 use crate::error::Result;
 
 /// `git gc` removes temporary and empty object folders, which can fail a write that is using one.
@@ -97,7 +97,7 @@ impl ObjectFolder {
         let attempt = || {
             // `git gc` knows by this prefix what a killed writer has left.
             let temporary = TempDir::with_prefix_in("tmp_objdir-flightwake-", &self.path)?;
-            sharing::share(temporary.path());
+            permissions::share(temporary.path());
             self.move_in(temporary.path(), &write(temporary.path())?)
         };
         (1..TRIES).fold(attempt(), |result, _| result.or_else(|_| attempt()))
@@ -114,7 +114,7 @@ impl ObjectFolder {
             let target = self.path.join(file.strip_prefix(temporary)?);
             let folder = target.parent().unwrap_or(&self.path);
             let renamed = fs::rename(file, &target).or_else(|error| match error.kind() {
-                ErrorKind::NotFound => sharing::create_folders(folder).and_then(|()| fs::rename(file, &target)),
+                ErrorKind::NotFound => permissions::create_folders(folder).and_then(|()| fs::rename(file, &target)),
                 _ => Err(error),
             });
             // A file that is there already is replaced, which makes it too young for `git gc` to prune.

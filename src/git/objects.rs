@@ -169,6 +169,9 @@ impl Find for Batch<'_> {
             self.write_pack().map_err(for_gix)?;
         }
         let objects = &self.repo.gix.objects;
+        if !matches!(objects.try_find(id, buffer), Ok(Some(_))) {
+            self.repo.wait_for_object(id);
+        }
         let found = objects.try_find(id, buffer)?;
         // Keep the tree in memory, because the index will soon compare the edited tree with it.
         if let Some(tree) = found.as_ref().filter(|_| objects.num_objects_in_memory() < MAX_LOOSE) {

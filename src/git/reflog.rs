@@ -36,6 +36,30 @@ impl Move {
         self.message.starts_with("branch: Reset to")
     }
 
+    /// Whether `git commit` made it, in any of its forms.
+    pub fn is_from_git_commit(&self) -> bool {
+        self.message.starts_with("commit")
+    }
+
+    /// Whether `git commit` made it as a new commit with one parent.
+    pub fn is_plain_commit(&self) -> bool {
+        self.message.starts_with("commit:")
+    }
+
+    /// Whether it committed what was in the work tree. A rebase does that only after a conflict.
+    pub fn took_work_tree(&self) -> bool {
+        self.is_from_git_commit() || self.message.contains("(continue)")
+    }
+
+    pub fn is_merge_commit(&self) -> bool {
+        self.message.contains("Merge made")
+    }
+
+    /// The name that the branch had before, if this move renamed it.
+    pub fn renamed_from(&self) -> Option<&str> {
+        self.message.strip_prefix("Branch: renamed refs/heads/")?.split(' ').next()
+    }
+
     pub fn is_amend(&self) -> bool {
         self.message.starts_with("commit (amend)")
     }

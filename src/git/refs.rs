@@ -12,14 +12,14 @@ use std::time::{Duration, Instant};
 use gix::bstr::ByteSlice;
 use gix::refs::Target;
 
-use super::{Oid, Repo, patience, ref_bytes, ref_text, reftable, sharing, sync_name};
+use super::{Oid, Repo, patience, permissions, ref_bytes, ref_text, reftable, sync_name};
 use crate::error::{Context, Error, Result};
 
 /// How long to wait for a ref's lock. git holds one for microseconds, but may be descheduled while it does.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long to wait before removing the lock of a ref that a killed writer was updating.
 const DEAD_WRITER_TIMEOUT: Duration = Duration::from_millis(300);
-/// How long a write waits for the lock of a ref that can as well be updated later.
+/// How long to wait for the lock of a derived ref, such as the notes ref, which a later command can update instead.
 const DERIVED_REF_TIMEOUT: Duration = Duration::from_millis(250);
 /// A lock this old on such a ref was left by a process that died.
 const ABANDONED_AFTER: Duration = Duration::from_secs(2);
@@ -39,7 +39,8 @@ pub struct Head {
 
 /// The exclusive right to write, among all our processes in all worktrees. The system releases it if its holder dies.
 pub struct WriteLock {
-    /// Holds the name of the ref being updated, so that the next writer knows a lock left by a dead one.
+    /// Holds the name of the ref being updated, so that if this process dies the next writer can remove that
+    /// ref's `.lock` file.
     file: File,
 }
 
@@ -131,7 +132,7 @@ impl Repo {
     /// Waits for the [`WriteLock`], and removes any ref lock that its previous holder left by dying.
     pub fn write_lock(&self) -> Result<WriteLock> {
         let path = self.private_dir().join("lock");
-        let file = sharing::open(&path, File::options().read(true).write(true))
+        let file = permissions::open(&path, File::options().read(true).write(true))
             .context(|| format!("cannot write in {}", self.common_dir.display()))?;
         let started = Instant::now();
         while let Err(error) = file.try_lock() {
@@ -257,7 +258,7 @@ impl Repo {
         true
     }
 
-    /// Sets a ref whatever it ref_lock.
+    /// Points a ref at `new`, whatever its current value is.
     pub fn set_ref(&self, lock: &WriteLock, name: &str, new: Oid) -> Result<()> {
         loop {
             let old = self.resolve(name)?;
@@ -271,7 +272,7 @@ impl Repo {
         self.git().args(["update-ref", "-d", name]).text().map(drop)
     }
 
-    /// Deletes a ref even if git can make nothing of its file.
+    /// Deletes a ref even if git cannot parse its file.
     pub fn remove_broken_ref(&self, name: &str) -> Result<()> {
         if self.read_ref(name)?.is_none() {
             fs::remove_file(self.common_dir.join(name))?;
@@ -280,7 +281,8 @@ impl Repo {
     }
 }
 
-/// The last writer died while updating this ref. If its lock is git's instead, it goes by itself in a moment.
+/// Removes the `.lock` file that a dead writer left on a ref. It waits briefly first, because the lock may belong to a
+/// running git, which will remove it itself.
 fn remove_if_abandoned(lock: &Path) -> Result<()> {
     let started = Instant::now();
     while lock.exists() {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use super::child::{Git, Running};
-use super::{Oid, packed_refs, sharing};
+use super::{Oid, packed_refs, permissions};
 use crate::error::{Error, Result};
 
 const PACK_CACHE_BYTES: usize = 16 << 20;
@@ -59,7 +59,7 @@ impl Repo {
         let common_dir = gix::path::normalize(gix.common_dir().into(), gix.current_dir())
             .map_or_else(|| gix.common_dir().to_owned(), |path| path.components().collect());
         for git_dir in [&common_dir, gix.git_dir()] {
-            sharing::register(git_dir, gix.refs.shared_repository_permissions);
+            permissions::register(git_dir, gix.refs.shared_repository_permissions);
         }
         Ok(Self {
             gix,

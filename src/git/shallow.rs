@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::child::Git;
-use super::{Oid, Repo, sharing};
+use super::{Oid, Repo, permissions};
 use crate::error::{Context, Result};
 
 impl Repo {
@@ -56,9 +56,9 @@ impl Repo {
         let config = format!(
             "[core]\n\trepositoryFormatVersion = 1\n[extensions]\n\tobjectFormat = {hash}\n[include]\n\tpath = ../../config\n"
         );
-        sharing::create_folders(&dir.join("refs"))?;
+        permissions::create_folders(&dir.join("refs"))?;
         for (name, text) in [("HEAD", "ref: refs/heads/none\n"), ("config", &config), ("shallow", &boundary)] {
-            sharing::write(&dir.join(name), text.as_bytes())?;
+            permissions::write(&dir.join(name), text.as_bytes())?;
         }
         Ok(git.env("GIT_DIR", dir).env("GIT_OBJECT_DIRECTORY", self.gix.objects.store_ref().path()))
     }

@@ -37,8 +37,12 @@ fn begins_with(given: &Command, wanted: &Command) -> bool {
     let mut operands = given.arguments.operands.iter().zip(&given.arguments.positions);
     // The parser does not know every program's options, so the word after one may be its value: `-p /dev/tty0`.
     let may_be_value = |at: usize| at > 0 && given.args[at - 1].starts_with('-') && !given.args[at - 1].contains('=');
+    // Settings such as `ENV=prod` and `if=a.img` may stand anywhere.
+    let is_setting = |word: &str| word.contains('=');
     let mut comes_next = |is_wanted: &dyn Fn(&str) -> bool| {
-        operands.find(|&(word, &at)| is_wanted(word) || !may_be_value(at)).is_some_and(|(word, _)| is_wanted(word))
+        operands
+            .find(|&(word, &at)| is_wanted(word) || !(may_be_value(at) || is_setting(word)))
+            .is_some_and(|(word, _)| is_wanted(word))
     };
     let has_option = |(name, value): &(String, Option<String>)| {
         let has_value = |other: &Option<String>| match (value, other) {
@@ -50,7 +54,15 @@ fn begins_with(given: &Command, wanted: &Command) -> bool {
     script.is_none_or(|name| comes_next(&|word| word.rsplit('/').next() == Some(name)))
         && wanted.arguments.operands.iter().all(|wanted| comes_next(&|word| is_same_word(word, wanted)))
         && wanted.arguments.options.iter().all(has_option)
-        && (!given.arguments.has("--help") || wanted.arguments.has("--help"))
+        && (!only_rehearses(given) || only_rehearses(wanted))
+}
+
+/// Whether the command only shows help, or what it would do.
+fn only_rehearses(command: &Command) -> bool {
+    let n_means_dry_run = ["make", "rsync"].contains(&program(command))
+        || (program(command) == "git" && command.args.iter().any(|word| word == "clean" || word == "push"));
+    command.args.iter().any(|word| ["--help", "-help", "--dry-run"].contains(&word.as_str()))
+        || (n_means_dry_run && command.arguments.has("-n"))
 }
 
 fn program(command: &Command) -> &str {

@@ -22,8 +22,7 @@ impl History {
     /// None once the branch has been reset, which may have put its name to another use.
     fn id_from_reflog(&self, branch: &str) -> Option<Key> {
         let moves = self.repo().reflog(&format!("refs/heads/{branch}"));
-        let first_name =
-            moves.iter().find_map(|step| step.message.strip_prefix("Branch: renamed refs/heads/")?.split(' ').next());
+        let first_name = moves.iter().find_map(|step| step.renamed_from());
         let first = moves.first().map(|first| format!("{} {}", first.to, first.stamp));
         let was_reset = moves.windows(2).any(|pair| pair[1].is_branch_reset() && pair[0].to != pair[1].to);
         (!was_reset).then(|| Key::of([first_name.unwrap_or(branch), &first.unwrap_or_default()]))
@@ -127,8 +126,8 @@ impl History {
     /// Whether the commit was made on the branch, and not merely pointed at.
     pub(super) fn was_made_on(&self, branch: Option<&str>, commit: Oid) -> bool {
         let moves = branch.map(|branch| self.repo().reflog(&format!("refs/heads/{branch}"))).unwrap_or_default();
-        let last = moves.into_iter().rfind(|step| !step.message.starts_with("Branch: renamed"));
-        last.is_some_and(|step| step.to == commit && (step.is_commit() || step.message.contains("Merge made")))
+        let last = moves.into_iter().rfind(|step| step.renamed_from().is_none());
+        last.is_some_and(|step| step.to == commit && (step.is_commit() || step.is_merge_commit()))
     }
 }
 

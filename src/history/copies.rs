@@ -10,7 +10,7 @@ use super::fingerprint::{Change, identity_of};
 use super::graph::{Graph, reach_of_branch};
 use super::ranges::Ranges;
 use super::watched_commits::Role;
-use crate::entry::{Anchor, ChangeKey, Key, Print};
+use crate::entry::{Anchor, ChangeKey, Fingerprint, Key};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Commit, Oid};
 use crate::store::{Progress, Store, notes};
@@ -222,7 +222,7 @@ struct Candidate<'s> {
     copies: Copies<'s>,
     n: u32,
     commit: Commit,
-    print: Print,
+    print: Fingerprint,
     change: Change,
     /// Its ancestors, without itself.
     below: Ranges,
@@ -283,7 +283,7 @@ impl<'s> Candidate<'s> {
     }
 
     /// The same change, or the same author, time and subject on at least one of the same files.
-    fn is_like(&self, print: &Print, anchor: &Anchor) -> Result<bool> {
+    fn is_like(&self, print: &Fingerprint, anchor: &Anchor) -> Result<bool> {
         if print.change_id.is_some() && print.change_id == self.print.change_id {
             return Ok(true);
         }
@@ -346,7 +346,7 @@ impl<'s> Candidate<'s> {
     }
 
     /// Takes this as the copy of each commit that has none below it, and cannot have one that went unrecognised.
-    fn link_as_squash<'p>(&self, anchor: &Anchor, prints: impl Iterator<Item = &'p Print>) -> Result<()> {
+    fn link_as_squash<'p>(&self, anchor: &Anchor, prints: impl Iterator<Item = &'p Fingerprint>) -> Result<()> {
         let mut doubtful = BTreeSet::new();
         // Children come first, so a lower branch's tip is met before its other commits.
         for print in prints {
@@ -388,7 +388,7 @@ impl<'s> Candidate<'s> {
         Ok(false)
     }
 
-    fn link(&self, print: &Print, grade: Grade) -> Result<()> {
+    fn link(&self, print: &Fingerprint, grade: Grade) -> Result<()> {
         [print.id].iter().chain(&print.was).try_for_each(|&original| self.copies.add(original, self.commit.id, grade))
     }
 }

@@ -1,6 +1,6 @@
 //! Fingerprints of commits and of changes, which stay the same through a rebase, a cherry-pick or a squash.
 
-use crate::entry::{ChangeKey, Key, Print};
+use crate::entry::{ChangeKey, Fingerprint, Key};
 use crate::error::Result;
 use crate::git::{Commit, FileChange, Oid, Repo};
 use crate::store::Store;
@@ -114,9 +114,9 @@ fn line_sum(repo: &Repo, blob: Oid, is_submodule: bool) -> Result<Option<u64>> {
 }
 
 /// A commit's fingerprint, without the key of its change.
-pub fn identity_of(commit: &Commit) -> Print {
+pub fn identity_of(commit: &Commit) -> Fingerprint {
     let subject = commit.subject();
-    Print {
+    Fingerprint {
         id: commit.id,
         who: Key::of([commit.author.email.as_str(), &commit.authored.timestamp().to_string(), subject]),
         change_id: commit.change_id.as_ref().map(|id| Key::of([id])),

@@ -24,7 +24,7 @@ use crate::store;
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
     pub changes: Vec<Change>,
-    /// What was done to the records.
+    /// Messages about the entries that were fetched or imported.
     pub done: Vec<String>,
     /// What was left alone, or is for the user to do.
     pub notes: Vec<String>,
@@ -42,7 +42,7 @@ impl Report {
     }
 }
 
-/// Sets the clone up, and brings in the records that the remote and `.flightwake/` have.
+/// Sets the clone up, and brings in the entries that the remote and `.flightwake/` have.
 pub fn init(repo: &Repo, request: &Request) -> Result<Report> {
     let mut report = set_up(repo, request, true)?;
     let repo = Rc::new(reopened(repo)?);
@@ -57,10 +57,11 @@ pub fn init(repo: &Repo, request: &Request) -> Result<Report> {
             Err(error) => report.notes.push(format!("{}; run `git flightwake sync` later", error.message)),
         }
     }
-    // In a long history this takes seconds, which are better spent here than in an agent's first write.
+    // This call is made only to index the commits. In a long history that takes seconds, which are better spent here
+    // than in an agent's first write.
     report.notes.extend(recorder.history().uncovered(0).err().map(|error| error.message));
     if request.recall && repo.root().is_some() {
-        // The hook that warns of dependents never parses the tree itself.
+        // Build the import graph now. The hook that warns an agent about a widely imported file only reads it.
         report.notes.extend(deps::refresh(&repo).err().map(|error| error.message));
     }
     if repo.root().is_some_and(|root| root.join(FOLDER).is_dir()) {
@@ -120,7 +121,7 @@ pub fn connect_remote(repo: &Repo) {
     }
 }
 
-/// Removes all that `init` added. Unless `purge` is set, the records are kept, and private ones stay private.
+/// Removes all that `init` added. Unless `purge` is set, the entries are kept, and private ones stay private.
 pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
     let (lock, repo) = locked(repo)?;
     let repo = &repo;
@@ -133,7 +134,7 @@ pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
     help_viewer::uninstall(&mut plan, &config);
     remove_leftovers(&mut plan);
     if purge {
-        // The records go before the setting that keeps them private.
+        // Delete the entries before removing the setting that keeps them private.
         plan.carry_out()?;
         drop(lock);
         store::purge(repo)?;
@@ -174,6 +175,7 @@ pub(super) fn plan_for<'r>(repo: &'r Repo, options: &Options, force: bool) -> Re
 }
 
 fn add_notes(plan: &mut Plan, options: &Options, request: &Request) {
+    // The npm package `flightwake`, which this program replaces, was installed privately here.
     if options.private_because_npm_was {
         plan.notes.push(format!(
             "{}/ is ignored by git, so this installation is private too, and nothing will be published. To share: git \

@@ -105,7 +105,8 @@ impl Recorder {
         Ok(lock)
     }
 
-    /// The view from `--at REV`. A commit of this history stays on this branch, and a branch's name is that branch.
+    /// The log as seen from `--at REV`. Its branch is REV if that names a branch, the current branch if REV is HEAD's
+    /// commit, and otherwise none.
     pub fn view_at(&self, revision: &str) -> Result<Recorder> {
         let commit = Some(self.repo().commit_named(revision)?);
         let is_branch = self.repo().resolve(&format!("refs/heads/{revision}"))?.is_some();
@@ -120,7 +121,9 @@ impl Recorder {
         let there = self.view_at(revision)?;
         let here = self.history.anchor_here(covers)?;
         let Some(commit) = there.head().commit.filter(|_| there.head() != self.head()) else { return Ok(here) };
-        // It holds with that commit. But what a private branch writes on a public commit stays with the branch.
+        // The entry is in force wherever that commit is. But if it is written from a side branch about a commit that is
+        // not that branch's own, it is a `guest`, and is published only together with the branch.
+        // `bound` means that the branch has no commit of its own yet.
         let is_own = !here.bound && here.commits.iter().any(|print| print.id == commit);
         let guest = here.branch.is_some() && !here.trunk && !is_own;
         let is_below = self.history.contains(commit)?;

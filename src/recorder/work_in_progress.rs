@@ -278,7 +278,7 @@ impl<'r> WorkInProgress<'r> {
         let waiting = &if may_have_stashed { waiting.clone().stashed() } else { waiting.clone() };
         for step in since {
             // A rebase or a cherry-pick that stops at no conflict commits nothing from the work tree.
-            let took_work = step.message.starts_with("commit") || step.message.contains("(continue)");
+            let took_work = step.took_work_tree();
             if took_work
                 && let Some(commit) = self.recorder.history.locate(step.to)?
                 && let Fate::Moves(item) = self.fate(waiting, commit)?
@@ -345,11 +345,7 @@ impl<'r> WorkInProgress<'r> {
     fn has_committed_between(&self, anchor: Oid, head: Oid) -> Result<bool> {
         let between = self.recorder.history.commits_between(&[anchor], &self.recorder.repo().commit(head)?.parents)?;
         let is_made_here = || {
-            self.recorder
-                .repo()
-                .reflog("HEAD")
-                .iter()
-                .any(|step| step.message.starts_with("commit:") && between.contains(&step.to))
+            self.recorder.repo().reflog("HEAD").iter().any(|step| step.is_plain_commit() && between.contains(&step.to))
         };
         Ok(!between.is_empty() && is_made_here())
     }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Context, Result};
-use crate::git::{Oid, Repo, sharing, sync_name};
+use crate::git::{Oid, Repo, permissions, sync_name};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct CopiedEntry {
@@ -49,7 +49,7 @@ pub(super) fn add(repo: &Repo, entries: &[CopiedEntry]) -> Result<()> {
         return Ok(());
     }
     let is_new = size(repo) == 0;
-    write_synced(sharing::open(&path(repo), File::options().append(true))?, entries)?;
+    write_synced(permissions::open(&path(repo), File::options().append(true))?, entries)?;
     if is_new {
         sync_name(&path(repo))?;
     }
@@ -60,7 +60,7 @@ pub(super) fn add(repo: &Repo, entries: &[CopiedEntry]) -> Result<()> {
 pub(super) fn replace(repo: &Repo, entries: &[CopiedEntry]) -> Result<()> {
     // The name is fixed, so that text left by a process that was killed here is overwritten by the next.
     let draft = path(repo).with_extension("new");
-    write_synced(sharing::open(&draft, File::options().write(true).truncate(true))?, entries)?;
+    write_synced(permissions::open(&draft, File::options().write(true).truncate(true))?, entries)?;
     fs::rename(draft, path(repo))?;
     Ok(sync_name(&path(repo))?)
 }

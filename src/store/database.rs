@@ -14,7 +14,7 @@ use rusqlite::types::FromSql;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, ToSql};
 
 use crate::error::{ErrorKind, Result};
-use crate::git::{Repo, patience, sharing};
+use crate::git::{Repo, patience, permissions};
 
 /// How long to wait for another process before working on a copy.
 const BRIEF_WAIT: Duration = Duration::from_millis(150);
@@ -252,14 +252,14 @@ fn open_or_recreate(path: &Path, schema: &str) -> Result<Connection> {
 fn open_shared(path: &Path, schema: &str) -> Result<Option<Connection>> {
     let mut connection = match Connection::open(path) {
         Err(error) if error.sqlite_error_code() == Some(ErrorCode::CannotOpen) => {
-            sharing::create_folders(path.parent().unwrap_or(path))?;
+            permissions::create_folders(path.parent().unwrap_or(path))?;
             Connection::open(path)?
         }
         opened => opened?,
     };
     // SQLite gives a new journal the permissions of its database.
-    sharing::share(path);
-    sharing::share(&path.with_extension("db-journal"));
+    permissions::share(path);
+    permissions::share(&path.with_extension("db-journal"));
     connection.set_prepared_statement_cache_capacity(64);
     connection.busy_handler(Some(wait_for_lock))?;
     // The journal makes it safe against a killed process. What a power cut breaks is rebuilt.

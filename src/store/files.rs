@@ -6,7 +6,7 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use crate::git::sharing;
+use crate::git::permissions;
 
 /// How the name of a file starts while it is being written.
 pub const DRAFT: &str = "flightwake-draft";
@@ -41,14 +41,14 @@ pub fn draft(path: &Path, text: &str, mode: Mode, folder: &Path) -> Result<Named
 /// Replaces a file in one step, making its folder if need be.
 pub fn replace(path: &Path, text: &str) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
-    sharing::create_folders(folder)?;
+    permissions::create_folders(folder)?;
     draft(path, text, Mode::Same, folder)?.persist(path)?;
-    sharing::share(path);
+    permissions::share(path);
     Ok(())
 }
 
 /// Adds to a file whose old lines can be spared: once it has grown past `max_bytes`, it starts over.
 pub fn append(path: &Path, lines: &str, max_bytes: u64) -> Result<()> {
     let is_full = path.metadata().is_ok_and(|file| file.len() > max_bytes);
-    sharing::open(path, File::options().write(true).append(!is_full).truncate(is_full))?.write_all(lines.as_bytes())
+    permissions::open(path, File::options().write(true).append(!is_full).truncate(is_full))?.write_all(lines.as_bytes())
 }

@@ -17,15 +17,16 @@ use super::marks::ERASED;
 use super::sources::{Source, Tips, version_of};
 use crate::entry::{Entry, Kind, Stored};
 use crate::error::Result;
-use crate::git::{Oid, Repo, patience, sharing};
+use crate::git::{Oid, Repo, patience, permissions};
 
-/// The file is overwritten at this size, since truncating a file makes some file systems flush it.
+/// A saved [`Comparison`] is padded to this size, so that it can overwrite the last one in place. Truncating a file
+/// makes some file systems flush it.
 const COMPARISON_BYTES: usize = 256;
 
 /// The result of the last comparison.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Comparison {
-    /// The version of the logs, and the size of the copy, that were compared.
+    /// A hash of the logs' tips at the time of the comparison. `copy_size` is the second copy's size at that time.
     version: Option<Oid>,
     copy_size: u64,
     /// The local log's tip when it last had everything.
@@ -45,7 +46,7 @@ impl Comparison {
     fn save(repo: &Repo, tips: &Tips, whole_tip: Option<Oid>, found_loss: bool) -> Result<()> {
         let comparison = Self { version: Some(version_of(tips)), copy_size: copy::size(repo), whole_tip, found_loss };
         let padded = format!("{:COMPARISON_BYTES$}", serde_json::to_string(&comparison)?);
-        Ok(sharing::open(&Self::path(repo), File::options().write(true))?.write_all(padded.as_bytes())?)
+        Ok(permissions::open(&Self::path(repo), File::options().write(true))?.write_all(padded.as_bytes())?)
     }
 
     /// Whether it found all well, and nothing has changed since.
@@ -153,7 +154,8 @@ impl Store {
             })
         });
         if compared.is_err() {
-            // The old tip has been pruned. A loss that was seen stands until the remote's entries have come back.
+            // Git has pruned the old tip, so there is nothing to compare with. Report a loss if the log is gone, or if
+            // one was found earlier and the remote's log has not been fetched.
             return Ok(tip.is_none() || (last.found_loss && !self.has_fetched()));
         }
         for blob in removed {

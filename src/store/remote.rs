@@ -52,7 +52,8 @@ impl Remote {
     }
 }
 
-/// Among several remotes, the first in the config that `git clone` gave a HEAD.
+/// Guesses which remote this was cloned from: the first in the config that has a `refs/remotes/<name>/HEAD`, which
+/// `git clone` creates.
 fn cloned_from(repo: &Repo, names: &[String]) -> Result<Option<String>> {
     let config = repo.gix().config_snapshot();
     let sections = config.plumbing().sections_by_name("remote").into_iter().flatten();

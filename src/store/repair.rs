@@ -82,5 +82,5 @@ fn rebuild_log(repo: &Repo, lock: &WriteLock) -> Result<()> {
         repo.set_ref(lock, LOG_REF, commit)?;
     }
     copy::replace(repo, &copied)?;
-    Ok(crate::git::sharing::write(&Comparison::path(repo), "")?)
+    Ok(crate::git::permissions::write(&Comparison::path(repo), "")?)
 }

@@ -12,7 +12,7 @@ use super::transport::Transport;
 use super::{Destination, LOG_REF, NOTES_REF, Progress, Store, files};
 use crate::error::{Context, Error, Result};
 use crate::git::transfer::RemoteConnection;
-use crate::git::{Oid, sharing};
+use crate::git::{Oid, permissions};
 
 /// A file that exists once the remote has been pointed at another repository.
 const REPOINTED: &str = "repointed";
@@ -96,7 +96,7 @@ impl Store {
     /// Writes down which repository the fetched log came from. The file's time says when.
     pub(super) fn note_fetched_from(&self, origin: &Destination) -> Result<()> {
         if self.is_repointed(origin) {
-            sharing::write(&self.repo.private_dir().join(REPOINTED), "")?;
+            permissions::write(&self.repo.private_dir().join(REPOINTED), "")?;
         }
         Ok(files::replace(&self.asked_marker(), &origin.url.identity.to_string())?)
     }

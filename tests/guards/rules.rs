@@ -9,16 +9,10 @@ fn add(repo: &Repo, text: &str, flags: &[&str]) -> String {
     repo.id(&[&["rule", "add", text, "--why", "it bit us"], flags].concat())
 }
 
-/// A test is its flight's host, so its commands are the unattended agent's unless they name another session.
-fn outside_the_flight(repo: &Repo) -> Repo {
-    repo.with_env("CODEX_THREAD_ID", "attended")
-}
-
 #[test]
 fn a_rule_speaks_once_at_the_command_that_it_concerns() {
     let repo = World::new().repo("a");
     let agent = Session::unattended(&repo);
-    let repo = outside_the_flight(&repo);
     agent.announce("npm ci").is_silence();
     add(&repo, "Use pnpm", &["--command", "npm (ci|install)"]);
     agent.announce("echo 'npm ci'; pnpm install").is_silence();
@@ -47,7 +41,6 @@ fn revise_sets_and_clears_a_detector_and_retire_ends_it() {
     let repo = World::new().repo("a");
     let id = add(&repo, "No deleting", &[]);
     let agent = Session::unattended(&repo);
-    let repo = outside_the_flight(&repo);
     let denial = || agent.before("mcp__db__delete_row", json!({"table": "users"})).denial;
     assert_eq!(denial(), "");
     repo.ok(&["revise", &id, "--tool", "mcp__db__delete*", "--input", "users", "--deny"]);
@@ -205,7 +198,6 @@ fn a_path_with_brackets_names_itself_and_an_unclosed_glob_is_refused() {
 fn a_rule_file_denies_unless_it_plainly_says_no() {
     let repo = World::new().repo("a");
     let agent = Session::unattended(&repo);
-    let repo = outside_the_flight(&repo);
     let values = [("yes", true), ("True # always", true), ("\"on\"", true), ("是", true), ("No", false), ("0", false)];
     for (nth, (value, denies)) in values.into_iter().enumerate() {
         let file = format!("---\r\ncommand: tool{nth}\r\ndeny: {value}\r\nwhy: it bit us\r\n---\r\n# Rule {nth}\r\n");

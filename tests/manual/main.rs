@@ -94,7 +94,10 @@ fn every_link_leads_to_a_page_and_a_heading() {
                 if file.is_empty() { Ok(page.clone()) } else { std::fs::read_to_string(path.with_file_name(file)) };
             let target = target.unwrap_or_else(|_| panic!("{}: {dest_url}", path.display()));
             let slug = |line: &str| {
-                line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace(['`', '\'', ',', ':'], "")
+                line.trim_start_matches(['#', ' '])
+                    .to_lowercase()
+                    .replace(' ', "-")
+                    .replace(['`', '\'', ',', ':', '?'], "")
             };
             assert!(
                 heading.is_empty() || target.lines().any(|line| line.starts_with('#') && slug(line) == heading),

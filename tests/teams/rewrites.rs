@@ -302,7 +302,8 @@ fn reverts_repeats_and_empty_commits_count_as_lag() {
     a.git(&["revert", "--no-edit", "HEAD"]);
     a.git(&["commit", "-q", "--allow-empty", "-m", "Empty"]);
     a.git(&["revert", "--no-edit", "HEAD~3"]);
-    a.work("one");
+    assert_eq!(a.state(), None, "its commit was reverted");
+    a.git(&["revert", "--no-edit", "HEAD"]);
     assert_eq!(a.lag(), Some(5));
     assert_eq!(a.titles(&["--commit", "HEAD"]), [""; 0]);
 }

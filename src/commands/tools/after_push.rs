@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::commands::Context;
 use crate::error::Result;
-use crate::git::{Process, Repo, sharing};
+use crate::git::{Process, Repo, permissions};
 use crate::recorder::Push;
 
 /// The user's hook may run a whole test suite. After this long the entries are left for the next push or `sync`.
@@ -28,7 +28,7 @@ pub struct Args {
 pub fn start(repo: &Repo, git: &Process, push: &Push) -> Result<()> {
     // The child holds this lock, through its standard input, for as long as it lives. A script can wait on it.
     let mut options = std::fs::File::options().read(true).write(true).clone();
-    let lock = sharing::open(&repo.private_dir().join("after-push"), &mut options)?;
+    let lock = permissions::open(&repo.private_dir().join("after-push"), &mut options)?;
     lock.try_lock().ok();
     let mut child = Command::new(std::env::current_exe()?);
     child.args(["hook", "after-push", &git.id.to_string(), &git.started, &serde_json::to_string(push)?]);

@@ -51,7 +51,7 @@ pub fn find(text: &str) -> Vec<Secret> {
 
 /// The text with every secret replaced.
 pub fn mask(text: &str) -> Cow<'_, str> {
-    // What is left of a long value may look like a key once a secret inside it is gone.
+    // Masking a secret inside a long value can make the rest of that value match a pattern, so mask repeatedly.
     let passes = std::iter::successors(mask_once(text), |masked| mask_once(masked));
     passes.take(8).last().map_or(text.into(), Cow::Owned)
 }

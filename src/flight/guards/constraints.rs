@@ -21,9 +21,12 @@ pub(super) fn hold(hook: &mut HookRun<'_>, traps: &[Item]) -> Result<Option<Stri
     if traps.is_empty() || conditions.mode == Mode::Cruise || conditions.in_melee {
         return Ok(None);
     }
+    // A subagent has its own context, so one that has not read the trap is held too.
+    let subagent = hook.event.subagent.clone();
+    let key = |trap: &Item| digest((trap.id, &subagent));
     let (recorder, mut holding) = (hook.recorder()?, Vec::new());
     for trap in traps.iter().filter(|trap| is_constraint(trap)) {
-        let has_held = hook.flight.state.reminders.held_by.contains(&digest(trap.id));
+        let has_held = hook.flight.state.reminders.held_by.contains(&key(trap));
         if !has_held && !was_written_unattended(&recorder, trap)? {
             holding.push(trap.clone());
         }
@@ -32,7 +35,7 @@ pub(super) fn hold(hook: &mut HookRun<'_>, traps: &[Item]) -> Result<Option<Stri
         return Ok(None);
     }
     for trap in &holding {
-        hook.flight.state.reminders.held_by.push(digest(trap.id));
+        hook.flight.state.reminders.held_by.push(key(trap));
         hook.flight.log(Activity::Finding(Finding {
             part: "constraint".into(),
             severity: Severity::Stop,

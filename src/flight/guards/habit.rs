@@ -84,7 +84,8 @@ impl<'a> Habits<'a> {
         })
     }
 
-    /// The corrections that a learned rule cites. One instruction can change many files, so turns are what count.
+    /// Finds the corrections that a new rule cites. They must come from at least two turns, because several corrections
+    /// to one turn's work may all be the same mistake.
     pub fn evidence(&self, prefixes: &[String]) -> Result<Vec<Correction>> {
         let cited: Vec<_> = prefixes.iter().map(|prefix| self.find(prefix)).collect::<Result<_>>()?;
         if cited.windows(2).all(|pair| (&pair[0].flight, pair[0].turn) == (&pair[1].flight, pair[1].turn)) {
@@ -94,6 +95,7 @@ impl<'a> Habits<'a> {
         Ok(cited)
     }
 
+    /// A hash of the file's size and modification time, to notice a change without reading the file.
     fn stamp(&self, path: &str) -> u64 {
         digest(self.flights.worktree().join(path).metadata().ok().map(|about| (about.len(), about.modified().ok())))
     }
@@ -154,7 +156,7 @@ impl<'a> Habits<'a> {
             return Ok(());
         }
         let switched = head != flight.guards.watch.head
-            && !self.repo.recent_moves("HEAD", 1).iter().any(|last| last.message.starts_with("commit"));
+            && !self.repo.recent_moves("HEAD", 1).iter().any(|last| last.is_from_git_commit());
         for file in changed {
             let Some((old, new)) = self.refresh(&file.path)? else { continue };
             let checked_out =
@@ -190,7 +192,7 @@ impl<'a> Habits<'a> {
         (!diffs.is_empty()).then(|| Change { diff: diffs.concat(), by_a_person: true })
     }
 
-    /// How a file differs from what an agent last left, where nobody can say who changed it and git does not explain it.
+    /// Returns a change of unknown authorship: the file differs both from what an agent last wrote and from HEAD.
     pub fn unexplained(&self, flight: &FlightState, path: &str, head: Option<Oid>) -> Result<Option<Change>> {
         if flight.guards.watch.running > 0 || !self.copy_of(path).exists() {
             return Ok(None);

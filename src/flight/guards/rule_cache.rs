@@ -99,7 +99,7 @@ pub fn prepared(repo: &Rc<Repo>, flights: &Flights, head: &Head) -> Result<Prepa
         // Renaming over a file makes some file systems flush to disk.
         let _ = std::fs::remove_file(&path);
         let _ = file.persist(&path);
-        crate::git::sharing::share(&path);
+        crate::git::permissions::share(&path);
     }
     Ok(prepared)
 }

@@ -72,6 +72,14 @@ impl FailedOutput {
 
 /// Whether two messages differ only in names, numbers and paths, and enough is left to know them by.
 fn is_alike(known: &[Word], seen: &[Word]) -> bool {
+    // A status or an exit code says which error it is, so it is no incidental number.
+    let is_other_code = |(before, (known, seen)): (&Word, (&Word, &Word))| {
+        let is_number = known.text.bytes().all(|byte| byte.is_ascii_digit());
+        ["status", "code", "http", "errno"].contains(&before.text.as_str()) && is_number && known.text != seen.text
+    };
+    if known.iter().zip(known.iter().zip(seen).skip(1)).any(is_other_code) {
+        return false;
+    }
     let fixed = || known.iter().zip(seen).filter(|(known, _)| !known.varies);
     let mut changed = fixed().filter(|(known, seen)| known.text != seen.text);
     let (first_change, None) = (changed.next(), changed.next()) else { return false };

@@ -1,4 +1,5 @@
-//! Detects an unattended flight that makes no progress. Several turns in a row without effect earn a strike.
+//! Detects an unattended flight that makes no progress. Several turns in a row without effect earn a strike, as in
+//! baseball, and [`STRIKES_TO_HALT`] of them halt the flight. This is unrelated to the mode named `strike`.
 
 use serde::{Deserialize, Serialize};
 

@@ -2,8 +2,8 @@
 //! health.
 //!
 //! A hook has no time to hash the tree after each run. Instead a run counts only if nothing has changed since it ended:
-//! no edit in the journal, and no file, whoever touched it, with a later time. Then today's tree is the one it ran on.
-//! A change during the run counts too, unless the run itself may have made it.
+//! the journal has no later edit, and no file has a later timestamp. The current work tree is then the one it ran on.
+//! A file that changed during the run also disqualifies it, unless the run itself may have written that file.
 
 use std::fs::Metadata;
 use std::path::Path;
@@ -110,9 +110,10 @@ struct FileTime {
 }
 
 impl FileTime {
-    /// `edited` are the files that the agent has edited.
+    /// Whether this file changed too late for `run` to have tested it. `edited` are the files that the agent edited.
     fn outdates(&self, run: &TestRun, edited: &[String]) -> bool {
-        // A task may generate any file. A test runner writes only lock files, snapshots and files that are not tracked.
+        // A task, such as `make test`, may generate any file. A test runner that is called directly writes only lock
+        // files, snapshots and untracked files.
         let is_generated = [".lock", ".sum", ".snap", "-lock.json"].iter().any(|ending| self.path.ends_with(ending));
         let is_source =
             edited.contains(&self.path) || run.check.role == Role::Runner && self.is_tracked && !is_generated;

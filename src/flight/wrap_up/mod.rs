@@ -1,5 +1,5 @@
-//! Wrapping up a flight: fills in records and handoffs from its journal, and blocks a stop that would leave work
-//! unrecorded.
+//! Wrapping up a flight: fills in records and handoffs from its journal, and keeps the agent from ending its turn while
+//! its work is unrecorded.
 //!
 //! A person's prompts never go into a draft, since a record is published and a prompt was not written to be.
 
@@ -46,10 +46,11 @@ fn fill(recorder: &Recorder, flight: &FlightState, Wrapup { draft, change }: &mu
         draft.content.push(Field::Title, clip(&work.done.join("; "), 300));
     }
     if change.next.is_empty() && change.replacement.is_none() && !work.pending.is_empty() {
-        // Next steps that were on record are kept: the flight's own list may know nothing of them.
+        // Keep the current STATE's next steps, because the flight's own list may not include them.
         let standing = recorder.standing()?;
         let is_closed = |step: &str| {
-            // `--done` names a step by any part of it. A commit called "fix" closes nothing.
+            // `--done` closes any step that contains its text. The flight's finished work must match a step in full, or
+            // a commit with the subject "fix" would close every step with that word.
             let step = step.to_lowercase();
             work.done.iter().any(|done| done.to_lowercase() == step)
                 || change.done.iter().any(|part| step.contains(&part.to_lowercase()))
@@ -122,7 +123,8 @@ fn wrapped_up(recorder: &Recorder, flight: &FlightState, written: Written) -> Wr
     WrappedUp { written, remarks: offer.into_iter().collect() }
 }
 
-/// Blocks a stop once for each HEAD, and only for what this flight itself leaves undone.
+/// When the agent tries to end its turn, tells it to record or publish this flight's work first. It does so at most
+/// once for each HEAD.
 pub(super) fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
     if !matches!(hook.event.kind, EventKind::Stop { continued: false, .. }) || hook.event.subagent.is_some() {
         return Ok(());

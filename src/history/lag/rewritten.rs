@@ -5,7 +5,7 @@
 //! covered if the commits that it was moved onto touch the same files, since resolving a conflict looks just so.
 
 use super::COVERED;
-use crate::entry::{Anchor, ChangeKey, Print};
+use crate::entry::{Anchor, ChangeKey, Fingerprint};
 use crate::error::Result;
 use crate::git::{Commit, Oid};
 use crate::history::History;
@@ -17,7 +17,7 @@ const SAME_AS_COVERED: &str = "same as covered";
 
 /// A commit as an anchor describes it. The clone may lack the commit itself.
 struct Described {
-    print: Print,
+    print: Fingerprint,
     anchor: Anchor,
 }
 

@@ -45,7 +45,13 @@ fn content() -> impl Strategy<Value = Content> {
     })
 }
 
+/// A trap's `command` is its list of prefixes, and not a rule's pattern.
+fn fit_for(kind: Kind, content: Content) -> Content {
+    if kind == Kind::Trap { content.with(Field::Command, [""; 0]) } else { content }
+}
+
 fn item(nth: usize, kind: Kind, status: Status, content: Content) -> Item {
+    let content = fit_for(kind, content);
     let time = "2026-03-04T23:30:00.5-08:00".parse().unwrap();
     let Entry { header, content } = Entry::new(kind, time, "Tester <t@example.com>".into(), Anchor::default(), content);
     Item {
@@ -97,6 +103,7 @@ proptest! {
 
     #[test]
     fn a_form_saved_untouched_changes_nothing(kind in select(&Kind::ITEMS[..]), content in content()) {
+        let content = fit_for(kind, content);
         let content = normalized(&content);
         let form = form(kind, &content, "en");
         prop_assert_eq!(read::entry(kind, &form).unwrap(), content, "{}", form);

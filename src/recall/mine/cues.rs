@@ -56,7 +56,7 @@ pub fn signature(error: &str) -> Cow<'_, str> {
 }
 
 /// Whether the command's output is only what it read: the contents of files, the environment, or our own answers.
-pub fn only_reads(command: &str) -> bool {
+pub fn prints_stored_text(command: &str) -> bool {
     const READERS: &str = "cat head tail sed awk less nl bat grep rg jq env printenv export set echo ls find diff show flightwake git-flightwake";
     command.split(['&', ';', '\n']).any(|part| {
         let program = part.split_whitespace().find(|word| !matches!(*word, "git" | "sudo")).unwrap_or_default();

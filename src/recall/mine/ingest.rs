@@ -73,7 +73,7 @@ impl Ingest<'_> {
             Content::Edits(edits) => edits.iter().try_for_each(|(path, text)| self.edit(path, text))?,
             Content::Command { command, kind, text, ending } => match (self.message("command", kind, &text)?, ending) {
                 (message, Ending::Failed { error, output }) => self.failure(message, &command, &error, &output)?,
-                (_, Ending::Passed { only_reads }) => self.success(&command, only_reads)?,
+                (_, Ending::Passed { prints_stored_text }) => self.success(&command, prints_stored_text)?,
                 (_, Ending::Unexplained) => {}
             },
         }
@@ -108,14 +108,14 @@ impl Ingest<'_> {
         Ok(())
     }
 
-    fn success(&mut self, command: &str, only_reads: bool) -> Result<()> {
+    fn success(&mut self, command: &str, prints_stored_text: bool) -> Result<()> {
         for mut open in std::mem::take(&mut self.thread.open) {
             if open.gist == cues::core_command(command) {
                 let mut update = self.db.prepare_cached("UPDATE failures SET fix = ? WHERE message = ?")?;
                 update.execute(params![serde_json::to_string(&open.fix)?, open.message])?;
                 continue;
             }
-            if !only_reads {
+            if !prints_stored_text {
                 remember(&mut open.fix.ran, command, FIX_STEPS);
             }
             self.thread.open.push_back(open);

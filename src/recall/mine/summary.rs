@@ -42,7 +42,7 @@ pub enum Content {
 
 pub enum Ending {
     Passed {
-        only_reads: bool,
+        prints_stored_text: bool,
     },
     /// It failed, and did not say why.
     Unexplained,
@@ -90,18 +90,18 @@ fn passages(text: &str) -> Vec<(Kind, String)> {
 }
 
 fn summarize_command(command: &str, output: &str, failed: bool) -> Content {
-    let only_reads = cues::only_reads(command);
+    let prints_stored_text = cues::prints_stored_text(command);
     // A pipe hides the exit code of what comes before it.
-    let error = (failed || (command.contains('|') && !only_reads)).then(|| cues::error_line(output)).flatten();
+    let error = (failed || (command.contains('|') && !prints_stored_text)).then(|| cues::error_line(output)).flatten();
     let command = cues::head(command.trim(), PREVIEW_BYTES);
-    let shown = if only_reads { String::new() } else { cues::head_and_tail(output.trim(), PREVIEW_BYTES) };
+    let shown = if prints_stored_text { String::new() } else { cues::head_and_tail(output.trim(), PREVIEW_BYTES) };
     let headline = error.as_deref().filter(|error| !shown.contains(error)).unwrap_or_default();
     let text = format!("$ {command}\n{headline}\n{shown}").trim_end().into();
-    let kind = if error.is_some() || (failed && !only_reads) { Kind::Error } else { Kind::Narration };
+    let kind = if error.is_some() || (failed && !prints_stored_text) { Kind::Error } else { Kind::Narration };
     let ending = match error {
         Some(error) => Ending::Failed { error, output: output[..output.floor_char_boundary(TRACE_BYTES)].into() },
         None if failed => Ending::Unexplained,
-        None => Ending::Passed { only_reads },
+        None => Ending::Passed { prints_stored_text },
     };
     Content::Command { command, kind, text, ending }
 }

@@ -143,7 +143,7 @@ impl<'r> Importer<'r> {
                 let pending =
                     listing.read().and_then(|folder| Ok(!plan(self.recorder, &folder)?.is_empty())).unwrap_or(true);
                 // Where the git dir is read-only, the files are read each time.
-                let _ = crate::git::sharing::write(&memo, if pending { dirty } else { clean }.to_string());
+                let _ = crate::git::permissions::write(&memo, if pending { dirty } else { clean }.to_string());
                 pending
             }
         }

@@ -18,7 +18,7 @@ fn memo_path(recorder: &Recorder) -> PathBuf {
 /// Notes that `state` came from the uncommitted file `path`, which is given from the root.
 pub fn await_folder_commit(recorder: &Recorder, state: Id, path: &str) -> Result<()> {
     let memo = memo_path(recorder);
-    Ok(crate::git::sharing::write(&memo, format!("{state} {path}"))?)
+    Ok(crate::git::permissions::write(&memo, format!("{state} {path}"))?)
 }
 
 /// Moves the noted STATE to the first commit after it, if that commit changes its file.

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Error, Result};
-use crate::git::sharing;
+use crate::git::permissions;
 use crate::store::files::draft;
 pub use crate::store::files::{DRAFT, Mode};
 
@@ -60,9 +60,9 @@ pub fn write(path: &Path, text: &str, mode: Mode, scratch: &Path) -> Result<()> 
     let attempt = |scratch: &Path| -> std::io::Result<()> {
         let draft = draft(path, text, mode, scratch)?;
         draft.as_file().sync_data()?;
-        sharing::create_folders(folder)?;
+        permissions::create_folders(folder)?;
         draft.persist(path)?;
-        sharing::share(path);
+        permissions::share(path);
         Ok(())
     };
     match attempt(scratch) {

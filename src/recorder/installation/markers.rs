@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 
 pub struct Markers {
-    /// How the first line starts. The npm package goes on with its version.
+    /// The prefix that identifies a begin marker. The npm package `flightwake` writes its version after this prefix.
     opening: &'static str,
     begin: &'static str,
     end: &'static str,
@@ -12,7 +12,8 @@ pub struct Markers {
 pub const INSTRUCTIONS: Markers =
     Markers { opening: "<!-- flightwake:begin", begin: "<!-- flightwake:begin -->", end: "<!-- flightwake:end -->" };
 
-/// Not the npm package's markers: its block keeps a private `.flightwake/` ignored, and must stay.
+/// Marks our lines in git's exclude file. These differ from the npm package's markers so that we leave its block alone:
+/// that block keeps a private `.flightwake/` ignored.
 pub const EXCLUDES: Markers =
     Markers { opening: "# git-flightwake:begin", begin: "# git-flightwake:begin", end: "# git-flightwake:end" };
 
@@ -26,7 +27,7 @@ pub struct Block<'t> {
 }
 
 impl Markers {
-    /// The one block. With markers that do not pair, there is no telling where the user's text resumes.
+    /// Finds our block. Fails on a second block or an unpaired marker, since it is then unclear which text is ours.
     pub fn find<'t>(&self, text: &'t str) -> Result<Option<Block<'t>>> {
         let (mut open, mut found, mut offset) = (None, None, 0);
         for (index, line) in text.split_inclusive('\n').enumerate() {
