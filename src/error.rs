@@ -120,7 +120,7 @@ fn kind_of(cause: &(dyn std::error::Error + 'static)) -> Option<ErrorKind> {
 
 /// A broken pipe on our own output. One to a child, such as a signer, is a failure like any other.
 #[derive(Debug)]
-pub struct ReaderGone;
+pub(crate) struct ReaderGone;
 
 impl Display for ReaderGone {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -131,7 +131,7 @@ impl Display for ReaderGone {
 impl std::error::Error for ReaderGone {}
 
 /// Says what was being done when an error happened.
-pub trait Context<T> {
+pub(crate) trait Context<T> {
     fn context<D: Display>(self, doing: impl FnOnce() -> D) -> Result<T>;
 }
 

@@ -14,6 +14,8 @@
 //! # Ok::<(), flightwake::Error>(())
 //! ```
 
+#![warn(unreachable_pub)]
+
 // The layers, from the bottom up. Each imports only from those before it. See book/src/architecture.md.
 
 mod error;

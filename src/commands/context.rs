@@ -18,7 +18,7 @@ use crate::render::json;
 /// How many unreadable blobs a read names; `doctor` lists all.
 const PROBLEMS_NAMED: usize = 5;
 
-pub struct Context {
+pub(crate) struct Context {
     pub json: bool,
     /// Whether git or an agent host ran the command, and is waiting for it.
     pub is_hook: Cell<bool>,
@@ -28,11 +28,11 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(json: bool, color: Option<clap::ColorChoice>) -> Self {
+    pub(crate) fn new(json: bool, color: Option<clap::ColorChoice>) -> Self {
         Self { json, is_hook: Cell::new(false), color, repo: OnceCell::new(), stdin: OnceCell::new() }
     }
 
-    pub fn repo(&self) -> Result<Rc<Repo>> {
+    pub(crate) fn repo(&self) -> Result<Rc<Repo>> {
         if let Some(repo) = self.repo.get() {
             return Ok(Rc::clone(repo));
         }
@@ -41,7 +41,7 @@ impl Context {
     }
 
     /// The recorder for a command that may write.
-    pub fn recorder(&self) -> Result<Recorder> {
+    pub(crate) fn recorder(&self) -> Result<Recorder> {
         let via = if self.is_hook.get() { via::of_environment() } else { via::of_command(&*self.repo()?) };
         Ok(self.open_recorder()?.via(via))
     }
@@ -59,7 +59,7 @@ impl Context {
     }
 
     /// The recorder for a command that only reads. It also warns of entries that are unreadable or not yet fetched.
-    pub fn reader(&self) -> Result<Recorder> {
+    pub(crate) fn reader(&self) -> Result<Recorder> {
         let recorder = self.open_recorder()?;
         self.warn_of_unreadable(&recorder)?;
         if let Some(notice) = recorder.unfetched_notice()? {
@@ -70,13 +70,13 @@ impl Context {
     }
 
     /// Names the rules that have arrived from the remote, if a person ran the command.
-    pub fn announce_new_rules(&self, recorder: &Recorder) -> Result<()> {
+    pub(crate) fn announce_new_rules(&self, recorder: &Recorder) -> Result<()> {
         let announcement = recorder.announce_new_rules(|| via::of_command(recorder.repo()).is_person())?;
         announcement.into_iter().for_each(|lines| self.notice(lines));
         Ok(())
     }
 
-    pub fn warn_of_unreadable(&self, recorder: &Recorder) -> Result<()> {
+    pub(crate) fn warn_of_unreadable(&self, recorder: &Recorder) -> Result<()> {
         for fault in recorder.store().team().faults() {
             self.notice(format!("warning: {}", text::short(&fault.message, 300)));
         }
@@ -94,7 +94,7 @@ impl Context {
     }
 
     /// All of standard input, up to a size that no entry or payload reaches. It is read once.
-    pub fn stdin(&self) -> Result<&[u8]> {
+    pub(crate) fn stdin(&self) -> Result<&[u8]> {
         if let Some(bytes) = self.stdin.get() {
             return Ok(bytes);
         }
@@ -104,7 +104,7 @@ impl Context {
     }
 
     /// Standard output, through git's pager if `paged` and it is a terminal. Colours are stripped unless wanted.
-    pub fn sink(&self, paged: bool) -> Sink {
+    pub(crate) fn sink(&self, paged: bool) -> Sink {
         Sink::open(
             self.repo.get().map(Rc::as_ref),
             if self.json { Some(clap::ColorChoice::Never) } else { self.color },
@@ -112,18 +112,18 @@ impl Context {
         )
     }
 
-    pub fn print(&self, text: &str) -> Outcome {
+    pub(crate) fn print(&self, text: &str) -> Outcome {
         self.sink(false).finish(text)?;
         DONE
     }
 
     /// Prints the data under `--json`, and else the text, which ends in a newline.
-    pub fn show<T: serde::Serialize>(&self, data: impl FnOnce() -> T, text: impl FnOnce() -> String) -> Outcome {
+    pub(crate) fn show<T: serde::Serialize>(&self, data: impl FnOnce() -> T, text: impl FnOnce() -> String) -> Outcome {
         self.print(&if self.json { output::json_text(&data())? + "\n" } else { text() })
     }
 
     /// As [`Self::show`], through the pager.
-    pub fn page<T: serde::Serialize>(&self, data: impl FnOnce() -> T, text: impl FnOnce() -> String) -> Outcome {
+    pub(crate) fn page<T: serde::Serialize>(&self, data: impl FnOnce() -> T, text: impl FnOnce() -> String) -> Outcome {
         if self.json {
             return self.show(data, text);
         }
@@ -132,17 +132,17 @@ impl Context {
     }
 
     /// One line on standard error.
-    pub fn notice(&self, line: impl AsRef<str>) {
+    pub(crate) fn notice(&self, line: impl AsRef<str>) {
         output::to_stderr(line.as_ref());
     }
 
     /// Prints the confirmation of a write, such as `Wrote decision 1a2b3c4d`.
-    pub fn wrote(&self, verb: &str, written: &Written) -> Outcome {
+    pub(crate) fn wrote(&self, verb: &str, written: &Written) -> Outcome {
         self.confirm_write(verb, written, &[])
     }
 
     /// As [`Self::wrote`] for a new item, and also shows the entries in force that are like it.
-    pub fn wrote_new(&self, recorder: &Recorder, written: &Written) -> Outcome {
+    pub(crate) fn wrote_new(&self, recorder: &Recorder, written: &Written) -> Outcome {
         let similar = similar::to_written(recorder, written);
         self.confirm_write("Wrote", written, &similar)?;
         if !similar.is_empty() && !self.json {
@@ -168,7 +168,7 @@ impl Context {
     }
 
     /// Goes on only if `--yes` was given or the person at the terminal agrees.
-    pub fn confirm(&self, question: &str, yes: bool) -> Result<()> {
+    pub(crate) fn confirm(&self, question: &str, yes: bool) -> Result<()> {
         if yes {
             return Ok(());
         }
@@ -186,7 +186,7 @@ impl Context {
 
     /// Converts a path or glob that was typed in the current folder to one from the root. If it does not exist here but
     /// does exist at the root, it is taken to be from the root already.
-    pub fn path_from_root(&self, typed: &str) -> Result<String> {
+    pub(crate) fn path_from_root(&self, typed: &str) -> Result<String> {
         let repo = self.repo()?;
         let fixed = crate::entry::glob::fixed_part(typed);
         let is_from_root = |root: &std::path::Path| {

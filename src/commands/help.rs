@@ -35,7 +35,7 @@ pub const GROUPS: [(&str, &[&str]); 6] = [
 ];
 
 /// Gives `command` a help text that lists its subcommands under [`GROUPS`].
-pub fn grouped(command: clap::Command) -> clap::Command {
+pub(crate) fn grouped(command: clap::Command) -> clap::Command {
     let header = *command.get_styles().get_header();
     // Subcommands are defined lazily, so their summaries exist only after a full build.
     let mut built = command.clone();
@@ -59,7 +59,7 @@ pub fn grouped(command: clap::Command) -> clap::Command {
 }
 
 /// Words clap's error about a wrong command line.
-pub fn usage_error(mut error: clap::Error, args: &[OsString]) -> String {
+pub(crate) fn usage_error(mut error: clap::Error, args: &[OsString]) -> String {
     if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
         return format!("name a command\n\n{}", error.render().to_string().trim_end());
     }

@@ -15,8 +15,8 @@ mod share;
 mod tools;
 mod write;
 
-pub use self::context::Context;
+pub(crate) use self::context::Context;
 pub use self::dispatch::{cli, main};
 pub use self::help::GROUPS;
 use self::outcome::exit;
-pub use self::outcome::{DONE, Outcome};
+pub(crate) use self::outcome::{DONE, Outcome};

@@ -10,13 +10,13 @@ use crate::error::{Error, ErrorKind, ReaderGone, Result};
 use crate::git::Repo;
 
 /// Standard output, or the pager's input. Dropping it waits for the pager to exit.
-pub struct Sink {
+pub(crate) struct Sink {
     out: Option<BufWriter<Box<dyn Write>>>,
     pager: Option<Child>,
 }
 
 impl Sink {
-    pub fn open(repo: Option<&Repo>, color: Option<ColorChoice>, paged: bool) -> Self {
+    pub(crate) fn open(repo: Option<&Repo>, color: Option<ColorChoice>, paged: bool) -> Self {
         let setting = |key: &str| repo.and_then(|repo| repo.config(key));
         let is_terminal = std::io::stdout().is_terminal();
         let mut pager = (paged && is_terminal).then(|| start_pager(&setting)).flatten();
@@ -34,7 +34,7 @@ impl Sink {
     }
 
     /// Prints all of the text. A closed pipe is not an error, so that the command's own exit code is kept.
-    pub fn finish(mut self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
+    pub(crate) fn finish(mut self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
         match self.write_all(text.as_ref()).and_then(|()| self.flush()).map_err(Error::from) {
             Err(error) if error.kind != ErrorKind::ClosedPipe => Err(error),
             _ => Ok(()),
@@ -97,7 +97,7 @@ fn start_pager(setting: &dyn Fn(&str) -> Option<String>) -> Option<Child> {
 }
 
 /// Serialises to JSON. Control characters above U+001F, which JSON allows but a terminal may obey, are escaped too.
-pub fn json_text(data: &impl serde::Serialize) -> Result<String> {
+pub(crate) fn json_text(data: &impl serde::Serialize) -> Result<String> {
     let text = serde_json::to_string(data)?;
     if !text.contains(char::is_control) {
         return Ok(text);
@@ -106,6 +106,6 @@ pub fn json_text(data: &impl serde::Serialize) -> Result<String> {
 }
 
 /// Prints a line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
-pub fn to_stderr(line: &str) {
+pub(crate) fn to_stderr(line: &str) {
     let _ = writeln!(std::io::stderr(), "{line}");
 }

@@ -6,7 +6,8 @@
 use super::{Entry, Kind, Stored};
 
 /// The `reason` of a proposal.
-pub const AWAITS_APPROVAL: &str = "written by an unattended agent; a person must accept it in `git flightwake review`";
+pub(crate) const AWAITS_APPROVAL: &str =
+    "written by an unattended agent; a person must accept it in `git flightwake review`";
 
 impl Entry {
     pub fn is_unattended(&self) -> bool {

@@ -5,29 +5,29 @@ use super::{Field, Header, Item};
 use crate::git::Time;
 
 /// The item's own author and day, such as `Ana, 2026-06-01`.
-pub fn of_item(item: &Item) -> String {
+pub(crate) fn of_item(item: &Item) -> String {
     format(&item.header.author, item.header.time)
 }
 
 /// The author and day of the entry that first said one of the item's values.
-pub fn of_value(item: &Item, field: Field, text: &str) -> String {
+pub(crate) fn of_value(item: &Item, field: Field, text: &str) -> String {
     item.origin_of(field, text).map_or_else(|| of_item(item), |origin| format(&origin.author, origin.time))
 }
 
 /// [`of_value`], unless it is the same as the item's own.
-pub fn if_other(item: &Item, field: Field, text: &str) -> Option<String> {
+pub(crate) fn if_other(item: &Item, field: Field, text: &str) -> Option<String> {
     item.origin_of(field, text)?;
     Some(of_value(item, field, text)).filter(|byline| *byline != of_item(item))
 }
 
 /// The author's name, and the agent if one wrote it, such as `Ana` or `Ana via codex`.
-pub fn writer(header: &Header) -> String {
+pub(crate) fn writer(header: &Header) -> String {
     let name = short(header.author.split(" <").next().unwrap_or_default(), 40);
     agent(header).map_or_else(|| name.clone(), |agent| format!("{name} via {agent}"))
 }
 
 /// The agent that wrote an entry, such as `codex` or `unattended codex`. `None` if a person did, or it is not known.
-pub fn agent(header: &Header) -> Option<String> {
+pub(crate) fn agent(header: &Header) -> Option<String> {
     let via = header.via.as_ref().filter(|via| !via.is_person())?;
     Some(format!("{}{}", if via.unattended { "unattended " } else { "" }, short(&via.by, 20)))
 }

@@ -34,7 +34,7 @@ fn items(list: &str) -> Vec<String> {
 }
 
 /// The word under which the index files a prefix. Every command that has the prefix has this among its [`keys`].
-pub fn key(prefix: &str) -> String {
+pub(crate) fn key(prefix: &str) -> String {
     // The last word is the most particular one. Its folder may be spelled in many ways, and options may be clustered.
     let operands = prefix.split_whitespace().rev().filter(|word| !word.starts_with('-'));
     let mut names = operands.filter_map(|word| word.trim_end_matches('/').rsplit(['/', '\\']).next());
@@ -45,7 +45,7 @@ pub fn key(prefix: &str) -> String {
 }
 
 /// The words of a command in lower case, each with and without a number at its end.
-pub fn keys(command: &str) -> impl Iterator<Item = String> {
+pub(crate) fn keys(command: &str) -> impl Iterator<Item = String> {
     words(command).flat_map(|word| [without_version(&word).to_owned(), word])
 }
 

@@ -18,7 +18,7 @@ use serde::Deserialize;
 use super::{Content, Entry, FORMAT, FORMAT_1, Field, Header, Kind};
 
 /// The limit on an encoded entry. A long record is about 7 KB.
-pub const MAX_BYTES: usize = 1 << 20;
+pub(crate) const MAX_BYTES: usize = 1 << 20;
 
 /// How our own entries begin. For these, the header need not be parsed a first time just to find its version.
 const USUAL_STARTS: [&[u8]; 2] = [br#"{"format":1,"#, br#"{"format":2,"#];

@@ -7,7 +7,7 @@ const KEY_BYTES: usize = 4;
 const QUOTES: [(char, char); 6] = [('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('「', '」')];
 
 /// The symptom itself, and each quotation in it, if they look like error messages.
-pub fn quoted_in(symptom: &str) -> Vec<&str> {
+pub(crate) fn quoted_in(symptom: &str) -> Vec<&str> {
     let is_distinct = |text: &&str| {
         let is_phrase = text.contains(' ') || !text.is_ascii() || is_exception(text);
         text.len() >= 6 && text.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
@@ -31,7 +31,7 @@ fn is_exception(word: &str) -> bool {
 }
 
 /// The messages that another error may resemble: those that the symptom quotes, and a pattern that is only text.
-pub fn messages(pattern: Option<&str>, symptom: Option<&str>) -> Vec<String> {
+pub(crate) fn messages(pattern: Option<&str>, symptom: Option<&str>) -> Vec<String> {
     let is_text = |pattern: &&str| !pattern.replace("\\.", "").contains(['\\', '*', '+', '?', '|', '[', '{', '^', '$']);
     let pasted = pattern.filter(is_text).map(|pattern| pattern.replace('\\', ""));
     symptom.into_iter().flat_map(quoted_in).map(String::from).chain(pasted).collect()
@@ -39,7 +39,7 @@ pub fn messages(pattern: Option<&str>, symptom: Option<&str>) -> Vec<String> {
 
 /// A word of an error message.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Word {
+pub(crate) struct Word {
     /// In lower case.
     pub text: String,
     /// Whether it is a name, number or path, which may differ the next time.
@@ -47,7 +47,7 @@ pub struct Word {
 }
 
 /// Splits a message into words. A quotation is one word, and so is each character of a script without spaces.
-pub fn words(message: &str) -> Vec<Word> {
+pub(crate) fn words(message: &str) -> Vec<Word> {
     let is_separator = |c: char| c.is_whitespace() || ",;()[]{}=".contains(c);
     let is_unspaced = |c: char| c >= '\u{2e80}';
     let (mut words, mut rest) = (Vec::new(), message);
@@ -82,7 +82,7 @@ fn varies(word: &str) -> bool {
 }
 
 /// Every key that a text has. A trap is found by looking up those of an output.
-pub fn keys_in(text: &str) -> Vec<String> {
+pub(crate) fn keys_in(text: &str) -> Vec<String> {
     let text = lowercase(text);
     let mut keys = Vec::new();
     for (_, run) in runs(&text) {
@@ -97,12 +97,12 @@ pub fn keys_in(text: &str) -> Vec<String> {
 }
 
 /// Keys that any output has if it contains this text at the start of a word.
-pub fn keys_of_quotation(text: &str) -> Vec<String> {
+pub(crate) fn keys_of_quotation(text: &str) -> Vec<String> {
     certain_keys(&format!(" {}", lowercase(text)))
 }
 
 /// One list of keys for each way in which a pattern can match. An output that matches in that way has all of them.
-pub fn keys_of_pattern(pattern: &str) -> Vec<Vec<String>> {
+pub(crate) fn keys_of_pattern(pattern: &str) -> Vec<Vec<String>> {
     let clauses = prefilter::of_regex(pattern);
     let required = clauses.iter().filter(|clause| clause.len() == 1).flat_map(|clause| certain_keys(&clause[0]));
     let mut choices = clauses.iter().map(|clause| clause.iter().map(|text| certain_keys(text)).collect::<Vec<_>>());

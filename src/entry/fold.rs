@@ -223,7 +223,7 @@ impl Item {
 
 /// Sorts entries so that each comes after those that it follows, and otherwise by time, then by blob. A cycle, which
 /// only a forged entry can make, is broken by time.
-pub fn in_causal_order(entries: &[Stored]) -> Vec<&Stored> {
+pub(crate) fn in_causal_order(entries: &[Stored]) -> Vec<&Stored> {
     let mut sorted: Vec<_> = entries.iter().collect();
     sorted.sort_by_key(|entry| (entry.header.time, entry.blob));
     sorted.dedup_by_key(|entry| entry.blob);

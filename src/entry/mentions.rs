@@ -26,14 +26,14 @@ const PROSE: [Field; 13] = [
 
 /// Names in the order of their first mention, once each.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Mentions {
+pub(crate) struct Mentions {
     /// Paths, or the ends of paths: `src/db.rs`, `db.rs`, `src/store`, `Makefile`.
     pub files: Vec<String>,
     /// Words that are written as code: in backticks, with `()`, or in `snake_case` or `camelCase`.
     pub symbols: Vec<String>,
 }
 
-pub fn of(content: &Content) -> Mentions {
+pub(crate) fn of(content: &Content) -> Mentions {
     let mut mentions = Mentions::default();
     for text in PROSE.into_iter().flat_map(|field| content.all(field)) {
         // A fenced block is a quotation. Of the rest, every second piece is in backticks.
@@ -47,12 +47,12 @@ pub fn of(content: &Content) -> Mentions {
 }
 
 /// Whether the character can be part of a symbol's name.
-pub fn is_word_character(c: char) -> bool {
+pub(crate) fn is_word_character(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || c == '$'
 }
 
 impl Mentions {
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.files.is_empty() && self.symbols.is_empty()
     }
 
@@ -104,7 +104,7 @@ fn looks_like_file(word: &str) -> bool {
 }
 
 /// Whether the word has an underscore, or a capital after a small letter.
-pub fn has_code_shape(word: &str) -> bool {
+pub(crate) fn has_code_shape(word: &str) -> bool {
     let has_hump = word.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
     has_hump || (word.contains('_') && word.contains(char::is_alphabetic))
 }

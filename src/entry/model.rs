@@ -12,13 +12,13 @@ use super::unknown::UnknownKeys;
 use crate::git::{Oid, Time};
 
 /// An entry's id: the id of its blob, unless its header gives another.
-pub type Id = Oid;
+pub(crate) type Id = Oid;
 
 /// The format of new entries. Readers keep what they do not know, so a new field, key or kind needs no new number.
-pub const FORMAT: u64 = 2;
+pub(crate) const FORMAT: u64 = 2;
 
 /// What version 0.1 reads and writes. It is encoded in the same way.
-pub const FORMAT_1: u64 = 1;
+pub(crate) const FORMAT_1: u64 = 1;
 
 /// How an entry was written.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! Paths as text, with forward slashes.
 
 /// Follows `relative` from `folder`, working out `.` and `..`. What leads above a relative `folder` keeps its `..`.
-pub fn join(folder: &str, relative: &str) -> String {
+pub(crate) fn join(folder: &str, relative: &str) -> String {
     let is_absolute = folder.starts_with('/');
     let mut parts = Vec::new();
     for part in folder.split('/').chain(relative.split('/')) {

@@ -8,7 +8,7 @@ use super::text::clip;
 use crate::error::{Error, Result};
 
 /// Compiles a pattern, within a size that keeps a hook quick.
-pub fn regex(pattern: &str, caseless: bool) -> Result<Regex> {
+pub(crate) fn regex(pattern: &str, caseless: bool) -> Result<Regex> {
     let built = RegexBuilder::new(pattern).case_insensitive(caseless).multi_line(true).size_limit(1 << 21).build();
     built.map_err(|error| {
         let cause = error.to_string();
@@ -24,7 +24,7 @@ pub fn regex(pattern: &str, caseless: bool) -> Result<Regex> {
 
 /// Whether each `[` and `{` is closed. The text inside brackets is not checked, because `app/[post-id]/page.tsx` is a
 /// real path.
-pub fn is_glob(glob: &str) -> bool {
+pub(crate) fn is_glob(glob: &str) -> bool {
     let (mut chars, mut open) = (glob.chars(), 0_usize);
     while let Some(c) = chars.next() {
         match c {

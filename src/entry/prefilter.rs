@@ -5,10 +5,10 @@ use regex_syntax::hir::{Hir, HirKind};
 
 /// A text can match only if, for every inner list, it contains one of that list's lower-case strings. An empty outer
 /// list rules nothing out.
-pub type Clauses = Vec<Vec<String>>;
+pub(crate) type Clauses = Vec<Vec<String>>;
 
 /// `git\s+(push|pull)` gives `[["git"], ["push", "pull"]]`.
-pub fn of_regex(pattern: &str) -> Clauses {
+pub(crate) fn of_regex(pattern: &str) -> Clauses {
     // Matching ignores case anyway, and the flag would turn every letter into a class.
     regex_syntax::parse(&pattern.replace("(?i)", "")).map_or(Vec::new(), |hir| required(&hir))
 }
@@ -25,13 +25,13 @@ fn required(hir: &Hir) -> Clauses {
 }
 
 /// `db/**/*.sql` gives `[["db"], [".sql"]]`.
-pub fn of_glob(glob: &str) -> Clauses {
+pub(crate) fn of_glob(glob: &str) -> Clauses {
     let simple = glob.split(['[', '{', '\\']).next().unwrap_or_default();
     simple.split(['*', '?', '/']).filter(|part| *part != ".").flat_map(clause).collect()
 }
 
 /// One clause that is met whenever any of the `alternatives` is.
-pub fn any_of(alternatives: impl Iterator<Item = Clauses>) -> Clauses {
+pub(crate) fn any_of(alternatives: impl Iterator<Item = Clauses>) -> Clauses {
     let shortest = |clause: &Vec<String>| clause.iter().map(String::len).min();
     let best: Option<Clauses> = alternatives.map(|clauses| clauses.into_iter().max_by_key(shortest)).collect();
     best.filter(|best| !best.is_empty()).map(|best| best.concat()).into_iter().collect()
@@ -44,6 +44,6 @@ fn clause(literal: &str) -> Clauses {
 
 /// Lower-cases each character by itself. Unlike `str::to_lowercase`, the result for a substring never depends on what
 /// surrounds it.
-pub fn lowercase(text: &str) -> String {
+pub(crate) fn lowercase(text: &str) -> String {
     if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().flat_map(char::to_lowercase).collect() }
 }

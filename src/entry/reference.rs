@@ -8,10 +8,10 @@ use super::schema::Field;
 use crate::git::Oid;
 
 /// The fields that a STATE hands on to the next one.
-pub const CARRIED: [Field; 5] = [Field::State, Field::Body, Field::Doing, Field::Next, Field::Fact];
+pub(crate) const CARRIED: [Field; 5] = [Field::State, Field::Body, Field::Doing, Field::Next, Field::Fact];
 
 /// The fields that hold the text of a STATE's evidence.
-pub const EVIDENCE: [Field; 2] = [Field::Tests, Field::Verify];
+pub(crate) const EVIDENCE: [Field; 2] = [Field::Tests, Field::Verify];
 
 /// Points to one value of a field in another entry.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ const ENDS: &str = " for | because | since | so | which | when | until |, use |;
 const MOST_WORDS: usize = 12;
 
 /// The options that the item turns down, each as the names in its wording.
-pub fn options(item: &Item) -> Vec<Vec<String>> {
+pub(crate) fn options(item: &Item) -> Vec<Vec<String>> {
     let title = format!(" {}", lowercase(item.title()));
     let (chosen, in_title) = match item.kind() {
         Kind::Discard => match replacement(&title) {
@@ -57,7 +57,7 @@ fn names(text: &str) -> impl Iterator<Item = String> {
 }
 
 /// One spelling for `Moment.js` and `moment`, or for `serde_yaml` and `serde-yaml`.
-pub fn plain_name(name: &str) -> String {
+pub(crate) fn plain_name(name: &str) -> String {
     let name = name.trim_matches(['.', '-', '_']).to_ascii_lowercase().replace('_', "-");
     name.strip_suffix(".js").unwrap_or(&name).to_owned()
 }

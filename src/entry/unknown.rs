@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 /// Header keys that this version does not know, with their values.
-pub type UnknownKeys = serde_json::Map<String, serde_json::Value>;
+pub(crate) type UnknownKeys = serde_json::Map<String, serde_json::Value>;
 
 const MAX_NAME_BYTES: usize = 64;
 

@@ -6,7 +6,7 @@ use super::{Content, Kind, pattern};
 use crate::error::{Error, ErrorKind, Missing, Result};
 
 /// Checks that a new item has its required fields, and that every value is allowed.
-pub fn new_item(kind: Kind, content: &Content) -> Result<()> {
+pub(crate) fn new_item(kind: Kind, content: &Content) -> Result<()> {
     match kind.required_fields().into_iter().find(|&field| content.get(field).is_none()) {
         Some(field) => Err(missing_field(kind, field)),
         None => values(content),
@@ -14,7 +14,7 @@ pub fn new_item(kind: Kind, content: &Content) -> Result<()> {
 }
 
 /// The error for a required field that has no value.
-pub fn missing_field(kind: Kind, field: Field) -> Error {
+pub(crate) fn missing_field(kind: Kind, field: Field) -> Error {
     let (what, how) = match (kind, field) {
         (Kind::Record, Field::Title) => ("text", "give it with -m TEXT".to_owned()),
         (Kind::Trap, Field::Title) => ("name", "give it as the first argument".to_owned()),
@@ -25,12 +25,12 @@ pub fn missing_field(kind: Kind, field: Field) -> Error {
 }
 
 /// Refuses a field that items of this kind do not have.
-pub fn belongs(kind: Kind, field: Field) -> Result<()> {
+pub(crate) fn belongs(kind: Kind, field: Field) -> Result<()> {
     if field.belongs_to(kind) { Ok(()) } else { Err(Error::usage(format!("a {kind} has no {field} field"))) }
 }
 
 /// Checks that each value is one that its field accepts.
-pub fn values(content: &Content) -> Result<()> {
+pub(crate) fn values(content: &Content) -> Result<()> {
     for (field, value) in content.values() {
         let expected = match field.spec().values {
             Values::OneOf(words) if !words.iter().any(|word| word.eq_ignore_ascii_case(value)) => listing(words, "or"),

@@ -29,7 +29,7 @@ pub enum Confidence {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames, clap::ValueEnum)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum TrapType {
+pub(crate) enum TrapType {
     #[default]
     Trap,
     Gotcha,

@@ -1,7 +1,7 @@
 //! The little of YAML that front matter needs: quoted values, and lists with commas.
 
 /// The text without the quotes around it, if it has any.
-pub fn unquote(text: &str) -> String {
+pub(crate) fn unquote(text: &str) -> String {
     let inside = |open, close| text.strip_prefix(open)?.strip_suffix(close);
     let json = || text.starts_with('"').then(|| serde_json::from_str(text).ok())?;
     let single =
@@ -11,7 +11,7 @@ pub fn unquote(text: &str) -> String {
 }
 
 /// Splits at commas, but not within quotes or a glob's braces.
-pub fn split_commas(text: &str) -> Vec<&str> {
+pub(crate) fn split_commas(text: &str) -> Vec<&str> {
     let (mut items, mut start, mut quote, mut depth, mut escaped, mut fresh) =
         (Vec::new(), 0, None, 0_usize, false, true);
     for (at, c) in text.char_indices() {

@@ -11,7 +11,7 @@ pub fn excerpt(captured: &str, limit: usize) -> String {
 }
 
 /// Appends, and lets the oldest go once there are more than `limit`.
-pub fn keep_latest<T>(list: &mut Vec<T>, new: T, limit: usize) {
+pub(crate) fn keep_latest<T>(list: &mut Vec<T>, new: T, limit: usize) {
     list.push(new);
     list.drain(..list.len().saturating_sub(limit));
 }

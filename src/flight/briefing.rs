@@ -117,7 +117,7 @@ fn within_bytes(budget: usize, max_bytes: Option<usize>, render: impl Fn(usize) 
 }
 
 /// The brief for `coldstart` and MCP, ranked for a file or folder if one is given.
-pub fn for_part(recorder: &Recorder, part: Option<&str>) -> Result<Brief> {
+pub(crate) fn for_part(recorder: &Recorder, part: Option<&str>) -> Result<Brief> {
     let flights = Flights::of(recorder.repo());
     let part = part.map(|part| part.trim_end_matches('/')).filter(|part| !["", "."].contains(part));
     Ok(gather(recorder, &flights, flights.own().as_ref(), part)?.0)

@@ -17,7 +17,7 @@ use crate::hosts::event::{Action, Call, Outcome, Task, TaskChange};
 
 /// What a tool call did. Paths are relative to the work tree, and those outside it are left out.
 #[derive(Debug, Default)]
-pub struct CallSummary {
+pub(crate) struct CallSummary {
     pub edited: Vec<String>,
     pub read: Vec<String>,
     pub ran: Option<RanCommand>,
@@ -26,7 +26,7 @@ pub struct CallSummary {
 
 /// A shell command that has finished.
 #[derive(Debug)]
-pub struct RanCommand {
+pub(crate) struct RanCommand {
     /// Masked, and cut short.
     pub command: String,
     pub script: Script,
@@ -39,7 +39,7 @@ pub struct RanCommand {
 
 impl RanCommand {
     /// None if it ran no tests.
-    pub fn tests_passed(&self) -> Option<bool> {
+    pub(crate) fn tests_passed(&self) -> Option<bool> {
         tests_passed(&self.results)
     }
 }
@@ -49,7 +49,7 @@ const MOST_PATHS: usize = 50;
 
 impl CallSummary {
     /// `declared` gives the commands of `flightwake.check`.
-    pub fn of(
+    pub(crate) fn of(
         flights: &Flights,
         cwd: &Path,
         call: &Call,
@@ -98,7 +98,7 @@ impl CallSummary {
     }
 
     /// The journal lines for this call. `head` is HEAD when the call ended.
-    pub fn lines(&self, began: Option<DateTime<Utc>>, ended: DateTime<Utc>, head: Option<Oid>) -> Vec<Activity> {
+    pub(crate) fn lines(&self, began: Option<DateTime<Utc>>, ended: DateTime<Utc>, head: Option<Oid>) -> Vec<Activity> {
         let mut lines: Vec<_> = self.edited.iter().cloned().map(Activity::Edit).collect();
         lines.extend(self.tasks.clone().map(Activity::Tasks));
         if let Some(RanCommand { command, exit, failed, symptom, results, .. }) = &self.ran {
@@ -127,7 +127,7 @@ impl CallSummary {
     }
 
     /// The commits that `git commit -m` commands describe. This is for a transcript, where the reflog cannot be used.
-    pub fn described_commits(&self) -> Vec<Commit> {
+    pub(crate) fn described_commits(&self) -> Vec<Commit> {
         let commands = self.ran.iter().filter(|ran| ran.exit == Some(0)).flat_map(|ran| &ran.script.commands);
         let commits = commands.filter(|command| {
             command.program == "git" && command.arguments.operands.first().is_some_and(|verb| verb == "commit")

@@ -23,7 +23,7 @@ use crate::messages::{Lang, say};
 use crate::recorder::{Draft, Recorder, Written};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Candidate {
+pub(crate) struct Candidate {
     pub id: String,
     pub kind: Kind,
     /// The error's line, or the decision's sentence.
@@ -81,7 +81,7 @@ impl Candidate {
         (!steps.is_empty()).then(|| steps.join("; "))
     }
 
-    pub fn line(&self, lang: Lang) -> String {
+    pub(crate) fn line(&self, lang: Lang) -> String {
         let Self { id, kind, title, .. } = self;
         let count = self.flights.len();
         let detail = match self.remedy(lang) {
@@ -94,15 +94,15 @@ impl Candidate {
 }
 
 /// Newest first.
-pub fn list(flights: &Flights) -> Vec<Candidate> {
+pub(crate) fn list(flights: &Flights) -> Vec<Candidate> {
     private_file::peek::<CandidateFile>(&path(flights)).unwrap_or_default().open.into_iter().rev().collect()
 }
 
-pub fn find(flights: &Flights, prefix: &str) -> Result<Candidate> {
+pub(crate) fn find(flights: &Flights, prefix: &str) -> Result<Candidate> {
     one_by_prefix(list(flights), |candidate| &candidate.id, prefix, "candidate", "candidate list")
 }
 
-pub fn dismiss(flights: &Flights, prefix: &str) -> Result<Candidate> {
+pub(crate) fn dismiss(flights: &Flights, prefix: &str) -> Result<Candidate> {
     let candidate = find(flights, prefix)?;
     private_file::update(&path(flights), |saved: &mut CandidateFile| {
         saved.open.retain(|other| other.id != candidate.id);
@@ -112,7 +112,7 @@ pub fn dismiss(flights: &Flights, prefix: &str) -> Result<Candidate> {
 }
 
 /// Writes a candidate to the log, with the `given` fields in place of the drafted ones.
-pub fn accept(recorder: &Recorder, prefix: &str, given: &Content) -> Result<Written> {
+pub(crate) fn accept(recorder: &Recorder, prefix: &str, given: &Content) -> Result<Written> {
     let (flights, lang) = (Flights::of(recorder.repo()), recorder.lang());
     let candidate = find(&flights, prefix)?;
     let mut content = Content::default();
@@ -139,7 +139,7 @@ pub fn accept(recorder: &Recorder, prefix: &str, given: &Content) -> Result<Writ
 }
 
 /// The message that offers a flight up to three of its candidates when it writes a record or a handoff.
-pub fn offer(flights: &Flights, flight: &mut Flight, lang: Lang) -> Option<String> {
+pub(crate) fn offer(flights: &Flights, flight: &mut Flight, lang: Lang) -> Option<String> {
     let mut met = list(flights);
     met.retain(|candidate| candidate.flights.contains(&flight.state.id));
     let unoffered = met.iter().filter(|candidate| flight.first_time(("offered", &candidate.id)));

@@ -11,11 +11,11 @@ use crate::error::Result;
 use crate::git::Oid;
 use crate::hosts::HostId;
 
-pub const MOST_KEPT: usize = 20;
+pub(crate) const MOST_KEPT: usize = 20;
 
 /// A flight's progress at one moment, with the commit and branch that it was on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Checkpoint {
+pub(crate) struct Checkpoint {
     pub flight: String,
     pub host: Option<HostId>,
     pub turn: u32,
@@ -31,13 +31,13 @@ fn path(flights: &Flights) -> PathBuf {
     flights.file_of_worktree("checkpoints")
 }
 
-pub fn read(flights: &Flights) -> Vec<Checkpoint> {
+pub(crate) fn read(flights: &Flights) -> Vec<Checkpoint> {
     private_file::peek(&path(flights)).unwrap_or_default()
 }
 
 /// Adds a checkpoint. Each flight keeps at most one automatic checkpoint, and when the file is full automatic ones are
 /// dropped before explicit ones.
-pub fn push(flights: &Flights, checkpoint: Checkpoint) -> Result<()> {
+pub(crate) fn push(flights: &Flights, checkpoint: Checkpoint) -> Result<()> {
     private_file::update(&path(flights), |list: &mut Vec<Checkpoint>| {
         list.retain(|old| !(old.automatic && old.flight == checkpoint.flight));
         // After an explicit save in the same turn, update that one instead of adding another.
@@ -55,7 +55,7 @@ pub fn push(flights: &Flights, checkpoint: Checkpoint) -> Result<()> {
 }
 
 /// Drops the checkpoints of turns that the person has rewound.
-pub fn forget_turns(flights: &Flights, flight: &str, turns: &[u32]) -> Result<()> {
+pub(crate) fn forget_turns(flights: &Flights, flight: &str, turns: &[u32]) -> Result<()> {
     let undone = |checkpoint: &Checkpoint| checkpoint.flight == flight && turns.contains(&checkpoint.turn);
     private_file::update(&path(flights), |list: &mut Vec<Checkpoint>| list.retain(|checkpoint| !undone(checkpoint)))
 }

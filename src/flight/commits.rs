@@ -13,7 +13,7 @@ use crate::hosts::event::{Action, EventKind};
 const MOST_MOVES: usize = 200;
 
 /// Logs the commits made since HEAD was last looked at, unless someone else made them.
-pub fn notice(hook: &mut HookRun<'_>) -> Result<()> {
+pub(crate) fn notice(hook: &mut HookRun<'_>) -> Result<()> {
     let head = hook.head.commit;
     let state = &mut hook.flight.state;
     let before = std::mem::replace(&mut state.git.head, head);
@@ -48,7 +48,7 @@ pub fn notice(hook: &mut HookRun<'_>) -> Result<()> {
 
 /// Logs the commits made up to `head`. It is called by a command that runs inside the tool call which may have made
 /// them.
-pub fn log_own(repo: &Repo, flight: &mut Flight, head: Option<Oid>) {
+pub(crate) fn log_own(repo: &Repo, flight: &mut Flight, head: Option<Oid>) {
     let before = std::mem::replace(&mut flight.state.git.head, head);
     if before != head || flight.state.git.last_move.is_some() {
         let made = made_since(repo, before, &mut flight.state.git.last_move);
@@ -61,7 +61,7 @@ fn log(flight: &mut Flight, commits: Vec<Commit>) {
     commits.into_iter().for_each(|commit| flight.log(Activity::Commit(commit)));
 }
 
-pub fn may_commit(action: &Action) -> bool {
+pub(crate) fn may_commit(action: &Action) -> bool {
     has_any(action, &["commit", "cherry-pick", "revert"])
 }
 

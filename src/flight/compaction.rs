@@ -10,7 +10,7 @@ use crate::hosts::HostId;
 use crate::hosts::event::EventKind;
 use crate::messages::{Lang, say};
 
-pub fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
+pub(crate) fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
     let (event, lang, state) = (hook.event, hook.lang, &mut hook.flight.state);
     if event.subagent.is_some() {
         // Only the main agent may end its own turn in a compaction.
@@ -38,7 +38,7 @@ pub fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
 }
 
 /// Asks for a compaction at the end of this turn, and says what happens next.
-pub fn request(flight: &mut Flight, lang: Lang) -> Result<String> {
+pub(crate) fn request(flight: &mut Flight, lang: Lang) -> Result<String> {
     let state = &mut flight.state;
     if state.context.compaction == Compaction::Unavailable {
         let command = state.host.or(state.unhooked).unwrap_or(HostId::ASSUMED).quirks().compact_command;
@@ -50,7 +50,7 @@ pub fn request(flight: &mut Flight, lang: Lang) -> Result<String> {
 }
 
 /// Notes that the host's plugin is able to start a compaction.
-pub fn ready(flight: &mut Flight) -> Result<()> {
+pub(crate) fn ready(flight: &mut Flight) -> Result<()> {
     if flight.state.context.compaction == Compaction::Unavailable {
         flight.state.context.compaction = Compaction::Available;
     }
@@ -58,7 +58,7 @@ pub fn ready(flight: &mut Flight) -> Result<()> {
 }
 
 /// If a compaction is due, the prompt with which to resume after it.
-pub fn due(flight: &mut Flight, lang: Lang) -> Result<Option<String>> {
+pub(crate) fn due(flight: &mut Flight, lang: Lang) -> Result<Option<String>> {
     if flight.state.context.compaction != Compaction::Requested {
         return Ok(None);
     }

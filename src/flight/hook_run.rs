@@ -12,7 +12,7 @@ use crate::messages::Lang;
 use crate::recorder::Recorder;
 
 /// One event being handled, with its flight locked. Each part reads it and adds to `reply`.
-pub struct HookRun<'a> {
+pub(crate) struct HookRun<'a> {
     pub repo: Rc<Repo>,
     pub head: Head,
     pub lang: Lang,
@@ -29,7 +29,7 @@ pub struct HookRun<'a> {
 
 impl HookRun<'_> {
     /// Opened on first use, since most events need nothing from the log.
-    pub fn recorder(&mut self) -> Result<Rc<Recorder>> {
+    pub(crate) fn recorder(&mut self) -> Result<Rc<Recorder>> {
         let recorder = match self.recorder.take() {
             Some(recorder) => recorder,
             None => Rc::new(Recorder::of(self.repo.clone())?.via(via::of_agent(Some(&self.flight.state)))),

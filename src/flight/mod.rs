@@ -5,39 +5,40 @@
 
 // What is stored.
 mod bounded;
-pub mod checkpoint_file;
+pub(crate) mod checkpoint_file;
 mod flights;
-pub mod journal;
+pub(crate) mod journal;
 mod prefix;
 mod private_file;
-pub mod state;
-pub mod sweep;
+pub(crate) mod state;
+pub(crate) mod sweep;
 
 // What is known about one event.
-pub mod analysis;
+pub(crate) mod analysis;
 mod call_summary;
 mod hook_run;
-pub mod launch_env;
-pub mod via;
+pub(crate) mod launch_env;
+pub(crate) mod via;
 
 // The parts, which answer events.
-pub mod briefing;
-pub mod candidates;
-pub mod checkpoint;
+pub(crate) mod briefing;
+pub(crate) mod candidates;
+pub(crate) mod checkpoint;
 mod commits;
-pub mod compaction;
-pub mod guards;
+pub(crate) mod compaction;
+pub(crate) mod guards;
 mod observe;
 mod parallel;
 mod prompts;
 mod reminders;
 mod takeover;
-pub mod wrap_up;
+pub(crate) mod wrap_up;
 
 // The ways in.
 pub mod pipeline;
-pub mod view;
+pub(crate) mod view;
 
 pub use bounded::excerpt;
-pub use flights::{Flight, Flights};
-pub use state::FlightState;
+pub(crate) use flights::Flight;
+pub use flights::Flights;
+pub(crate) use state::FlightState;

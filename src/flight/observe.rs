@@ -17,7 +17,7 @@ use crate::hosts::{CompactionSignal, digest};
 use crate::store::LOG_REF;
 use crate::store::team::{Key, TeamSettings};
 
-pub fn event(hook: &mut HookRun<'_>) -> Result<()> {
+pub(crate) fn event(hook: &mut HookRun<'_>) -> Result<()> {
     let (event, flight) = (hook.event, &mut hook.flight);
     let state = &mut flight.state;
     if flight.is_new || state.worktree != hook.flights.worktree() {
@@ -139,7 +139,7 @@ fn compacted(flight: &mut Flight) {
 }
 
 /// Reads what is new in the transcript, for what no hook tells: the context's fill, rewinds, and some hosts' compactions.
-pub fn catch_up(flights: &Flights, flight: &mut Flight) -> Result<()> {
+pub(crate) fn catch_up(flights: &Flights, flight: &mut Flight) -> Result<()> {
     let (Some(host), Some(path)) = (flight.state.host, flight.state.transcript.clone()) else { return Ok(()) };
     let mut items = Vec::new();
     let from_the_start = flight.state.cursor.offset == 0;

@@ -3,7 +3,13 @@
 use super::bounded::excerpt;
 use crate::error::{Error, Result};
 
-pub fn one_by_prefix<T>(mut all: Vec<T>, id: fn(&T) -> &String, prefix: &str, noun: &str, command: &str) -> Result<T> {
+pub(crate) fn one_by_prefix<T>(
+    mut all: Vec<T>,
+    id: fn(&T) -> &String,
+    prefix: &str,
+    noun: &str,
+    command: &str,
+) -> Result<T> {
     all.retain(|one| !prefix.is_empty() && id(one).starts_with(prefix));
     <[T; 1]>::try_from(all).map(|[one]| one).map_err(|all| {
         let fault = if all.is_empty() {

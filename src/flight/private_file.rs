@@ -17,24 +17,24 @@ use crate::error::{Context, Result};
 use crate::git::permissions;
 
 /// How long flights, claims and copies of files are kept.
-pub const KEPT_FOR: TimeDelta = TimeDelta::days(30);
+pub(crate) const KEPT_FOR: TimeDelta = TimeDelta::days(30);
 
 /// A file that no other process changes until this is dropped.
-pub struct LockedFile {
+pub(crate) struct LockedFile {
     file: File,
     length: usize,
 }
 
 impl LockedFile {
     /// Waits for the lock. The value is `None` if the file is new or damaged.
-    pub fn open<T: DeserializeOwned>(path: &Path) -> Result<(Self, Option<T>)> {
+    pub(crate) fn open<T: DeserializeOwned>(path: &Path) -> Result<(Self, Option<T>)> {
         let file = open_private(path, OpenOptions::new().read(true).write(true))?;
         file.lock()?;
         Self::load(file)
     }
 
     /// Like [`Self::open`], but gives up if another process has the lock.
-    pub fn try_open<T: DeserializeOwned>(path: &Path) -> Result<(Self, Option<T>)> {
+    pub(crate) fn try_open<T: DeserializeOwned>(path: &Path) -> Result<(Self, Option<T>)> {
         let file = open_private(path, OpenOptions::new().read(true).write(true))?;
         file.try_lock()?;
         Self::load(file)
@@ -46,7 +46,7 @@ impl LockedFile {
         Ok((Self { file, length: bytes.len() }, serde_json::from_slice(&bytes).ok()))
     }
 
-    pub fn save(&mut self, value: &impl Serialize) -> Result<()> {
+    pub(crate) fn save(&mut self, value: &impl Serialize) -> Result<()> {
         let mut bytes = serde_json::to_vec(value)?;
         if bytes.len() > self.length {
             // Growing with blanks first means that a full disk leaves the old value whole.
@@ -62,7 +62,7 @@ impl LockedFile {
 }
 
 /// Changes the value in a file, which starts as the default.
-pub fn update<T: DeserializeOwned + Serialize + Default, R>(
+pub(crate) fn update<T: DeserializeOwned + Serialize + Default, R>(
     path: &Path,
     change: impl FnOnce(&mut T) -> R,
 ) -> Result<R> {
@@ -74,14 +74,14 @@ pub fn update<T: DeserializeOwned + Serialize + Default, R>(
 }
 
 /// Reads without the lock, so it works in a read-only git dir and never waits for a writer.
-pub fn peek<T: DeserializeOwned>(path: &Path) -> Option<T> {
+pub(crate) fn peek<T: DeserializeOwned>(path: &Path) -> Option<T> {
     // A read that meets a write half way does not parse, and the write is over by the next one.
     (0..3).map_while(|_| std::fs::read(path).ok()).find_map(|bytes| serde_json::from_slice(&bytes).ok())
 }
 
 /// Returns the paths that are due for deletion, given when each was last written: those older than 30 days, and those
 /// beyond the newest `most` unless they are `in_use`.
-pub fn expired(
+pub(crate) fn expired(
     written: impl Iterator<Item = (SystemTime, PathBuf)>,
     most: usize,
     in_use: impl Fn(&Path) -> bool,
@@ -96,7 +96,7 @@ pub fn expired(
 }
 
 /// Opens a file, creating it and its folders if need be. Only its owner can read it, unless the repository is shared.
-pub fn open_private(path: &Path, options: &mut OpenOptions) -> Result<File> {
+pub(crate) fn open_private(path: &Path, options: &mut OpenOptions) -> Result<File> {
     let mut folders = DirBuilder::new();
     #[cfg(unix)]
     {

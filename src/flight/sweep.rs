@@ -27,7 +27,7 @@ const SHORTEST_LINE: usize = 4;
 const REFERENCES: [&str; 6] = ["id", "flight", "worktree", "transcript", "at", "head"];
 
 /// Sweeps if a tombstone has come since the last sweep. If none has, it costs one `stat`.
-pub fn if_due(repo: &Rc<Repo>) -> Result<()> {
+pub(crate) fn if_due(repo: &Rc<Repo>) -> Result<()> {
     if !Store::is_sweep_due(repo) {
         return Ok(());
     }

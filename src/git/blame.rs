@@ -8,7 +8,7 @@ use crate::error::Result;
 const MAX_COMMITS: &str = "--max-count=200";
 
 /// A commit with the ranges of lines that it last changed, if those are known. `None` stands for uncommitted lines.
-pub type Blamed = (Option<Oid>, Vec<(u32, u32)>);
+pub(crate) type Blamed = (Option<Oid>, Vec<(u32, u32)>);
 
 /// A `git blame` or `git log` that runs in the background.
 pub struct RunningBlame(Result<Running>);

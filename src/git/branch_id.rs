@@ -7,7 +7,7 @@
 use super::{Oid, Repo};
 use crate::error::Result;
 
-pub const BRANCH_ID_KEY: &str = "flightwake";
+pub(crate) const BRANCH_ID_KEY: &str = "flightwake";
 
 impl Repo {
     /// The ids that the branch has now, oldest first.

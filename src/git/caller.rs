@@ -2,13 +2,13 @@
 
 use super::Process;
 
-pub struct RunningPush {
+pub(crate) struct RunningPush {
     pub process: Process,
     pub options: PushOptions,
 }
 
 #[derive(Default)]
-pub struct PushOptions {
+pub(crate) struct PushOptions {
     pub is_dry_run: bool,
     /// One ref that git rejects keeps all the others from being sent, and the hook is not told of that ref.
     pub is_atomic: bool,
@@ -17,7 +17,7 @@ pub struct PushOptions {
 }
 
 /// The push that runs this hook, if one can be seen above us.
-pub fn running_push() -> Option<RunningPush> {
+pub(crate) fn running_push() -> Option<RunningPush> {
     let mut ancestors = Process::ancestors().map_while(|process| Some((process.command_line()?, process)));
     ancestors.find_map(|(words, process)| Some(RunningPush { options: options_in(&words)?, process }))
 }

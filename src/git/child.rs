@@ -16,34 +16,34 @@ pub(super) struct Git {
 }
 
 impl Git {
-    pub fn at(dir: &Path) -> Self {
+    pub(crate) fn at(dir: &Path) -> Self {
         let mut command = Command::new("git");
         command.current_dir(dir);
         Self { command, input: Vec::new(), deadline: None }
     }
 
-    pub fn args<A: AsRef<OsStr>>(mut self, args: impl IntoIterator<Item = A>) -> Self {
+    pub(crate) fn args<A: AsRef<OsStr>>(mut self, args: impl IntoIterator<Item = A>) -> Self {
         self.command.args(args);
         self
     }
 
-    pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+    pub(crate) fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
         self.command.env(name, value);
         self
     }
 
-    pub fn input(self, bytes: impl Into<Vec<u8>>) -> Self {
+    pub(crate) fn input(self, bytes: impl Into<Vec<u8>>) -> Self {
         Self { input: bytes.into(), ..self }
     }
 
     /// Ends git, and whatever it started, after this long. It cannot prompt at the terminal meanwhile.
-    pub fn deadline(mut self, deadline: Duration) -> Self {
+    pub(crate) fn deadline(mut self, deadline: Duration) -> Self {
         own_process_group(&mut self.command);
         Self { deadline: Some(deadline), ..self.env("GIT_TERMINAL_PROMPT", "0") }
     }
 
     /// Runs it, whatever its exit code.
-    pub fn output(&mut self) -> Result<Output> {
+    pub(crate) fn output(&mut self) -> Result<Output> {
         self.command.stdin(if self.input.is_empty() {
             Stdio::null()
         } else {
@@ -61,12 +61,12 @@ impl Git {
     }
 
     /// Runs it and returns its output without the final line break. If it fails, its standard error becomes the error.
-    pub fn text(&mut self) -> Result<String> {
+    pub(crate) fn text(&mut self) -> Result<String> {
         text_of(self.output()?)
     }
 
     /// Starts it without waiting for it. It gets no input and has no deadline.
-    pub fn start(&mut self) -> Result<Running> {
+    pub(crate) fn start(&mut self) -> Result<Running> {
         let command = self.command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.spawn().map(Running).map_err(cannot_start)
     }
@@ -77,7 +77,7 @@ pub(super) struct Running(std::process::Child);
 
 impl Running {
     /// As [`Git::text`].
-    pub fn text(self) -> Result<String> {
+    pub(crate) fn text(self) -> Result<String> {
         text_of(self.0.wait_with_output()?)
     }
 }
@@ -90,7 +90,7 @@ fn text_of(output: Output) -> Result<String> {
 }
 
 /// Lets [`kill_process_group`] reach whatever the command starts.
-pub fn own_process_group(command: &mut Command) {
+pub(crate) fn own_process_group(command: &mut Command) {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     #[cfg(not(unix))]
@@ -110,7 +110,7 @@ pub fn wait_within(child: &mut std::process::Child, timeout: Duration) -> Result
     }
 }
 
-pub fn kill_process_group(child: &mut std::process::Child) -> Result<()> {
+pub(crate) fn kill_process_group(child: &mut std::process::Child) -> Result<()> {
     #[cfg(unix)]
     rustix::process::kill_process_group(rustix::process::Pid::from_child(child), rustix::process::Signal::KILL)?;
     child.kill()?;

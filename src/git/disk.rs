@@ -22,14 +22,14 @@ use crate::error::Result;
 /// `git gc` removes temporary and empty object folders, which can fail a write that is using one.
 const TRIES: usize = 8;
 
-pub struct Object {
+pub(crate) struct Object {
     pub id: ObjectId,
     pub kind: Kind,
     pub bytes: Vec<u8>,
 }
 
 /// A repository's `objects` folder.
-pub struct ObjectFolder {
+pub(crate) struct ObjectFolder {
     pub path: PathBuf,
     pub hash: gix::hash::Kind,
     pub permissions: SharedPermissions,
@@ -37,7 +37,7 @@ pub struct ObjectFolder {
 
 impl ObjectFolder {
     /// Writes a file for each object, and returns once they are on disk.
-    pub fn write_loose(&self, objects: &[Object]) -> Result<()> {
+    pub(crate) fn write_loose(&self, objects: &[Object]) -> Result<()> {
         if objects.is_empty() {
             return Ok(());
         }
@@ -59,7 +59,7 @@ impl ObjectFolder {
     }
 
     /// Writes the objects as one pack, and returns once it is on disk.
-    pub fn write_pack(&self, objects: &[Object]) -> Result<()> {
+    pub(crate) fn write_pack(&self, objects: &[Object]) -> Result<()> {
         if objects.is_empty() {
             return Ok(());
         }
@@ -152,7 +152,7 @@ fn sync(file: &File) -> io::Result<()> {
 }
 
 /// Makes the name of a file that was just created or renamed survive a power cut.
-pub fn sync_name(file: &Path) -> io::Result<()> {
+pub(crate) fn sync_name(file: &Path) -> io::Result<()> {
     folder_to_sync(file.parent().unwrap_or(file))?.map_or(Ok(()), |folder| folder.sync_all())
 }
 

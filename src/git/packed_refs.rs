@@ -11,7 +11,7 @@ use super::Oid;
 use crate::error::Result;
 
 #[derive(Default)]
-pub struct PackedRefs(RefCell<Option<Cached>>);
+pub(crate) struct PackedRefs(RefCell<Option<Cached>>);
 
 struct Cached {
     /// Kept open so that no other file can reuse its inode number.
@@ -21,7 +21,7 @@ struct Cached {
 }
 
 impl PackedRefs {
-    pub fn find(&self, store: &Store, name: &FullNameRef) -> Result<Option<Oid>> {
+    pub(crate) fn find(&self, store: &Store, name: &FullNameRef) -> Result<Option<Oid>> {
         let path = store.packed_refs_path();
         let now = match path.metadata() {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),

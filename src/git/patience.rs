@@ -13,7 +13,7 @@ thread_local! {
 }
 
 /// Runs `work`, which may wait for `limit` in all. Also returns whether it had to give up on a lock.
-pub fn within<T>(limit: Duration, work: impl FnOnce() -> T) -> (T, bool) {
+pub(crate) fn within<T>(limit: Duration, work: impl FnOnce() -> T) -> (T, bool) {
     let limit = at_most(limit);
     let (outer_time, outer_has_run_out) = (TIME_LEFT.replace(Some(limit)), HAS_RUN_OUT.replace(false));
     let result = work();
@@ -23,7 +23,7 @@ pub fn within<T>(limit: Duration, work: impl FnOnce() -> T) -> (T, bool) {
 }
 
 /// Sleeps before another try for a lock. Returns false, at once, if there is no time left for that.
-pub fn pause(length: Duration) -> bool {
+pub(crate) fn pause(length: Duration) -> bool {
     if TIME_LEFT.get() == Some(Duration::ZERO) {
         HAS_RUN_OUT.set(true);
         return false;
@@ -46,11 +46,11 @@ pub(super) fn at_most(usual: Duration) -> Duration {
 }
 
 /// Whether this thread is inside [`within`].
-pub fn is_limited() -> bool {
+pub(crate) fn is_limited() -> bool {
     TIME_LEFT.get().is_some()
 }
 
 /// Whether the current work has given up on a lock for lack of time.
-pub fn has_run_out() -> bool {
+pub(crate) fn has_run_out() -> bool {
     HAS_RUN_OUT.get()
 }

@@ -21,7 +21,7 @@ pub(super) fn register(git_dir: &Path, permissions: SharedPermissions) {
 
 /// Gives a file or folder, and the folders between it and its git dir, the shared permissions. Only an owner can change
 /// permissions, so what belongs to someone else stays as it is.
-pub fn share(path: &Path) {
+pub(crate) fn share(path: &Path) {
     let git_dirs = SHARED_GIT_DIRS.lock().unwrap_or_else(PoisonError::into_inner);
     let Some((git_dir, &permissions)) = git_dirs.iter().find(|(git_dir, _)| path.starts_with(git_dir)) else { return };
     for path in path.ancestors().take_while(|path| path != git_dir) {
@@ -29,14 +29,14 @@ pub fn share(path: &Path) {
     }
 }
 
-pub fn create_folders(path: &Path) -> Result<()> {
+pub(crate) fn create_folders(path: &Path) -> Result<()> {
     fs::create_dir_all(path)?;
     share(path);
     Ok(())
 }
 
 /// Opens a file for writing, creating it and its folders if need be.
-pub fn open(path: &Path, options: &mut OpenOptions) -> Result<File> {
+pub(crate) fn open(path: &Path, options: &mut OpenOptions) -> Result<File> {
     let file = match (options.create(true).open(path), path.parent()) {
         (Err(error), Some(folder)) if error.kind() == ErrorKind::NotFound => {
             create_folders(folder)?;
@@ -49,6 +49,6 @@ pub fn open(path: &Path, options: &mut OpenOptions) -> Result<File> {
 }
 
 /// As [`fs::write`], creating the file's folders if need be.
-pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     open(path, File::options().write(true).truncate(true))?.write_all(bytes.as_ref())
 }

@@ -7,7 +7,7 @@
 const MAX_ANCESTORS: usize = 32;
 
 /// A running process.
-pub struct Process {
+pub(crate) struct Process {
     pub id: u32,
     pub name: String,
     /// When it started, in the system's own unit. Ids are reused, so this tells one run from another.
@@ -17,7 +17,7 @@ pub struct Process {
 
 impl Process {
     /// The processes that this one descends from, nearest first.
-    pub fn ancestors() -> impl Iterator<Item = Self> {
+    pub(crate) fn ancestors() -> impl Iterator<Item = Self> {
         let parent = |child: &Self| Self::find(Some(child.parent).filter(|&id| id > 0)?);
         std::iter::successors(Self::find(std::process::id()), parent).skip(1).take(MAX_ANCESTORS)
     }
@@ -26,7 +26,7 @@ impl Process {
 #[cfg(target_os = "linux")]
 impl Process {
     /// `None` for a process that has exited, even if its parent has yet to collect it.
-    pub fn find(id: u32) -> Option<Self> {
+    pub(crate) fn find(id: u32) -> Option<Self> {
         use procfs_core::FromRead;
 
         let stat = procfs_core::process::Stat::from_file(format!("/proc/{id}/stat")).ok()?;
@@ -35,7 +35,7 @@ impl Process {
     }
 
     /// The program and its arguments.
-    pub fn command_line(&self) -> Option<Vec<String>> {
+    pub(crate) fn command_line(&self) -> Option<Vec<String>> {
         let bytes = std::fs::read(format!("/proc/{}/cmdline", self.id)).ok()?;
         Some(String::from_utf8_lossy(&bytes).split_terminator('\0').map(str::to_owned).collect())
     }

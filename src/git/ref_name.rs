@@ -3,7 +3,7 @@
 
 use gix::bstr::BString;
 
-pub fn ref_text(bytes: &[u8]) -> String {
+pub(crate) fn ref_text(bytes: &[u8]) -> String {
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
@@ -13,7 +13,7 @@ pub fn ref_text(bytes: &[u8]) -> String {
 }
 
 /// The reverse of [`ref_text`].
-pub fn ref_bytes(text: &str) -> BString {
+pub(crate) fn ref_bytes(text: &str) -> BString {
     let mut parts = text.split("\\x");
     let mut bytes = BString::from(parts.next().unwrap_or_default());
     for part in parts {

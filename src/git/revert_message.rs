@@ -4,7 +4,7 @@ use super::Commit;
 
 /// The commits that a message says are reverted. Any part may be empty.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct RevertMessage<'m> {
+pub(crate) struct RevertMessage<'m> {
     /// Whole or abbreviated ids.
     pub commits: Vec<&'m str>,
     /// For a reverted merge, the parent that was kept.
@@ -37,7 +37,7 @@ impl Commit {
 }
 
 impl<'m> RevertMessage<'m> {
-    pub fn parse(message: &'m str) -> Self {
+    pub(crate) fn parse(message: &'m str) -> Self {
         let subject = without_request(message.lines().next().unwrap_or_default());
         let mut found = Self::default();
         if subject.to_lowercase().contains("partial") && !subject.starts_with("Revert \"") {
@@ -77,7 +77,7 @@ impl<'m> RevertMessage<'m> {
 }
 
 /// `Revert "X"` of a squash quotes its number too, so a subject may end in several.
-pub fn without_request(subject: &str) -> &str {
+pub(crate) fn without_request(subject: &str) -> &str {
     let numbered = subject.trim_end().strip_suffix(')').and_then(|rest| rest.rsplit_once(" (#"));
     numbered.filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(subject.trim_end(), |(title, _)| title)
 }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 
 /// An environment variable that is set for our own pushes, so that a pre-push hook which runs in spite of `--no-verify`
 /// does not publish again.
-pub const PUBLISHING: &str = "FLIGHTWAKE_PUBLISHING";
+pub(crate) const PUBLISHING: &str = "FLIGHTWAKE_PUBLISHING";
 
 /// Runs `git fetch` and `git push` against one remote, with a timeout.
 pub struct RemoteConnection<'r> {

@@ -17,12 +17,12 @@ const MAX_LISTED: usize = 500_000;
 
 /// A file or a folder in a commit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Node {
+pub(crate) struct Node {
     pub id: Oid,
     pub is_folder: bool,
 }
 
-pub struct Trees {
+pub(crate) struct Trees {
     repo: Rc<Repo>,
     roots: RefCell<FxHashMap<Oid, Oid>>,
     trees: RefCell<FxHashMap<Oid, Rc<Vec<u8>>>>,
@@ -30,12 +30,12 @@ pub struct Trees {
 }
 
 impl Trees {
-    pub fn new(repo: Rc<Repo>) -> Self {
+    pub(crate) fn new(repo: Rc<Repo>) -> Self {
         Self { repo, roots: RefCell::default(), trees: RefCell::default(), bytes: Cell::new(0) }
     }
 
     /// A commit's tree.
-    pub fn root(&self, commit: Oid) -> Result<Oid> {
+    pub(crate) fn root(&self, commit: Oid) -> Result<Oid> {
         if let Some(&tree) = self.roots.borrow().get(&commit) {
             return Ok(tree);
         }
@@ -45,13 +45,13 @@ impl Trees {
     }
 
     /// What the commit has at `path`.
-    pub fn find(&self, commit: Oid, path: &str) -> Result<Option<Node>> {
+    pub(crate) fn find(&self, commit: Oid, path: &str) -> Result<Option<Node>> {
         let found = self.descend(commit, path.split('/'), |part, name| part.as_bytes() == name)?;
         Ok(found.map(|(_, node)| node))
     }
 
     /// Goes down one level for each of `parts`, to the first name that `is_meant`. Returns the path and what is there.
-    pub fn descend<P>(
+    pub(crate) fn descend<P>(
         &self,
         commit: Oid,
         parts: impl IntoIterator<Item = P>,
@@ -72,7 +72,7 @@ impl Trees {
     }
 
     /// The path of every file under `tree`, with its blob.
-    pub fn files(&self, tree: Oid) -> Result<Vec<(String, Oid)>> {
+    pub(crate) fn files(&self, tree: Oid) -> Result<Vec<(String, Oid)>> {
         let (mut files, mut folders, mut seen) = (Vec::new(), vec![(String::new(), tree)], 0);
         while let Some((folder, tree)) = folders.pop().filter(|_| seen < MAX_LISTED) {
             for entry in TreeRefIter::from_bytes(&self.read(tree)?, tree.0.kind()).map_while(|entry| entry.ok()) {

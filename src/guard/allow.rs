@@ -9,7 +9,7 @@ use super::command_table::{CommandTable, Risk, wildcard};
 use super::shell::{self, Command, Script};
 
 /// The values of `flightwake.allow`.
-pub struct Allowed<'a> {
+pub(crate) struct Allowed<'a> {
     entries: &'a [String],
     table: &'a CommandTable,
     /// The values as scripts. They are parsed only when a command is about to be charged.
@@ -17,12 +17,12 @@ pub struct Allowed<'a> {
 }
 
 impl<'a> Allowed<'a> {
-    pub fn new(entries: &'a [String], table: &'a CommandTable) -> Self {
+    pub(crate) fn new(entries: &'a [String], table: &'a CommandTable) -> Self {
         Self { entries, table, read: OnceCell::new() }
     }
 
     /// Returns the value that exempts `command` from being charged for this risk, if there is one.
-    pub fn entry_for(&self, script: &Script, command: &Command, kind: Risk) -> Option<&'a str> {
+    pub(crate) fn entry_for(&self, script: &Script, command: &Command, kind: Risk) -> Option<&'a str> {
         let read =
             self.read.get_or_init(|| self.entries.iter().map(|entry| shell::read_with(entry, self.table)).collect());
         let spares = |entry: &Script| {

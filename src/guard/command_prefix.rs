@@ -7,7 +7,7 @@ use super::shell::{self, Command, Script};
 const INTERPRETERS: [&str; 11] = ["bash", "sh", "zsh", "dash", "python", "node", "ruby", "perl", "php", "pwsh", "."];
 
 /// Whether the script runs every command of the prefix, with the wrappers and variables that the prefix gives it.
-pub fn is_run_by(prefix: &str, script: &Script) -> bool {
+pub(crate) fn is_run_by(prefix: &str, script: &Script) -> bool {
     let prefix = shell::read(prefix);
     // The agent may be in the right folder already.
     let is_wanted = |command: &&Command| {

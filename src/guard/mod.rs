@@ -4,14 +4,14 @@
 
 mod allow;
 mod attempt;
-pub mod command_prefix;
-pub mod command_table;
-pub mod expectation;
-pub mod limiter;
-pub mod rulebook;
-pub mod rules;
+pub(crate) mod command_prefix;
+pub(crate) mod command_table;
+pub(crate) mod expectation;
+pub(crate) mod limiter;
+pub(crate) mod rulebook;
+pub(crate) mod rules;
 pub mod shell;
-pub mod verdict;
+pub(crate) mod verdict;
 
 pub use attempt::{Act, Attempt};
-pub use verdict::Finding;
+pub(crate) use verdict::Finding;

@@ -34,7 +34,7 @@ pub struct Rule {
 }
 
 /// The rule that a trap or a fact becomes. `asked` is the detector that the writer gave, which may be empty.
-pub fn promoted(item: &Item, asked: &Detector) -> Result<Content> {
+pub(crate) fn promoted(item: &Item, asked: &Detector) -> Result<Content> {
     let (content, id, title) = (&item.content, item.id.short(), item.title());
     let field = |field| content.get(field).unwrap_or_default();
     let (text, why) = match item.kind() {

@@ -30,7 +30,7 @@ impl std::fmt::Display for Finding {
 
 /// When a finding is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
+pub(crate) enum Phase {
     /// Before a call, which can still be denied.
     Before,
     After,
@@ -74,7 +74,7 @@ pub enum Verdict {
     Deny,
 }
 
-pub fn judge(severity: Severity, phase: Phase, conditions: Conditions) -> Verdict {
+pub(crate) fn judge(severity: Severity, phase: Phase, conditions: Conditions) -> Verdict {
     match (conditions, severity, phase) {
         (Conditions { in_melee: true, .. }, ..) => Verdict::Hold,
         (Conditions { mode: Mode::Cruise, unattended: false, .. }, ..) | (_, Severity::Note, _) => Verdict::Log,

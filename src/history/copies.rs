@@ -17,7 +17,7 @@ use crate::store::{Progress, Store, notes};
 
 /// How much of the original's branch came along with a copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Grade {
+pub(crate) enum Grade {
     /// The commit alone, as by a cherry-pick.
     Lone,
     /// The commit and each one before it, as by a rebase.
@@ -32,7 +32,7 @@ const CLOCK_SLACK: i64 = 30 * 86_400;
 
 /// The index's table of which commits are rewritten copies of which.
 #[derive(Clone, Copy)]
-pub struct Copies<'s>(pub &'s Store);
+pub(crate) struct Copies<'s>(pub &'s Store);
 
 impl<'s> Copies<'s> {
     fn graph(self) -> Graph<'s> {
@@ -40,7 +40,7 @@ impl<'s> Copies<'s> {
     }
 
     /// The copies of a commit that are in `reach`.
-    pub fn within(self, original: Oid, reach: &Ranges) -> Result<Vec<(Oid, Grade)>> {
+    pub(crate) fn within(self, original: Oid, reach: &Ranges) -> Result<Vec<(Oid, Grade)>> {
         let sql = "SELECT n, copy, grade FROM copies JOIN commits ON oid = copy WHERE original = ?";
         let rows: Vec<(u32, Oid, u8)> = self.0.db().rows(sql, [original], |row| row.try_into())?;
         Ok(rows
@@ -50,19 +50,19 @@ impl<'s> Copies<'s> {
             .collect())
     }
 
-    pub fn of(self, original: Oid) -> Result<Vec<Oid>> {
+    pub(crate) fn of(self, original: Oid) -> Result<Vec<Oid>> {
         self.0.db().column("SELECT copy FROM copies WHERE original = ?", [original])
     }
 
     /// The commits that `copy` is a copy of.
-    pub fn originals(self, copy: Oid) -> Result<Vec<(Oid, Grade)>> {
+    pub(crate) fn originals(self, copy: Oid) -> Result<Vec<(Oid, Grade)>> {
         let sql = "SELECT original, grade FROM copies WHERE copy = ? ORDER BY original";
         self.0.db().rows(sql, [copy], |row| Ok((row.get(0)?, grade_of(row.get(1)?))))
     }
 
     /// Indexes an anchor, and adds to `pairs` the commit and anchor numbers that may match. Returns false if it was
     /// known already.
-    pub fn add_anchor(self, anchor: &Anchor, pairs: &mut BTreeSet<(u32, i64)>) -> Result<bool> {
+    pub(crate) fn add_anchor(self, anchor: &Anchor, pairs: &mut BTreeSet<(u32, i64)>) -> Result<bool> {
         let Some(commit) = anchor.commit() else { return Ok(false) };
         let db = self.0.db();
         let json = serde_json::to_string(anchor)?;
@@ -104,7 +104,7 @@ impl<'s> Copies<'s> {
     }
 
     /// Finds the copies in `reach` of every anchor outside it, and also compares each of `pairs`.
-    pub fn seek(self, reach: &Ranges, mut pairs: BTreeSet<(u32, i64)>) -> Result<()> {
+    pub(crate) fn seek(self, reach: &Ranges, mut pairs: BTreeSet<(u32, i64)>) -> Result<()> {
         let db = self.0.db();
         // The commits that are ancestors of every sought anchor, and so copies of none.
         let mut older_than_all = db.meta("quiet")?.unwrap_or_else(Ranges::everything);
@@ -149,7 +149,7 @@ impl<'s> Copies<'s> {
     }
 
     /// The commits whose keys have been stored.
-    pub fn examined(self) -> Result<Ranges> {
+    pub(crate) fn examined(self) -> Result<Ranges> {
         Ok(self.0.db().meta("examined")?.unwrap_or_default())
     }
 
@@ -169,13 +169,13 @@ impl<'s> Copies<'s> {
         serde_json::from_str(&json).map_err(|error| Error::from(error).of_kind(ErrorKind::Damaged))
     }
 
-    pub fn anchors_on(self, commit: Oid) -> Result<Vec<Anchor>> {
+    pub(crate) fn anchors_on(self, commit: Oid) -> Result<Vec<Anchor>> {
         let numbers: Vec<i64> = self.0.db().column("SELECT no FROM anchors WHERE oid = ?", [commit])?;
         numbers.into_iter().map(|no| self.anchor(no)).collect()
     }
 
     /// The anchors that have any of these commits in their list.
-    pub fn anchors_listing(self, commits: &[Oid]) -> Result<Vec<Anchor>> {
+    pub(crate) fn anchors_listing(self, commits: &[Oid]) -> Result<Vec<Anchor>> {
         let mut numbers = BTreeSet::new();
         for &commit in commits {
             let sql = "SELECT no FROM keys WHERE key = ? AND is_anchor = 1";
@@ -200,7 +200,7 @@ impl<'s> Copies<'s> {
 }
 
 /// The mark of the copies of `original` that an anchor states, as against those found by their fingerprints.
-pub fn reported_mark(original: Oid) -> String {
+pub(crate) fn reported_mark(original: Oid) -> String {
     format!("became {original}")
 }
 

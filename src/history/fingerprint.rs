@@ -6,7 +6,7 @@ use crate::git::{Commit, FileChange, Oid, Repo};
 use crate::store::Store;
 
 /// The mark of a blob that a comparison needed and a partial clone lacks.
-pub const WANTED: &str = "wanted";
+pub(crate) const WANTED: &str = "wanted";
 
 /// A change to more files than this is known by its blobs alone, so that a vendor drop does not slow a write.
 const MAX_FILES_READ: usize = 400;
@@ -14,7 +14,7 @@ const MAX_FILES_READ: usize = 400;
 const MAX_BYTES_READ: u64 = 4 << 20;
 
 /// A difference between two trees, whose lines are read only when asked for.
-pub struct Change {
+pub(crate) struct Change {
     files: Vec<FileChange>,
     /// Without `lines`.
     pub cheap: ChangeKey,
@@ -22,7 +22,7 @@ pub struct Change {
 
 impl Change {
     /// None if the trees are the same.
-    pub fn between(repo: &Repo, old: Option<Oid>, new: Oid) -> Result<Option<Self>> {
+    pub(crate) fn between(repo: &Repo, old: Option<Oid>, new: Oid) -> Result<Option<Self>> {
         let files = match repo.changes(old, Some(new)) {
             // A treeless clone has the trees of its checkouts only.
             Err(_) if repo.is_partial() => return Ok(None),
@@ -39,7 +39,7 @@ impl Change {
     }
 
     /// What a commit changes. None for a merge, and at a shallow boundary, where the parent is missing.
-    pub fn of(repo: &Repo, commit: &Commit) -> Result<Option<Self>> {
+    pub(crate) fn of(repo: &Repo, commit: &Commit) -> Result<Option<Self>> {
         match commit.parents[..] {
             [] => Self::between(repo, None, commit.tree),
             [parent] => repo.try_commit(parent)?.map_or(Ok(None), |p| Self::between(repo, Some(p.tree), commit.tree)),
@@ -47,12 +47,12 @@ impl Change {
         }
     }
 
-    pub fn key(&self, store: &Store) -> Result<ChangeKey> {
+    pub(crate) fn key(&self, store: &Store) -> Result<ChangeKey> {
         Ok(ChangeKey { lines: self.lines(store)?, ..self.cheap.clone() })
     }
 
     /// Whether it is the same change as `other`, comparing the cheap keys first.
-    pub fn is(&self, other: &ChangeKey, store: &Store) -> Result<bool> {
+    pub(crate) fn is(&self, other: &ChangeKey, store: &Store) -> Result<bool> {
         Ok(self.cheap.paths == other.paths
             && (self.cheap.blobs == other.blobs || (other.lines.is_some() && self.lines(store)? == other.lines)))
     }
@@ -114,7 +114,7 @@ fn line_sum(repo: &Repo, blob: Oid, is_submodule: bool) -> Result<Option<u64>> {
 }
 
 /// A commit's fingerprint, without the key of its change.
-pub fn identity_of(commit: &Commit) -> Fingerprint {
+pub(crate) fn identity_of(commit: &Commit) -> Fingerprint {
     let subject = commit.subject();
     Fingerprint {
         id: commit.id,
@@ -127,7 +127,7 @@ pub fn identity_of(commit: &Commit) -> Fingerprint {
 }
 
 /// The key of the change between two trees, computed once.
-pub fn change_key(store: &Store, old: Option<Oid>, new: Oid) -> Result<Option<ChangeKey>> {
+pub(crate) fn change_key(store: &Store, old: Option<Oid>, new: Oid) -> Result<Option<ChangeKey>> {
     let name = format!("change {}", Oid::digest([bytes_of(&old), new.as_bytes()]));
     if let Some(key) = store.db().meta::<String>(&name)?.and_then(|json| serde_json::from_str(&json).ok()) {
         return Ok(key);

@@ -21,7 +21,7 @@ use crate::store::{Progress, Store};
 pub(super) const MAY_REVERT: &str = "may revert";
 
 #[derive(Clone, Copy)]
-pub struct Graph<'s>(pub &'s Store);
+pub(crate) struct Graph<'s>(pub &'s Store);
 
 /// A commit on the walk's stack, waiting for its parents' numbers.
 struct Visit {
@@ -39,12 +39,12 @@ struct Visit {
 
 impl Graph<'_> {
     /// The number of a commit that is already in the graph.
-    pub fn find(self, id: Oid) -> Result<Option<u32>> {
+    pub(crate) fn find(self, id: Oid) -> Result<Option<u32>> {
         self.0.db().value("SELECT n FROM commits WHERE oid = ?", [id])
     }
 
     /// The number of the only commit in the graph whose id begins with these hex digits.
-    pub fn with_prefix(self, hex: &str) -> Result<Option<u32>> {
+    pub(crate) fn with_prefix(self, hex: &str) -> Result<Option<u32>> {
         let Ok(lowest) = format!("{hex:0<64}").parse::<Oid>() else { return Ok(None) };
         let from = &lowest.as_bytes()[..hex.len().div_ceil(2)];
         let sql = "SELECT n, oid FROM commits WHERE oid >= ? ORDER BY oid LIMIT 2";
@@ -53,16 +53,16 @@ impl Graph<'_> {
         Ok(if let [(n, _)] = found[..] { Some(n) } else { None })
     }
 
-    pub fn oid(self, n: u32) -> Result<Oid> {
+    pub(crate) fn oid(self, n: u32) -> Result<Oid> {
         self.0.db().value("SELECT oid FROM commits WHERE n = ?", [n])?.ok_or_else(damaged)
     }
 
-    pub fn last(self) -> Result<u32> {
+    pub(crate) fn last(self) -> Result<u32> {
         Ok(self.0.db().value("SELECT max(n) FROM commits", [])?.unwrap_or(0))
     }
 
     /// A commit and all its ancestors.
-    pub fn reach(self, n: u32) -> Result<Ranges> {
+    pub(crate) fn reach(self, n: u32) -> Result<Ranges> {
         let sql =
             "SELECT first.n, first.below FROM commits JOIN commits first ON first.n = commits.run WHERE commits.n = ?";
         let (first, below): (u32, Ranges) = self.0.db().row(sql, [n], |row| row.try_into())?.ok_or_else(damaged)?;
@@ -70,7 +70,7 @@ impl Graph<'_> {
     }
 
     /// All that the given commits reach, adding them to the graph. Those that the clone lacks reach nothing.
-    pub fn reach_of(self, ids: impl IntoIterator<Item = Oid>) -> Result<Ranges> {
+    pub(crate) fn reach_of(self, ids: impl IntoIterator<Item = Oid>) -> Result<Ranges> {
         let mut all = Ranges::default();
         for id in ids {
             if let Some(n) = self.number(id)?.filter(|&n| !all.contains(n)) {
@@ -81,7 +81,7 @@ impl Graph<'_> {
     }
 
     /// The commit's number, adding it and its ancestors if need be; none if the clone lacks it.
-    pub fn number(self, id: Oid) -> Result<Option<u32>> {
+    pub(crate) fn number(self, id: Oid) -> Result<Option<u32>> {
         if let Some(n) = self.find(id)? {
             return Ok(Some(n));
         }

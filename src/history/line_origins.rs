@@ -16,7 +16,7 @@ const MOST_VERSIONS: usize = 20;
 const MAX_FILE_BYTES: u64 = 512 << 10;
 
 /// Says which of some lines a file had at a commit. Indentation is ignored.
-pub struct LineProbe<'a> {
+pub(crate) struct LineProbe<'a> {
     repo: &'a Repo,
     /// The file's current and former paths.
     names: &'a [String],
@@ -27,12 +27,12 @@ pub struct LineProbe<'a> {
 }
 
 impl<'a> LineProbe<'a> {
-    pub fn new(repo: &'a Repo, names: &'a [String], lines: &'a [&'a str]) -> Self {
+    pub(crate) fn new(repo: &'a Repo, names: &'a [String], lines: &'a [&'a str]) -> Self {
         Self { repo, names, lines, known: HashMap::new(), commits_read: 0 }
     }
 
     /// Whether the commit has the line at this position in the list, and none of its parents has.
-    pub fn added(&mut self, commit: Oid, line: usize) -> Result<bool> {
+    pub(crate) fn added(&mut self, commit: Oid, line: usize) -> Result<bool> {
         let mut is_new = self.has(commit, line)?;
         for parent in self.repo.commit(commit)?.parents {
             is_new = is_new && !self.has(parent, line)?;

@@ -26,18 +26,18 @@ pub(super) struct Memo {
 }
 
 impl Memo {
-    pub fn new(store: Rc<Store>) -> Self {
+    pub(crate) fn new(store: Rc<Store>) -> Self {
         Self { store, answers: RefCell::default(), marks: RefCell::default(), generation: Cell::new(None) }
     }
 
-    pub fn get<T: DeserializeOwned>(&self, key: Oid) -> Result<Option<T>> {
+    pub(crate) fn get<T: DeserializeOwned>(&self, key: Oid) -> Result<Option<T>> {
         let unwritten = self.answers.borrow().get(&key).cloned();
         let stored = || self.store.db().value::<String>("SELECT json FROM memo WHERE key = ?", [key]);
         let json = unwritten.map_or_else(stored, |json| Ok(Some(json)))?;
         Ok(json.and_then(|json| serde_json::from_str(&json).ok()))
     }
 
-    pub fn set(&self, key: Oid, answer: &impl Serialize) -> Result<()> {
+    pub(crate) fn set(&self, key: Oid, answer: &impl Serialize) -> Result<()> {
         if self.answers.borrow().len() >= MAX_UNWRITTEN {
             self.write().ok();
         }
@@ -49,11 +49,11 @@ impl Memo {
     }
 
     /// As [`Store::mark`]. It is written with the next answers.
-    pub fn mark(&self, mark: String, oid: Oid) {
+    pub(crate) fn mark(&self, mark: String, oid: Oid) {
         self.marks.borrow_mut().push((mark, oid));
     }
 
-    pub fn marked(&self, mark: &str) -> Result<Vec<Oid>> {
+    pub(crate) fn marked(&self, mark: &str) -> Result<Vec<Oid>> {
         let mut marked = self.store.marked(mark)?;
         marked.extend(self.marks.borrow().iter().filter(|(name, _)| name == mark).map(|&(_, oid)| oid));
         Ok(marked)

@@ -39,11 +39,11 @@ mod tips;
 mod view;
 mod watched_commits;
 
-pub use anchoring::Subject;
-pub use citations::Touched;
-pub use fingerprint::WANTED;
+pub(crate) use anchoring::Subject;
+pub(crate) use citations::Touched;
+pub(crate) use fingerprint::WANTED;
 pub use lag::Lag;
-pub use line_origins::LineProbe;
-pub use publishable::RemoteWork;
-pub use sources::Effort;
-pub use view::History;
+pub(crate) use line_origins::LineProbe;
+pub(crate) use publishable::RemoteWork;
+pub(crate) use sources::Effort;
+pub(crate) use view::History;

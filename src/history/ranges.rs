@@ -5,48 +5,48 @@ use std::ops::Range;
 use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Ranges(Vec<Range<u32>>);
+pub(crate) struct Ranges(Vec<Range<u32>>);
 
 impl Ranges {
-    pub fn of(range: Range<u32>) -> Self {
+    pub(crate) fn of(range: Range<u32>) -> Self {
         Self((!range.is_empty()).then_some(range).into_iter().collect())
     }
 
-    pub fn everything() -> Self {
+    pub(crate) fn everything() -> Self {
         Self::of(0..u32::MAX)
     }
 
-    pub fn ranges(&self) -> &[Range<u32>] {
+    pub(crate) fn ranges(&self) -> &[Range<u32>] {
         &self.0
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.iter().map(ExactSizeIterator::len).sum()
     }
 
-    pub fn contains(&self, n: u32) -> bool {
+    pub(crate) fn contains(&self, n: u32) -> bool {
         self.0.get(self.0.partition_point(|range| range.end <= n)).is_some_and(|range| range.start <= n)
     }
 
     /// Lowest first.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = u32> {
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = u32> {
         self.0.iter().flat_map(Clone::clone)
     }
 
-    pub fn last(&self) -> Option<u32> {
+    pub(crate) fn last(&self) -> Option<u32> {
         self.0.last().map(|range| range.end - 1)
     }
 
     /// The median.
-    pub fn middle(&self) -> Option<u32> {
+    pub(crate) fn middle(&self) -> Option<u32> {
         self.iter().nth(self.len() / 2)
     }
 
-    pub fn union(&self, other: &Self) -> Self {
+    pub(crate) fn union(&self, other: &Self) -> Self {
         let mut all = [self.0.as_slice(), &other.0].concat();
         all.sort_by_key(|range| range.start);
         all.dedup_by(|later, earlier| {
@@ -59,17 +59,17 @@ impl Ranges {
         Self(all)
     }
 
-    pub fn complement(&self) -> Self {
+    pub(crate) fn complement(&self) -> Self {
         let starts = [0].into_iter().chain(self.0.iter().map(|range| range.end));
         let ends = self.0.iter().map(|range| range.start).chain([u32::MAX]);
         Self(starts.zip(ends).map(|(start, end)| start..end).filter(|range| !range.is_empty()).collect())
     }
 
-    pub fn minus(&self, other: &Self) -> Self {
+    pub(crate) fn minus(&self, other: &Self) -> Self {
         self.complement().union(other).complement()
     }
 
-    pub fn intersection(&self, other: &Self) -> Self {
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
         self.minus(&other.complement())
     }
 }

@@ -27,7 +27,7 @@ pub enum Effort {
 }
 
 #[derive(Default)]
-pub struct Sources {
+pub(crate) struct Sources {
     read: RefCell<FxHashMap<Oid, Rc<Source>>>,
     bytes: Cell<usize>,
     words: RefCell<FxHashMap<Oid, FxHashSet<u32>>>,
@@ -36,7 +36,7 @@ pub struct Sources {
 
 impl Sources {
     /// The text of a blob, or an empty source for `None`. It is an error if a partial clone lacks the blob.
-    pub fn get(&self, repo: &Repo, path: &str, blob: Option<Oid>) -> Result<Rc<Source>> {
+    pub(crate) fn get(&self, repo: &Repo, path: &str, blob: Option<Oid>) -> Result<Rc<Source>> {
         let Some(blob) = blob else { return Ok(Rc::new(Source::new(path, Vec::new()))) };
         if let Some(source) = self.read.borrow().get(&blob).filter(|source| source.path == path) {
             return Ok(Rc::clone(source));
@@ -54,7 +54,7 @@ impl Sources {
     }
 
     /// The paths of a commit's files. Only the last commit's are remembered.
-    pub fn listing(&self, commit: Oid, list: impl FnOnce() -> Result<Vec<String>>) -> Result<Rc<Vec<String>>> {
+    pub(crate) fn listing(&self, commit: Oid, list: impl FnOnce() -> Result<Vec<String>>) -> Result<Rc<Vec<String>>> {
         let known = self.listing.take().filter(|(listed, _)| *listed == commit);
         let files = known.map_or_else(|| list().map(Rc::new), |(_, files)| Ok(files))?;
         self.listing.replace(Some((commit, Rc::clone(&files))));
@@ -62,7 +62,7 @@ impl Sources {
     }
 
     /// False only if the blob lacks the word. It remembers each blob's words, for searching whole trees many times.
-    pub fn may_have(&self, repo: &Repo, path: &str, blob: Oid, word: &str) -> Result<bool> {
+    pub(crate) fn may_have(&self, repo: &Repo, path: &str, blob: Oid, word: &str) -> Result<bool> {
         let hash = |word: &str| Key::quick(word.trim_start_matches('$').as_bytes()) as u32;
         if !self.words.borrow().contains_key(&blob) {
             let words = self.get(repo, path, Some(blob))?.text.split(|c| !is_word_character(c)).map(hash).collect();

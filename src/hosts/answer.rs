@@ -39,6 +39,6 @@ impl Answer<'_> {
 }
 
 /// A JSON object of those fields that have a value.
-pub fn object<const N: usize>(fields: [(&str, Option<String>); N]) -> Map<String, Value> {
+pub(crate) fn object<const N: usize>(fields: [(&str, Option<String>); N]) -> Map<String, Value> {
     fields.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?.into()))).collect()
 }

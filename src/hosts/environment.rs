@@ -6,13 +6,13 @@ use super::HostId;
 use super::host::ShellVariable;
 
 /// The sessions that the environment names, the most credible first.
-pub fn sessions() -> impl Iterator<Item = (HostId, String)> {
+pub(crate) fn sessions() -> impl Iterator<Item = (HostId, String)> {
     let with_ids = variables().into_iter().filter(|(_, variable)| variable.holds_session_id);
     with_ids.filter_map(|(host, variable)| Some((host, env::var(variable.name).ok().filter(|id| !id.is_empty())?)))
 }
 
 /// The host in whose shell this process runs. `None` in a person's own terminal.
-pub fn host() -> Option<HostId> {
+pub(crate) fn host() -> Option<HostId> {
     let is_set = |variable: &ShellVariable| env::var_os(variable.name).is_some_and(|value| !value.is_empty());
     variables().into_iter().find(|(_, variable)| is_set(variable)).map(|(host, _)| host)
 }

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 const MAX_VALUES: usize = 500_000;
 
 /// Parses a payload, which on Windows may open with a byte-order mark.
-pub fn parse(bytes: &[u8]) -> serde_json::Result<Value> {
+pub(crate) fn parse(bytes: &[u8]) -> serde_json::Result<Value> {
     if bytes.len() > MAX_VALUES && count_values(bytes) > MAX_VALUES {
         return Err(serde::de::Error::custom(format!("it is over the limit of {MAX_VALUES} values")));
     }
@@ -21,7 +21,7 @@ pub fn parse(bytes: &[u8]) -> serde_json::Result<Value> {
 }
 
 /// Reads a settings file, which may have comments. `None` if it is missing or invalid.
-pub fn read_settings(path: &Path) -> Option<Value> {
+pub(crate) fn read_settings(path: &Path) -> Option<Value> {
     jsonc_parser::parse_to_serde_value(&std::fs::read_to_string(path).ok()?, &Default::default()).ok()
 }
 
@@ -59,12 +59,12 @@ fn without_surrogates(json: &str) -> String {
 }
 
 /// The value of the first of `keys` that holds a non-empty string.
-pub fn string<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
+pub(crate) fn string<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a str> {
     keys.iter().filter_map(|key| object.get(key)?.as_str()).find(|text| !text.is_empty())
 }
 
 /// The text of a message, which is a string or a list of parts.
-pub fn text(content: &Value) -> Cow<'_, str> {
+pub(crate) fn text(content: &Value) -> Cow<'_, str> {
     match content {
         Value::String(text) => Cow::Borrowed(text),
         Value::Array(parts) => {
@@ -76,18 +76,18 @@ pub fn text(content: &Value) -> Cow<'_, str> {
 
 /// A part of a transcript line that is decoded only if it is wanted.
 #[derive(Clone, Copy, Default, Deserialize)]
-pub struct Lazy<'a>(#[serde(borrow)] Option<&'a RawValue>);
+pub(crate) struct Lazy<'a>(#[serde(borrow)] Option<&'a RawValue>);
 
 impl<'a> Lazy<'a> {
-    pub fn raw(self) -> &'a str {
+    pub(crate) fn raw(self) -> &'a str {
         self.0.map_or("null", RawValue::get)
     }
 
-    pub fn value(self) -> Value {
+    pub(crate) fn value(self) -> Value {
         parse(self.raw().as_bytes()).unwrap_or_default()
     }
 
-    pub fn text(self) -> String {
+    pub(crate) fn text(self) -> String {
         match self.value() {
             Value::String(text) => text,
             parts => text(&parts).into_owned(),

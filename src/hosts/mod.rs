@@ -10,18 +10,18 @@ mod gemini;
 
 mod answer;
 mod digest;
-pub mod environment;
-pub mod event;
+pub(crate) mod environment;
+pub(crate) mod event;
 pub mod hook;
 mod host;
-pub mod json;
-pub mod setup;
+pub(crate) mod json;
+pub(crate) mod setup;
 pub mod status_line;
 #[cfg(test)]
 mod tests;
 mod tools;
-pub mod top_level;
-pub mod transcript;
+pub(crate) mod top_level;
+pub(crate) mod transcript;
 
 use std::collections::HashSet;
 use std::fmt;
@@ -29,10 +29,11 @@ use std::ops::Deref;
 use std::str::FromStr;
 
 use clap::builder::PossibleValue;
-pub use digest::digest;
-pub use host::{CompactionSignal, Host};
+pub(crate) use digest::digest;
+pub(crate) use host::{CompactionSignal, Host};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-pub use setup::{MCP_RECALL_TOOLS, MCP_SERVER, MCP_TOOLS};
+pub use setup::MCP_TOOLS;
+pub(crate) use setup::{MCP_RECALL_TOOLS, MCP_SERVER};
 
 use crate::error::Error;
 
@@ -84,7 +85,7 @@ fn distinct(paths: impl Iterator<Item = &'static str>) -> Vec<&'static str> {
 }
 
 /// Lists hosts in a sentence, as `a, b and c`. `label` is usually [`Host::name`] or [`Host::title`].
-pub fn in_words(hosts: &[HostId], label: fn(&'static dyn Host) -> &'static str, conjunction: &str) -> String {
+pub(crate) fn in_words(hosts: &[HostId], label: fn(&'static dyn Host) -> &'static str, conjunction: &str) -> String {
     let labels: Vec<_> = hosts.iter().map(|host| label(host.0)).collect();
     match labels.split_last() {
         Some((last, others)) if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),

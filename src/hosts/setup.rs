@@ -5,21 +5,21 @@ use serde_json::{Value, json};
 use super::event::EventType;
 
 /// The name under which hosts know `git flightwake mcp`.
-pub const MCP_SERVER: &str = "flightwake";
+pub(crate) const MCP_SERVER: &str = "flightwake";
 /// The program that starts the MCP server.
-pub const MCP_COMMAND: &str = "git";
+pub(crate) const MCP_COMMAND: &str = "git";
 /// The arguments of [`MCP_COMMAND`].
-pub const MCP_ARGS: [&str; 2] = ["flightwake", "mcp"];
+pub(crate) const MCP_ARGS: [&str; 2] = ["flightwake", "mcp"];
 
 /// The tools that the server always offers. None runs a command or uses the network.
 pub const MCP_TOOLS: &[&str] =
     &["record", "handoff", "decide", "trap", "memory", "search", "why", "checkpoint", "review", "compact_now"];
 
 /// The tools that `init --with recall` adds.
-pub const MCP_RECALL_TOOLS: &[&str] = &["mine", "deps"];
+pub(crate) const MCP_RECALL_TOOLS: &[&str] = &["mine", "deps"];
 
 /// The instruction file that several hosts share.
-pub const AGENTS_MD: &str = "AGENTS.md";
+pub(crate) const AGENTS_MD: &str = "AGENTS.md";
 
 const TIMEOUT_SECONDS: u32 = 30;
 /// The timeout at the end of a session. Some hosts accept no more, and none should be kept from closing.

@@ -10,7 +10,7 @@ use super::event::{Action, Call, Task, TaskChange, TaskStatus};
 use super::json::string;
 
 /// A tool that runs a command, given as one line or as a list of words.
-pub fn shell(input: &Value) -> Option<Action> {
+pub(crate) fn shell(input: &Value) -> Option<Action> {
     let command = match string(input, &["command", "cmd"]) {
         Some(line) => line.to_owned(),
         None => command_line(&input["command"].as_array()?.iter().filter_map(Value::as_str).collect::<Vec<_>>()),
@@ -19,7 +19,7 @@ pub fn shell(input: &Value) -> Option<Action> {
 }
 
 /// A tool that writes, changes or deletes one file.
-pub fn edit(input: &Value, cwd: &Path) -> Option<Action> {
+pub(crate) fn edit(input: &Value, cwd: &Path) -> Option<Action> {
     let edits = input["edits"].as_array().map_or(std::slice::from_ref(input), Vec::as_slice);
     let keys = ["content", "contents", "new_string", "new_source"];
     let written: Vec<_> = edits.iter().filter_map(|edit| string(edit, &keys)).collect();
@@ -30,12 +30,12 @@ pub fn edit(input: &Value, cwd: &Path) -> Option<Action> {
 }
 
 /// A tool that reads one file.
-pub fn read(input: &Value, cwd: &Path) -> Option<Action> {
+pub(crate) fn read(input: &Value, cwd: &Path) -> Option<Action> {
     Some(Action::Read { path: file_path(input, cwd)? })
 }
 
 /// A tool that replaces the agent's whole task list.
-pub fn task_list(input: &Value) -> Option<Action> {
+pub(crate) fn task_list(input: &Value) -> Option<Action> {
     let steps = input.get("todos").or(input.get("plan"))?.as_array()?;
     let tasks = steps.iter().enumerate().filter_map(|(index, step)| {
         let subject = string(step, &["content", "description", "step"])?.to_owned();
@@ -45,7 +45,7 @@ pub fn task_list(input: &Value) -> Option<Action> {
 }
 
 /// A tool that adds or changes one task.
-pub fn single_task(input: &Value) -> Action {
+pub(crate) fn single_task(input: &Value) -> Action {
     Action::Tasks(TaskChange::Set {
         id: task_id(&input["taskId"]),
         subject: string(input, &["subject"]).map(str::to_owned),
@@ -54,7 +54,7 @@ pub fn single_task(input: &Value) -> Action {
 }
 
 /// Gives a new task its id, which only the result of the call that made it has.
-pub fn fill_in_new_task_id(call: &mut Call, result: impl FnOnce() -> Value) {
+pub(crate) fn fill_in_new_task_id(call: &mut Call, result: impl FnOnce() -> Value) {
     if let Action::Tasks(TaskChange::Set { id, .. }) = &mut call.action
         && id.is_empty()
     {
@@ -76,7 +76,7 @@ fn task_id(id: &Value) -> String {
 }
 
 /// Joins a program and its arguments into one line. For `sh -c SCRIPT` and the like, that is just the script.
-pub fn command_line(words: &[impl AsRef<str>]) -> String {
+pub(crate) fn command_line(words: &[impl AsRef<str>]) -> String {
     let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
     match words[..] {
         [shell, flag, script] if shell.ends_with("sh") && flag.starts_with('-') && flag.ends_with('c') => script.into(),
@@ -85,7 +85,7 @@ pub fn command_line(words: &[impl AsRef<str>]) -> String {
 }
 
 /// A command's standard output and then its standard error, from an object that has them apart.
-pub fn joined_streams(result: &Value) -> String {
+pub(crate) fn joined_streams(result: &Value) -> String {
     ["stdout", "output", "stderr"].iter().filter_map(|key| string(result, &[key])).collect::<Vec<_>>().join("\n")
 }
 
@@ -95,7 +95,7 @@ fn file_path(input: &Value, cwd: &Path) -> Option<PathBuf> {
 }
 
 /// Joins `path` to `cwd` and resolves `..` without looking at the disk, since the file may not exist yet.
-pub fn absolute(cwd: &Path, path: &str) -> PathBuf {
+pub(crate) fn absolute(cwd: &Path, path: &str) -> PathBuf {
     let mut resolved = PathBuf::new();
     for part in cwd.join(path).components() {
         if part != Component::ParentDir || !resolved.pop() {
@@ -106,7 +106,7 @@ pub fn absolute(cwd: &Path, path: &str) -> PathBuf {
 }
 
 /// A prompt without the blocks that hosts and hooks put around it. Empty if the person typed nothing.
-pub fn typed_text(prompt: &str) -> &str {
+pub(crate) fn typed_text(prompt: &str) -> &str {
     const WRAPPERS: [&str; 4] = ["hook_context", "session_context", "system-reminder", "ide_opened_file"];
     const NOT_TYPED: [&str; 9] = [
         "flightwake: ",

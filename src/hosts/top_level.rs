@@ -13,7 +13,7 @@ const MAX_MEMBERS: usize = 256;
 
 /// Takes any number of bytes through [`Write`], in constant memory.
 #[derive(Default)]
-pub struct TopLevelScanner {
+pub(crate) struct TopLevelScanner {
     members: Map<String, Value>,
     /// The start of the `"key": value` that is being read.
     member: Vec<u8>,
@@ -24,14 +24,14 @@ pub struct TopLevelScanner {
 
 impl TopLevelScanner {
     /// A scanner that has already been given `bytes`.
-    pub fn starting_with(bytes: &[u8]) -> Self {
+    pub(crate) fn starting_with(bytes: &[u8]) -> Self {
         let mut scanner = Self::default();
         bytes.iter().for_each(|&byte| scanner.scan(byte));
         scanner
     }
 
     /// The object so far. A value that is long or broken is given as an empty object.
-    pub fn finish(mut self) -> Value {
+    pub(crate) fn finish(mut self) -> Value {
         self.end_member();
         self.members.into()
     }

@@ -11,10 +11,10 @@ use crate::store::remote::Remote;
 const FETCHED: &str = ":refs/flightwake/remotes/";
 
 /// The keys and values of the repository's own config file, without what it includes.
-pub struct LocalConfig(Vec<(String, String)>);
+pub(crate) struct LocalConfig(Vec<(String, String)>);
 
 impl LocalConfig {
-    pub fn read(repo: &Repo) -> Result<Self> {
+    pub(crate) fn read(repo: &Repo) -> Result<Self> {
         repo.local_config().map(Self)
     }
 
@@ -23,7 +23,7 @@ impl LocalConfig {
     }
 
     /// Gives a key that is ours alone exactly these values.
-    pub fn set(&self, plan: &mut Plan, key: &str, values: &[&str], what: &str) {
+    pub(crate) fn set(&self, plan: &mut Plan, key: &str, values: &[&str], what: &str) {
         let old = self.values(key);
         let verb = match values.split_first() {
             _ if old == values => return,
@@ -42,7 +42,7 @@ impl LocalConfig {
     }
 
     /// Takes out each value that `ours` picks by key and value.
-    pub fn remove(&self, plan: &mut Plan, what: &str, ours: impl Fn(&str, &str) -> bool) {
+    pub(crate) fn remove(&self, plan: &mut Plan, what: &str, ours: impl Fn(&str, &str) -> bool) {
         let mut pairs: Vec<_> = self.0.iter().filter(|(key, value)| ours(key, value)).collect();
         pairs.sort();
         pairs.dedup();
@@ -54,7 +54,7 @@ impl LocalConfig {
 
     /// Saves the options for `update` and other commands. The private flag goes first, so that a run which is cut short
     /// cannot leave hooks that publish.
-    pub fn save_options(&self, plan: &mut Plan, options: &Options) {
+    pub(crate) fn save_options(&self, plan: &mut Plan, options: &Options) {
         if options.private {
             self.set(plan, PRIVATE, &["true"], "nothing is published");
         }
@@ -76,12 +76,12 @@ impl LocalConfig {
     }
 
     /// Makes `git log` show our notes, and `git fetch` bring entries.
-    pub fn connect(&self, plan: &mut Plan) -> Result<()> {
+    pub(crate) fn connect(&self, plan: &mut Plan) -> Result<()> {
         add_if_missing(plan, DISPLAY_REF.0, DISPLAY_REF.1, "`git log` shows entries");
         self.connect_remote(plan)
     }
 
-    pub fn connect_remote(&self, plan: &mut Plan) -> Result<()> {
+    pub(crate) fn connect_remote(&self, plan: &mut Plan) -> Result<()> {
         if let Some((key, refspec)) = missing_refspec(plan.repo)? {
             // `git remote rename` leaves ours with the old name in it.
             self.remove(plan, "fetch refspec", |found, value| found == key && value.contains(FETCHED));
@@ -91,7 +91,7 @@ impl LocalConfig {
     }
 
     /// Removes our keys. Branch ids are part of the records, so they are removed only with `purge`.
-    pub fn disconnect(&self, plan: &mut Plan, keep_private: bool, purge: bool) {
+    pub(crate) fn disconnect(&self, plan: &mut Plan, keep_private: bool, purge: bool) {
         self.remove(plan, "notes in `git log`", |key, value| {
             key.eq_ignore_ascii_case(DISPLAY_REF.0) && value == DISPLAY_REF.1
         });
@@ -108,7 +108,7 @@ impl LocalConfig {
 }
 
 /// The key and the refspec that the remote lacks, for `git fetch` to bring its entries.
-pub fn missing_refspec(repo: &Repo) -> Result<Option<(String, String)>> {
+pub(crate) fn missing_refspec(repo: &Repo) -> Result<Option<(String, String)>> {
     let remote = Remote::of(repo)?.filter(|remote| repo.remote_names().contains(&remote.name));
     let wanted = remote.map(|remote| (format!("remote.{}.fetch", remote.name), remote.fetch_refspec()));
     Ok(wanted.filter(|(key, refspec)| !repo.config_all(key).contains(refspec)))
@@ -121,7 +121,7 @@ fn add_if_missing(plan: &mut Plan, key: &str, value: &str, what: &str) {
     }
 }
 
-pub fn add(plan: &mut Plan, key: &str, value: &str, what: &str) {
+pub(crate) fn add(plan: &mut Plan, key: &str, value: &str, what: &str) {
     plan.step(command(&["--add", key, value]));
     plan.report(Verb::Added, key, what);
 }

@@ -27,7 +27,7 @@ const FAULTS_SHOWN: usize = 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum Level {
+pub(crate) enum Level {
     Ok,
     /// Worth knowing, though all works.
     Warning,
@@ -35,7 +35,7 @@ pub enum Level {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Finding {
+pub(crate) struct Finding {
     pub level: Level,
     pub subject: &'static str,
     pub text: String,
@@ -59,7 +59,7 @@ impl Finding {
 }
 
 /// Changes nothing but the disposable index. One check that fails does not keep the others from running.
-pub fn examine(repo: &Rc<Repo>) -> Vec<Finding> {
+pub(crate) fn examine(repo: &Rc<Repo>) -> Vec<Finding> {
     let checks = [("set-up", set_up(repo)), ("git hooks", git_hooks(repo)), ("store", store(repo))];
     let checked = checks
         .into_iter()
@@ -69,7 +69,7 @@ pub fn examine(repo: &Rc<Repo>) -> Vec<Finding> {
 
 /// Mends all that needs no judgement. It sets up no host that `init` has not.
 /// `confirm` is given a warning to show, and fails unless the user wants to go on.
-pub fn fix(repo: &Rc<Repo>, confirm: &dyn Fn(&str) -> Result<()>) -> Result<Report> {
+pub(crate) fn fix(repo: &Rc<Repo>, confirm: &dyn Fn(&str) -> Result<()>) -> Result<Report> {
     let damage = Damage::find(repo)?;
     if let Some(warning) = damage.warning(repo) {
         confirm(&warning)?;

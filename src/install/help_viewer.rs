@@ -18,7 +18,7 @@ const COMMAND: (&str, &str) = (
 );
 
 /// A user who has chosen a viewer keeps it.
-pub fn install(plan: &mut Plan) {
+pub(crate) fn install(plan: &mut Plan) {
     if lacks_pages() && plan.repo.config(VIEWER.0).is_none() && std::env::var_os("GIT_MAN_VIEWER").is_none() {
         for (key, value) in [COMMAND, VIEWER] {
             plan.step(Step::Config(vec![key.to_owned(), value.to_owned()]));
@@ -27,13 +27,13 @@ pub fn install(plan: &mut Plan) {
     }
 }
 
-pub fn uninstall(plan: &mut Plan, config: &LocalConfig) {
+pub(crate) fn uninstall(plan: &mut Plan, config: &LocalConfig) {
     config.remove(plan, "help viewer", |key, value| (key, value) == VIEWER);
     config.remove(plan, "help viewer", |key, _| key == COMMAND.0);
 }
 
 /// What to tell a user who has neither the pages nor our viewer.
-pub fn advice(repo: &Repo) -> Option<String> {
+pub(crate) fn advice(repo: &Repo) -> Option<String> {
     (lacks_pages() && repo.config_all(VIEWER.0).first().is_none_or(|viewer| viewer != VIEWER.1))
         .then(|| "`git flightwake --help` needs the man pages: run `git flightwake manual`, or use -h".to_owned())
 }

@@ -5,7 +5,7 @@
 //! out, `doctor` reports it, and `uninstall` is the plan for wanting nothing.
 
 mod config;
-pub mod doctor;
+pub(crate) mod doctor;
 mod help_viewer;
 mod hooks;
 mod npm_package;
@@ -13,14 +13,14 @@ mod operations;
 mod options;
 mod originals;
 mod owned;
-pub mod part;
+pub(crate) mod part;
 mod plan;
-pub mod plugin;
+pub(crate) mod plugin;
 pub mod stamp;
 mod templates;
 mod worktree;
 
-pub use hooks::binary;
-pub use operations::{Report, combine_errors, connect_remote, init, reopened, uninstall, update};
-pub use options::{Request, parse_hosts};
+pub(crate) use hooks::binary;
+pub(crate) use operations::{Report, combine_errors, connect_remote, init, reopened, uninstall, update};
+pub(crate) use options::{Request, parse_hosts};
 pub use templates::{instructions, skills};

@@ -10,30 +10,30 @@ use crate::recorder::exchange::FOLDER;
 use crate::recorder::installation::files;
 use crate::recorder::installation::markers::Block;
 
-pub const STATUS_LINE: &str = ".flightwake/hooks/statusline.mjs";
+pub(crate) const STATUS_LINE: &str = ".flightwake/hooks/statusline.mjs";
 const CHECK: &str = ".flightwake/hooks/state-check.mjs";
 
-pub fn is_command(command: &str) -> bool {
+pub(crate) fn is_command(command: &str) -> bool {
     command.contains(CHECK) || command.contains(STATUS_LINE)
 }
 
 /// Whether a skill is the package's. In every version and language they mention `.flightwake/`, and have no stamp.
-pub fn is_skill(text: &str) -> bool {
+pub(crate) fn is_skill(text: &str) -> bool {
     text.contains(".flightwake/") && Author::of(text) == Author::Other
 }
 
-pub fn is_block(block: &Block) -> bool {
+pub(crate) fn is_block(block: &Block) -> bool {
     block.first_line.starts_with("<!-- flightwake:begin v")
 }
 
 /// The language of the package's block. Early versions named none, and had only Traditional Chinese.
-pub fn lang(block: &Block) -> Option<Lang> {
+pub(crate) fn lang(block: &Block) -> Option<Lang> {
     let named = block.first_line.split_whitespace().find_map(|word| word.strip_prefix("lang="));
     named.map_or(Some(Lang::ZhTw), |name| name.trim_end_matches("-->").parse().ok())
 }
 
 /// Whether the package's records are kept out of git, here or in another worktree.
-pub fn was_private(repo: &Repo) -> Result<bool> {
+pub(crate) fn was_private(repo: &Repo) -> Result<bool> {
     if files::peek(&repo.common_dir().join("info/exclude")).lines().any(|line| line.starts_with("# flightwake:begin")) {
         return Ok(true);
     }
@@ -46,7 +46,7 @@ pub fn was_private(repo: &Repo) -> Result<bool> {
 }
 
 /// For each line of a CI definition that runs the old check, what to put there.
-pub fn old_checks(root: &Path) -> Vec<String> {
+pub(crate) fn old_checks(root: &Path) -> Vec<String> {
     let workflows = files::names_in(&root.join(".github/workflows"));
     let mut paths: Vec<_> = workflows.iter().map(|name| format!(".github/workflows/{name}")).collect();
     paths.extend(

@@ -22,7 +22,7 @@ use crate::store;
 
 /// What a command did.
 #[derive(Debug, Default, Serialize)]
-pub struct Report {
+pub(crate) struct Report {
     pub changes: Vec<Change>,
     /// Messages about the entries that were fetched or imported.
     pub done: Vec<String>,
@@ -43,7 +43,7 @@ impl Report {
 }
 
 /// Sets the clone up, and brings in the entries that the remote and `.flightwake/` have.
-pub fn init(repo: &Repo, request: &Request) -> Result<Report> {
+pub(crate) fn init(repo: &Repo, request: &Request) -> Result<Report> {
     let mut report = set_up(repo, request, true)?;
     let repo = Rc::new(reopened(repo)?);
     if !report.changes.is_empty() {
@@ -96,7 +96,7 @@ fn set_up(repo: &Repo, request: &Request, detect: bool) -> Result<Report> {
 }
 
 /// Refreshes what `init` wrote, with the options that it was given.
-pub fn update(repo: &Repo, force: bool) -> Result<Report> {
+pub(crate) fn update(repo: &Repo, force: bool) -> Result<Report> {
     if !is_installed(repo) {
         return Err(Error::new("flightwake is not set up in this clone").hint("git flightwake init"));
     }
@@ -106,7 +106,7 @@ pub fn update(repo: &Repo, force: bool) -> Result<Report> {
 /// Where `init` has run, makes `git fetch` bring the entries of a remote that was added or renamed since.
 ///
 /// Nothing that calls this depends on it, so a failure is only noted for `doctor`.
-pub fn connect_remote(repo: &Repo) {
+pub(crate) fn connect_remote(repo: &Repo) {
     let connect = || -> Result<()> {
         if !is_installed(repo) || config::missing_refspec(repo)?.is_none() {
             return Ok(());
@@ -122,7 +122,7 @@ pub fn connect_remote(repo: &Repo) {
 }
 
 /// Removes all that `init` added. Unless `purge` is set, the entries are kept, and private ones stay private.
-pub fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
+pub(crate) fn uninstall(repo: &Repo, purge: bool, force: bool) -> Result<Report> {
     let (lock, repo) = locked(repo)?;
     let repo = &repo;
     let private = store::remote::is_private(repo)?;
@@ -159,7 +159,7 @@ fn remove_leftovers(plan: &mut Plan) {
 }
 
 /// Joins several errors into one, which keeps the hints of the last.
-pub fn combine_errors(errors: Vec<Error>) -> Option<Error> {
+pub(crate) fn combine_errors(errors: Vec<Error>) -> Option<Error> {
     errors.into_iter().reduce(|first, next| Error { message: format!("{first}\nerror: {}", next.message), ..next })
 }
 
@@ -238,6 +238,6 @@ pub(super) fn locked(repo: &Repo) -> Result<(WriteLock, Repo)> {
 }
 
 /// The repository with its config as it is now.
-pub fn reopened(repo: &Repo) -> Result<Repo> {
+pub(crate) fn reopened(repo: &Repo) -> Result<Repo> {
     Repo::discover(repo.root().unwrap_or(repo.git_dir()))
 }

@@ -17,7 +17,7 @@ use crate::recorder::installation::settings::{AGENTS, LANG, PRIVATE, STATUSLINE,
 
 /// What the command line asks for.
 #[derive(Clone, Debug, Default)]
-pub struct Request {
+pub(crate) struct Request {
     pub hosts: Option<Vec<HostId>>,
     pub lang: Option<Lang>,
     pub private: bool,
@@ -29,7 +29,7 @@ pub struct Request {
 
 /// What to install, with every question answered.
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub(crate) struct Options {
     pub hosts: Vec<HostId>,
     /// Whether to save `hosts` in the config. Only `init` does.
     pub hosts_are_chosen: bool,
@@ -44,7 +44,7 @@ pub struct Options {
 impl Options {
     /// Fills in what `request` leaves open. Only `init` passes `detect`, which allows choosing hosts that nobody has set
     /// up yet, and making an installed clone private because the npm package was.
-    pub fn resolve(repo: &Repo, request: &Request, detect: bool) -> Result<Self> {
+    pub(crate) fn resolve(repo: &Repo, request: &Request, detect: bool) -> Result<Self> {
         let text = |path: &str| repo.root().map(|root| files::peek(&root.join(path))).unwrap_or_default();
         let chosen = repo.config_bool(PRIVATE)?;
         let private_because_npm_was =
@@ -74,7 +74,7 @@ impl Options {
 }
 
 /// Parses host names separated by commas or spaces, or the word `none`.
-pub fn parse_hosts(list: &str) -> Result<Vec<HostId>, String> {
+pub(crate) fn parse_hosts(list: &str) -> Result<Vec<HostId>, String> {
     let names = list.split([',', ' ']).filter(|name| !name.is_empty());
     if list.trim().eq_ignore_ascii_case("none") {
         return Ok(Vec::new());
@@ -112,7 +112,7 @@ fn hosts_found(root: &Path, detect: bool) -> Vec<HostId> {
 }
 
 /// What `init` sets up in a project that shows no sign of any host: the same as if it had only an `AGENTS.md`.
-pub fn default_hosts() -> Vec<HostId> {
+pub(crate) fn default_hosts() -> Vec<HostId> {
     HostId::matching(|host| host.setup().signs_of_use.contains(&AGENTS_MD))
 }
 

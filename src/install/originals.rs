@@ -14,7 +14,7 @@ use crate::recorder::installation::files::{self, Mode};
 
 /// Paths are as [`Plan::display_path`] gives them, so that the repository may move.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Originals {
+pub(crate) struct Originals {
     pub files: BTreeMap<String, String>,
     /// Folders that were there, empty, before a file of ours went into them.
     pub empty_folders: BTreeSet<String>,
@@ -28,12 +28,12 @@ impl Originals {
         repo.git_dir().join("flightwake-originals.json")
     }
 
-    pub fn read(repo: &Repo) -> Self {
+    pub(crate) fn read(repo: &Repo) -> Self {
         let bytes = std::fs::read(Self::path(repo)).unwrap_or_default();
         serde_json::from_slice(&bytes).unwrap_or_default()
     }
 
-    pub fn save(&self, plan: &mut Plan) {
+    pub(crate) fn save(&self, plan: &mut Plan) {
         let path = Self::path(plan.repo);
         if *self == Self::default() {
             if path.exists() {
@@ -45,7 +45,7 @@ impl Originals {
         }
     }
 
-    pub fn note_new_file(&mut self, plan: &Plan, path: &Path) {
+    pub(crate) fn note_new_file(&mut self, plan: &Plan, path: &Path) {
         let missing = path.ancestors().skip(1).take_while(|dir| !files::exists(dir));
         self.made_folders.extend(missing.map(|dir| plan.display_path(dir)));
         let nearest =
@@ -57,7 +57,7 @@ impl Originals {
 
     /// The saved original, if nobody else has edited the file since. `left` is today's text without our part, and is
     /// compared with what adding our part to the original and removing it again would leave.
-    pub fn matching(&self, name: &str, part: &Part, had_ours: bool, left: Option<&str>) -> Option<&str> {
+    pub(crate) fn matching(&self, name: &str, part: &Part, had_ours: bool, left: Option<&str>) -> Option<&str> {
         let original = self.files.get(name)?;
         let untouched =
             if had_ours { part.remove(&part.add(original, true).ok()?.text?, true) } else { part.remove_npm(original) };

@@ -10,7 +10,7 @@ use crate::hosts::setup::{AGENTS_MD, Features, Scope};
 use crate::recorder::installation::files;
 
 /// Our part of one file.
-pub struct Piece {
+pub(crate) struct Piece {
     /// From the root of the work tree.
     pub path: String,
     pub what: &'static str,
@@ -22,7 +22,7 @@ pub struct Piece {
 
 /// Whether our part should be in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Want {
+pub(crate) enum Want {
     Present,
     /// It is for a host that was not asked for. If it is there it may be a teammate's, so it stays.
     Either,
@@ -30,7 +30,7 @@ pub enum Want {
 }
 
 impl Piece {
-    pub fn new(path: &str, what: &'static str, part: Part, want: Want) -> Self {
+    pub(crate) fn new(path: &str, what: &'static str, part: Part, want: Want) -> Self {
         Self { path: path.to_owned(), what, part, want, private_alternative: None }
     }
 }
@@ -47,7 +47,7 @@ impl Want {
 }
 
 /// Our part of every file that any host uses, whether or not that host was asked for.
-pub fn pieces(root: &Path, options: &Options) -> Vec<Piece> {
+pub(crate) fn pieces(root: &Path, options: &Options) -> Vec<Piece> {
     instructions(root, options).into_iter().chain(skills(options)).chain(settings(root, options)).collect()
 }
 
@@ -122,7 +122,7 @@ fn stands_for_agents_md(text: &str) -> bool {
 }
 
 /// The settings file, the user's own included, whose status line ours would replace or hide.
-pub fn other_status_line(root: &Path, host: HostId) -> Option<PathBuf> {
+pub(crate) fn other_status_line(root: &Path, host: HostId) -> Option<PathBuf> {
     let places = host.setup().status_line_files.iter().map(|path| root.join(path));
     let users = host.setup().user_status_line_file.map(|name| host.user_folder().join(name));
     let (path, command) = places.chain(users).find_map(|path| {

@@ -15,7 +15,7 @@ use crate::recorder::installation::files::{self, Mode};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum Verb {
+pub(crate) enum Verb {
     Added,
     Updated,
     Removed,
@@ -24,7 +24,7 @@ pub enum Verb {
 
 /// One line of what `init`, `update` or `uninstall` did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Change {
+pub(crate) struct Change {
     pub verb: Verb,
     /// A file, from the root of the work tree where it is below that, or a git config key.
     pub target: String,
@@ -32,7 +32,7 @@ pub struct Change {
 }
 
 #[derive(Debug)]
-pub enum Step {
+pub(crate) enum Step {
     Write(PathBuf, String, Mode),
     /// Removes a file, and the folders that this empties below the second path.
     Remove(PathBuf, PathBuf),
@@ -53,7 +53,7 @@ pub enum Step {
 }
 
 /// The steps to take, and what to tell the user about them.
-pub struct Plan<'r> {
+pub(crate) struct Plan<'r> {
     pub repo: &'r Repo,
     steps: Vec<Step>,
     pub changes: Vec<Change>,
@@ -66,7 +66,7 @@ pub struct Plan<'r> {
 }
 
 impl<'r> Plan<'r> {
-    pub fn new(repo: &'r Repo) -> Self {
+    pub(crate) fn new(repo: &'r Repo) -> Self {
         Self {
             repo,
             steps: Vec::new(),
@@ -77,34 +77,34 @@ impl<'r> Plan<'r> {
         }
     }
 
-    pub fn step(&mut self, step: Step) {
+    pub(crate) fn step(&mut self, step: Step) {
         self.steps.push(step);
     }
 
-    pub fn remove(&mut self, path: &Path) {
+    pub(crate) fn remove(&mut self, path: &Path) {
         self.step(Step::Remove(path.to_owned(), path.parent().unwrap_or(path).to_owned()));
     }
 
     /// Adds a line to the list of changes that the user sees.
-    pub fn report(&mut self, verb: Verb, target: impl Into<String>, what: &str) {
+    pub(crate) fn report(&mut self, verb: Verb, target: impl Into<String>, what: &str) {
         let change = Change { verb, target: target.into(), what: what.to_owned() };
         if !self.changes.contains(&change) {
             self.changes.push(change);
         }
     }
 
-    pub fn report_file(&mut self, verb: Verb, path: &Path, what: &str) {
+    pub(crate) fn report_file(&mut self, verb: Verb, path: &Path, what: &str) {
         self.report(verb, self.display_path(path), what);
     }
 
     /// A path as the user sees it: relative to the work tree if it is inside, and with forward slashes.
-    pub fn display_path(&self, path: &Path) -> String {
+    pub(crate) fn display_path(&self, path: &Path) -> String {
         let base = self.repo.root().unwrap_or(self.repo.git_dir());
         let below = path.strip_prefix(base).ok().or_else(|| path.strip_prefix(files::real(base).ok()?).ok());
         files::slashed(below.unwrap_or(path))
     }
 
-    pub fn carry_out(&mut self) -> Result<()> {
+    pub(crate) fn carry_out(&mut self) -> Result<()> {
         std::mem::take(&mut self.steps).iter().try_for_each(|step| step.take(self.repo))
     }
 }

@@ -31,7 +31,7 @@ struct Planner<'p, 'r> {
     edits: Vec<Edit>,
 }
 
-pub fn install(plan: &mut Plan, options: &Options, force: bool) -> Result<()> {
+pub(crate) fn install(plan: &mut Plan, options: &Options, force: bool) -> Result<()> {
     let Some(mut planner) = Planner::new(plan, force)? else { return Ok(()) };
     let pieces = if options.hosts.is_empty() { Vec::new() } else { owned::pieces(&planner.root, options) };
     let placed = planner.place(pieces, options.private)?;
@@ -50,7 +50,7 @@ pub fn install(plan: &mut Plan, options: &Options, force: bool) -> Result<()> {
 }
 
 /// A private installation wrote no tracked file, so what those hold is a teammate's and stays.
-pub fn uninstall(plan: &mut Plan, private: bool, force: bool) -> Result<()> {
+pub(crate) fn uninstall(plan: &mut Plan, private: bool, force: bool) -> Result<()> {
     let Some(mut planner) = Planner::new(plan, force)? else { return Ok(()) };
     let pieces = owned::pieces(&planner.root, &Options::default());
     let mut placed =

@@ -4,14 +4,14 @@ use super::keys;
 use crate::entry::{Key, Status};
 
 /// What people type in a cell to leave it empty.
-pub const EMPTY_CELLS: [&str; 4] = ["—", "–", "-", "--"];
+pub(crate) const EMPTY_CELLS: [&str; 4] = ["—", "–", "-", "--"];
 
 /// Past this many, the rest of a row is its last cell.
 const MAX_CELLS: usize = 1000;
 
 /// Splits a row into cells. A pipe inside a code span is text, unless splitting there too gives the `wanted` number of
 /// cells.
-pub fn cells(row: &str, wanted: usize) -> Vec<&str> {
+pub(crate) fn cells(row: &str, wanted: usize) -> Vec<&str> {
     let row = row.trim().strip_prefix('|').unwrap_or(row.trim());
     let bytes = row.as_bytes();
     let pipes = memchr::memchr_iter(b'|', bytes).filter(|&at| at == 0 || bytes[at - 1] != b'\\');
@@ -35,7 +35,7 @@ pub fn cells(row: &str, wanted: usize) -> Vec<&str> {
 }
 
 /// Splits `[superseded→2026-09-30] title` into the status, what else the brackets hold, and the title.
-pub fn status_prefix(cell: &str) -> Option<(Status, &str, &str)> {
+pub(crate) fn status_prefix(cell: &str) -> Option<(Status, &str, &str)> {
     let opened = cell.trim_start_matches(['*', '~']);
     let (inside, title) = opened.strip_prefix(['[', '［', '【'])?.split_once([']', '］', '】'])?;
     let (word, note) = inside.split_at(inside.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(inside.len()));
@@ -47,7 +47,7 @@ pub fn status_prefix(cell: &str) -> Option<(Status, &str, &str)> {
 
 /// A hash of the part of an entry's first line that edits usually leave alone. It finds the commit that first added the
 /// entry.
-pub fn line_key(line: &str) -> Key {
+pub(crate) fn line_key(line: &str) -> Key {
     let line = line.trim_start_matches('\u{FEFF}').trim();
     match cells(line, 0)[..] {
         [date, title, ..] => Key::of([date, status_prefix(title).map_or(title, |(_, _, title)| title)]),

@@ -6,19 +6,19 @@ use crate::entry::{Field, Kind, Status};
 
 /// The value of `tests:` when the evidence is a command that was run. The original flightwake's hook requires a
 /// `tests:` line.
-pub const SEE_VERIFY: &str = "see verify";
+pub(crate) const SEE_VERIFY: &str = "see verify";
 
 /// The value of `latest_record:` in a STATE that has no record.
-pub const NO_RECORD: &str = "none";
+pub(crate) const NO_RECORD: &str = "none";
 
 /// The key under which an exported STATE says who first wrote the text that it carries. Import ignores it.
-pub const FIRST_SAID: &str = "first_said";
+pub(crate) const FIRST_SAID: &str = "first_said";
 
 /// Goes before the name of an unknown field, to tell it from a key that a person made up.
-pub const UNKNOWN_FIELD: &str = "flightwake_field_";
+pub(crate) const UNKNOWN_FIELD: &str = "flightwake_field_";
 
 /// The key that export writes for a field.
-pub fn key_of(field: Field, kind: Kind) -> String {
+pub(crate) fn key_of(field: Field, kind: Kind) -> String {
     match field {
         Field::Title if kind == Kind::Trap => "name".into(),
         Field::Unknown(name) => format!("{UNKNOWN_FIELD}{name}"),
@@ -27,7 +27,7 @@ pub fn key_of(field: Field, kind: Kind) -> String {
 }
 
 /// The field that a front matter key stands for, if any.
-pub fn field_of(key: &str, kind: Kind) -> Option<Field> {
+pub(crate) fn field_of(key: &str, kind: Kind) -> Option<Field> {
     if let Some(name) = key.strip_prefix(UNKNOWN_FIELD) {
         return Field::stored_as(name);
     }
@@ -46,7 +46,7 @@ pub fn field_of(key: &str, kind: Kind) -> Option<Field> {
 }
 
 /// Splits a `key: value` line. A URL is not such a line.
-pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
+pub(crate) fn key_and_value(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once([':', '：'])?;
     let is_key =
         key.starts_with(char::is_alphabetic) && key.trim_end().chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
@@ -54,7 +54,7 @@ pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
 }
 
 /// The status that a word means, including common synonyms.
-pub fn status_named(word: &str) -> Option<Status> {
+pub(crate) fn status_named(word: &str) -> Option<Status> {
     match word {
         "active" | "accepted" | "open" => Some(Status::Active),
         "superseded" | "superceded" | "replaced" => Some(Status::Superseded),

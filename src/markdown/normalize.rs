@@ -19,11 +19,11 @@ pub fn normalized(content: &Content) -> Content {
 }
 
 /// A hash of the content that is the same before export and after import, unless the text was edited.
-pub fn checksum(content: &Content) -> Key {
+pub(crate) fn checksum(content: &Content) -> Key {
     Key::of(normalized(content).values().flat_map(|(field, value)| [field.name().to_owned(), to_nfc(value)]))
 }
 
 /// Converts to Unicode's composed form. macOS stores accents as separate characters, above all in file names.
-pub fn to_nfc(text: &str) -> String {
+pub(crate) fn to_nfc(text: &str) -> String {
     if is_nfc_quick(text.chars()) == IsNormalized::Yes { text.to_owned() } else { text.nfc().collect() }
 }

@@ -8,16 +8,16 @@ use super::parameters::{Parameter, Shape};
 use crate::entry::text::clip;
 use crate::error::{Error, Result};
 
-pub struct Arguments(JsonObject);
+pub(crate) struct Arguments(JsonObject);
 
 impl Arguments {
-    pub fn new(mut given: JsonObject) -> Self {
+    pub(crate) fn new(mut given: JsonObject) -> Self {
         given.retain(|_, value| !value.is_null());
         Self(given)
     }
 
     /// Refuses an argument that is unknown or has the wrong type, and the lack of a required one.
-    pub fn check(&self, tool: &str, parameters: &[Parameter]) -> Result<()> {
+    pub(crate) fn check(&self, tool: &str, parameters: &[Parameter]) -> Result<()> {
         if let Some(name) = self.0.keys().find(|name| parameters.iter().all(|known| known.name != **name)) {
             let known: Vec<_> = parameters.iter().map(|it| format!("{} ({})", it.name, it.help)).collect();
             let known = if known.is_empty() { "nothing".into() } else { known.join(", ") };
@@ -28,7 +28,7 @@ impl Arguments {
     }
 
     /// Like [`Self::check`], but passes over unknown arguments.
-    pub fn check_known(&self, parameters: &[Parameter]) -> Result<()> {
+    pub(crate) fn check_known(&self, parameters: &[Parameter]) -> Result<()> {
         for Parameter { name, shape, .. } in parameters {
             let Some(value) = self.0.get(name) else { continue };
             let (fits, expected) = match shape {
@@ -51,20 +51,20 @@ impl Arguments {
         parameters.iter().filter(|it| it.is_required).try_for_each(|it| self.need(&it.name).map(drop))
     }
 
-    pub fn text(&self, name: &str) -> Option<&str> {
+    pub(crate) fn text(&self, name: &str) -> Option<&str> {
         self.0.get(name)?.as_str()
     }
 
-    pub fn owned(&self, name: &str) -> Option<String> {
+    pub(crate) fn owned(&self, name: &str) -> Option<String> {
         self.text(name).map(str::to_owned)
     }
 
-    pub fn nonblank(&self, name: &str) -> Option<&str> {
+    pub(crate) fn nonblank(&self, name: &str) -> Option<&str> {
         self.text(name).filter(|text| !text.trim().is_empty())
     }
 
     /// The text of an argument that must be given and not blank. It may come as a list of one.
-    pub fn need(&self, name: &str) -> Result<&str> {
+    pub(crate) fn need(&self, name: &str) -> Result<&str> {
         let text = match self.0.get(name).and_then(Value::as_array).map(Vec::as_slice) {
             Some([only]) => only.as_str().filter(|text| !text.trim().is_empty()),
             Some([_, _, ..]) => return Err(Error::usage(format!("give one {name} at a time"))),
@@ -74,18 +74,18 @@ impl Arguments {
     }
 
     /// An argument's values. A flag has the one value "true", or none if it is false.
-    pub fn list(&self, name: &str) -> Option<Vec<String>> {
+    pub(crate) fn list(&self, name: &str) -> Option<Vec<String>> {
         let value = self.0.get(name)?;
         let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         let texts = values.iter().filter_map(|value| value.as_str().or((value == true).then_some("true")));
         Some(texts.map(str::to_owned).collect())
     }
 
-    pub fn flag(&self, name: &str) -> bool {
+    pub(crate) fn flag(&self, name: &str) -> bool {
         self.0.get(name).is_some_and(|value| value == true)
     }
 
-    pub fn number(&self, name: &str) -> Option<usize> {
+    pub(crate) fn number(&self, name: &str) -> Option<usize> {
         self.0.get(name)?.as_u64()?.try_into().ok()
     }
 }

@@ -9,9 +9,9 @@ use crate::error::{Error, Result};
 use crate::recorder::{Draft, Recorder};
 
 /// No answer is longer than this many characters, since each stays in the agent's context.
-pub const LONGEST_ANSWER: usize = 10_000;
+pub(crate) const LONGEST_ANSWER: usize = 10_000;
 
-pub struct Call<'a> {
+pub(crate) struct Call<'a> {
     pub recorder: Recorder,
     pub arguments: &'a Arguments,
     /// The caller's session, where the host names it with each call.
@@ -20,7 +20,7 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     /// A new entry, from the arguments that set its fields.
-    pub fn draft(&self, kind: Kind, parameters: &[Parameter]) -> Result<Draft> {
+    pub(crate) fn draft(&self, kind: Kind, parameters: &[Parameter]) -> Result<Draft> {
         let changes = self.changes(kind, parameters)?;
         let mut content = Content::default();
         content.apply(&changes.content);
@@ -29,7 +29,7 @@ impl Call<'_> {
 
     /// The fields that the arguments set, in which an empty argument clears its field. It refuses a value for a field
     /// that this kind of entry does not have.
-    pub fn changes(&self, kind: Kind, parameters: &[Parameter]) -> Result<Draft> {
+    pub(crate) fn changes(&self, kind: Kind, parameters: &[Parameter]) -> Result<Draft> {
         let mut content = Content::default();
         for Parameter { name, field, .. } in parameters {
             let Some((field, values)) = field.zip(self.arguments.list(name)) else { continue };
@@ -47,7 +47,7 @@ impl Call<'_> {
     }
 
     /// Agents give a path in full or from the root, whichever folder the server was started in.
-    pub fn path_from_root(&self, path: &str) -> Result<String> {
+    pub(crate) fn path_from_root(&self, path: &str) -> Result<String> {
         if !Path::new(path).is_absolute() && !path.contains("..") {
             return Ok(path.trim_start_matches("./").to_owned());
         }

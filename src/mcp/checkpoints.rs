@@ -17,7 +17,7 @@ fn checkpoints<'a>(call: &'a Call<'_>) -> Result<Checkpoints<'a>> {
     }
 }
 
-pub fn checkpoint(call: &Call<'_>) -> Result<String> {
+pub(crate) fn checkpoint(call: &Call<'_>) -> Result<String> {
     let (given, repo, lang) = (call.arguments, call.recorder.repo(), call.recorder.lang());
     let checkpoints = checkpoints(call)?;
     match given.text("op") {
@@ -44,7 +44,7 @@ pub fn checkpoint(call: &Call<'_>) -> Result<String> {
     }
 }
 
-pub fn compact_now(call: &Call<'_>) -> Result<String> {
+pub(crate) fn compact_now(call: &Call<'_>) -> Result<String> {
     let (checkpoints, lang) = (checkpoints(call)?, call.recorder.lang());
     let mut flight = checkpoints.flight()?;
     let checkpoint = checkpoints.save(&mut flight, Amendment::default())?;

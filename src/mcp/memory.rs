@@ -16,7 +16,7 @@ const OPERATIONS: &[&str] =
     &["recall", "brief", "remember", "rule", "state", "revise", "retire", "restore", "accept", "dismiss"];
 
 /// The arguments that every operation accepts.
-pub fn parameters() -> Vec<Parameter> {
+pub(crate) fn parameters() -> Vec<Parameter> {
     vec![
         Parameter::new("op", Shape::OneOf(OPERATIONS), "Default: recall"),
         Parameter::new("id", Shape::List, "One or several ids"),
@@ -25,7 +25,7 @@ pub fn parameters() -> Vec<Parameter> {
     ]
 }
 
-pub fn run(call: &Call<'_>) -> Result<String> {
+pub(crate) fn run(call: &Call<'_>) -> Result<String> {
     let (given, writer) = (call.arguments, call.recorder.writer());
     // Require `op` along with `text`, since the default operation would silently ignore the text.
     let op = if given.text("text").is_some() { given.need("op")? } else { given.text("op").unwrap_or("recall") };

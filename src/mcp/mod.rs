@@ -38,7 +38,7 @@ use crate::recorder::Recorder;
 use crate::store::{discard_databases, faults};
 
 /// Serves until the host closes the connection.
-pub fn serve() -> Result<()> {
+pub(crate) fn serve() -> Result<()> {
     let has_recall = Repo::discover(Path::new(".")).is_ok_and(|repo| recall::is_enabled(&repo));
     if has_recall {
         // The edit hook speaks from this cache, and has no time to fill it.

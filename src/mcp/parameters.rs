@@ -9,7 +9,7 @@ use crate::entry::schema::KindField;
 use crate::entry::{Field, Kind};
 
 #[derive(Clone)]
-pub struct Parameter {
+pub(crate) struct Parameter {
     pub name: String,
     pub shape: Shape,
     pub help: &'static str,
@@ -21,7 +21,7 @@ pub struct Parameter {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Shape {
+pub(crate) enum Shape {
     Text,
     List,
     /// A list that seldom has more than one value. Its schema says text, which is shorter, but a list is accepted too.
@@ -32,12 +32,12 @@ pub enum Shape {
 }
 
 impl Parameter {
-    pub fn new(name: &str, shape: Shape, help: &'static str) -> Self {
+    pub(crate) fn new(name: &str, shape: Shape, help: &'static str) -> Self {
         Self { name: name.to_owned(), shape, help, is_required: false, is_listed: true, field: None }
     }
 
     /// The argument that sets a field. Its description is the field's help, up to any semicolon.
-    pub fn setting(field: Field) -> Self {
+    pub(crate) fn setting(field: Field) -> Self {
         let shape = match field {
             Field::Path | Field::Next => Shape::List,
             Field::Deny => Shape::Flag,
@@ -48,27 +48,27 @@ impl Parameter {
         Self { field: Some(field), ..Self::new(&field.public_name().replace('-', "_"), shape, help) }
     }
 
-    pub fn named(self, name: &str) -> Self {
+    pub(crate) fn named(self, name: &str) -> Self {
         Self { name: name.to_owned(), ..self }
     }
 
-    pub fn described(self, help: &'static str) -> Self {
+    pub(crate) fn described(self, help: &'static str) -> Self {
         Self { help, ..self }
     }
 
-    pub fn required(self) -> Self {
+    pub(crate) fn required(self) -> Self {
         Self { is_required: true, ..self }
     }
 
-    pub fn optional(self) -> Self {
+    pub(crate) fn optional(self) -> Self {
         Self { is_required: false, ..self }
     }
 
-    pub fn unlisted(self) -> Self {
+    pub(crate) fn unlisted(self) -> Self {
         Self { is_listed: false, ..self }
     }
 
-    pub fn schema(&self) -> Value {
+    pub(crate) fn schema(&self) -> Value {
         let mut schema = match self.shape {
             Shape::Text | Shape::ShortList => json!({"type": "string"}),
             Shape::List => json!({"type": "array", "items": {"type": "string"}}),
@@ -82,7 +82,7 @@ impl Parameter {
 }
 
 /// The arguments that write this kind of entry: one for each flag that the command line has for it.
-pub fn of_kind(kind: Kind) -> Vec<Parameter> {
+pub(crate) fn of_kind(kind: Kind) -> Vec<Parameter> {
     let is_settable = |it: &KindField| match kind {
         Kind::Rule => matches!(it.field, Field::Tool | Field::Command | Field::Input | Field::Deny),
         _ => it.has_flag || it.argument.is_some(),
@@ -113,7 +113,7 @@ pub fn of_kind(kind: Kind) -> Vec<Parameter> {
 }
 
 /// The arguments of `record` that change the STATE.
-pub fn of_state() -> Vec<Parameter> {
+pub(crate) fn of_state() -> Vec<Parameter> {
     let setting = Parameter::setting;
     vec![
         setting(Field::State),
@@ -127,7 +127,7 @@ pub fn of_state() -> Vec<Parameter> {
 }
 
 /// Adds the arguments that every writer takes. Where two have one name, the first is kept.
-pub fn with_common(own: Vec<Parameter>) -> Vec<Parameter> {
+pub(crate) fn with_common(own: Vec<Parameter>) -> Vec<Parameter> {
     let common = [
         Parameter::setting(Field::Path).named("paths"),
         Parameter::setting(Field::Tag).named("tags"),
@@ -148,6 +148,6 @@ fn supersedes() -> Parameter {
     Parameter::new("supersedes", Shape::ShortList, "Id that it replaces")
 }
 
-pub fn at() -> Parameter {
+pub(crate) fn at() -> Parameter {
     Parameter::new("at", Shape::Text, "The commit that it belongs to, in place of HEAD")
 }

@@ -19,13 +19,13 @@ const MOST_FOUND: usize = 8;
 /// The most characters in an answer to a question.
 const BUDGET: usize = 3000;
 
-pub fn brief(call: &Call<'_>) -> Result<String> {
+pub(crate) fn brief(call: &Call<'_>) -> Result<String> {
     let part = call.arguments.nonblank("path").map(|path| call.path_from_root(path)).transpose()?;
     Ok(briefing::for_part(&call.recorder, part.as_deref())?.render(DEFAULT_BUDGET))
 }
 
 /// The named entries in full. With no ids, it lists those that match `text`, or else the rules, facts and candidates.
-pub fn recall(call: &Call<'_>) -> Result<String> {
+pub(crate) fn recall(call: &Call<'_>) -> Result<String> {
     let (recorder, lang) = (&call.recorder, call.recorder.lang());
     let mut names = call.arguments.list("id").unwrap_or_default();
     names.retain(|name| !name.trim().is_empty());
@@ -82,7 +82,7 @@ fn split_ids(given: &str) -> Vec<&str> {
     if words.len() > 1 && words.iter().all(is_id) { words } else { vec![given] }
 }
 
-pub fn search(call: &Call<'_>) -> Result<String> {
+pub(crate) fn search(call: &Call<'_>) -> Result<String> {
     matching(call, call.arguments.need("query")?)
 }
 
@@ -94,13 +94,13 @@ fn as_data(report: &impl Printable) -> String {
     format!("{DATA}\n{}", report.plain(BUDGET))
 }
 
-pub fn why(call: &Call<'_>) -> Result<String> {
+pub(crate) fn why(call: &Call<'_>) -> Result<String> {
     let place =
         why::CodeLocation::find(call.recorder.repo(), call.arguments.need("path")?, |path| call.path_from_root(path))?;
     Ok(as_data(&why::why(call.recorder.history(), place.trace(call.recorder.repo(), false), MOST_FOUND)?))
 }
 
-pub fn mine(call: &Call<'_>) -> Result<String> {
+pub(crate) fn mine(call: &Call<'_>) -> Result<String> {
     let (given, period) = (call.arguments, Default::default());
     let query = given.owned("query").unwrap_or_default();
     let question = match given.text("op") {
@@ -115,7 +115,7 @@ pub fn mine(call: &Call<'_>) -> Result<String> {
     Ok(as_data(&Mine::of(call.recorder.repo())?.answer(&question, None)?))
 }
 
-pub fn deps(call: &Call<'_>) -> Result<String> {
+pub(crate) fn deps(call: &Call<'_>) -> Result<String> {
     let target = call.path_from_root(call.arguments.need("target")?)?;
     Ok(match call.arguments.text("op") {
         Some("impact") => deps::impact(&call.recorder, &target)?.plain(BUDGET),

@@ -10,7 +10,7 @@ use crate::recall::review::{self, Caller};
 /// Room for the line that counts what did not fit.
 const LAST_LINE_CHARS: usize = 200;
 
-pub fn run(call: &Call<'_>) -> Result<String> {
+pub(crate) fn run(call: &Call<'_>) -> Result<String> {
     let (recorder, lang) = (&call.recorder, call.recorder.lang());
     let mut names = call.arguments.list("keep").unwrap_or_default();
     names.retain(|name| !name.trim().is_empty());

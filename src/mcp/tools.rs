@@ -11,9 +11,10 @@ use crate::error::Result;
 use crate::hosts::{MCP_RECALL_TOOLS, MCP_TOOLS};
 
 /// Names the arguments that all writers share, once, as the server's instructions.
-pub const INSTRUCTIONS: &str = "Writers also take paths, tags, supersedes, revisit (when to reconsider), at (commit).";
+pub(crate) const INSTRUCTIONS: &str =
+    "Writers also take paths, tags, supersedes, revisit (when to reconsider), at (commit).";
 
-pub struct Tool {
+pub(crate) struct Tool {
     pub name: &'static str,
     description: &'static str,
     pub parameters: Vec<Parameter>,
@@ -77,7 +78,7 @@ fn all() -> Vec<Tool> {
 }
 
 /// The tools that this repository offers. Some exist only when recall is turned on.
-pub fn offered(has_recall: bool) -> Vec<Tool> {
+pub(crate) fn offered(has_recall: bool) -> Vec<Tool> {
     let is_offered =
         |tool: &Tool| MCP_TOOLS.contains(&tool.name) || has_recall && MCP_RECALL_TOOLS.contains(&tool.name);
     all().into_iter().filter(is_offered).collect()
@@ -98,7 +99,7 @@ impl Tool {
     }
 
     /// The tool's entry in the answer to `tools/list`.
-    pub fn definition(&self) -> model::Tool {
+    pub(crate) fn definition(&self) -> model::Tool {
         let listed = || self.parameters.iter().filter(|it| it.is_listed);
         let properties: JsonObject = listed().map(|it| (it.name.clone(), it.schema())).collect();
         let required: Vec<_> = listed().filter(|it| it.is_required).map(|it| it.name.as_str()).collect();

@@ -23,7 +23,7 @@ const LONGEST_MESSAGE: usize = 4 * MAX_BYTES;
 const MOST_TURNS: usize = 10_000;
 
 #[derive(Default)]
-pub struct Stdio {
+pub(crate) struct Stdio {
     /// The messages of the last line that are yet to be served.
     waiting: VecDeque<Value>,
     /// The id of the request that is being served, and how often the scheduler has been given a turn to answer it.

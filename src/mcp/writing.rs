@@ -11,7 +11,7 @@ use crate::recall::review::{self, Caller};
 use crate::recall::similar;
 use crate::recorder::{StateChange, Wrapup, Written};
 
-pub fn confirmation(verb: &str, written: &Written) -> String {
+pub(crate) fn confirmation(verb: &str, written: &Written) -> String {
     let ready =
         if written.is_ready { " Its work is pushed already: publish it with `git flightwake sync`." } else { "" };
     let waits = if written.waits_for_commit { format!(" {}", written.waiting_notice()) } else { String::new() };
@@ -20,7 +20,7 @@ pub fn confirmation(verb: &str, written: &Written) -> String {
 }
 
 /// The confirmation for a new item, with the entries in force that are like it.
-pub fn confirm_new(call: &Call<'_>, written: &Written) -> String {
+pub(crate) fn confirm_new(call: &Call<'_>, written: &Written) -> String {
     let mut lines = vec![confirmation("Wrote", written)];
     let similar = similar::to_written(&call.recorder, written);
     if !similar.is_empty() {
@@ -37,14 +37,14 @@ fn with_remarks(first: String, WrappedUp { remarks, .. }: WrappedUp) -> String {
 }
 
 /// The arguments of `record` that go into the record itself. The rest go into its STATE.
-pub fn record_parameters() -> Vec<Parameter> {
+pub(crate) fn record_parameters() -> Vec<Parameter> {
     parameters::with_common(vec![
         Parameter::setting(Field::Title).named("summary").described("Problem, then outcome"),
         Parameter::setting(Field::Prod).described("Production changes"),
     ])
 }
 
-pub fn state_change(given: &Arguments) -> StateChange {
+pub(crate) fn state_change(given: &Arguments) -> StateChange {
     let list = |name| given.list(name).into_iter().flatten().filter(|item| !item.trim().is_empty()).collect();
     StateChange {
         state: given.owned("state"),
@@ -58,7 +58,7 @@ pub fn state_change(given: &Arguments) -> StateChange {
     }
 }
 
-pub fn record(call: &Call<'_>) -> Result<String> {
+pub(crate) fn record(call: &Call<'_>) -> Result<String> {
     let parameters = record_parameters();
     let wrapup = Wrapup { draft: call.draft(Kind::Record, &parameters)?, change: state_change(call.arguments) };
     let mut wrapped_up =
@@ -74,14 +74,14 @@ pub fn record(call: &Call<'_>) -> Result<String> {
     Ok(with_remarks(first, wrapped_up))
 }
 
-pub fn handoff(call: &Call<'_>) -> Result<String> {
+pub(crate) fn handoff(call: &Call<'_>) -> Result<String> {
     let parameters = parameters::of_kind(Kind::Handoff);
     let wrapped_up = wrap_up::handoff(&call.recorder, call.session, call.draft(Kind::Handoff, &parameters)?)
         .map_err(|error| with_tool_hint(&parameters, error))?;
     Ok(with_remarks(confirmation("Wrote", &wrapped_up.written), wrapped_up))
 }
 
-pub fn decide(call: &Call<'_>) -> Result<String> {
+pub(crate) fn decide(call: &Call<'_>) -> Result<String> {
     let kind = if call.arguments.flag("discard") { Kind::Discard } else { Kind::Decision };
     let options = call.arguments.list("instead_of").unwrap_or_default();
     if kind == Kind::Discard && options.iter().any(|option| !option.trim().is_empty()) {
@@ -90,7 +90,7 @@ pub fn decide(call: &Call<'_>) -> Result<String> {
     write(call, kind, &parameters::of_kind(Kind::Decision))
 }
 
-pub fn trap(call: &Call<'_>) -> Result<String> {
+pub(crate) fn trap(call: &Call<'_>) -> Result<String> {
     write(call, Kind::Trap, &parameters::of_kind(Kind::Trap))
 }
 
@@ -99,7 +99,7 @@ fn write(call: &Call<'_>, kind: Kind, parameters: &[Parameter]) -> Result<String
 }
 
 /// Words the hint in terms of tool arguments, if the error says what was missing.
-pub fn with_tool_hint(parameters: &[Parameter], error: Error) -> Error {
+pub(crate) fn with_tool_hint(parameters: &[Parameter], error: Error) -> Error {
     let hint = match error.missing {
         // No tool runs a command, so the agent's own shell has to run the tests.
         Some(Missing::Evidence) => {

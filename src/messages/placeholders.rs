@@ -3,7 +3,7 @@
 use std::fmt::{Display, Write};
 
 /// Replaces each placeholder with its value. Braces inside a value are left as they are.
-pub fn fill(text: &str, values: &[(&str, &dyn Display)]) -> String {
+pub(crate) fn fill(text: &str, values: &[(&str, &dyn Display)]) -> String {
     let mut filled = String::with_capacity(text.len());
     let mut rest = text;
     while let Some((before, name, after)) = split_at_first(rest) {
@@ -19,7 +19,7 @@ pub fn fill(text: &str, values: &[(&str, &dyn Display)]) -> String {
 
 /// Whether every placeholder of `text` is among `names`, and every name is used. `say!` runs this at compile time,
 /// where iterators are not available.
-pub const fn are_exactly(mut text: &str, names: &[&str]) -> bool {
+pub(crate) const fn are_exactly(mut text: &str, names: &[&str]) -> bool {
     // Bit `n` is set once `names[n]` has been seen.
     let mut used = 0_u64;
     while let Some((_, name, after)) = split_at_first(text) {

@@ -3,7 +3,7 @@
 use super::ImportedItem;
 use super::walker::{Grammar, OutlineWalker, TrailNode, slot, type_name};
 
-pub static GRAMMAR: Grammar = Grammar {
+pub(crate) static GRAMMAR: Grammar = Grammar {
     names: &["identifier", "type_identifier", "field_identifier", "package_identifier"],
     qualifiers: &[("selector_expression", "operand", "field"), ("qualified_type", "package", "name")],
     definitions: &[

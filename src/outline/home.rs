@@ -9,13 +9,13 @@ use crate::entry::mentions::has_code_shape;
 const WORTH_PARSING: usize = 4;
 
 /// The first of the entry's own files that defines the symbol.
-pub fn defining<'s>(name: &str, own: &'s [Rc<Source>]) -> Option<&'s str> {
+pub(crate) fn defining<'s>(name: &str, own: &'s [Rc<Source>]) -> Option<&'s str> {
     own.iter().find(|source| source.definition(name).is_some()).map(|source| source.path.as_str())
 }
 
 /// The file of a symbol that none of the entry's `own` files defines: the only one of the `others` that does, or else
 /// one that uses it.
-pub fn elsewhere<'s>(name: &str, own: &'s [Rc<Source>], others: &'s [Rc<Source>]) -> Option<&'s str> {
+pub(crate) fn elsewhere<'s>(name: &str, own: &'s [Rc<Source>], others: &'s [Rc<Source>]) -> Option<&'s str> {
     let using: Vec<_> = others.iter().filter(|source| source.uses(name).next().is_some()).collect();
     let mut defining: Vec<_> = using.iter().filter(|source| source.evident_definition(name).is_some()).collect();
     if defining.is_empty() && using.len() <= WORTH_PARSING {
@@ -33,7 +33,7 @@ pub fn elsewhere<'s>(name: &str, own: &'s [Rc<Source>], others: &'s [Rc<Source>]
 }
 
 /// The file or folder among `files` that a word names: its whole path, or the end of just one file's path.
-pub fn file_named<'w>(word: &'w str, files: &'w [String]) -> Option<&'w str> {
+pub(crate) fn file_named<'w>(word: &'w str, files: &'w [String]) -> Option<&'w str> {
     let is_or_holds =
         |path: &String| path.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
     if files.iter().any(is_or_holds) {

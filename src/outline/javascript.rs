@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::ImportedItem;
 use super::walker::{Grammar, OutlineWalker, TrailNode, children};
 
-pub static GRAMMAR: Grammar = Grammar {
+pub(crate) static GRAMMAR: Grammar = Grammar {
     names: &[
         "identifier",
         "type_identifier",

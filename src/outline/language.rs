@@ -4,7 +4,7 @@ use super::types::Outline;
 use super::{go, javascript, python, rust, walker};
 
 /// Larger files are generated or bundled, and are not parsed.
-pub const MAX_SOURCE_BYTES: u64 = 1 << 20;
+pub(crate) const MAX_SOURCE_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 pub enum Language {

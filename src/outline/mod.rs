@@ -4,16 +4,17 @@
 //! An outline depends on nothing but the file's bytes and language, which is why it can be cached by blob id.
 
 mod go;
-pub mod home;
+pub(crate) mod home;
 mod javascript;
 mod language;
 mod python;
 mod rust;
-pub mod successor;
+pub(crate) mod successor;
 mod symbol;
 mod types;
 mod walker;
 
-pub use language::{Language, MAX_SOURCE_BYTES};
-pub use symbol::{Presence, Source, may_be_code};
-pub use types::{Definition, Import, ImportedItem, Mention, Outline};
+pub use language::Language;
+pub(crate) use language::MAX_SOURCE_BYTES;
+pub(crate) use symbol::{Presence, Source, may_be_code};
+pub(crate) use types::{Definition, Import, ImportedItem, Mention, Outline};

@@ -3,7 +3,7 @@
 use super::ImportedItem;
 use super::walker::{Grammar, OutlineWalker, TrailNode, children, slot};
 
-pub static GRAMMAR: Grammar = Grammar {
+pub(crate) static GRAMMAR: Grammar = Grammar {
     names: &["identifier"],
     qualifiers: &[("attribute", "object", "attribute")],
     definitions: &[(("function_definition", "name"), "function"), (("class_definition", "name"), "class")],

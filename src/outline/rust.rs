@@ -7,7 +7,7 @@ use super::walker::{Grammar, OutlineWalker, TrailNode, children, slot};
 
 const MAX_USE_NESTING: usize = 32;
 
-pub static GRAMMAR: Grammar = Grammar {
+pub(crate) static GRAMMAR: Grammar = Grammar {
     names: &[
         "identifier",
         "type_identifier",

@@ -15,17 +15,17 @@ const UNLIKE: f32 = 0.4;
 const WORDS_ENOUGH_TO_TELL: usize = 8;
 
 /// A file before and after a change. A side on which it does not exist is empty.
-pub struct Edit {
+pub(crate) struct Edit {
     pub before: Rc<Source>,
     pub after: Rc<Source>,
 }
 
 /// The words of one definition, without its name.
-pub struct Body<'s>(HashMap<&'s str, usize>);
+pub(crate) struct Body<'s>(HashMap<&'s str, usize>);
 
 impl<'s> Body<'s> {
     /// The definition's first line and the lines that are indented under it.
-    pub fn of(source: &'s Source, name: &str) -> Option<Self> {
+    pub(crate) fn of(source: &'s Source, name: &str) -> Option<Self> {
         let mut lines = source.text[source.definition(name)?..].lines();
         let first = lines.next()?;
         let indent = |line: &str| line.len() - line.trim_start().len();
@@ -51,13 +51,13 @@ impl<'s> Body<'s> {
     }
 
     /// Whether little of one body is left in the other.
-    pub fn is_unlike(&self, other: &Body) -> bool {
+    pub(crate) fn is_unlike(&self, other: &Body) -> bool {
         self.likeness(other) < UNLIKE
     }
 }
 
 /// The file that `edits` gave the symbol to, under the same name.
-pub fn new_file<'e>(old: &Source, name: &str, edits: &'e [Edit]) -> Option<&'e str> {
+pub(crate) fn new_file<'e>(old: &Source, name: &str, edits: &'e [Edit]) -> Option<&'e str> {
     let Some(body) = Body::of(old, name) else {
         let is_new = |edit: &&Edit| edit.before.uses(name).next().is_none() && edit.after.uses(name).next().is_some();
         return edits.iter().find(is_new).map(|edit| edit.after.path.as_str());
@@ -73,7 +73,7 @@ pub fn new_file<'e>(old: &Source, name: &str, edits: &'e [Edit]) -> Option<&'e s
 }
 
 /// The file and the name of the one definition that `edits` put in the symbol's place.
-pub fn new_name<'e>(old: &Source, name: &str, edits: &'e [Edit]) -> Option<(&'e str, &'e str)> {
+pub(crate) fn new_name<'e>(old: &Source, name: &str, edits: &'e [Edit]) -> Option<(&'e str, &'e str)> {
     let body = Body::of(old, name)?;
     let substitutes = substitutes(name, edits);
     let mut candidates = Vec::new();
@@ -148,7 +148,7 @@ fn name_likeness(a: &str, b: &str) -> f32 {
 }
 
 /// Whether one file could be the other, renamed.
-pub fn share_most_lines(old: &Source, new: &Source) -> bool {
+pub(crate) fn share_most_lines(old: &Source, new: &Source) -> bool {
     let (old, new): (HashSet<_>, HashSet<_>) = (old.text.lines().collect(), new.text.lines().collect());
     2 * old.intersection(&new).count() >= old.len().max(new.len())
 }

@@ -47,7 +47,7 @@ const PROSE_ENDINGS: [&str; 10] = ["md", "mdx", "markdown", "txt", "rst", "adoc"
 const LONGEST_PARAMETERS: usize = 1500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Presence {
+pub(crate) enum Presence {
     /// The file lacks the word, or has it only in comments.
     Absent,
     Used,
@@ -55,14 +55,14 @@ pub enum Presence {
 }
 
 /// A file's text, with its outline once that has been needed.
-pub struct Source {
+pub(crate) struct Source {
     pub path: String,
     pub text: String,
     outline: OnceCell<Option<Outline>>,
 }
 
 /// Whether a file of this name may define symbols, unlike documentation and generated lists.
-pub fn may_be_code(path: &str) -> bool {
+pub(crate) fn may_be_code(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     match name.rsplit_once('.') {
         Some((stem, ending)) => !PROSE_ENDINGS.contains(&ending) && !stem.ends_with(".min"),
@@ -72,7 +72,7 @@ pub fn may_be_code(path: &str) -> bool {
 
 impl Source {
     /// Bytes that are not text, or too many to be written by hand, make an empty source.
-    pub fn new(path: &str, bytes: Vec<u8>) -> Self {
+    pub(crate) fn new(path: &str, bytes: Vec<u8>) -> Self {
         let is_text = bytes.len() as u64 <= MAX_SOURCE_BYTES && !bytes[..bytes.len().min(8000)].contains(&0);
         let lossy = |error: std::string::FromUtf8Error| String::from_utf8_lossy(error.as_bytes()).into_owned();
         let text = if is_text { String::from_utf8(bytes).unwrap_or_else(lossy) } else { String::new() };
@@ -80,11 +80,11 @@ impl Source {
         Self { path: path.to_owned(), text, outline: OnceCell::new() }
     }
 
-    pub fn is_parsed(&self) -> bool {
+    pub(crate) fn is_parsed(&self) -> bool {
         Language::of(&self.path).is_some()
     }
 
-    pub fn presence(&self, name: &str) -> Presence {
+    pub(crate) fn presence(&self, name: &str) -> Presence {
         match self.uses(name).next() {
             None => Presence::Absent,
             Some(_) if self.definition(name).is_some() => Presence::Defined,
@@ -93,7 +93,7 @@ impl Source {
     }
 
     /// Where the first line that defines the name begins.
-    pub fn definition(&self, name: &str) -> Option<usize> {
+    pub(crate) fn definition(&self, name: &str) -> Option<usize> {
         self.evident_definition(name).or_else(|| {
             self.uses(name).next()?;
             let line = self.outline()?.definitions.iter().find(|found| found.name == name)?.line as usize;
@@ -102,21 +102,21 @@ impl Source {
     }
 
     /// As [`Self::definition`], without parsing.
-    pub fn evident_definition(&self, name: &str) -> Option<usize> {
+    pub(crate) fn evident_definition(&self, name: &str) -> Option<usize> {
         let is_code = may_be_code(&self.path);
         self.uses(name).find(|&at| is_code && self.is_defined_at(at, name)).map(|at| self.line_start(at))
     }
 
     /// Whether the file may get the name from somewhere that cannot be seen: an import, a macro, or, in a language that
     /// is not parsed, anywhere at all.
-    pub fn may_provide(&self, name: &str) -> bool {
+    pub(crate) fn may_provide(&self, name: &str) -> bool {
         let is_assigned = |at: usize| is_assignment(self.text[at + name.len()..].trim_start_matches(' '));
         let is_bound = |outline: &Outline| outline.open || outline.imports.iter().any(|it| it.binding == name);
         self.uses(name).next().is_some() && (self.outline().is_none_or(is_bound) || self.uses(name).any(is_assigned))
     }
 
     /// The offsets at which the name is a whole word outside a comment.
-    pub fn uses<'s>(&'s self, name: &'s str) -> impl Iterator<Item = usize> + 's {
+    pub(crate) fn uses<'s>(&'s self, name: &'s str) -> impl Iterator<Item = usize> + 's {
         memchr::memmem::find_iter(self.text.as_bytes(), name).filter(move |&at| {
             let (before, after) = (&self.text[..at], &self.text[at + name.len()..]);
             // A `$` before a word is its sigil in PHP and the shell.
@@ -126,7 +126,7 @@ impl Source {
         })
     }
 
-    pub fn line_start(&self, at: usize) -> usize {
+    pub(crate) fn line_start(&self, at: usize) -> usize {
         self.text[..at].rfind('\n').map_or(0, |newline| newline + 1)
     }
 

@@ -21,7 +21,7 @@ const PARSE_DEADLINE: Duration = Duration::from_secs(10);
 type ChildSlot = (&'static str, &'static str);
 
 /// Describes one language's tree-sitter nodes to the walker.
-pub struct Grammar {
+pub(crate) struct Grammar {
     /// Kinds of leaf that are names.
     pub names: &'static [&'static str],
     /// `a.b`, as the node's kind, the field of `a` and the field of `b`.
@@ -44,7 +44,7 @@ pub struct Grammar {
 
 /// One node of a trail, which is the path from the root down to the node being visited.
 #[derive(Clone, Copy)]
-pub struct TrailNode<'t> {
+pub(crate) struct TrailNode<'t> {
     pub node: Node<'t>,
     pub kind: &'t str,
     /// The field of its parent that holds it.
@@ -67,7 +67,7 @@ struct RawMention<'s> {
 }
 
 /// The state of one walk over one file.
-pub struct OutlineWalker<'s> {
+pub(crate) struct OutlineWalker<'s> {
     pub outline: Outline,
     source: &'s str,
     grammar: &'static Grammar,
@@ -78,7 +78,7 @@ pub struct OutlineWalker<'s> {
     enclosing: (String, usize),
 }
 
-pub fn read(syntax: &tree_sitter::Language, grammar: &'static Grammar, source: &str) -> Outline {
+pub(crate) fn read(syntax: &tree_sitter::Language, grammar: &'static Grammar, source: &str) -> Outline {
     let mut parser = Parser::new();
     parser.set_language(syntax).expect("the grammars are built with this version of tree-sitter");
     let mut walker = OutlineWalker {
@@ -98,16 +98,16 @@ pub fn read(syntax: &tree_sitter::Language, grammar: &'static Grammar, source: &
     walker.finish()
 }
 
-pub fn line_of(node: Node) -> u32 {
+pub(crate) fn line_of(node: Node) -> u32 {
     node.start_position().row as u32 + 1
 }
 
-pub fn children(node: Node) -> Vec<Node> {
+pub(crate) fn children(node: Node) -> Vec<Node> {
     node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
 }
 
 /// The slot in which the last node of `trail` stands.
-pub fn slot<'t>(trail: &[TrailNode<'t>]) -> (&'t str, &'t str) {
+pub(crate) fn slot<'t>(trail: &[TrailNode<'t>]) -> (&'t str, &'t str) {
     match trail {
         [.., parent, child] => (parent.kind, child.field),
         _ => ("", ""),
@@ -115,7 +115,7 @@ pub fn slot<'t>(trail: &[TrailNode<'t>]) -> (&'t str, &'t str) {
 }
 
 /// The name in a type as written: `&mut a::B<C>` gives `a::B`.
-pub fn type_name(written: &str) -> &str {
+pub(crate) fn type_name(written: &str) -> &str {
     let bare = written.trim_start_matches([':', ' ', '*', '&']).trim_start_matches("mut ").trim_start_matches("dyn ");
     &bare[..bare.find(|c: char| !c.is_alphanumeric() && !"_.:".contains(c)).unwrap_or(bare.len())]
 }
@@ -134,7 +134,7 @@ impl<'s> OutlineWalker<'s> {
 
     /// Parses and walks a range that the grammar left as tokens, such as a macro's body. Returns false if it is not
     /// valid code.
-    pub fn walk_embedded(&mut self, range: tree_sitter::Range, trail: &[TrailNode]) -> bool {
+    pub(crate) fn walk_embedded(&mut self, range: tree_sitter::Range, trail: &[TrailNode]) -> bool {
         if self.enclosing.1 >= 4 || self.parser.set_included_ranges(&[range]).is_err() {
             return false;
         }
@@ -276,7 +276,7 @@ impl<'s> OutlineWalker<'s> {
     }
 
     /// Adds a definition of `name`, whose declaration is the last node of `trail`.
-    pub fn define(&mut self, name: Node, trail: &[TrailNode], kind: &str, owner: &str) -> &mut Definition {
+    pub(crate) fn define(&mut self, name: Node, trail: &[TrailNode], kind: &str, owner: &str) -> &mut Definition {
         let declaration = trail[trail.len() - 1].node;
         let end = declaration.child_by_field_name("body").map_or(declaration.end_byte(), |body| body.start_byte());
         let start = declaration.start_byte().max(name.start_byte() - name.start_position().column);
@@ -301,33 +301,33 @@ impl<'s> OutlineWalker<'s> {
         self.outline.definitions.push_mut(definition)
     }
 
-    pub fn import(&mut self, module: &str, item: ImportedItem, binding: &str, at: Node) -> &mut Import {
+    pub(crate) fn import(&mut self, module: &str, item: ImportedItem, binding: &str, at: Node) -> &mut Import {
         let import =
             Import { module: module.into(), item, binding: binding.into(), line: line_of(at), ..Import::default() };
         self.outline.imports.push_mut(import)
     }
 
-    pub fn mention(&mut self, trail: &[TrailNode], path: Vec<&'s str>, at: Node) {
+    pub(crate) fn mention(&mut self, trail: &[TrailNode], path: Vec<&'s str>, at: Node) {
         self.raw_mentions.push(RawMention { scope: self.scope(trail), path, at: at.start_byte(), line: line_of(at) });
     }
 
     /// The inline Rust modules that are open at the end of `trail`.
-    pub fn scope(&self, trail: &[TrailNode]) -> String {
+    pub(crate) fn scope(&self, trail: &[TrailNode]) -> String {
         let modules =
             trail.iter().filter(|step| step.kind == "mod_item").filter_map(|step| self.field(step.node, "name"));
         modules.fold(self.enclosing.0.clone(), |scope, name| crate::entry::path::join(&scope, name))
     }
 
-    pub fn text(&self, node: Node) -> &'s str {
+    pub(crate) fn text(&self, node: Node) -> &'s str {
         self.source.get(node.byte_range()).unwrap_or_default().trim_start_matches("r#")
     }
 
-    pub fn field(&self, node: Node, field: &str) -> Option<&'s str> {
+    pub(crate) fn field(&self, node: Node, field: &str) -> Option<&'s str> {
         node.child_by_field_name(field).map(|child| self.text(child))
     }
 
     /// The contents of a string literal.
-    pub fn unquoted(&self, node: Node) -> &'s str {
+    pub(crate) fn unquoted(&self, node: Node) -> &'s str {
         self.text(node).trim_matches(['"', '\'', '`'])
     }
 

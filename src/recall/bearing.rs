@@ -19,7 +19,7 @@ const LEAST_SHARE_OF_BEST: f32 = 0.5;
 const END_BYTES: usize = 600;
 
 /// At most three entries that clearly bear on the request, best first, except that outdated ones come last.
-pub fn on_request(recorder: &Recorder, request: &str) -> Result<Vec<Item>> {
+pub(crate) fn on_request(recorder: &Recorder, request: &str) -> Result<Vec<Item>> {
     let found = related(recorder, &ends(request, END_BYTES), &KINDS, MOST + 1, Indexing::IN_HOOK)?;
     let evidence = |rank: usize| found.get(rank).map_or(0.0, |it| it.evidence);
     let (best, crowd) = (evidence(0), evidence(MOST));

@@ -5,7 +5,7 @@ use crate::entry::mentions::{self, has_code_shape, is_word_character};
 use crate::entry::{Field, Item};
 
 /// The least score of an item that is clearly about the code: that of one uncommon word in its title.
-pub const BEARS: f32 = 1.0;
+pub(crate) const BEARS: f32 = 1.0;
 /// The most text that is compared.
 const MAX_BYTES: usize = 4000;
 /// Words that are in code whatever it does.
@@ -14,13 +14,13 @@ const KEYWORDS: &str = "async await bool break case catch class const def elif e
     try type var void while";
 
 /// The words and symbols of some code.
-pub struct CodeWords {
+pub(crate) struct CodeWords {
     query: Query,
     text: String,
 }
 
 impl CodeWords {
-    pub fn new(code: &str) -> Self {
+    pub(crate) fn new(code: &str) -> Self {
         let code = &code[..code.floor_char_boundary(MAX_BYTES)];
         let words = code.split(|c: char| c.is_ascii() && !is_word_character(c));
         let kept = words.filter(|word| word.len() > 2 && !has_word(KEYWORDS, &word.to_ascii_lowercase()));
@@ -29,17 +29,17 @@ impl CodeWords {
     }
 
     /// The words, without punctuation and keywords.
-    pub fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.text
     }
 
     /// The distinct words that could be symbols.
-    pub fn symbols(&self) -> std::collections::BTreeSet<&str> {
+    pub(crate) fn symbols(&self) -> std::collections::BTreeSet<&str> {
         self.text.split(' ').filter(|word| !word.is_empty() && word.is_ascii()).collect()
     }
 
     /// A score for each item. A word that several of them have is shared out among them, since it cannot tell them apart.
-    pub fn scores(&self, items: &[&Item]) -> Vec<f32> {
+    pub(crate) fn scores(&self, items: &[&Item]) -> Vec<f32> {
         let symbols = self.symbols();
         let shared: Vec<_> = items.iter().map(|item| self.shared_with(item)).collect();
         let having = |term: usize| shared.iter().filter(|weights| weights[term] > 0.0).count().max(2) as f32 / 2.0;

@@ -20,7 +20,7 @@ const HOOK_PATIENCE: Duration = Duration::from_millis(50);
 
 /// How many of the items that the index lacks are added before it is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Indexing {
+pub(crate) enum Indexing {
     /// All of them. For commands.
     All,
     /// At most this many, and none if another process is writing. For hooks, which must not keep an agent waiting.
@@ -29,17 +29,17 @@ pub enum Indexing {
 
 impl Indexing {
     /// For a hook that runs often: enough for what a session or an ordinary pull adds.
-    pub const IN_HOOK: Self = Self::AtMost(64);
+    pub(crate) const IN_HOOK: Self = Self::AtMost(64);
 }
 
 /// Adds to the index what it lacks, so that a later hook finds it ready.
-pub fn catch_up(recorder: &Recorder, indexing: Indexing) -> Result<()> {
+pub(crate) fn catch_up(recorder: &Recorder, indexing: Indexing) -> Result<()> {
     read(recorder, indexing, |_| Ok(()))
 }
 
 /// Indexes everything, after a command that may have brought in many entries. That command has done its work by then, so
 /// a failure is only noted for `doctor`.
-pub fn prepare(repo: Rc<Repo>) {
+pub(crate) fn prepare(repo: Rc<Repo>) {
     if let Err(error) = Recorder::of(repo.clone()).and_then(|recorder| catch_up(&recorder, Indexing::All)) {
         faults::note(&repo, "text index", &error.message);
     }

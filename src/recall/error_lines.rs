@@ -4,7 +4,7 @@ use super::text::has_word;
 
 /// How much a line must look like an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Threshold {
+pub(crate) enum Threshold {
     /// It has the mark that a toolchain puts on errors. For output that may be of a command that succeeded.
     Marked,
     /// It has such a mark, or any word of failure. For the output of a command that is known to have failed.
@@ -26,7 +26,7 @@ const CONSEQUENCES: &str = "make: ***|make[|error: test failed|error: test run f
 const SUMMARIES: [&str; 4] = ["Command failed", "exit code", "exit status", "test failed"];
 
 /// Every such line, in order. A Rust panic comes with its message, which is on the next line.
-pub fn all(output: &str, threshold: Threshold) -> impl Iterator<Item = &str> {
+pub(crate) fn all(output: &str, threshold: Threshold) -> impl Iterator<Item = &str> {
     let mut end = 0;
     output.split_inclusive('\n').filter_map(move |line| {
         let start = end;
@@ -37,7 +37,7 @@ pub fn all(output: &str, threshold: Threshold) -> impl Iterator<Item = &str> {
 }
 
 /// The line that gives the cause. Python puts it last, and nearly everything else first.
-pub fn cause(output: &str, threshold: Threshold) -> Option<&str> {
+pub(crate) fn cause(output: &str, threshold: Threshold) -> Option<&str> {
     let is_exception = |line: &&str| {
         line.split_once(": ").is_some_and(|(name, _)| name.ends_with("Error") || name.ends_with("Exception"))
     };
@@ -63,7 +63,7 @@ fn is_marked(line: &str) -> bool {
 }
 
 /// Whether the text has a word with which programs report failure.
-pub fn has_word_of_failure(line: &str) -> bool {
+pub(crate) fn has_word_of_failure(line: &str) -> bool {
     let line = line.to_lowercase().replace('’', "'");
     WORDS.split('|').any(|word| line.contains(word) && (!word.is_ascii() || has_word(&line, word)))
 }

@@ -6,30 +6,30 @@
 //!
 //! Each keeps a disposable database and updates it when it is queried.
 
-pub mod bearing;
+pub(crate) mod bearing;
 mod code_words;
 mod database;
-pub mod deps;
-pub mod edit;
-pub mod entry_index;
-pub mod error_lines;
-pub mod mine;
+pub(crate) mod deps;
+pub(crate) mod edit;
+pub(crate) mod entry_index;
+pub(crate) mod error_lines;
+pub(crate) mod mine;
 mod period;
-pub mod related;
-pub mod report;
-pub mod review;
-pub mod search;
-pub mod similar;
-pub mod text;
-pub mod why;
+pub(crate) mod related;
+pub(crate) mod report;
+pub(crate) mod review;
+pub(crate) mod search;
+pub(crate) mod similar;
+pub(crate) mod text;
+pub(crate) mod why;
 
-pub use period::Period;
-pub use report::Printable;
+pub(crate) use period::Period;
+pub(crate) use report::Printable;
 
 use self::database::with_database;
 use crate::git::Repo;
 
 /// Whether `init --with recall` has turned on `mine` and `deps` for agents.
-pub fn is_enabled(repo: &Repo) -> bool {
+pub(crate) fn is_enabled(repo: &Repo) -> bool {
     repo.config_all("flightwake.with").iter().any(|part| part == "recall")
 }

@@ -8,13 +8,13 @@ use crate::git::Time;
 
 /// A range of days that includes both ends. A missing end is unbounded.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Period {
+pub(crate) struct Period {
     pub since: Option<NaiveDate>,
     pub until: Option<NaiveDate>,
 }
 
 impl Period {
-    pub fn parse(since: Option<&str>, until: Option<&str>, now: Time) -> Result<Self> {
+    pub(crate) fn parse(since: Option<&str>, until: Option<&str>, now: Time) -> Result<Self> {
         let [since, until] = [since, until].map(|text| text.map(|text| day(text, now)).transpose());
         Ok(Self { since: since?, until: until? })
     }

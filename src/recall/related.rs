@@ -13,7 +13,7 @@ use crate::recorder::Recorder;
 /// ordinary language.
 #[derive(Clone, Debug)]
 #[allow(dead_code, reason = "not every measure has a reader yet")]
-pub struct Related {
+pub(crate) struct Related {
     pub item: Item,
     /// The text's words that the item has. A word that it repeats counts up to about twice.
     pub evidence: f32,
@@ -24,7 +24,7 @@ pub struct Related {
 }
 
 /// The `limit` active items of these kinds that have most in common with the text, best first.
-pub fn related(
+pub(crate) fn related(
     recorder: &Recorder,
     text: &str,
     kinds: &[Kind],

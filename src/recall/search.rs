@@ -14,7 +14,7 @@ use crate::store::Database;
 
 /// Restricts a search. An item must pass every field that is set, by matching any one of its values.
 #[derive(Clone, Debug, Default)]
-pub struct SearchFilter {
+pub(crate) struct SearchFilter {
     pub kinds: Vec<Kind>,
     pub tags: Vec<String>,
     /// Files, folders or globs, from the root.
@@ -26,7 +26,7 @@ pub struct SearchFilter {
 
 /// An item that a search found.
 #[derive(Debug)]
-pub struct Hit {
+pub(crate) struct Hit {
     pub item: Item,
     pub score: f32,
     /// The field that best shows the match. `excerpt` is taken from it.
@@ -35,7 +35,7 @@ pub struct Hit {
 }
 
 /// The best `limit` items. Earlier STATEs mostly repeat the current one, and are searched only if asked for by kind.
-pub fn search(recorder: &Recorder, query: &str, filter: &SearchFilter, limit: usize) -> Result<Vec<Hit>> {
+pub(crate) fn search(recorder: &Recorder, query: &str, filter: &SearchFilter, limit: usize) -> Result<Vec<Hit>> {
     let query = &Query::new(query);
     if query.is_empty() || limit == 0 {
         return Ok(Vec::new());

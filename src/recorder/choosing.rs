@@ -47,13 +47,13 @@ pub(super) struct Newest {
 }
 
 impl Newest {
-    pub fn read(recorder: &Recorder, kind: Kind, limit: usize) -> Result<Self> {
+    pub(crate) fn read(recorder: &Recorder, kind: Kind, limit: usize) -> Result<Self> {
         let filter = Filter { kinds: vec![kind], limit: Some(limit), ..Filter::default() };
         Ok(Self { kind, items: recorder.items(&filter)? })
     }
 
     /// Reads each of [`index::KINDS`]. Where there are too many, a kind that has few leaves its share to the others.
-    pub fn read_for_index(recorder: &Recorder) -> Result<[Self; 4]> {
+    pub(crate) fn read_for_index(recorder: &Recorder) -> Result<[Self; 4]> {
         let counts = index::KINDS.iter().map(|&kind| recorder.store().count_live(kind)).collect::<Result<Vec<_>>>()?;
         let read_with = |limit: usize| counts.iter().map(|&count| count.min(limit)).sum::<usize>();
         let read = |most: usize| -> Result<[Self; 4]> {
@@ -81,7 +81,7 @@ pub(super) struct Chooser<'r> {
 }
 
 impl<'r> Chooser<'r> {
-    pub fn new(
+    pub(crate) fn new(
         recorder: &'r Recorder,
         standing: &Standing,
         files: Vec<(String, Closeness)>,
@@ -108,7 +108,7 @@ impl<'r> Chooser<'r> {
 
     /// Those in force that concern the work in hand, best first, then the others, newest first, and last
     /// those whose code is gone or was reverted.
-    pub fn choose(&self, Newest { kind, items: newest }: Newest) -> Result<Selection> {
+    pub(crate) fn choose(&self, Newest { kind, items: newest }: Newest) -> Result<Selection> {
         let reopened = self.closed_elsewhere.iter().filter(|item| item.kind() == kind).count();
         let mut total = self.recorder.store().count_live(kind)? + reopened;
         // What another branch proposes is not left out of this one's brief: it has no place in it.

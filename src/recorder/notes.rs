@@ -9,18 +9,18 @@ use crate::store::NOTES_REF;
 use crate::store::notes::{DUE, MAX_LINES, MORE};
 
 /// Keeps the git notes up to date.
-pub struct Notes<'r> {
+pub(crate) struct Notes<'r> {
     recorder: &'r Recorder,
 }
 
 impl<'r> Notes<'r> {
-    pub fn new(recorder: &'r Recorder) -> Self {
+    pub(crate) fn new(recorder: &'r Recorder) -> Self {
         Self { recorder }
     }
 
     /// Rewrites the notes that are out of date, and returns how many changed. If git has the notes locked, they are
     /// left for the next command.
-    pub fn update_notes(&self) -> Result<usize> {
+    pub(crate) fn update_notes(&self) -> Result<usize> {
         let store = self.recorder.store();
         if !store.has_notes_due()? && !store.notes_were_touched()? {
             return Ok(0);

@@ -16,14 +16,14 @@ const KEPT_BYTES: usize = 256 << 10;
 const DRAIN_PATIENCE: Duration = Duration::from_millis(250);
 
 /// A command that is ready to run.
-pub struct Job {
+pub(crate) struct Job {
     command: Command,
     timeout: Option<Duration>,
     merged: bool,
 }
 
 /// How a command ended, and the end of its output.
-pub struct Ran {
+pub(crate) struct Ran {
     /// The exit code is -1 after a time-out or a signal.
     pub run: Run,
     pub timed_out: bool,
@@ -32,11 +32,11 @@ pub struct Ran {
 }
 
 impl Job {
-    pub fn shell(line: &str) -> Self {
+    pub(crate) fn shell(line: &str) -> Self {
         Self::program(gix::path::env::shell(), ["-c", line])
     }
 
-    pub fn program<A: AsRef<std::ffi::OsStr>>(
+    pub(crate) fn program<A: AsRef<std::ffi::OsStr>>(
         program: impl AsRef<std::ffi::OsStr>,
         args: impl IntoIterator<Item = A>,
     ) -> Self {
@@ -46,17 +46,17 @@ impl Job {
     }
 
     /// Ends it, and whatever it started, after this long.
-    pub fn timeout(mut self, timeout: Duration) -> Self {
+    pub(crate) fn timeout(mut self, timeout: Duration) -> Self {
         crate::git::child::own_process_group(&mut self.command);
         Self { timeout: Some(timeout), ..self }
     }
 
     /// Keeps both streams in order, as `stdout`, and shows them to a person at a terminal as they come.
-    pub fn merged(self) -> Self {
+    pub(crate) fn merged(self) -> Self {
         Self { merged: true, ..self }
     }
 
-    pub fn run(self) -> Result<Ran> {
+    pub(crate) fn run(self) -> Result<Ran> {
         let Self { mut command, timeout, merged } = self;
         let ((out, out_end), (err, err_end)) = (std::io::pipe()?, std::io::pipe()?);
         command
@@ -87,12 +87,12 @@ impl Job {
 impl Ran {
     /// The last lines of both streams, safe to store: colours are removed, and secrets are masked before any line is
     /// cut.
-    pub fn last_lines(&self, count: usize) -> String {
+    pub(crate) fn last_lines(&self, count: usize) -> String {
         last_lines(&format!("{}\n{}", self.stdout, self.stderr), count)
     }
 }
 
-pub fn last_lines(output: &str, count: usize) -> String {
+pub(crate) fn last_lines(output: &str, count: usize) -> String {
     let plain = anstream::adapter::strip_str(output).to_string();
     let masked = secrets::mask(&plain);
     let lines: Vec<_> = masked.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty()).collect();

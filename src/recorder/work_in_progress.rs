@@ -82,12 +82,12 @@ impl Waiting {
 }
 
 /// Tracks the entries that wait for the next commit of this worktree.
-pub struct WorkInProgress<'r> {
+pub(crate) struct WorkInProgress<'r> {
     recorder: &'r Recorder,
 }
 
 impl<'r> WorkInProgress<'r> {
-    pub fn new(recorder: &'r Recorder) -> Self {
+    pub(crate) fn new(recorder: &'r Recorder) -> Self {
         Self { recorder }
     }
 

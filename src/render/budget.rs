@@ -54,7 +54,7 @@ pub(super) fn chars(text: &str) -> usize {
 
 /// Joins the sections into at most `budget` characters. Each section first gets its share, so that a long STATE cannot
 /// crowd out the traps. What is left of the budget then goes to the sections in order.
-pub fn fit(sections: &[Section], budget: usize, lang: Lang) -> String {
+pub(crate) fn fit(sections: &[Section], budget: usize, lang: Lang) -> String {
     let size = |at: usize, shown: usize| sections[at].text(shown, lang).chars().count();
     let mut shown = vec![0; sections.len()];
     let mut sizes: Vec<_> = (0..sections.len()).map(|at| size(at, 0)).collect();

@@ -9,13 +9,13 @@ const SHOWN_IN_A_LINE: usize = 2;
 
 /// A suffix for any line that shows the item, such as `` [`parse` was removed in 81c48c4a]``. Empty if nothing has
 /// happened.
-pub fn mark(item: &Item, lang: Lang) -> String {
+pub(crate) fn mark(item: &Item, lang: Lang) -> String {
     let shown: Vec<_> = item.findings.iter().take(SHOWN_IN_A_LINE).map(|finding| sentence(finding, lang)).collect();
     let more = if item.findings.len() > SHOWN_IN_A_LINE { "; …" } else { "" };
     if shown.is_empty() { String::new() } else { format!(" [{}{more}]", shown.join("; ")) }
 }
 
-pub fn sentence(finding: &Finding, lang: Lang) -> String {
+pub(crate) fn sentence(finding: &Finding, lang: Lang) -> String {
     let quoted = |name: &str| format!("`{}`", short(name, 120));
     match finding {
         Finding::Renamed { old, new, .. } => {

@@ -6,7 +6,7 @@ use super::standing::{Evidence, Standing};
 use crate::entry::{AWAITS_APPROVAL, Item, Status, Stored};
 
 /// An item as JSON. The fixed keys come first, then each field of its content under the field's name.
-pub fn item(item: &Item) -> Value {
+pub(crate) fn item(item: &Item) -> Value {
     let header = &item.header;
     let mut value = json!({
         "id": item.id,
@@ -39,7 +39,7 @@ pub fn item(item: &Item) -> Value {
 }
 
 /// An entry that waits for a person's approval.
-pub fn proposal(entry: &Stored) -> Value {
+pub(crate) fn proposal(entry: &Stored) -> Value {
     let header = &entry.header;
     json!({
         "id": entry.id(),
@@ -54,12 +54,12 @@ pub fn proposal(entry: &Stored) -> Value {
 }
 
 /// An item that a reply only refers to.
-pub fn id_and_title(item: &Item) -> Value {
+pub(crate) fn id_and_title(item: &Item) -> Value {
     json!({"id": item.id, "title": item.title()})
 }
 
 /// The health, evidence and lag as JSON.
-pub fn standing(standing: &Standing) -> Value {
+pub(crate) fn standing(standing: &Standing) -> Value {
     let evidence = match standing.evidence() {
         Evidence::Measured { command, run } => json!({"how": "measured", "command": command, "exit": run.exit}),
         Evidence::Stated(text) => json!({"how": "stated", "text": text}),

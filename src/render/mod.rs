@@ -1,12 +1,12 @@
 //! Turns items into text: the brief, terminal output, JSON and HTML. Nothing here reads or writes a repository.
 
-pub mod brief;
+pub(crate) mod brief;
 mod budget;
 pub mod ci;
-pub mod findings;
+pub(crate) mod findings;
 pub mod html;
-pub mod json;
-pub mod standing;
+pub(crate) mod json;
+pub(crate) mod standing;
 pub mod terminal;
 
-pub use budget::Section;
+pub(crate) use budget::Section;

@@ -27,7 +27,7 @@ pub struct Standing {
 const HEALTH_NOTE: &str = "health_note: ";
 
 /// The explanation that a STATE gives for its health, if any.
-pub fn health_note(state: &Content) -> Option<String> {
+pub(crate) fn health_note(state: &Content) -> Option<String> {
     // An imported STATE may still have the template's comment, `green | yellow | red`, which explains nothing.
     let is_legend = |note: &str| ["green", "yellow", "red", "|"].iter().all(|word| note.contains(word));
     let notes = state.all(Field::Meta).iter().filter_map(|pair| pair.strip_prefix(HEALTH_NOTE));
@@ -36,14 +36,14 @@ pub fn health_note(state: &Content) -> Option<String> {
 }
 
 /// Replaces or removes a STATE's explanation of its health.
-pub fn set_health_note(state: &mut Content, note: Option<&str>) {
+pub(crate) fn set_health_note(state: &mut Content, note: Option<&str>) {
     let others = state.all(Field::Meta).iter().filter(|pair| !pair.starts_with(HEALTH_NOTE)).cloned();
     let pairs: Vec<_> = others.chain(note.map(|note| format!("{HEALTH_NOTE}{note}"))).collect();
     state.set(Field::Meta, pairs);
 }
 
 /// Advises running `sync`, because the missing records may be on the remote.
-pub fn fetch_advice(lang: Lang) -> String {
+pub(crate) fn fetch_advice(lang: Lang) -> String {
     say!(lang, pull_may_lack_entries)
 }
 

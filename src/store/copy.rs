@@ -19,7 +19,7 @@ pub(super) struct CopiedEntry {
     pub text: String,
 }
 
-pub fn path(repo: &Repo) -> PathBuf {
+pub(crate) fn path(repo: &Repo) -> PathBuf {
     repo.private_dir().join("unpublished.jsonl")
 }
 

@@ -10,7 +10,7 @@ use crate::entry::{Field, Id, Item, Kind, commands, error_text, mentions, reject
 use crate::error::Result;
 
 /// A commit with more files than this says too little about which of them an item is about.
-pub const FEW_FILES: usize = 5;
+pub(crate) const FEW_FILES: usize = 5;
 /// When keys are compared for rarity, counting stops here.
 const COMMON: u32 = 16;
 
@@ -151,6 +151,6 @@ impl Store {
 
 /// Stands for a path under [`Cue::ChangedFile`] when the clone lacks the commit, and has only the anchor's Bloom filter
 /// of its paths.
-pub fn key_of_path_bit(bit: u64) -> String {
+pub(crate) fn key_of_path_bit(bit: u64) -> String {
     format!("/{bit:x}")
 }

@@ -220,7 +220,7 @@ impl Database {
 
 /// Deletes every cache database of the repository. The index goes last, so that if we are killed, the next command
 /// finds the tombstone there and deletes them again.
-pub fn discard_databases(repo: &Repo) -> Result<()> {
+pub(crate) fn discard_databases(repo: &Repo) -> Result<()> {
     let files = std::fs::read_dir(repo.private_dir()).into_iter().flatten().map(|file| Ok(file?.path()));
     let mut paths = files.collect::<Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "db"));

@@ -13,18 +13,18 @@ fn path(repo: &Repo) -> PathBuf {
 }
 
 /// Adds an error to the log, with secrets masked. It never fails.
-pub fn note(repo: &Repo, hook: &str, message: &str) {
+pub(crate) fn note(repo: &Repo, hook: &str, message: &str) {
     let message: String = secrets::mask(message).replace(char::is_control, " ").chars().take(600).collect();
     let line = format!("{} {hook}: {message}\n", repo.now().format("%Y-%m-%d %H:%M"));
     let _ = super::files::append(&path(repo), &line, MAX_BYTES);
 }
 
 /// The logged errors, oldest first, one line each.
-pub fn read(repo: &Repo) -> Vec<String> {
+pub(crate) fn read(repo: &Repo) -> Vec<String> {
     std::fs::read_to_string(path(repo)).unwrap_or_default().lines().map(str::to_owned).collect()
 }
 
-pub fn clear(repo: &Repo) {
+pub(crate) fn clear(repo: &Repo) {
     let _ = std::fs::remove_file(path(repo));
 }
 

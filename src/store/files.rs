@@ -9,11 +9,11 @@ use tempfile::NamedTempFile;
 use crate::git::permissions;
 
 /// How the name of a file starts while it is being written.
-pub const DRAFT: &str = "flightwake-draft";
+pub(crate) const DRAFT: &str = "flightwake-draft";
 
 /// Who may do what with a file that is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
+pub(crate) enum Mode {
     /// As it was, or the default for a new file.
     Same,
     Executable,
@@ -22,7 +22,7 @@ pub enum Mode {
 }
 
 /// The next contents of `path`, in a file of `folder` that is ready to take its place.
-pub fn draft(path: &Path, text: &str, mode: Mode, folder: &Path) -> Result<NamedTempFile> {
+pub(crate) fn draft(path: &Path, text: &str, mode: Mode, folder: &Path) -> Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(match mode {
@@ -39,7 +39,7 @@ pub fn draft(path: &Path, text: &str, mode: Mode, folder: &Path) -> Result<Named
 }
 
 /// Replaces a file in one step, making its folder if need be.
-pub fn replace(path: &Path, text: &str) -> Result<()> {
+pub(crate) fn replace(path: &Path, text: &str) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     permissions::create_folders(folder)?;
     draft(path, text, Mode::Same, folder)?.persist(path)?;
@@ -48,7 +48,7 @@ pub fn replace(path: &Path, text: &str) -> Result<()> {
 }
 
 /// Adds to a file whose old lines can be spared: once it has grown past `max_bytes`, it starts over.
-pub fn append(path: &Path, lines: &str, max_bytes: u64) -> Result<()> {
+pub(crate) fn append(path: &Path, lines: &str, max_bytes: u64) -> Result<()> {
     let is_full = path.metadata().is_ok_and(|file| file.len() > max_bytes);
     permissions::open(path, File::options().write(true).append(!is_full).truncate(is_full))?.write_all(lines.as_bytes())
 }

@@ -161,7 +161,7 @@ impl Store {
 }
 
 /// Deletes every local trace: the log, its second copy, the notes, what was fetched, the index and the journal.
-pub fn purge(repo: &Repo) -> Result<()> {
+pub(crate) fn purge(repo: &Repo) -> Result<()> {
     let ours = repo.refs_under("refs/flightwake/")?.into_iter().map(|(name, _)| name);
     let fetched = Remote::of(repo)?.map(|remote| remote.fetched_branch());
     for name in ours.chain([LOG_REF, NOTES_REF].map(str::to_owned)).chain(fetched) {

@@ -35,11 +35,11 @@ pub(super) struct Comparison {
 }
 
 impl Comparison {
-    pub fn path(repo: &Repo) -> PathBuf {
+    pub(crate) fn path(repo: &Repo) -> PathBuf {
         repo.private_dir().join("compared")
     }
 
-    pub fn read(repo: &Repo) -> Self {
+    pub(crate) fn read(repo: &Repo) -> Self {
         fs::read(Self::path(repo)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 

@@ -7,35 +7,35 @@
 //! An entry is *held back* until it is published. A *tombstone* is the entry that `redact` writes, and the blobs that
 //! it names are *erased*. An item is *live* unless it is retired or superseded.
 
-pub mod copy;
+pub(crate) mod copy;
 mod cues;
 mod database;
 mod destination;
 mod erased;
-pub mod faults;
-pub mod files;
+pub(crate) mod faults;
+pub(crate) mod files;
 mod handle;
 mod index;
 mod log;
 mod loss;
 mod marks;
-pub mod notes;
+pub(crate) mod notes;
 mod progress;
 mod publish;
 mod query;
 mod recall_queries;
-pub mod remote;
-pub mod repair;
+pub(crate) mod remote;
+pub(crate) mod repair;
 mod sources;
-pub mod sync;
-pub mod team;
+pub(crate) mod sync;
+pub(crate) mod team;
 mod topics;
 mod transport;
 
-pub use cues::{Cue, FEW_FILES, TrapErrors, key_of_path_bit};
-pub use database::{Database, discard_databases};
-pub use destination::{Destination, Estimate, RemoteTip};
-pub use handle::{Scope, Store, purge};
-pub use progress::Progress;
-pub use query::Listed;
-pub use remote::{LOG_REF, NOTES_REF};
+pub(crate) use cues::{Cue, FEW_FILES, TrapErrors, key_of_path_bit};
+pub(crate) use database::{Database, discard_databases};
+pub(crate) use destination::{Destination, Estimate, RemoteTip};
+pub(crate) use handle::{Scope, Store, purge};
+pub(crate) use progress::Progress;
+pub(crate) use query::Listed;
+pub(crate) use remote::{LOG_REF, NOTES_REF};

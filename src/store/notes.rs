@@ -14,11 +14,11 @@ use crate::git::{Oid, RefState, Repo, WriteLock};
 const SUBJECT: &str = "chore(flightwake): update notes";
 
 /// The mark of a commit whose note may be out of date.
-pub const DUE: &str = "note due";
+pub(crate) const DUE: &str = "note due";
 /// A note lists the newest items only, so that a write stays cheap however many share a commit.
-pub const MAX_LINES: usize = 200;
+pub(crate) const MAX_LINES: usize = 200;
 /// Starts the line that replaces the items beyond [`MAX_LINES`].
-pub const MORE: &str = "and older entries: git flightwake log --commit ";
+pub(crate) const MORE: &str = "and older entries: git flightwake log --commit ";
 
 /// The line that stands for an item in its commit's note.
 pub(super) fn line(item: &Item) -> String {

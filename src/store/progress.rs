@@ -14,7 +14,7 @@ const TICK: Duration = Duration::from_millis(100);
 static COUNTING: AtomicUsize = AtomicUsize::new(0);
 
 /// A step counter, which appears once the work has taken a second.
-pub struct Progress {
+pub(crate) struct Progress {
     doing: &'static str,
     started: Instant,
     done: u64,
@@ -22,11 +22,11 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(doing: &'static str) -> Self {
+    pub(crate) fn new(doing: &'static str) -> Self {
         Self { doing, started: Instant::now(), done: 0, bar: None }
     }
 
-    pub fn step(&mut self) {
+    pub(crate) fn step(&mut self) {
         self.done += 1;
         if self.bar.is_none() && self.started.elapsed() > SHOW_AFTER {
             COUNTING.fetch_add(1, Relaxed);
@@ -38,7 +38,7 @@ impl Progress {
     }
 
     /// Shows a spinner during work that has no steps to count. The work must not print.
-    pub fn during<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn during<T>(doing: &'static str, work: impl FnOnce() -> T) -> T {
         if !stderr().is_terminal() {
             return work();
         }
@@ -59,7 +59,7 @@ impl Progress {
 
     /// Prints what is being done, and clears it afterwards. This is for work that may ask for a password, which a
     /// spinner would draw over.
-    pub fn announcing<T>(doing: &str, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn announcing<T>(doing: &str, work: impl FnOnce() -> T) -> T {
         let is_watched = stderr().is_terminal() && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
         let show = |text: &str| is_watched.then(|| write!(stderr(), "{text}"));
         show(&format!("{doing}… "));

@@ -4,13 +4,13 @@ use crate::error::Result;
 use crate::git::Repo;
 
 /// The local log: a commit whose tree has one file for each entry.
-pub const LOG_REF: &str = "refs/flightwake/log";
+pub(crate) const LOG_REF: &str = "refs/flightwake/log";
 /// The git notes that list each commit's items.
-pub const NOTES_REF: &str = "refs/notes/flightwake";
+pub(crate) const NOTES_REF: &str = "refs/notes/flightwake";
 /// The names that a main line usually has, most likely first.
-pub const MAIN_LINE_NAMES: [&str; 4] = ["main", "master", "trunk", "develop"];
+pub(crate) const MAIN_LINE_NAMES: [&str; 4] = ["main", "master", "trunk", "develop"];
 /// The branch that carries the log on a server that takes only branches.
-pub const LOG_BRANCH: &str = "flightwake-log";
+pub(crate) const LOG_BRANCH: &str = "flightwake-log";
 
 #[derive(Clone, Debug)]
 pub struct Remote {
@@ -66,11 +66,11 @@ fn cloned_from(repo: &Repo, names: &[String]) -> Result<Option<String>> {
 }
 
 /// Whether `init --private` asked that nothing be published.
-pub fn is_private(repo: &Repo) -> Result<bool> {
+pub(crate) fn is_private(repo: &Repo) -> Result<bool> {
     Ok(repo.config_bool("flightwake.private")?.unwrap_or(false))
 }
 
 /// The branches that may be the main line when the remote does not say, most likely first.
-pub fn main_line_candidates(repo: &Repo) -> impl Iterator<Item = String> {
+pub(crate) fn main_line_candidates(repo: &Repo) -> impl Iterator<Item = String> {
     MAIN_LINE_NAMES.map(str::to_owned).into_iter().chain(repo.config("init.defaultBranch"))
 }

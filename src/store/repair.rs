@@ -18,12 +18,12 @@ fn refs_in_use(repo: &Repo) -> Result<BTreeSet<String>> {
 }
 
 /// A ref in use whose tip cannot be read. This is cheap enough for every command.
-pub fn broken_ref(repo: &Repo) -> Result<Option<String>> {
+pub(crate) fn broken_ref(repo: &Repo) -> Result<Option<String>> {
     Ok(refs_in_use(repo)?.into_iter().find(|name| matches!(repo.ref_state(name), Ok(RefState::Broken))))
 }
 
 /// Every ref of ours that is broken, or lacks any object that it needs.
-pub fn damaged_refs(repo: &Repo) -> Result<Vec<String>> {
+pub(crate) fn damaged_refs(repo: &Repo) -> Result<Vec<String>> {
     let mut names = refs_in_use(repo)?;
     names.extend(repo.refs_under("refs/flightwake/")?.into_iter().map(|(name, _)| name));
     let mut damaged = Vec::new();
@@ -40,7 +40,7 @@ pub fn damaged_refs(repo: &Repo) -> Result<Vec<String>> {
 }
 
 /// Repairs the `damaged` refs. Those that mirror a remote are deleted, and the next fetch brings them back.
-pub fn repair(repo: &Repo, damaged: &[String], has_lost_entries: bool) -> Result<()> {
+pub(crate) fn repair(repo: &Repo, damaged: &[String], has_lost_entries: bool) -> Result<()> {
     let lock = repo.write_lock()?;
     if has_lost_entries || damaged.iter().any(|name| name == LOG_REF) {
         rebuild_log(repo, &lock)?;

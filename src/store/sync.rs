@@ -26,7 +26,7 @@ fn log_refspecs([for_ref, for_branch]: &[String; 2]) -> [String; 2] {
 }
 
 /// Fetches the log of someone else's repository, and returns its tip if it has one. No ref is left behind.
-pub fn fetch_visitor(connection: &RemoteConnection<'_>) -> Result<Option<Oid>> {
+pub(crate) fn fetch_visitor(connection: &RemoteConnection<'_>) -> Result<Option<Oid>> {
     let names = ["log", "branch"].map(|name| format!("refs/flightwake/visitor/{}/{name}", std::process::id()));
     connection.fetch_logs(&log_refspecs(&names)).context(|| format!("cannot fetch from {}", connection.remote))?;
     let tip = connection.repo.resolve(&names[0])?.or(connection.repo.resolve(&names[1])?);

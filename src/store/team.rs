@@ -11,7 +11,7 @@ use super::remote::{Remote, main_line_candidates};
 use crate::error::{Error, Result};
 use crate::git::{Oid, Repo};
 
-pub const FILE: &str = ".flightwakeconfig";
+pub(crate) const FILE: &str = ".flightwakeconfig";
 const MAX_BYTES: u64 = 64 << 10;
 const DEFAULT_THRESHOLD: u64 = 3;
 

@@ -8,14 +8,14 @@ use crate::git::Repo;
 
 /// How the log is kept on the server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Transport {
+pub(crate) enum Transport {
     Ref,
     Branch,
 }
 
 impl Transport {
     /// What `flightwake.transport` says, or else the way that the remote's log is kept already.
-    pub fn in_use(repo: &Repo, has_log_ref: bool, has_log_branch: bool) -> Result<Self> {
+    pub(crate) fn in_use(repo: &Repo, has_log_ref: bool, has_log_branch: bool) -> Result<Self> {
         match TeamSettings::of(repo).last(repo, team::Key::Transport).as_deref() {
             None if has_log_branch && !has_log_ref => Ok(Self::Branch),
             None | Some("ref" | "refs") => Ok(Self::Ref),
@@ -25,7 +25,7 @@ impl Transport {
         }
     }
 
-    pub fn remote_ref(self) -> String {
+    pub(crate) fn remote_ref(self) -> String {
         match self {
             Self::Ref => LOG_REF.to_owned(),
             Self::Branch => format!("refs/heads/{LOG_BRANCH}"),

@@ -8,7 +8,7 @@ use crate::flight::{Flights, candidates};
 ///
 /// A candidate stays in this clone until it is accepted.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     action: Option<Action>,
 }
@@ -47,7 +47,7 @@ struct Accept {
     why: Option<String>,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let flights = Flights::of(&*context.repo()?);
     match args.action.unwrap_or(Action::List) {
         Action::List => {

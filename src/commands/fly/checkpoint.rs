@@ -16,7 +16,7 @@ use crate::messages::Lang;
 /// With no arguments it saves a draft made from the flight. A flag replaces its own field, and an empty value clears
 /// it. Checkpoints stay in this clone, 20 for each worktree.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     action: Option<Action>,
     /// The flight; by default this session's own
@@ -82,7 +82,7 @@ struct Save {
     host: Option<HostId>,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let repo = context.repo()?;
     let lang = Lang::of(&repo);
     let checkpoints = Checkpoints::open(&repo, args.flight.as_deref())?;

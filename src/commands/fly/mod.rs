@@ -8,14 +8,14 @@ use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
-pub enum Command {
+pub(crate) enum Command {
     Checkpoint(checkpoint::Args),
     Report(report::Args),
     Candidate(candidate::Args),
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Checkpoint(args) => checkpoint::run(args, context),
             Self::Report(args) => report::run(&args, context),

@@ -9,7 +9,7 @@ use crate::flight::guards::carbon::{Carbon, Carbons};
 ///
 /// In cruise, an untracked file is copied before the agent overwrites it.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     action: Option<Action>,
 }
@@ -30,7 +30,7 @@ enum Action {
     },
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let repo = context.repo()?;
     let carbons = Carbons::of(&repo);
     match args.action.unwrap_or(Action::List) {

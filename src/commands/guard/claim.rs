@@ -14,7 +14,7 @@ use crate::guard::expectation::Expectation;
 /// The probe runs at once, to show that it works and is not already true; a broken one exits 1. Afterwards, `verify`
 /// runs it again. Claiming the same action again replaces the claim.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// What is about to be done
     action: String,
     /// A shell command that reads the result
@@ -65,7 +65,7 @@ impl Expected {
     }
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let flight = args.flight_arg.optional(context)?;
     let Some((probe, expectation)) = args.probe.zip(args.expected.expectation()) else {
         return withdraw(&excerpt(&args.action, 160), flight.as_ref(), context);

@@ -8,7 +8,7 @@ use crate::flight::guards::habit::{Correction, Habits};
 
 /// List a person's corrections to what the agent wrote, and learn rules from them
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     action: Option<Action>,
 }
@@ -39,7 +39,7 @@ enum Action {
     },
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let repo = context.repo()?;
     let habits = Habits::of(&repo);
     match args.action.unwrap_or(Action::List) {

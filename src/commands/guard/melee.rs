@@ -15,7 +15,7 @@ use crate::recorder::user_command::Job;
 ///
 /// Inside it the guards say and deny nothing. What they find is held, and judged once at the end.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     action: Action,
     #[command(flatten)]
@@ -45,7 +45,7 @@ struct EnterArgs {
     timeout: Timeout,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     match args.action {
         Action::Enter(entry) => enter(&entry, &args.flight_arg, context),
         Action::Leave => leave(&args.flight_arg, context),

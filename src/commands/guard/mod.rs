@@ -16,7 +16,7 @@ use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
-pub enum Command {
+pub(crate) enum Command {
     Mode(mode::Args),
     Melee(melee::Args),
     Release(release::Args),
@@ -29,7 +29,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Mode(args) => mode::run(&args, context),
             Self::Melee(args) => melee::run(args, context),

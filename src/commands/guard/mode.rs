@@ -11,14 +11,14 @@ use crate::guard::verdict::Mode;
 ///
 /// It is for a person. With no live flight, the choice holds for the next one in this worktree.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The mode to switch to
     mode: Option<Mode>,
     #[command(flatten)]
     flight_arg: FlightArg,
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let flights = Flights::of(&*context.repo()?);
     let flight = args.flight_arg.optional(context)?;
     if let Some(mode) = args.mode {

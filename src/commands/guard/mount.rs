@@ -13,7 +13,7 @@ use crate::recorder::user_command::Job;
 ///
 /// The command runs without a shell. Its failure is a warning, never a stop, so mount itself still exits 0.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The name of the part, as `status` and `report` show it
     #[arg(long = "as", value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     name: String,
@@ -27,7 +27,7 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let flight = args.flight_arg.optional(context)?;
     let mut job = Job::program(&args.command[0], &args.command[1..]).merged();
     if let Some(seconds) = args.timeout {

@@ -7,12 +7,12 @@ use crate::flight::guards::requests::{self, GuardRequest};
 
 /// Lift the halt of a stalled flight, and clear its strikes
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     flight_arg: FlightArg,
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let repo = context.repo()?;
     let flights = Flights::of(&repo);
     requests::refuse_from_inside(&flights, "release")?;

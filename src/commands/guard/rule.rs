@@ -15,7 +15,7 @@ use crate::render::{json, terminal};
 
 /// Add, list or try the rules, and price a command
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     action: Option<Action>,
 }
@@ -58,7 +58,7 @@ enum Action {
 }
 
 #[derive(clap::Args)]
-pub struct Wording {
+pub(crate) struct Wording {
     /// Why it holds
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     why: Option<String>,
@@ -78,7 +78,7 @@ pub struct Wording {
     common: Common,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     match args.action.unwrap_or(Action::List { all: false }) {
         Action::Add { text, wording } => write(text, *wording, Content::default(), context),
         Action::List { all } => list(all, context),
@@ -92,7 +92,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
 }
 
 /// Writes a rule from `base`, with the flags on top.
-pub fn write(text: Option<String>, wording: Wording, base: Content, context: &Context) -> Outcome {
+pub(crate) fn write(text: Option<String>, wording: Wording, base: Content, context: &Context) -> Outcome {
     let flags = given([
         (Field::Title, one(text)),
         (Field::Why, one(wording.why)),

@@ -14,14 +14,14 @@ use crate::guard::expectation::Expectation;
 /// It exits 1 if any is not met, if a probe fails or times out, or if there is no claim. It takes the flight's own
 /// open claims; with none, those that other flights left; with none of those, its met claims.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     timeout: Timeout,
     #[command(flatten)]
     flight_arg: FlightArg,
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let flight = args.flight_arg.optional(context)?;
     let id = flight.as_ref().map(|flight| flight.id.as_str());
     let mut claims = Claims::of(&*context.repo()?).relevant_to(id);

@@ -10,7 +10,7 @@ use crate::render::json;
 
 /// Print the brief: what a stranger must know to take over
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Rank the entries for this file or folder
     path: Option<String>,
     /// The most characters to print
@@ -18,7 +18,7 @@ pub struct Args {
     budget: u32,
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     // `context.reader()` would warn of a lost log, which the brief already does.
     let recorder = Recorder::of(context.repo()?)?;
     context.warn_of_unreadable(&recorder)?;

@@ -12,7 +12,7 @@ use crate::render::{json, terminal};
 
 /// List entries, newest first
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Only entries on these commits, such as main..HEAD
     range: Option<String>,
     /// Only this kind; may be given again
@@ -35,7 +35,7 @@ pub struct Args {
     max_count: Option<usize>,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let recorder = context.reader()?;
     let commits = match (&args.commit, &args.range) {
         (Some(revision), _) => Some(recorder.commits_in(&format!("{revision}^!"))?),

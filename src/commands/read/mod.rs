@@ -9,7 +9,7 @@ use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
-pub enum Command {
+pub(crate) enum Command {
     Coldstart(coldstart::Args),
     Status(status::Args),
     Show(show::Args),
@@ -17,7 +17,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Coldstart(args) => coldstart::run(&args, context),
             Self::Status(args) => status::run(&args, context),

@@ -12,7 +12,7 @@ use crate::render::terminal::{self, BOLD, ID, paint};
 
 /// Show entries in full
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Any unique prefix of an id, or a trap's name. With several, --json prints a list
     #[arg(required = true)]
     id: Vec<String>,
@@ -24,7 +24,7 @@ pub struct Args {
 /// One entry, as JSON and as text.
 type Shown = (Value, String);
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let recorder = context.reader()?;
     let show = if args.history { with_history } else { with_links };
     let shown = args.id.iter().map(|name| show(&recorder, &recorder.find(name)?)).collect::<Result<Vec<_>>>()?;

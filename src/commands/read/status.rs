@@ -14,7 +14,7 @@ use crate::store::remote::is_private;
 
 /// Show health, lag, what has not been published, and live flights
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// List the flights of every worktree, finished ones too
     #[arg(long)]
     all: bool,
@@ -23,7 +23,7 @@ pub struct Args {
     flight: Option<String>,
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let recorder = context.reader()?;
     let (standing, unpublished) = (recorder.standing()?, recorder.publisher().unpublished()?);
     let mut rows = state_rows(&standing);

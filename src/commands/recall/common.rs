@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::recall::{Period, Printable};
 
 #[derive(clap::Args)]
-pub struct Days {
+pub(crate) struct Days {
     /// Only from this day on, such as 2027-01-31 or '3 weeks ago'
     #[arg(long, value_name = "DAY")]
     pub since: Option<String>,
@@ -15,7 +15,7 @@ pub struct Days {
 }
 
 impl Days {
-    pub fn period(&self, context: &Context) -> Result<Period> {
+    pub(crate) fn period(&self, context: &Context) -> Result<Period> {
         if self.since.is_none() && self.until.is_none() {
             return Ok(Period::default());
         }
@@ -24,11 +24,11 @@ impl Days {
 }
 
 /// The words of a query, or for `-`, standard input.
-pub fn query(words: &[String], context: &Context) -> Result<String> {
+pub(crate) fn query(words: &[String], context: &Context) -> Result<String> {
     Ok(if words == ["-"] { String::from_utf8_lossy(context.stdin()?).into_owned() } else { words.join(" ") })
 }
 
 /// Prints a result as JSON, or as text through the pager.
-pub fn print(report: &impl Printable, context: &Context) -> Outcome {
+pub(crate) fn print(report: &impl Printable, context: &Context) -> Outcome {
     context.page(|| report.json(), || report.text())
 }

@@ -6,7 +6,7 @@ use crate::recall::deps;
 
 /// See what depends on what, in Rust, Python, JavaScript, TypeScript and Go
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     command: DepsCommand,
 }
@@ -25,7 +25,7 @@ enum DepsCommand {
     },
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     match args.command {
         DepsCommand::Map { symbol } => print(&deps::map(&*context.repo()?, &symbol)?, context),
         DepsCommand::Impact { path } => {

@@ -13,7 +13,7 @@ fn about() -> String {
 
 #[derive(clap::Args)]
 #[command(about = about())]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     command: MineCommand,
     /// At most this many results
@@ -62,7 +62,7 @@ enum MineCommand {
     Reindex,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let question = match args.command {
         MineCommand::Search { query: words, kind, days } => {
             Question::Search { query: query(&words, context)?, kind, period: days.period(context)? }

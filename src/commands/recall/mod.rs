@@ -10,7 +10,7 @@ use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
-pub enum Command {
+pub(crate) enum Command {
     Search(search::Args),
     Why(why::Args),
     Mine(mine::Args),
@@ -18,7 +18,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Search(args) => search::run(args, context),
             Self::Why(args) => why::run(args, context),

@@ -10,7 +10,7 @@ use crate::recall::search::{SearchFilter, search};
 
 /// Find entries by a plain question or a pasted error, best first
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Any words; there is no syntax. `-` reads them from standard input
     #[arg(required = true)]
     query: Vec<String>,
@@ -33,7 +33,7 @@ pub struct Args {
     max_count: usize,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let paths = args.path.iter().map(|typed| context.path_from_root(typed)).collect::<Result<_>>()?;
     let filter = SearchFilter {
         kinds: args.kind,

@@ -6,7 +6,7 @@ use crate::recall::why::{CodeLocation, why};
 
 /// Show the decisions, discards, traps and records behind some code
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// A file or folder, lines of a file as PATH:LINE or PATH:LINE-LINE, or a symbol as NAME or PATH:NAME
     #[arg(value_name = "PATH[:LINE]")]
     place: String,
@@ -18,7 +18,7 @@ pub struct Args {
     max_count: usize,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let place = CodeLocation::find(&*context.repo()?, &args.place, |typed| context.path_from_root(typed))?;
     let trace = place.trace(&*context.repo()?, args.history);
     print(&why(context.reader()?.history(), trace, args.max_count)?, context)

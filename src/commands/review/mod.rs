@@ -18,7 +18,7 @@ use crate::recorder::Recorder;
 /// At a terminal it asks about each in turn. Otherwise it lists them, with the evidence and a proposed command.
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("answer").args(["keep", "accept", "refuse"]).conflicts_with("list")))]
-pub struct Args {
+pub(crate) struct Args {
     /// Only list them, even at a terminal
     #[arg(long)]
     list: bool,
@@ -36,7 +36,7 @@ pub struct Args {
     why: Option<String>,
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let recorder = context.recorder()?;
     context.warn_of_unreadable(&recorder)?;
     context.announce_new_rules(&recorder)?;

@@ -18,11 +18,11 @@ _git_flightwake() {
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     shell: Shell,
 }
 
-pub fn run(Args { shell }: Args, context: &Context, mut cli: clap::Command) -> Outcome {
+pub(crate) fn run(Args { shell }: Args, context: &Context, mut cli: clap::Command) -> Outcome {
     let mut script = Vec::new();
     // clap's bash script finds no subcommand of a program whose name has a hyphen.
     let name = if shell == Shell::Bash { "gitflightwake" } else { "git-flightwake" };

@@ -13,7 +13,7 @@ use crate::render::terminal::{BAD, GOOD, ID, paint};
 ///
 /// It also shows the errors that hooks swallowed. It exits 1 if it finds a problem.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Mend what can be mended, then check
     #[arg(long)]
     fix: bool,
@@ -22,7 +22,7 @@ pub struct Args {
     yes: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let repo = context.repo()?;
     let confirm = |warning: &str| {
         if args.yes {

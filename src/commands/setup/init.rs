@@ -16,7 +16,7 @@ use crate::recorder::exchange::unimported_record_folders;
 /// instructions, skills, hooks and MCP server, and imports an existing .flightwake/ folder. It lists what it wrote, and
 /// `uninstall` reverses it.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[arg(long, value_name = "LIST", value_parser = install::parse_hosts, help = agents_help())]
     agents: Vec<Hosts>,
     /// Change no tracked file, and publish nothing
@@ -52,7 +52,7 @@ enum Part {
     Recall,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let request = Request {
         hosts: (!args.agents.is_empty()).then(|| args.agents.concat()),
         lang: args.lang,

@@ -7,12 +7,12 @@ use crate::error::{Context as _, Result};
 
 /// Install the man pages, which `git flightwake --help` shows
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Where to write them; by default share/man/man1 next to this program's folder, where man looks
     dir: Option<PathBuf>,
 }
 
-pub fn run(args: Args, context: &Context, cli: clap::Command) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context, cli: clap::Command) -> Outcome {
     let dir = args.dir.map_or_else(beside_the_binary, Ok)?;
     std::fs::create_dir_all(&dir)
         .and_then(|()| clap_mangen::generate_to(cli.display_name("git-flightwake"), &dir))

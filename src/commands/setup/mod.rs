@@ -13,7 +13,7 @@ use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
-pub enum Command {
+pub(crate) enum Command {
     Tour(tour::Args),
     Init(init::Args),
     Update(update::Args),
@@ -25,7 +25,7 @@ pub enum Command {
 
 impl Command {
     /// `cli` is the whole command line's definition, from which the man pages and completions are made.
-    pub fn run(self, context: &Context, cli: clap::Command) -> Outcome {
+    pub(crate) fn run(self, context: &Context, cli: clap::Command) -> Outcome {
         match self {
             Self::Tour(args) => tour::run(&args, context),
             Self::Init(args) => init::run(args, context),

@@ -6,13 +6,13 @@ use crate::install::{self, Report};
 use crate::render::terminal::{BOLD, DIM, paint};
 
 /// Fails, after printing, if part of the work did.
-pub fn print(report: Report, closing: &str, context: &Context) -> Outcome {
+pub(crate) fn print(report: Report, closing: &str, context: &Context) -> Outcome {
     let closing = if report.failures.is_empty() { format!("{closing}\n") } else { String::new() };
     context.show(|| &report, || text(&report) + &closing)?;
     install::combine_errors(report.failures).map_or(DONE, Err)
 }
 
-pub fn text(report: &Report) -> String {
+pub(crate) fn text(report: &Report) -> String {
     let changes = report
         .changes
         .iter()

@@ -10,7 +10,7 @@ use crate::render::terminal::{BOLD, DIM, paint};
 
 /// Run the real commands through a short story, in a scratch repository
 #[derive(clap::Args)]
-pub struct Args {}
+pub(crate) struct Args {}
 
 enum Step {
     Say(&'static str),
@@ -56,7 +56,7 @@ const STORY: &[Step] = &[
     Run("git flightwake why retry.sh:1", 0),
 ];
 
-pub fn run(_args: &Args, context: &Context) -> Outcome {
+pub(crate) fn run(_args: &Args, context: &Context) -> Outcome {
     let scratch = ScratchRepo::new()?;
     let mut out = context.sink(false);
     let mut steps = Vec::new();

@@ -6,7 +6,7 @@ use crate::install;
 
 /// Reverse init, and keep the records
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Delete this clone's records too; those on the remote stay
     #[arg(long)]
     purge: bool,
@@ -18,7 +18,7 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let mut closing = "Uninstalled. The records are kept; --purge deletes them.".to_owned();
     if args.purge {
         // A store too damaged to count is one that its owner may well want to purge.

@@ -12,7 +12,7 @@ use crate::render::json;
 ///
 /// Exits 0 if it is fresh, 1 if it is stale, and 3 if it cannot tell.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Judge by the remote's log, and fetch whatever a fresh, shallow or partial checkout lacks
     #[arg(long)]
     ci: bool,
@@ -27,7 +27,7 @@ pub struct Args {
     remote: Option<String>,
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let is_on_github = args.ci && variable("GITHUB_ACTIONS").is_some();
     let (recorder, base, verdict) = match check_freshness(args, context) {
         Err(error) if args.ci && error.kind != ErrorKind::Damaged => {

@@ -16,7 +16,7 @@ use crate::render::terminal;
 ///
 /// Edit the files and run `import`, and the edits become revisions. Edits that were not imported are never overwritten.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The folder, or - for standard output [default: .flightwake at the root]
     dir: Option<PathBuf>,
     /// Write nothing; show how the folder differs from an export, and exit 1 if it does
@@ -30,7 +30,7 @@ pub struct Args {
     html: bool,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     if args.html {
         return export_html::run(args.dir, args.check, context);
     }

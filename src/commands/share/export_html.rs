@@ -12,7 +12,7 @@ use crate::render::html;
 use crate::store::{Progress, files};
 
 /// `to` is a folder, a file that ends in `.html`, or `-`. With `check`, nothing is written.
-pub fn run(to: Option<PathBuf>, check: bool, context: &Context) -> Outcome {
+pub(crate) fn run(to: Option<PathBuf>, check: bool, context: &Context) -> Outcome {
     let recorder = context.reader()?;
     let page = Progress::during("Exporting", || page(&recorder))?;
     let file = match to.map_or_else(|| exchange::default_folder(recorder.repo()), Ok)? {

@@ -10,12 +10,12 @@ const NOTICES_SHOWN: usize = 50;
 ///
 /// It adds only what the log has never heard, so it is safe to run again, and it changes no file.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The folder [default: .flightwake at the root]
     dir: Option<PathBuf>,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let recorder = context.recorder()?;
     let imported =
         recorder.importer().import(&args.dir.map_or_else(|| exchange::default_folder(recorder.repo()), Ok)?)?;

@@ -10,7 +10,7 @@ use super::{Context, Outcome};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
-pub enum Command {
+pub(crate) enum Command {
     Check(check::Args),
     Sync(sync::Args),
     Export(export::Args),
@@ -18,7 +18,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Check(args) => check::run(&args, context),
             Self::Sync(args) => sync::run(args, context),

@@ -15,7 +15,7 @@ const PAIRS_SHOWN: usize = 3;
 
 /// Fetch the team's entries, and publish those whose work is on the remote
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Publish these entries too, even if their work is private
     #[arg(value_name = "ID", conflicts_with = "all")]
     ids: Vec<String>,
@@ -30,7 +30,7 @@ pub struct Args {
     from: Option<String>,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let recorder = context.recorder()?;
     let choice = match (args.all, args.ids.is_empty()) {
         (true, _) => Choice::All,

@@ -15,7 +15,7 @@ use crate::recorder::Push;
 const PATIENCE: Duration = Duration::from_secs(3600);
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The process id of `git push`
     process: u32,
     /// When that process started
@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 /// Starts the child and returns at once.
-pub fn start(repo: &Repo, git: &Process, push: &Push) -> Result<()> {
+pub(crate) fn start(repo: &Repo, git: &Process, push: &Push) -> Result<()> {
     // The child holds this lock, through its standard input, for as long as it lives. A script can wait on it.
     let mut options = std::fs::File::options().read(true).write(true).clone();
     let lock = permissions::open(&repo.private_dir().join("after-push"), &mut options)?;
@@ -39,7 +39,7 @@ pub fn start(repo: &Repo, git: &Process, push: &Push) -> Result<()> {
     Ok(())
 }
 
-pub fn run(args: &Args, context: &Context) -> Result<()> {
+pub(crate) fn run(args: &Args, context: &Context) -> Result<()> {
     // With no terminal, ssh cannot ask for a passphrase over whatever the user does next.
     #[cfg(unix)]
     rustix::process::setsid().ok();

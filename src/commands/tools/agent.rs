@@ -17,13 +17,13 @@ const MAX_DRAINED_BYTES: u64 = 1 << 30;
 
 /// Answer an agent host's event, given as JSON on standard input
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The host, where its input does not tell
     #[arg(long)]
     host: Option<HostId>,
 }
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let input = host_input(context)?;
     let payload = match hook::parse(input, args.host) {
         Ok(Some(payload)) => payload,

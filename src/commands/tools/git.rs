@@ -18,7 +18,7 @@ const REFUSE: &str = "refuse\n";
 
 #[derive(clap::Subcommand, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Hook {
+pub(crate) enum Hook {
     /// Give the new commit the work in progress, and say so when STATE goes stale
     PostCommit,
     /// Follow an amend or a rebase
@@ -43,7 +43,7 @@ pub enum Hook {
     AfterPush(after_push::Args),
 }
 
-pub fn run(hook: &Hook, context: &Context) -> Outcome {
+pub(crate) fn run(hook: &Hook, context: &Context) -> Outcome {
     if let Some(path) = std::env::var_os(PROBE) {
         writeln!(std::fs::File::options().append(true).create(true).open(path)?, "{hook}")?;
         return DONE;

@@ -10,7 +10,7 @@ use crate::flight::Flights;
 use crate::git::Repo;
 
 /// Reads standard input. It fails at once on a terminal, which would never send anything.
-pub fn host_input(context: &Context) -> Result<&[u8]> {
+pub(crate) fn host_input(context: &Context) -> Result<&[u8]> {
     if std::io::stdin().is_terminal() {
         return Err(Error::usage("standard input is a terminal, where an agent host's JSON was expected"));
     }
@@ -21,7 +21,7 @@ pub fn host_input(context: &Context) -> Result<&[u8]> {
 ///
 /// A session stays with the repository that it began in, wherever the agent has wandered. Within that repository it
 /// follows the agent from one worktree to another.
-pub fn session_repo(session: Option<&str>, cwd: &Path, project: Option<&Path>) -> Result<Rc<Repo>> {
+pub(crate) fn session_repo(session: Option<&str>, cwd: &Path, project: Option<&Path>) -> Result<Rc<Repo>> {
     let here = Repo::discover(cwd);
     let has_flight = |repo: &Repo| session.is_some_and(|id| Flights::of(repo).has(id));
     let elsewhere = project.filter(|&project| project != cwd && !here.as_ref().is_ok_and(has_flight));

@@ -10,7 +10,7 @@ use super::{Context, DONE, Outcome};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
-pub enum Command {
+pub(crate) enum Command {
     /// Answer an event from git or from an agent host; it always exits 0
     #[command(subcommand)]
     Hook(Hook),
@@ -21,14 +21,14 @@ pub enum Command {
 }
 
 #[derive(clap::Subcommand)]
-pub enum Hook {
+pub(crate) enum Hook {
     Agent(agent::Args),
     #[command(flatten)]
     Git(git::Hook),
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Hook(Hook::Agent(args)) => agent::run(&args, context),
             Self::Hook(Hook::Git(hook)) => git::run(&hook, context),

@@ -5,7 +5,7 @@ use crate::commands::{Context, DONE, Outcome};
 use crate::flight::view::statusline::{ContextUse, line};
 use crate::hosts::status_line;
 
-pub fn run(context: &Context) -> Outcome {
+pub(crate) fn run(context: &Context) -> Outcome {
     let input = status_line::parse(host_input(context).unwrap_or_default());
     let session = input.session.as_deref();
     let repo = session_repo(session, input.cwd.as_deref().unwrap_or(".".as_ref()), input.project.as_deref())?;

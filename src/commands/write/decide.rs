@@ -5,7 +5,7 @@ use crate::entry::{Field, Kind};
 
 /// Write down a choice that closed off other options
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// What was decided
     #[arg(allow_hyphen_values = true, value_parser = super::input::text)]
     what: Option<String>,
@@ -15,7 +15,7 @@ pub struct Args {
     common: Common,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let flags = given([(Field::Title, one(args.what))]).merged(args.fields.content);
     args.common.write(context, Kind::Decision, flags)
 }

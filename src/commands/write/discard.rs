@@ -4,7 +4,7 @@ use crate::entry::{Field, Kind};
 
 /// Write down an idea that was dropped on purpose
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// What was tried or considered
     #[arg(allow_hyphen_values = true, value_parser = super::input::text)]
     idea: Option<String>,
@@ -15,6 +15,6 @@ pub struct Args {
     common: Common,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     args.common.write(context, Kind::Discard, given([(Field::Title, one(args.idea)), (Field::Why, one(args.why))]))
 }

@@ -10,36 +10,36 @@ use crate::entry::schema::Values;
 use crate::entry::{Content, Field, Kind};
 
 /// Names a kind in a type, because clap builds a command's flags from types alone.
-pub trait KindMarker {
+pub(crate) trait KindMarker {
     const KIND: Kind;
 }
 
 /// Flatten this into a command's arguments to get a flag for each field of `K` that the table gives one.
-pub struct FieldFlags<K> {
+pub(crate) struct FieldFlags<K> {
     /// The fields whose flags were given.
     pub content: Content,
     kind: PhantomData<K>,
 }
 
-pub enum Decision {}
+pub(crate) enum Decision {}
 
 impl KindMarker for Decision {
     const KIND: Kind = Kind::Decision;
 }
 
-pub enum Record {}
+pub(crate) enum Record {}
 
 impl KindMarker for Record {
     const KIND: Kind = Kind::Record;
 }
 
-pub enum Trap {}
+pub(crate) enum Trap {}
 
 impl KindMarker for Trap {
     const KIND: Kind = Kind::Trap;
 }
 
-pub enum Handoff {}
+pub(crate) enum Handoff {}
 
 impl KindMarker for Handoff {
     const KIND: Kind = Kind::Handoff;

@@ -9,14 +9,14 @@ use crate::flight::wrap_up;
 /// It stays in the brief until `record --done ID` closes it. Inside an agent's session, the pending steps, finished
 /// steps, files and observed tests are drafted from the flight.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     fields: FieldFlags<Handoff>,
     #[command(flatten)]
     common: Common,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let write = |draft| wrap_up::handoff(&context.recorder()?, None, draft);
     let wrapped_up = args.common.gather(context, Kind::Handoff, Content::default(), args.fields.content, write)?;
     super::record::announce(&wrapped_up, context)

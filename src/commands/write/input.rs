@@ -11,7 +11,7 @@ use crate::messages::Lang;
 use crate::recorder::Draft;
 
 #[derive(clap::Args, Clone, Default)]
-pub struct Common {
+pub(crate) struct Common {
     /// Read the entry from a file in export's Markdown, or from standard input with -
     #[arg(short = 'F', long, value_name = "FILE")]
     pub file: Option<PathBuf>,
@@ -39,7 +39,7 @@ impl Common {
     /// Collects an entry's content and passes it to `write`. It starts from `base`, or from the `-F` file if there is
     /// one, then applies `flags`, then opens the editor if needed. If `write` fails, text typed in the editor is kept
     /// in a file.
-    pub fn gather<T>(
+    pub(crate) fn gather<T>(
         &self,
         context: &Context,
         kind: Kind,
@@ -71,7 +71,7 @@ impl Common {
     }
 
     /// Collects an entry, writes it and prints the confirmation. Most writing commands need nothing more.
-    pub fn write(&self, context: &Context, kind: Kind, flags: Content) -> Outcome {
+    pub(crate) fn write(&self, context: &Context, kind: Kind, flags: Content) -> Outcome {
         let (recorder, written) = self.gather(context, kind, Content::default(), flags, |draft| {
             // These writes ask what is uncommitted, which git can work out while the store is being opened.
             if draft.at.is_none() && matches!(kind, Kind::Decision | Kind::Rule) {
@@ -107,7 +107,7 @@ impl Common {
 }
 
 /// The fields whose flags were given. A flag given as an empty string clears its field.
-pub fn given(flags: impl IntoIterator<Item = (Field, Vec<String>)>) -> Content {
+pub(crate) fn given(flags: impl IntoIterator<Item = (Field, Vec<String>)>) -> Content {
     let mut content = Content::default();
     for (field, values) in flags.into_iter().filter(|(_, values)| !values.is_empty()) {
         content.clear(field);
@@ -118,7 +118,7 @@ pub fn given(flags: impl IntoIterator<Item = (Field, Vec<String>)>) -> Content {
 
 /// Parses a positional text. It may begin with a dash, as `--force is dropped` does, but a single word with a dash is
 /// taken to be a mistyped flag.
-pub fn text(given: &str) -> Result<String, &'static str> {
+pub(crate) fn text(given: &str) -> Result<String, &'static str> {
     let is_flag = given.starts_with('-')
         && given.contains(char::is_alphabetic)
         && !given.split('=').next().unwrap_or(given).contains(char::is_whitespace);
@@ -126,7 +126,7 @@ pub fn text(given: &str) -> Result<String, &'static str> {
 }
 
 /// A flag's value, if any, as a list for [`given`].
-pub fn one(value: Option<impl ToString>) -> Vec<String> {
+pub(crate) fn one(value: Option<impl ToString>) -> Vec<String> {
     value.iter().map(ToString::to_string).collect()
 }
 

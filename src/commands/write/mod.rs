@@ -4,7 +4,7 @@ mod decide;
 mod discard;
 mod field_flags;
 mod handoff;
-pub mod input;
+pub(crate) mod input;
 mod record;
 mod redact;
 mod remember;
@@ -18,7 +18,7 @@ use super::{Context, Outcome, review};
 
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
-pub enum Command {
+pub(crate) enum Command {
     Record(record::Args),
     Decide(decide::Args),
     Discard(discard::Args),
@@ -34,7 +34,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> Outcome {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Record(args) => record::run(args, context),
             Self::Decide(args) => decide::run(args, context),

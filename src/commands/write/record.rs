@@ -14,7 +14,7 @@ use crate::recorder::Wrapup;
 /// and standing facts, unless a flag changes them. Inside an agent's session, the title, the next steps and the tests
 /// that ran on these contents are drafted from the flight, unless they are given.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// What was done: a title, then any summary; may be given again for more paragraphs
     #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
     message: Vec<String>,
@@ -27,7 +27,7 @@ pub struct Args {
     common: Common,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let message = (!args.message.is_empty()).then(|| args.message.join("\n\n"));
     let flags = given([(Field::Title, one(message)), (Field::Prod, one(args.prod))]);
     let wrapped_up = args.common.gather(context, Kind::Record, Content::default(), flags, |mut draft| {

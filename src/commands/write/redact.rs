@@ -5,7 +5,7 @@ use crate::error::Error;
 ///
 /// Redacting a record also erases what its STATE said, and wherever later STATEs carried that forward.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Any unique prefix of the id, or a trap's name
     id: String,
     /// Do not ask
@@ -16,7 +16,7 @@ pub struct Args {
 const ROTATE: &str = "If it held a secret, rotate it: clones, backups and the server may keep copies. \
                       `git gc --prune=now` removes the unreachable bytes here.";
 
-pub fn run(args: &Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let recorder = context.recorder()?;
     let item = recorder.find(&args.id)?;
     let name = format!("{} {}", item.kind(), item.id.short());

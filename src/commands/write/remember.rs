@@ -4,7 +4,7 @@ use crate::entry::{Field, Kind};
 
 /// Write down a fact about the repository, true on every branch
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// The fact
     #[arg(allow_hyphen_values = true, value_parser = super::input::text)]
     text: Option<String>,
@@ -12,6 +12,6 @@ pub struct Args {
     common: Common,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     args.common.write(context, Kind::Fact, given([(Field::Title, one(args.text))]))
 }

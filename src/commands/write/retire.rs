@@ -4,7 +4,7 @@ use crate::recorder::Written;
 
 /// Take entries out of force; they stay in the log
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Any unique prefix of an id, or a trap's name. With several, --json prints a list
     #[arg(required = true)]
     id: Vec<String>,
@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
-pub struct Change {
+pub(crate) struct Change {
     /// The reason
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub why: Option<String>,
@@ -25,7 +25,7 @@ pub struct Change {
     pub at: Option<String>,
 }
 
-pub fn run(Args { id, change, fixed }: Args, context: &Context) -> Outcome {
+pub(crate) fn run(Args { id, change, fixed }: Args, context: &Context) -> Outcome {
     let recorder = context.recorder()?;
     let (writer, why, at) = (recorder.writer(), change.why.as_deref(), change.at.as_deref());
     let retire = |id: String| if fixed { writer.retire_fixed(&id, why, at) } else { writer.retire(&id, why, at) };

@@ -10,7 +10,7 @@ use crate::recorder::Revision;
 /// It takes the flags of the command that wrote the entry. Each replaces that field, and an empty value clears it.
 /// --at moves the entry to another commit.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// Any unique prefix of the id, or a trap's name
     id: String,
     /// The new subject, name or text
@@ -52,7 +52,7 @@ pub struct Args {
     handoff: FieldFlags<Handoff>,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     let item = context.recorder()?.find(&args.id)?;
     let own = [
         (Field::Title, one(args.text.or(args.title))),

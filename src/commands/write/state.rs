@@ -11,7 +11,7 @@ use crate::render::{json, terminal};
 
 /// Show, change or compare the STATE
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     action: Option<Action>,
 }
@@ -48,7 +48,7 @@ struct SetArgs {
 
 /// The flags that `record` and `state set` share.
 #[derive(clap::Args, Default, PartialEq)]
-pub struct StateFlags {
+pub(crate) struct StateFlags {
     /// Where we are
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     state: Option<String>,
@@ -77,7 +77,7 @@ pub struct StateFlags {
 
 impl StateFlags {
     /// Moves the STATE's fields out of `written`, which came from a file or the editor, and applies these flags on top.
-    pub fn applied_to(&self, written: &mut Content) -> Result<StateChange> {
+    pub(crate) fn applied_to(&self, written: &mut Content) -> Result<StateChange> {
         let mut take = |field: Field| {
             let values = written.all(field).to_vec();
             written.set(field, None::<&str>);
@@ -100,7 +100,7 @@ impl StateFlags {
     }
 
     /// Runs the `--verify` command, and reports it if it fails.
-    pub fn measure(command: &str, draft: &Draft, context: &Context) -> Result<Measured> {
+    pub(crate) fn measure(command: &str, draft: &Draft, context: &Context) -> Result<Measured> {
         let measured = context.recorder()?.state_writer().measure(command, draft.at.as_deref())?;
         if measured.run.exit != 0 {
             // A person at a terminal has seen the output as it came.
@@ -113,7 +113,7 @@ impl StateFlags {
     }
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     match args.action {
         None | Some(Action::Show) => show(context),
         Some(Action::Set(args)) => set(*args, context),

@@ -7,7 +7,7 @@ use crate::entry::{Field, Kind};
 ///
 /// Without --path, the trap is about the tracked files that its text names.
 #[derive(clap::Args)]
-pub struct Args {
+pub(crate) struct Args {
     /// A short name, by which [[links]] and commands can call it
     #[arg(allow_hyphen_values = true, value_parser = super::input::text)]
     name: Option<String>,
@@ -17,6 +17,6 @@ pub struct Args {
     common: Common,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub(crate) fn run(args: Args, context: &Context) -> Outcome {
     args.common.write(context, Kind::Trap, given([(Field::Title, one(args.name))]).merged(args.fields.content))
 }

@@ -181,7 +181,7 @@ fn assigns_a_password(text: &str) -> bool {
 }
 
 /// Each match in the text: what it is, and where. Matches may overlap.
-pub fn find(text: &str) -> Vec<(&'static str, Range<usize>)> {
+pub(crate) fn find(text: &str) -> Vec<(&'static str, Range<usize>)> {
     static COMPILED: [OnceLock<Regex>; PATTERNS.len()] = [const { OnceLock::new() }; PATTERNS.len()];
     let lower = text.to_ascii_lowercase();
     let mut found = Vec::new();

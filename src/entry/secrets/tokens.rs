@@ -47,7 +47,7 @@ const TOKEN_FORMATS: &[TokenFormat] = &[
 const SHORTEST: usize = 20;
 
 /// Each token in the text: what it is, and where.
-pub fn find(text: &str) -> Vec<(&'static str, Range<usize>)> {
+pub(crate) fn find(text: &str) -> Vec<(&'static str, Range<usize>)> {
     let (mut found, mut start) = (Vec::new(), 0);
     for run in text.as_bytes().split(|byte| !(byte.is_ascii_alphanumeric() || b"_.+/=~-".contains(byte))) {
         if run.len() >= SHORTEST {

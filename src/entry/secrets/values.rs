@@ -7,7 +7,7 @@ const STOCK_WORDS: &str = "password passwd passphrase pass pwd pw secret token k
     neo4j s3cret oracle docker foo bar baz abc string value none null true false redacted hidden masked placeholder required";
 
 /// Whether it only shows where a secret goes: `$TOKEN`, `<yours>`, `YOUR_TOKEN`, `xxxx`, `postgres`, `password123`.
-pub fn is_placeholder(value: &str) -> bool {
+pub(crate) fn is_placeholder(value: &str) -> bool {
     let is_variable_name = value.contains('_')
         && value.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
         && is_made_of_words(value);
@@ -35,7 +35,7 @@ fn is_stock(value: &str) -> bool {
 }
 
 /// Whether it reads as a name, as `meta-llama/Llama-3-8B` and `RefreshTokenFactory2` do.
-pub fn is_made_of_words(value: &str) -> bool {
+pub(crate) fn is_made_of_words(value: &str) -> bool {
     let is_word = |part: &str| {
         let letters = part.trim_end_matches(|c: char| c.is_ascii_digit());
         let humps = letters.split(|c: char| c.is_ascii_uppercase());
@@ -62,7 +62,7 @@ fn is_code(value: &str) -> bool {
 }
 
 /// A password has a digit or a symbol among its letters, or letters that spell nothing.
-pub fn may_be_password(value: &str) -> bool {
+pub(crate) fn may_be_password(value: &str) -> bool {
     let inner = value.trim_end_matches(['.', '*', '\\']).trim_start_matches(['*', '!', '@', '#']);
     let is_mixed = inner.contains(|c: char| c.is_ascii_digit() || "!@#$%^".contains(c)) || !is_made_of_words(inner);
     inner.contains(|c: char| c.is_ascii_alphabetic())
@@ -87,7 +87,7 @@ fn is_technical_phrase(value: &str) -> bool {
 }
 
 /// Quotes show that it is no variable, so a long run of plain words counts too.
-pub fn may_be_quoted_password(value: &str) -> bool {
+pub(crate) fn may_be_quoted_password(value: &str) -> bool {
     let is_phrase = value.len() >= 12
         && value.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
         && !value.contains("passw");
@@ -95,7 +95,7 @@ pub fn may_be_quoted_password(value: &str) -> bool {
 }
 
 /// Without quotes, `new_password2` is a variable.
-pub fn may_be_unquoted_password(value: &str) -> bool {
+pub(crate) fn may_be_unquoted_password(value: &str) -> bool {
     let is_variable = (value.contains('_') || value.to_ascii_lowercase().contains("passw"))
         && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         && is_made_of_words(value);
@@ -103,12 +103,12 @@ pub fn may_be_unquoted_password(value: &str) -> bool {
 }
 
 /// For a value whose name says outright that it is a key.
-pub fn may_be_key(value: &str) -> bool {
+pub(crate) fn may_be_key(value: &str) -> bool {
     has_letters_and_digits(value) && !is_placeholder(value) && !is_path(value)
 }
 
 /// For a value whose name only hints at a key.
-pub fn may_be_unnamed_key(value: &str) -> bool {
+pub(crate) fn may_be_unnamed_key(value: &str) -> bool {
     may_be_key(value) && !is_made_of_words(value)
 }
 
@@ -117,7 +117,7 @@ fn has_letters_and_digits(value: &str) -> bool {
 }
 
 /// Names and paths are mostly words, and commit ids and UUIDs have their own shapes. A random key is none of those.
-pub fn looks_random(value: &str) -> bool {
+pub(crate) fn looks_random(value: &str) -> bool {
     if value.bytes().all(|b| b.is_ascii_hexdigit() || b == b'-') {
         return !value.contains('-') && ![40, 64].contains(&value.len());
     }
@@ -127,7 +127,7 @@ pub fn looks_random(value: &str) -> bool {
 }
 
 /// Whether a private key's first line is followed by a key, and is not just mentioned.
-pub fn has_key_material(block: &str) -> bool {
+pub(crate) fn has_key_material(block: &str) -> bool {
     let after_header = block.splitn(3, "-----").nth(2).unwrap_or_default();
     let next_line = after_header.trim_start_matches([' ', '\r', '\\']).strip_prefix(['\n', 'n', 'r']);
     let mut runs = after_header.split(|c: char| !(c.is_ascii_alphanumeric() || "+/".contains(c)));

@@ -103,7 +103,7 @@ fn parts(name: &str) -> impl Iterator<Item = &str> {
 
 /// A command's words as they were typed, without its redirections or the launchers before it.
 /// None for a wrapper, such as `timeout`, because the command that it runs is looked at by itself.
-pub fn words(script: &Script, command: &Command) -> Option<Vec<String>> {
+pub(crate) fn words(script: &Script, command: &Command) -> Option<Vec<String>> {
     let own = |command: &Command| std::iter::once(command.program.clone()).chain(command.args.clone());
     let runs_task = |command: &Command| command.program == "mise" && command.args.iter().any(|arg| arg == "run");
     if command.first_inner.is_some() && (command.wraps || command.args.iter().any(|arg| arg == "-m")) {
@@ -121,7 +121,7 @@ pub fn words(script: &Script, command: &Command) -> Option<Vec<String>> {
 }
 
 /// The words of each wrapper that sends the command to another folder or package, as `uv run --package core` does.
-pub fn narrowing_wrappers(script: &Script, command: &Command) -> Vec<String> {
+pub(crate) fn narrowing_wrappers(script: &Script, command: &Command) -> Vec<String> {
     let narrows = |wrapper: &&Command| {
         let mut options = wrapper.args.iter().filter_map(|arg| arg.split('=').next());
         has(PROJECT_WRAPPERS, &wrapper.program) && options.any(|option| has(NARROWING_OPTIONS, option))
@@ -318,7 +318,7 @@ impl Check {
 
 /// Whether a `NAME=value` may pick or skip tests, as `TEST=cart_test.rb` does for Rake. A project's scripts can read
 /// any name, so one that is not known may.
-pub fn may_choose_tests(variable: &str) -> bool {
+pub(crate) fn may_choose_tests(variable: &str) -> bool {
     let (name, value) = variable.split_once('=').unwrap_or_default();
     if name.ends_with("OPTS") || name == "GOFLAGS" {
         let program = if name == "GOFLAGS" { "go" } else { "pytest" };

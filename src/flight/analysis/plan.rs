@@ -13,7 +13,7 @@ const MOST_STEPS: usize = 20;
 const LONGEST_STEP: usize = 110;
 const MOST_BYTES_READ: usize = 64 * 1024;
 /// A checkpoint keeps this many characters of a prompt, so a shorter one loses no steps.
-pub const OPENING_CHARS: usize = 300;
+pub(crate) const OPENING_CHARS: usize = 300;
 
 const PLAN: &str = "plan|計畫|計劃|计划|計画|プラン";
 const STEP_WORDS: [&str; 8] = ["step", "phase", "task", "part", "步驟", "步骤", "ステップ", "手順"];
@@ -75,7 +75,7 @@ impl Plan {
 }
 
 /// Whether a prompt's opening calls it a plan.
-pub fn is_announced(opening: &str) -> bool {
+pub(crate) fn is_announced(opening: &str) -> bool {
     has_cue(opening, PLAN)
 }
 

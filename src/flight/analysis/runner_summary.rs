@@ -96,7 +96,7 @@ const FAILED: [&str; 10] =
 const SKIPPED: [&str; 5] = ["skipped", "skips", "pending", "excluded", "incomplete"];
 
 #[derive(Debug, Default)]
-pub struct RunnerSummary<'a> {
+pub(crate) struct RunnerSummary<'a> {
     /// Whose summary it is. Empty if that is not known.
     pub runner: &'static str,
     /// The last line that reports tests which passed.
@@ -113,7 +113,7 @@ pub struct RunnerSummary<'a> {
 }
 
 impl<'a> RunnerSummary<'a> {
-    pub fn of(output: &'a str) -> Self {
+    pub(crate) fn of(output: &'a str) -> Self {
         let lines = tail(output, 32_000).split(['\n', '\r']).map(|line| line.trim_matches(['=', ' ']));
         let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
         let (mut summary, mut patterns) = (Self::default(), Patterns::default());

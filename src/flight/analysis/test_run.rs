@@ -11,7 +11,7 @@ use crate::hosts::event::Outcome;
 
 /// How one check in a shell command ended.
 #[derive(Debug, PartialEq)]
-pub struct CheckResult {
+pub(crate) struct CheckResult {
     /// The check's own words, without the rest of the shell line.
     pub command: String,
     pub check: Check,
@@ -31,14 +31,14 @@ pub struct CheckResult {
 
 /// One command of a `flightwake.check`, which may join several with `&&`.
 #[derive(Debug, PartialEq)]
-pub struct Declared {
+pub(crate) struct Declared {
     pub command: String,
     /// Relative to the root.
     pub directory: String,
 }
 
 impl Declared {
-    pub fn all_in(settings: &[String]) -> Vec<Self> {
+    pub(crate) fn all_in(settings: &[String]) -> Vec<Self> {
         let mut declared = Vec::new();
         for script in settings.iter().map(|setting| shell::read(setting)) {
             for (at, command) in script.commands.iter().enumerate() {
@@ -75,7 +75,7 @@ fn name(words: &[String]) -> String {
 }
 
 /// Returns the result of each check in a finished command. `declared` is called only if the command might have run one.
-pub fn of(
+pub(crate) fn of(
     source: &str,
     script: &Script,
     outcome: &Outcome,

@@ -10,7 +10,7 @@ use crate::git::Repo;
 use crate::messages::{Lang, say};
 
 /// One line for each field that is not empty, the most important first.
-pub fn progress_lines(progress: &Progress, lang: Lang) -> Vec<String> {
+pub(crate) fn progress_lines(progress: &Progress, lang: Lang) -> Vec<String> {
     let one = |text: &Option<String>| text.iter().cloned().collect::<Vec<_>>();
     let fields = [
         (lang.messages().checkpoint_task, one(&progress.task)),
@@ -29,7 +29,7 @@ pub fn progress_lines(progress: &Progress, lang: Lang) -> Vec<String> {
     filled.map(|(label, values)| format!("- {}: {}", label, short(&values.join("; "), 1500))).collect()
 }
 
-pub fn test_run(run: &TestRun, lang: Lang) -> String {
+pub(crate) fn test_run(run: &TestRun, lang: Lang) -> String {
     let command = &run.command;
     let result = if run.passed { lang.messages().test_passed } else { lang.messages().test_failed };
     if run.outdated {
@@ -39,13 +39,13 @@ pub fn test_run(run: &TestRun, lang: Lang) -> String {
 }
 
 /// Who saved it, and how long ago.
-pub fn origin(checkpoint: &Checkpoint, lang: Lang) -> String {
+pub(crate) fn origin(checkpoint: &Checkpoint, lang: Lang) -> String {
     let who = checkpoint.host.map_or(lang.messages().saved_by_hand, Into::into);
     format!("{who}, {}", age(Utc::now() - checkpoint.at, lang))
 }
 
 /// Such as "5 min ago".
-pub fn age(elapsed: TimeDelta, lang: Lang) -> String {
+pub(crate) fn age(elapsed: TimeDelta, lang: Lang) -> String {
     match (elapsed.num_minutes().max(0), elapsed.num_hours(), elapsed.num_days()) {
         (minutes @ ..120, ..) => say!(lang, minutes_ago, minutes),
         (_, hours @ ..48, _) => say!(lang, hours_ago, hours),
@@ -55,7 +55,7 @@ pub fn age(elapsed: TimeDelta, lang: Lang) -> String {
 
 /// What has changed in the repository since a checkpoint.
 #[derive(Debug, Default, serde::Serialize)]
-pub struct Since {
+pub(crate) struct Since {
     /// The newest ten, each as its id and subject.
     pub commits: Vec<String>,
     /// The branch now, if that is another.
@@ -66,7 +66,7 @@ pub struct Since {
 }
 
 impl Since {
-    pub fn of(repo: &Repo, checkpoint: &Checkpoint) -> Self {
+    pub(crate) fn of(repo: &Repo, checkpoint: &Checkpoint) -> Self {
         let head = repo.head().unwrap_or_default();
         let mut since = Self { uncommitted: repo.uncommitted().map_or(0, |files| files.len()), ..Self::default() };
         since.other_branch = (head.branch != checkpoint.branch).then(|| head.branch.unwrap_or("HEAD".into()));
@@ -79,7 +79,7 @@ impl Since {
     }
 
     /// Empty if HEAD is where it was.
-    pub fn lines(&self, checkpoint: &Checkpoint, lang: Lang) -> Vec<String> {
+    pub(crate) fn lines(&self, checkpoint: &Checkpoint, lang: Lang) -> Vec<String> {
         let mut lines = Vec::new();
         if let Some(now) = &self.other_branch {
             let (then, now) = (one_line(checkpoint.branch.as_deref().unwrap_or("HEAD")), one_line(now));
@@ -96,7 +96,7 @@ impl Since {
 }
 
 /// The whole of a checkpoint, and what has changed since.
-pub fn restored(checkpoint: &Checkpoint, since: &Since, lang: Lang) -> String {
+pub(crate) fn restored(checkpoint: &Checkpoint, since: &Since, lang: Lang) -> String {
     let (origin, count) = (origin(checkpoint, lang), since.uncommitted);
     let mut lines = vec![say!(lang, checkpoint_title, origin)];
     lines.extend(progress_lines(&checkpoint.progress, lang));
@@ -110,7 +110,7 @@ pub fn restored(checkpoint: &Checkpoint, since: &Since, lang: Lang) -> String {
 }
 
 /// One line for each checkpoint, with its number and the commits since.
-pub fn listed(repo: &Repo, saved: &[Checkpoint], lang: Lang) -> String {
+pub(crate) fn listed(repo: &Repo, saved: &[Checkpoint], lang: Lang) -> String {
     if saved.is_empty() {
         return say!(lang, no_checkpoints);
     }
@@ -131,7 +131,7 @@ pub fn listed(repo: &Repo, saved: &[Checkpoint], lang: Lang) -> String {
 }
 
 /// The confirmation of a save. It does not repeat the checkpoint, whose contents the caller already knows.
-pub fn saved(checkpoint: &Checkpoint, fill: Option<u64>, lang: Lang) -> String {
+pub(crate) fn saved(checkpoint: &Checkpoint, fill: Option<u64>, lang: Lang) -> String {
     let (pending, files) = (checkpoint.progress.pending.len(), checkpoint.progress.files.len());
     let saved = say!(lang, checkpoint_saved, pending, files);
     let fill = match fill {

@@ -1,6 +1,6 @@
 //! Saving, listing and restoring checkpoints, and choosing the one that a new flight is shown.
 
-pub mod format;
+pub(crate) mod format;
 mod replay;
 
 use std::path::Path;
@@ -21,7 +21,7 @@ use crate::hosts::{HostId, digest, environment};
 const OFFERED_FOR: TimeDelta = TimeDelta::days(14);
 
 /// The checkpoints of one worktree, as one flight sees them.
-pub struct Checkpoints<'a> {
+pub(crate) struct Checkpoints<'a> {
     repo: &'a Repo,
     flights: Flights,
     /// The caller's session, with its host if no hook has reported it. `None` for a person.
@@ -30,7 +30,7 @@ pub struct Checkpoints<'a> {
 
 impl<'a> Checkpoints<'a> {
     /// For the flight that `named` names, or else the caller's own.
-    pub fn open(repo: &'a Repo, named: Option<&str>) -> Result<Self> {
+    pub(crate) fn open(repo: &'a Repo, named: Option<&str>) -> Result<Self> {
         let flights = Flights::of(repo);
         let known = named.map(|prefix| flights.named(prefix)).transpose()?.or_else(|| flights.own());
         let announced = || environment::sessions().next().map(|(host, id)| (id, Some(host)));
@@ -39,14 +39,14 @@ impl<'a> Checkpoints<'a> {
     }
 
     /// For a session that the host has named, whether or not its hooks have run.
-    pub fn of_session(repo: &'a Repo, host: HostId, session: &str) -> Self {
+    pub(crate) fn of_session(repo: &'a Repo, host: HostId, session: &str) -> Self {
         Self { repo, flights: Flights::of(repo), session: Some((session.to_owned(), Some(host))) }
     }
 
     /// For a save from outside any session, uses the worktree's only open flight, if there is exactly one. When fields
     /// are given (`amends`), a live flight is left alone, so that a person does not overwrite a working agent's
     /// progress.
-    pub fn or_only_flight(mut self, amends: bool) -> Self {
+    pub(crate) fn or_only_flight(mut self, amends: bool) -> Self {
         if self.session.is_none() {
             let mut open = self.flights.here();
             open.retain(|flight| flight.host.is_some() && !flight.ended && !flight.work.recorded);
@@ -60,7 +60,7 @@ impl<'a> Checkpoints<'a> {
     }
 
     /// The caller's flight, brought up to date with its transcript.
-    pub fn flight(&self) -> Result<Flight> {
+    pub(crate) fn flight(&self) -> Result<Flight> {
         let by_hand = || (format!("by-hand-{:08x}", digest(self.flights.worktree()) as u32), None);
         let (id, host) = self.session.clone().unwrap_or_else(by_hand);
         let mut flight = self.flights.lock(&id)?;
@@ -78,7 +78,7 @@ impl<'a> Checkpoints<'a> {
 
     /// Rebuilds the flight's work from a transcript instead of the journal. Fields that were saved explicitly still
     /// apply.
-    pub fn draft_from(&self, flight: &mut Flight, host: HostId, transcript: &Path) -> Result<()> {
+    pub(crate) fn draft_from(&self, flight: &mut Flight, host: HostId, transcript: &Path) -> Result<()> {
         flight.state.work = replay::work(&self.flights, host, transcript)?;
         let given = flight.history().into_iter().filter(|line| matches!(line.what, Activity::Saved(_)));
         given.for_each(|line| flight.state.work.apply(&line));
@@ -86,7 +86,7 @@ impl<'a> Checkpoints<'a> {
     }
 
     /// Saves the flight's progress as a checkpoint. The `given` fields replace the observed ones.
-    pub fn save(&self, flight: &mut Flight, given: Amendment) -> Result<Checkpoint> {
+    pub(crate) fn save(&self, flight: &mut Flight, given: Amendment) -> Result<Checkpoint> {
         flight.log(Activity::Saved(masked(given)));
         let checkpoint = snapshot(&flight.state, self.repo.head()?, false);
         flight.save()?;
@@ -95,7 +95,7 @@ impl<'a> Checkpoints<'a> {
     }
 
     /// Newest first. Another flight's are left out while it is live, unless a person asks.
-    pub fn list(&self) -> Vec<Checkpoint> {
+    pub(crate) fn list(&self) -> Vec<Checkpoint> {
         let mut ids: Vec<_> =
             checkpoint_file::read(&self.flights).into_iter().map(|checkpoint| checkpoint.flight).collect();
         ids.sort();
@@ -111,7 +111,7 @@ impl<'a> Checkpoints<'a> {
 
     /// The checkpoint at `index` in [`Self::list`]; by default the flight's own newest, else the newest.
     /// The flight's later drafts go on from it.
-    pub fn restore(&self, index: Option<usize>) -> Result<Checkpoint> {
+    pub(crate) fn restore(&self, index: Option<usize>) -> Result<Checkpoint> {
         let mut saved = self.list();
         let own = self.session.as_ref().map(|(id, _)| Flights::id_for(id));
         let own_newest = saved.iter().position(|checkpoint| Some(&checkpoint.flight) == own.as_ref());
@@ -156,7 +156,7 @@ fn current(flights: &Flights, id: &str) -> Option<FlightState> {
 }
 
 /// A checkpoint of the flight as it is now. Nothing is saved.
-pub fn snapshot(state: &FlightState, head: Head, automatic: bool) -> Checkpoint {
+pub(crate) fn snapshot(state: &FlightState, head: Head, automatic: bool) -> Checkpoint {
     Checkpoint {
         flight: state.id.clone(),
         host: state.host.or(state.unhooked),
@@ -189,7 +189,7 @@ fn masked(given: Amendment) -> Amendment {
 /// Where the last flight in this worktree stood, if it is over and left work that no record covers.
 ///
 /// It is made from the flight's state and not from its saved checkpoints, because a flight that is killed saves none.
-pub fn left_behind(flights: &Flights, own: Option<&str>) -> Option<Checkpoint> {
+pub(crate) fn left_behind(flights: &Flights, own: Option<&str>) -> Option<Checkpoint> {
     let others = flights.here().into_iter().filter(|flight| Some(flight.id.as_str()) != own);
     let recent = others.take_while(|flight| Utc::now() - flight.updated < OFFERED_FOR);
     let was_cut_off = |flight: &FlightState| !flight.ended && !flight.turn.waiting && flight.calls.count > 0;

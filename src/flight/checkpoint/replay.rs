@@ -16,7 +16,7 @@ use crate::hosts::transcript::{Bookmark, Item, Want};
 /// Only the latest lines are kept, so memory is bounded whatever the transcript's size.
 const MOST_LINES: usize = 20_000;
 
-pub fn work(flights: &Flights, host: HostId, transcript: &Path) -> Result<Work> {
+pub(crate) fn work(flights: &Flights, host: HostId, transcript: &Path) -> Result<Work> {
     let (mut journal, mut turns, mut turn) = (Vec::new(), Vec::new(), 0);
     let (mut cwd, mut replied) = (flights.worktree().to_owned(), None);
     host.read_transcript(transcript, &mut Bookmark::default(), Want::Everything, &mut |line| {

@@ -7,30 +7,30 @@ use crate::flight::state::{Melee, STRIKES_TO_HALT};
 use crate::guard::rules::Rule;
 use crate::messages::{Lang, say};
 
-pub fn charge(lang: Lang, subject: &str, charge: &str, score: u32, limit: u32) -> String {
+pub(crate) fn charge(lang: Lang, subject: &str, charge: &str, score: u32, limit: u32) -> String {
     say!(lang, score_and_limit, subject, charge, score, limit)
 }
 
-pub fn caution(lang: Lang, unattended: bool) -> String {
+pub(crate) fn caution(lang: Lang, unattended: bool) -> String {
     if unattended {
         return say!(lang, limit_will_deny);
     }
     say!(lang, ask_before_more)
 }
 
-pub fn declare_a_melee(lang: Lang) -> String {
+pub(crate) fn declare_a_melee(lang: Lang) -> String {
     say!(lang, declare_a_melee)
 }
 
-pub fn denied(lang: Lang, reason: &str) -> String {
+pub(crate) fn denied(lang: Lang, reason: &str) -> String {
     say!(lang, denied_unattended, reason)
 }
 
-pub fn how_to_permit(lang: Lang) -> String {
+pub(crate) fn how_to_permit(lang: Lang) -> String {
     say!(lang, how_to_permit)
 }
 
-pub fn rule(lang: Lang, Rule { id, text, why, author, .. }: &Rule, subject: &str) -> String {
+pub(crate) fn rule(lang: Lang, Rule { id, text, why, author, .. }: &Rule, subject: &str) -> String {
     say!(
         lang,
         rule_matched,
@@ -42,32 +42,32 @@ pub fn rule(lang: Lang, Rule { id, text, why, author, .. }: &Rule, subject: &str
     )
 }
 
-pub fn reserved(lang: Lang, command: &str) -> String {
+pub(crate) fn reserved(lang: Lang, command: &str) -> String {
     let reason = say!(lang, only_a_person_may, command);
     denied(lang, &reason)
 }
 
-pub fn unread(lang: Lang) -> String {
+pub(crate) fn unread(lang: Lang) -> String {
     say!(lang, command_too_complex)
 }
 
-pub fn unreadable_call(lang: Lang) -> String {
+pub(crate) fn unreadable_call(lang: Lang) -> String {
     say!(lang, call_unreadable)
 }
 
-pub fn make_a_claim(lang: Lang) -> String {
+pub(crate) fn make_a_claim(lang: Lang) -> String {
     say!(lang, make_a_claim)
 }
 
-pub fn open_claims(lang: Lang, actions: &str) -> String {
+pub(crate) fn open_claims(lang: Lang, actions: &str) -> String {
     say!(lang, claims_unverified, actions)
 }
 
-pub fn unmet_heading(lang: Lang) -> String {
+pub(crate) fn unmet_heading(lang: Lang) -> String {
     say!(lang, heading_unmet_claims)
 }
 
-pub fn unmet(lang: Lang, claim: &Claim) -> String {
+pub(crate) fn unmet(lang: Lang, claim: &Claim) -> String {
     let found = match &claim.verified {
         Some(reading) => format!("{}: {:?}", reading.result, excerpt(&reading.evidence, 100)),
         None => say!(lang, claim_never_verified),
@@ -76,30 +76,30 @@ pub fn unmet(lang: Lang, claim: &Claim) -> String {
     format!("- {action:?}: `{probe}` → {} ({found})", excerpt(&claim.expect.to_string(), 100))
 }
 
-pub fn budget_warning(lang: Lang, calls: u64, budget: u64) -> String {
+pub(crate) fn budget_warning(lang: Lang, calls: u64, budget: u64) -> String {
     if calls >= budget {
         return say!(lang, budget_spent, budget);
     }
     say!(lang, budget_nearly_spent, calls, budget)
 }
 
-pub fn strike(lang: Lang, strikes: u32) -> String {
+pub(crate) fn strike(lang: Lang, strikes: u32) -> String {
     say!(lang, no_progress_strike, strikes, strikes_to_halt = STRIKES_TO_HALT)
 }
 
-pub fn halted(lang: Lang) -> String {
+pub(crate) fn halted(lang: Lang) -> String {
     say!(lang, flight_halted)
 }
 
-pub fn in_melee(lang: Lang, Melee { action, exit_route, .. }: &Melee) -> String {
+pub(crate) fn in_melee(lang: Lang, Melee { action, exit_route, .. }: &Melee) -> String {
     say!(lang, melee_is_open, action = format_args!("{action:?}"), exit_route = format_args!("{exit_route:?}"))
 }
 
-pub fn broken_rules(lang: Lang, ids: &str) -> String {
+pub(crate) fn broken_rules(lang: Lang, ids: &str) -> String {
     say!(lang, rule_patterns_broken, ids)
 }
 
-pub fn changed(lang: Lang, path: &str, change: &Change) -> String {
+pub(crate) fn changed(lang: Lang, path: &str, change: &Change) -> String {
     let opening = if change.by_a_person {
         say!(lang, person_corrected_file, path)
     } else {
@@ -108,6 +108,6 @@ pub fn changed(lang: Lang, path: &str, change: &Change) -> String {
     format!("{opening}\n{}", change.diff.trim_end())
 }
 
-pub fn not_saved(lang: Lang, cause: &str) -> String {
+pub(crate) fn not_saved(lang: Lang, cause: &str) -> String {
     say!(lang, result_not_saved, cause)
 }

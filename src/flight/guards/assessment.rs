@@ -16,7 +16,7 @@ use crate::guard::{Act, Attempt};
 use crate::hosts::event::{Action, Call};
 
 /// The price of a call and the rules that it matches. None of it depends on the flight.
-pub struct Assessment<'a> {
+pub(crate) struct Assessment<'a> {
     pub attempt: Attempt<'a>,
     pub limiter: Limiter,
     pub price: Price,
@@ -28,7 +28,7 @@ pub struct Assessment<'a> {
     pub traps_name_commands: bool,
 }
 
-pub fn assess<'a>(repo: &Rc<Repo>, head: &Head, cwd: &Path, call: &'a Call) -> Assessment<'a> {
+pub(crate) fn assess<'a>(repo: &Rc<Repo>, head: &Head, cwd: &Path, call: &'a Call) -> Assessment<'a> {
     let mut settings = Settings::of(repo);
     // The host may know the project by a symbolic link.
     let flights = Flights::of(repo);

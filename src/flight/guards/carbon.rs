@@ -15,12 +15,12 @@ use crate::flight::prefix::one_by_prefix;
 use crate::flight::private_file::{self, KEPT_FOR};
 use crate::git::Repo;
 
-pub const LARGEST: u64 = 8 << 20;
+pub(crate) const LARGEST: u64 = 8 << 20;
 const MOST_BYTES: u64 = 128 << 20;
 const MOST_COPIES: usize = 500;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Carbon {
+pub(crate) struct Carbon {
     pub id: String,
     /// From the root of `worktree`.
     pub path: String,
@@ -29,14 +29,14 @@ pub struct Carbon {
     pub at: DateTime<Utc>,
 }
 
-pub struct Carbons<'a> {
+pub(crate) struct Carbons<'a> {
     repo: &'a Repo,
     dir: PathBuf,
     worktree: PathBuf,
 }
 
 impl<'a> Carbons<'a> {
-    pub fn of(repo: &'a Repo) -> Self {
+    pub(crate) fn of(repo: &'a Repo) -> Self {
         let flights = Flights::of(repo);
         Self { repo, dir: flights.root().join("carbon"), worktree: flights.worktree().into() }
     }
@@ -46,24 +46,24 @@ impl<'a> Carbons<'a> {
     }
 
     /// The newest first.
-    pub fn list(&self) -> Vec<Carbon> {
+    pub(crate) fn list(&self) -> Vec<Carbon> {
         private_file::peek(&self.index()).unwrap_or_default()
     }
 
     /// By a prefix of its id, or the newest copy of a path.
-    pub fn find(&self, name: &str) -> Result<Carbon> {
+    pub(crate) fn find(&self, name: &str) -> Result<Carbon> {
         let path = self.repo.path_from_root(name).ok();
         let of_path =
             self.list().into_iter().find(|copy| Some(&copy.path) == path.as_ref() && copy.worktree == self.worktree);
         of_path.map_or_else(|| one_by_prefix(self.list(), |copy| &copy.id, name, "copy", "carbon list"), Ok)
     }
 
-    pub fn bytes(&self, copy: &Carbon) -> Result<Vec<u8>> {
+    pub(crate) fn bytes(&self, copy: &Carbon) -> Result<Vec<u8>> {
         fs::read(self.dir.join(&copy.id)).context(|| format!("cannot read the copy of {}", copy.path))
     }
 
     /// Copies the file unless git tracks it or it may hold a credential.
-    pub fn keep_untracked(&self, path: &str) -> Result<Option<Carbon>> {
+    pub(crate) fn keep_untracked(&self, path: &str) -> Result<Option<Carbon>> {
         if !self.worktree.join(path).is_file() || self.repo.gix().index_or_empty()?.entry_by_path(path.into()).is_some()
         {
             return Ok(None);
@@ -101,7 +101,7 @@ impl<'a> Carbons<'a> {
     }
 
     /// Puts a copy back in this worktree. What it replaces is copied first, and that copy is returned.
-    pub fn restore(&self, copy: &Carbon) -> Result<Option<Carbon>> {
+    pub(crate) fn restore(&self, copy: &Carbon) -> Result<Option<Carbon>> {
         let (bytes, file) = (self.bytes(copy)?, self.worktree.join(&copy.path));
         if fs::read(&file).is_ok_and(|present| present == bytes) {
             return Ok(None);

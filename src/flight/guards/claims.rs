@@ -124,10 +124,10 @@ impl Claim {
     }
 }
 
-pub struct Claims(Flights);
+pub(crate) struct Claims(Flights);
 
 impl Claims {
-    pub fn of(repo: &Repo) -> Self {
+    pub(crate) fn of(repo: &Repo) -> Self {
         Self(Flights::of(repo))
     }
 
@@ -140,12 +140,12 @@ impl Claims {
         all.into_iter().filter(|claim| claim.worktree == self.0.worktree() && Utc::now() - claim.made < KEPT_FOR)
     }
 
-    pub fn open_in(&self, flight: &str) -> Vec<Claim> {
+    pub(crate) fn open_in(&self, flight: &str) -> Vec<Claim> {
         self.here().filter(|claim| claim.is_open() && claim.flight.as_deref() == Some(flight)).collect()
     }
 
     /// A flight's own claims, and others' that have failed or that nobody is working on. The oldest first.
-    pub fn relevant_to(&self, flight: Option<&str>) -> Vec<Claim> {
+    pub(crate) fn relevant_to(&self, flight: Option<&str>) -> Vec<Claim> {
         let abandoned = |claim: &Claim| {
             let owner = claim.flight.as_ref().and_then(|id| self.0.get(id));
             claim.is_open()

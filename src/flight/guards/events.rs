@@ -18,7 +18,7 @@ use crate::hosts::event::{Call, EventKind, Outcome, Source};
 
 const MOST_NAMES: usize = 32;
 
-pub fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
+pub(crate) fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
     hook.flight.state.handover_key.get_or_insert_with(handover::new_key);
     let result = dispatch(hook);
     announce_halt(hook);

@@ -30,7 +30,7 @@ const MOST_COPIES: usize = 500;
 const MOST_DIFF_LINES: usize = 24;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Correction {
+pub(crate) struct Correction {
     pub id: String,
     pub path: String,
     /// From what the agent wrote to what the person made of it. Masked, and cut short.
@@ -42,18 +42,18 @@ pub struct Correction {
 }
 
 /// A change to show the agent.
-pub struct Change {
+pub(crate) struct Change {
     pub diff: String,
     pub by_a_person: bool,
 }
 
-pub struct Habits<'a> {
+pub(crate) struct Habits<'a> {
     repo: &'a Repo,
     flights: Flights,
 }
 
 impl<'a> Habits<'a> {
-    pub fn of(repo: &'a Repo) -> Self {
+    pub(crate) fn of(repo: &'a Repo) -> Self {
         Self { repo, flights: Flights::of(repo) }
     }
 
@@ -70,15 +70,15 @@ impl<'a> Habits<'a> {
     }
 
     /// The oldest first.
-    pub fn corrections(&self) -> Vec<Correction> {
+    pub(crate) fn corrections(&self) -> Vec<Correction> {
         private_file::peek(&self.list_file()).unwrap_or_default()
     }
 
-    pub fn find(&self, prefix: &str) -> Result<Correction> {
+    pub(crate) fn find(&self, prefix: &str) -> Result<Correction> {
         one_by_prefix(self.corrections(), |correction| &correction.id, prefix, "correction", "habit list")
     }
 
-    pub fn forget(&self, id: &str) -> Result<()> {
+    pub(crate) fn forget(&self, id: &str) -> Result<()> {
         private_file::update(&self.list_file(), |all: &mut Vec<Correction>| {
             all.retain(|correction| correction.id != id)
         })
@@ -86,7 +86,7 @@ impl<'a> Habits<'a> {
 
     /// Finds the corrections that a new rule cites. They must come from at least two turns, because several corrections
     /// to one turn's work may all be the same mistake.
-    pub fn evidence(&self, prefixes: &[String]) -> Result<Vec<Correction>> {
+    pub(crate) fn evidence(&self, prefixes: &[String]) -> Result<Vec<Correction>> {
         let cited: Vec<_> = prefixes.iter().map(|prefix| self.find(prefix)).collect::<Result<_>>()?;
         if cited.windows(2).all(|pair| (&pair[0].flight, pair[0].turn) == (&pair[1].flight, pair[1].turn)) {
             return Err(Error::new("a learned rule must cite two corrections from different turns")
@@ -120,7 +120,7 @@ impl<'a> Habits<'a> {
         Ok(old.zip(text))
     }
 
-    pub fn agent_wrote(&self, flight: &mut FlightState, path: &str, head: Option<Oid>) -> Result<()> {
+    pub(crate) fn agent_wrote(&self, flight: &mut FlightState, path: &str, head: Option<Oid>) -> Result<()> {
         self.refresh(path)?;
         let watch = &mut flight.guards.watch;
         watch.files.retain(|file| file.path != path);
@@ -135,7 +135,7 @@ impl<'a> Habits<'a> {
 
     /// Records a correction for each watched file that a person has changed. A change made while one of the agent's
     /// commands was running counts as the agent's.
-    pub fn check_for_changes(&self, flight: &mut FlightState, head: Option<Oid>) -> Result<()> {
+    pub(crate) fn check_for_changes(&self, flight: &mut FlightState, head: Option<Oid>) -> Result<()> {
         let since = flight.guards.watch.looked.replace(flight.updated);
         let mut changed = Vec::new();
         for file in &mut flight.guards.watch.files {
@@ -186,14 +186,14 @@ impl<'a> Habits<'a> {
     }
 
     /// What a person has changed in this file that the agent has not been shown.
-    pub fn unseen(&self, flight: &mut FlightState, path: &str) -> Option<Change> {
+    pub(crate) fn unseen(&self, flight: &mut FlightState, path: &str) -> Option<Change> {
         let ids = flight.guards.watch.unseen.extract_if(.., |(unseen, _)| unseen == path);
         let diffs: Vec<_> = ids.filter_map(|(_, id)| Some(self.find(&id).ok()?.diff)).collect();
         (!diffs.is_empty()).then(|| Change { diff: diffs.concat(), by_a_person: true })
     }
 
     /// Returns a change of unknown authorship: the file differs both from what an agent last wrote and from HEAD.
-    pub fn unexplained(&self, flight: &FlightState, path: &str, head: Option<Oid>) -> Result<Option<Change>> {
+    pub(crate) fn unexplained(&self, flight: &FlightState, path: &str, head: Option<Oid>) -> Result<Option<Change>> {
         if flight.guards.watch.running > 0 || !self.copy_of(path).exists() {
             return Ok(None);
         }
@@ -204,7 +204,7 @@ impl<'a> Habits<'a> {
     }
 
     /// Deletes the copies that are old, or too many.
-    pub fn prune(&self) {
+    pub(crate) fn prune(&self) {
         let files = fs::read_dir(self.copies()).into_iter().flatten().flatten();
         let copies = files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())));
         for copy in private_file::expired(copies, MOST_COPIES, |_| false) {

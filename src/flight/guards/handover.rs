@@ -93,7 +93,7 @@ impl Handover {
 }
 
 /// The standard library seeds each hasher from the operating system.
-pub fn new_key() -> u64 {
+pub(crate) fn new_key() -> u64 {
     RandomState::new().hash_one(std::process::id())
 }
 

@@ -7,7 +7,7 @@ use crate::flight::{Flight, FlightState};
 use crate::guard::verdict::{Conditions, Mode, Phase, Severity, Verdict, judge};
 
 /// Returns an error that says why, if the flight may not enter a melee now.
-pub fn may_enter(flight: &FlightState) -> Result<()> {
+pub(crate) fn may_enter(flight: &FlightState) -> Result<()> {
     let guards = &flight.guards;
     let (fault, hint) = if !flight.is_live() {
         ("the flight has ended", "start the agent first")
@@ -25,7 +25,7 @@ pub fn may_enter(flight: &FlightState) -> Result<()> {
     Err(Error::new(format!("cannot enter a melee: {fault}")).hint(hint))
 }
 
-pub fn open(flight: &FlightState) -> Result<&Melee> {
+pub(crate) fn open(flight: &FlightState) -> Result<&Melee> {
     flight.guards.melee.as_ref().ok_or_else(|| Error::new("no melee is open").hint("see `git flightwake status`"))
 }
 
@@ -46,7 +46,7 @@ pub(super) fn leave(flight: &mut Flight) -> Result<()> {
 }
 
 /// The verdict on the worst finding that was held, as if it came from a call made now.
-pub fn verdict(melee: &Melee, flight: &FlightState) -> Verdict {
+pub(crate) fn verdict(melee: &Melee, flight: &FlightState) -> Verdict {
     let conditions = Conditions { in_melee: false, ..flight.guards.conditions() };
     judge(melee.worst.unwrap_or(Severity::Note), Phase::Before, conditions)
 }

@@ -123,7 +123,7 @@ fn next_mode_file(flights: &Flights) -> PathBuf {
 }
 
 /// The mode that a person chose while no flight was live.
-pub fn next_mode(flights: &Flights) -> Mode {
+pub(crate) fn next_mode(flights: &Flights) -> Mode {
     private_file::peek(&next_mode_file(flights)).unwrap_or_default()
 }
 
@@ -135,7 +135,7 @@ pub(super) fn take_next_mode(flights: &Flights) -> Mode {
 
 /// Returns an error if this process runs inside an unattended flight. It protects the commands that only a person may
 /// run.
-pub fn refuse_from_inside(flights: &Flights, command: &str) -> Result<()> {
+pub(crate) fn refuse_from_inside(flights: &Flights, command: &str) -> Result<()> {
     let unattended =
         |(_, session): (_, String)| flights.get(&session).is_some_and(|flight| flight.guards.autonomy.is_some());
     if launch_env::autonomy().is_some() || environment::sessions().any(unattended) {

@@ -18,7 +18,7 @@ use crate::store::{Cue, Store, files};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub struct Prepared {
+pub(crate) struct Prepared {
     pub book: Rulebook,
     /// The ids of rules that are skipped because a pattern does not parse, separated by spaces.
     pub broken: String,
@@ -26,7 +26,7 @@ pub struct Prepared {
     pub traps_name_commands: bool,
 }
 
-pub fn rule(item: &Item) -> Rule {
+pub(crate) fn rule(item: &Item) -> Rule {
     Rule {
         id: item.id.short(),
         text: short(item.title(), 300),
@@ -77,7 +77,7 @@ fn are_final(history: &History, entries: &[Stored]) -> Result<bool> {
 
 /// Returns the rules in force, from the cache if it is current. The file has a line that identifies the log and HEAD, a
 /// line of [`CacheInputs`], a line of broken ids, one that says whether traps name commands, and then the rulebook.
-pub fn prepared(repo: &Rc<Repo>, flights: &Flights, head: &Head) -> Result<Prepared> {
+pub(crate) fn prepared(repo: &Rc<Repo>, flights: &Flights, head: &Head) -> Result<Prepared> {
     let path = flights.file_of_worktree("rules");
     let key = format!("{VERSION} {} {head:?}", Store::version_of(repo)?);
     let kept = std::fs::read_to_string(&path).unwrap_or_default();

@@ -12,7 +12,7 @@ use crate::guard::command_table::{CommandTable, Risk};
 use crate::guard::limiter::Limiter;
 use crate::store::team::TeamSettings;
 
-pub struct Settings {
+pub(crate) struct Settings {
     pub limiter: Limiter,
     /// Turns in a row without effect that make a strike.
     pub stall_turns: u32,
@@ -21,7 +21,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn of(repo: &Repo) -> Self {
+    pub(crate) fn of(repo: &Repo) -> Self {
         let team = TeamSettings::of(repo);
         let mut faults = team.faults().to_vec();
         let mut number = |name: &str, default: u32| match repo.config_number(&format!("flightwake.{name}")) {
@@ -46,12 +46,12 @@ impl Settings {
         Self { limiter, stall_turns, alert_command: repo.config("flightwake.alertCommand"), faults }
     }
 
-    pub fn faults(&self) -> impl Iterator<Item = Error> {
+    pub(crate) fn faults(&self) -> impl Iterator<Item = Error> {
         self.faults.iter().cloned().chain(self.limiter.table.faults()).chain(launch_env::budget().err())
     }
 
     /// Adds the production markers of other repositories whose files the call touches.
-    pub fn add_other_repositories(&mut self, attempt: &Attempt) {
+    pub(crate) fn add_other_repositories(&mut self, attempt: &Attempt) {
         let paths = attempt.paths_outside_tree();
         let roots =
             paths.iter().take(8).filter_map(|path| Path::new(path).ancestors().find(|dir| dir.join(".git").exists()));

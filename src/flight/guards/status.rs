@@ -18,7 +18,7 @@ use crate::render::Section;
 const MOST_CLAIMS_SHOWN: usize = 5;
 
 #[derive(Debug, Serialize)]
-pub struct GuardStatus {
+pub(crate) struct GuardStatus {
     pub mode: Mode,
     /// Why the flight is unattended, if it is.
     pub autonomy: Option<String>,
@@ -35,7 +35,7 @@ pub struct GuardStatus {
 }
 
 impl GuardStatus {
-    pub fn of(repo: &Repo, flight: &FlightState) -> Self {
+    pub(crate) fn of(repo: &Repo, flight: &FlightState) -> Self {
         let guards = &flight.guards;
         Self {
             mode: guards.mode,
@@ -53,7 +53,7 @@ impl GuardStatus {
     }
 
     /// Labels and values, as `status` lays them out.
-    pub fn rows(&self) -> Vec<(&'static str, String)> {
+    pub(crate) fn rows(&self) -> Vec<(&'static str, String)> {
         let Self { mode, score, stop_at, calls, strikes, open_claims, .. } = self;
         let who = self.autonomy.as_ref().map_or("attended".into(), |reason| format!("unattended: {reason}"));
         let parts: Vec<_> = self.parts.iter().map(|(part, count)| format!("{part} {count}")).collect();
@@ -75,7 +75,7 @@ impl GuardStatus {
 }
 
 /// The guards' sections of the brief, for a flight or for a reader who is in none. Usually there are none.
-pub fn brief(repo: &Rc<Repo>, flight: Option<&FlightState>, lang: Lang) -> Vec<Section> {
+pub(crate) fn brief(repo: &Rc<Repo>, flight: Option<&FlightState>, lang: Lang) -> Vec<Section> {
     let flights = Flights::of(repo);
     let prepared = repo.head().and_then(|head| rule_cache::prepared(repo, &flights, &head));
     let broken = prepared.ok().filter(|prepared| !prepared.broken.is_empty());

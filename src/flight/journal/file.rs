@@ -14,7 +14,7 @@ const CURRENT: &str = "journal.jsonl";
 const EARLIER: &str = "journal.1.jsonl";
 
 /// The caller holds the flight's lock.
-pub fn append(dir: &Path, lines: &[JournalLine]) -> Result<()> {
+pub(crate) fn append(dir: &Path, lines: &[JournalLine]) -> Result<()> {
     // The newline goes before each line, so that a line cut short by a full disk does not corrupt the next.
     let mut bytes = Vec::new();
     for line in lines {
@@ -30,7 +30,7 @@ pub fn append(dir: &Path, lines: &[JournalLine]) -> Result<()> {
 }
 
 /// Every line that can still be read.
-pub fn read(dir: &Path) -> Vec<JournalLine> {
+pub(crate) fn read(dir: &Path) -> Vec<JournalLine> {
     let mut lines = Vec::new();
     for bytes in [EARLIER, CURRENT].iter().filter_map(|name| fs::read(dir.join(name)).ok()) {
         lines.extend(bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()));

@@ -5,5 +5,5 @@ mod line;
 mod work;
 
 pub(super) use file::{append, read};
-pub use line::{Activity, Amendment, Commit, JournalLine, TestRun};
-pub use work::{MOST_STEPS, Progress, Work};
+pub(crate) use line::{Activity, Amendment, Commit, JournalLine, TestRun};
+pub(crate) use work::{MOST_STEPS, Progress, Work};

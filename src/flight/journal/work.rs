@@ -12,7 +12,7 @@ use crate::hosts::event::{Task, TaskChange, TaskStatus};
 const MOST_FILES: usize = 50;
 const MOST_COMMITS: usize = 50;
 const MOST_RUNS: usize = 24;
-pub const MOST_STEPS: usize = 30;
+pub(crate) const MOST_STEPS: usize = 30;
 
 /// How far the work has come. This is what a checkpoint holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -14,7 +14,7 @@ const MOST_ENTRIES_READ: usize = 60;
 const MOST_BRANCHES_EXAMINED: usize = 12;
 const MOST_BRANCHES_NAMED: usize = 5;
 
-pub struct OpenBranch {
+pub(crate) struct OpenBranch {
     /// With its remote, as in `origin/coupons`.
     pub name: String,
     /// The handoff or STATE that says what is open.
@@ -22,7 +22,7 @@ pub struct OpenBranch {
 }
 
 /// Newest first. Work that is in this history or has reached the main line is left out.
-pub fn with_open_work(recorder: &Recorder) -> Result<Vec<OpenBranch>> {
+pub(crate) fn with_open_work(recorder: &Recorder) -> Result<Vec<OpenBranch>> {
     let (history, mut open) = (recorder.history(), Vec::<OpenBranch>::new());
     let Some(remote) = recorder.store().remote() else { return Ok(open) };
     let (mut examined, mut main_line) = (Vec::new(), None);

@@ -17,7 +17,7 @@ const MOST_NAMED_FILES: usize = 5;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Member {
+pub(crate) struct Member {
     pub id: String,
     /// A digest of each path that the flight has edited.
     edited: Vec<u32>,
@@ -26,16 +26,16 @@ pub struct Member {
 }
 
 impl Member {
-    pub fn has_edited(&self, path: &str) -> bool {
+    pub(crate) fn has_edited(&self, path: &str) -> bool {
         self.edited.contains(&(digest(path) as u32))
     }
 
-    pub fn file_count(&self) -> usize {
+    pub(crate) fn file_count(&self) -> usize {
         self.edited.len()
     }
 
     /// The flight's state, if it is still live. A flight that was killed never takes itself off the roster.
-    pub fn live_state(&self, flights: &Flights) -> Option<FlightState> {
+    pub(crate) fn live_state(&self, flights: &Flights) -> Option<FlightState> {
         flights.get(&self.id).filter(FlightState::is_live)
     }
 }
@@ -44,12 +44,12 @@ fn path(flights: &Flights) -> PathBuf {
     flights.root().join("roster.json")
 }
 
-pub fn read(flights: &Flights) -> Vec<Member> {
+pub(crate) fn read(flights: &Flights) -> Vec<Member> {
     private_file::peek(&path(flights)).unwrap_or_default()
 }
 
 /// Lists the flight, with these files among those that it has edited.
-pub fn add(flights: &Flights, id: &str, edited: &[String]) -> Result<()> {
+pub(crate) fn add(flights: &Flights, id: &str, edited: &[String]) -> Result<()> {
     private_file::update(&path(flights), |roster: &mut Vec<Member>| {
         let mut member = match roster.iter().position(|member| member.id == id) {
             Some(index) => roster.remove(index),
@@ -70,6 +70,6 @@ pub fn add(flights: &Flights, id: &str, edited: &[String]) -> Result<()> {
     })
 }
 
-pub fn remove(flights: &Flights, id: &str) -> Result<()> {
+pub(crate) fn remove(flights: &Flights, id: &str) -> Result<()> {
     private_file::update(&path(flights), |roster: &mut Vec<Member>| roster.retain(|member| member.id != id))
 }

@@ -12,7 +12,7 @@ use crate::messages::say;
 use crate::store::Cue;
 
 /// The traps in force whose `--command` the script runs.
-pub fn traps_at(hook: &mut HookRun<'_>, script: &Script) -> Result<Vec<Item>> {
+pub(crate) fn traps_at(hook: &mut HookRun<'_>, script: &Script) -> Result<Vec<Item>> {
     let words = script.commands.iter().flat_map(|command| [&command.program].into_iter().chain(&command.args));
     let mut keys: BTreeSet<_> = words.flat_map(|word| commands::keys(word)).collect();
     // A prefix without letters is filed under the empty key.
@@ -32,7 +32,7 @@ pub fn traps_at(hook: &mut HookRun<'_>, script: &Script) -> Result<Vec<Item>> {
 }
 
 /// Tells the agent of those traps, once each.
-pub fn remind(hook: &mut HookRun<'_>, mut traps: Vec<Item>) -> Result<()> {
+pub(crate) fn remind(hook: &mut HookRun<'_>, mut traps: Vec<Item>) -> Result<()> {
     traps.sort_by_key(|trap| std::cmp::Reverse((!trap.is_outdated(), trap.content.confidence(), trap.header.time)));
     traps.retain(|trap| !super::own_writes::is_in_context(hook, trap.id) && !telling::was_told(hook, trap));
     traps.truncate(telling::MOST_AT_ONCE);

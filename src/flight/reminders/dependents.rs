@@ -9,7 +9,7 @@ use crate::recall;
 const MOST_FILES: usize = 3;
 
 /// Warns that a widely used file is being edited, or that an edit imports a name that nothing defines.
-pub fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
+pub(crate) fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
     let EventKind::AfterTool(Call { action: Action::Edit { written, .. }, .. }, _) = &hook.event.kind else {
         return Ok(());
     };

@@ -12,7 +12,7 @@ use crate::store::TrapErrors;
 /// How much of each end of a long output is searched. From its middle, as much again is taken in lines with errors.
 const REACH: usize = 16_000;
 
-pub struct FailedOutput {
+pub(crate) struct FailedOutput {
     command: String,
     output: String,
     lowered: String,
@@ -21,18 +21,18 @@ pub struct FailedOutput {
 }
 
 impl FailedOutput {
-    pub fn new(command: &str, output: &str) -> Self {
+    pub(crate) fn new(command: &str, output: &str) -> Self {
         let output = worth_searching(output).replace("\r\n", "\n");
         Self { command: lowercase(command), lowered: lowercase(&output), output, words: OnceCell::new() }
     }
 
     /// The keys under which the index would have a trap for this output.
-    pub fn keys(&self) -> Vec<String> {
+    pub(crate) fn keys(&self) -> Vec<String> {
         error_text::keys_in(&self.output)
     }
 
     /// The number of the line where the trap's own error is.
-    pub fn line_matching(&self, trap: &TrapErrors) -> Option<usize> {
+    pub(crate) fn line_matching(&self, trap: &TrapErrors) -> Option<usize> {
         let quoted = || {
             let texts = trap.symptom.iter().flat_map(|symptom| error_text::quoted_in(symptom)).map(lowercase);
             let at = texts.filter(|text| !self.command.contains(text)).find_map(|text| self.lowered.find(&text))?;
@@ -51,7 +51,7 @@ impl FailedOutput {
     }
 
     /// The number of a line, among those that are `open`, that has the trap's error with other names, numbers or paths.
-    pub fn line_resembling(&self, trap: &TrapErrors, is_open: impl Fn(usize) -> bool) -> Option<usize> {
+    pub(crate) fn line_resembling(&self, trap: &TrapErrors, is_open: impl Fn(usize) -> bool) -> Option<usize> {
         if self.line_matching(trap).is_some() {
             return None;
         }

@@ -24,7 +24,7 @@ const TRIED_FOR_A_WORD: usize = 16;
 type ByLine = HashMap<usize, Vec<Item>>;
 
 /// Returns whether anything was said.
-pub fn remind(hook: &mut HookRun<'_>, failure: &FailedOutput) -> Result<bool> {
+pub(crate) fn remind(hook: &mut HookRun<'_>, failure: &FailedOutput) -> Result<bool> {
     let recorder = hook.recorder()?;
     let (same, alike) = recorder.store().db().read(|| find(&recorder, failure))?;
     hook.is_known_trap = !same.is_empty();

@@ -15,13 +15,13 @@ const MOST_FILES: usize = 12;
 
 /// The old and new text of an edit, as in [`crate::hosts::event::Action::Edit`].
 #[derive(Clone, Copy)]
-pub struct EditText<'a> {
+pub(crate) struct EditText<'a> {
     pub replaced: Option<&'a str>,
     pub written: &'a str,
 }
 
 /// Without an `edit`, a file is looked up only the first time that it is touched.
-pub fn remind(hook: &mut HookRun<'_>, paths: &[String], edit: Option<EditText>) -> Result<()> {
+pub(crate) fn remind(hook: &mut HookRun<'_>, paths: &[String], edit: Option<EditText>) -> Result<()> {
     if paths.is_empty() {
         return Ok(());
     }

@@ -3,15 +3,15 @@
 //!
 //! The reminders before a command are called by the guards, which have already read the command.
 
-pub mod commands;
-pub mod dependents;
+pub(crate) mod commands;
+pub(crate) mod dependents;
 mod failed_output;
 mod failures;
 mod files;
-pub mod own_writes;
-pub mod rejected;
+pub(crate) mod own_writes;
+pub(crate) mod rejected;
 mod rewritten;
-pub mod telling;
+pub(crate) mod telling;
 
 use self::failed_output::FailedOutput;
 use self::files::EditText;

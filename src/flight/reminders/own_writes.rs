@@ -12,7 +12,7 @@ use crate::hosts::event::{Call, EventKind};
 const NEWEST: usize = 8;
 
 /// After a call that writes decisions or traps, credits the agent with the newest entries whose titles it gave.
-pub fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
+pub(crate) fn on_event(hook: &mut HookRun<'_>) -> Result<()> {
     let EventKind::AfterTool(call, outcome) = &hook.event.kind else { return Ok(()) };
     if outcome.failed {
         return Ok(());
@@ -40,7 +40,7 @@ fn mentions(call: &Call, ran: Option<&RanCommand>, title: &str) -> bool {
 }
 
 /// Whether this agent wrote the entry, and no compaction has happened since.
-pub fn is_in_context(hook: &HookRun<'_>, id: Id) -> bool {
+pub(crate) fn is_in_context(hook: &HookRun<'_>, id: Id) -> bool {
     hook.flight.has_said(context_key(hook, id))
 }
 

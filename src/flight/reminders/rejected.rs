@@ -13,7 +13,7 @@ use crate::recall::edit::{Change, rejected, work_tree_text};
 const MOST_FILES: usize = 3;
 
 /// Looks at what a command installs, and at the text that it writes with `echo` or a here-document.
-pub fn at_command(hook: &mut HookRun<'_>, call: &Call, attempt: &Attempt) -> Result<()> {
+pub(crate) fn at_command(hook: &mut HookRun<'_>, call: &Call, attempt: &Attempt) -> Result<()> {
     let (Action::Shell { command }, Act::Shell(script)) = (&call.action, &attempt.act) else { return Ok(()) };
     for path in attempt.written().iter().filter_map(|path| attempt.in_tree(path)).take(MOST_FILES) {
         let echoes = script.commands.iter().filter(|command| matches!(command.program.as_str(), "echo" | "printf"));
@@ -27,7 +27,7 @@ pub fn at_command(hook: &mut HookRun<'_>, call: &Call, attempt: &Attempt) -> Res
     remind(hook, &rejected::names_in_script(script), None)
 }
 
-pub fn at_change(hook: &mut HookRun<'_>, path: &str, change: &Change) -> Result<()> {
+pub(crate) fn at_change(hook: &mut HookRun<'_>, path: &str, change: &Change) -> Result<()> {
     remind(hook, &rejected::names_in_change(path, change), Some(path))
 }
 

@@ -9,7 +9,7 @@ use crate::recorder::Recorder;
 
 /// Returns one of the trap's files that has lost more than half of its lines since the trap was last written or
 /// revised.
-pub fn rewritten_file(recorder: &Recorder, trap: &Item, touched: &[String]) -> Option<String> {
+pub(crate) fn rewritten_file(recorder: &Recorder, trap: &Item, touched: &[String]) -> Option<String> {
     if trap.kind() != Kind::Trap {
         return None;
     }

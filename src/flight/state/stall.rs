@@ -8,7 +8,7 @@ use crate::guard::shell::Script;
 use crate::hosts::digest;
 use crate::hosts::event::{Action, Call, Outcome};
 
-pub const STRIKES_TO_HALT: u32 = 3;
+pub(crate) const STRIKES_TO_HALT: u32 = 3;
 /// This many turns in a row with an effect take a strike away.
 const TURNS_TO_FORGIVE: u32 = 5;
 

@@ -6,7 +6,7 @@ use crate::flight::analysis::symptom::Symptom;
 use crate::flight::bounded::keep_latest;
 
 /// After this many failing test runs, each following an edit to the same file, the agent is warned.
-pub const LOOP_ROUNDS: u32 = 3;
+pub(crate) const LOOP_ROUNDS: u32 = 3;
 /// A failure that takes more steps than this to go away has no fix that could be passed on.
 const MOST_STEPS: usize = 6;
 

@@ -1,5 +1,5 @@
 //! Flights as a person sees them: in `status`, in `report` and in the status line.
 
-pub mod overview;
-pub mod report;
-pub mod statusline;
+pub(crate) mod overview;
+pub(crate) mod report;
+pub(crate) mod statusline;

@@ -12,7 +12,7 @@ use crate::git::Repo;
 use crate::hosts::HostId;
 
 #[derive(Debug, Serialize)]
-pub struct Overview {
+pub(crate) struct Overview {
     pub id: String,
     pub host: Option<HostId>,
     /// `live`, `ended`, or `lost` if the host's process exited without reporting the end.
@@ -25,7 +25,7 @@ pub struct Overview {
 }
 
 /// This worktree's live flights, or with `all` every flight. The most recently active comes first.
-pub fn of(repo: &Repo, all: bool) -> Vec<Overview> {
+pub(crate) fn of(repo: &Repo, all: bool) -> Vec<Overview> {
     let flights = Flights::of(repo);
     let states = if all { flights.all() } else { flights.here() };
     let hosted = states.iter().filter(|flight| flight.host.is_some());

@@ -18,7 +18,7 @@ use crate::hosts::transcript::{Bookmark, Item, Want};
 use crate::messages::Lang;
 
 #[derive(Debug, Serialize)]
-pub struct Report {
+pub(crate) struct Report {
     pub flight: Overview,
     pub started: DateTime<Utc>,
     pub branch: Option<String>,
@@ -43,13 +43,13 @@ pub struct Report {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Compacted {
+pub(crate) struct Compacted {
     pub at: DateTime<Utc>,
     pub tokens_before: Option<u64>,
 }
 
 #[derive(Debug, Default, Serialize)]
-pub struct Tokens {
+pub(crate) struct Tokens {
     /// Cached input included.
     pub input: u64,
     pub output: u64,
@@ -58,7 +58,7 @@ pub struct Tokens {
 }
 
 impl Report {
-    pub fn of(flights: &Flights, flight: &FlightState) -> Self {
+    pub(crate) fn of(flights: &Flights, flight: &FlightState) -> Self {
         let mut report = Self {
             flight: flight.into(),
             started: flight.started,

@@ -19,7 +19,7 @@ use crate::store::Store;
 use crate::store::team::{Key, TeamSettings};
 
 /// What the host says of its context.
-pub struct ContextUse<'a> {
+pub(crate) struct ContextUse<'a> {
     pub session: Option<&'a str>,
     pub tokens: Option<u64>,
     pub window: Option<u64>,
@@ -50,7 +50,7 @@ fn cached_standing(repo: &Rc<Repo>, flights: &Flights) -> Result<CachedStanding>
     Ok(glance)
 }
 
-pub fn line(repo: &Rc<Repo>, reading: &ContextUse<'_>) -> Result<String> {
+pub(crate) fn line(repo: &Rc<Repo>, reading: &ContextUse<'_>) -> Result<String> {
     let (lang, flights) = (Lang::of(repo), Flights::of(repo));
     let flight = reading.session.and_then(|id| flights.get(id));
     let (standing, (gauge, host)) = (cached_standing(repo, &flights)?, gauge(&flights, flight.as_ref(), reading));

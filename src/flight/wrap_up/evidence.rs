@@ -21,7 +21,7 @@ use crate::store::team::{self, Key};
 
 /// Returns a run that fails on the current code if there is one. Otherwise returns the most complete run that passed,
 /// with what it lacks for green.
-pub fn observed(recorder: &Recorder, work: &Work) -> Result<Option<Measured>> {
+pub(crate) fn observed(recorder: &Recorder, work: &Work) -> Result<Option<Measured>> {
     let mut current: Vec<_> = work.tests.iter().filter(|run| !run.outdated).collect();
     let Some(oldest) = current.first() else { return Ok(None) };
     let files = file_times(recorder.repo(), oldest)?;

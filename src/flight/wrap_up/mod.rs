@@ -17,7 +17,7 @@ use crate::messages::say;
 use crate::recorder::{Draft, Recorder, Wrapup, Written};
 use crate::store::LOG_REF;
 
-pub struct WrappedUp {
+pub(crate) struct WrappedUp {
     pub written: Written,
     /// Further messages for the caller, such as why health is not green.
     pub remarks: Vec<String>,
@@ -33,7 +33,7 @@ fn flight_of(recorder: &Recorder, session: Option<&str>) -> Option<FlightState> 
 }
 
 /// Fills in what was not given: the title from the finished steps, the next steps, and observed tests as evidence.
-pub fn complete(recorder: &Recorder, wrapup: &mut Wrapup) -> Result<()> {
+pub(crate) fn complete(recorder: &Recorder, wrapup: &mut Wrapup) -> Result<()> {
     flight_of(recorder, None).map_or(Ok(()), |flight| fill(recorder, &flight, wrapup))
 }
 
@@ -68,7 +68,7 @@ fn fill(recorder: &Recorder, flight: &FlightState, Wrapup { draft, change }: &mu
     Ok(())
 }
 
-pub fn record(recorder: &Recorder, session: Option<&str>, mut wrapup: Wrapup) -> Result<WrappedUp> {
+pub(crate) fn record(recorder: &Recorder, session: Option<&str>, mut wrapup: Wrapup) -> Result<WrappedUp> {
     let Some(flight) = flight_of(recorder, session).filter(|_| wrapup.draft.at.is_none()) else {
         return Ok(WrappedUp { written: recorder.state_writer().record(wrapup)?, remarks: Vec::new() });
     };
@@ -86,7 +86,7 @@ pub fn record(recorder: &Recorder, session: Option<&str>, mut wrapup: Wrapup) ->
     Ok(wrapped_up)
 }
 
-pub fn handoff(recorder: &Recorder, session: Option<&str>, mut draft: Draft) -> Result<WrappedUp> {
+pub(crate) fn handoff(recorder: &Recorder, session: Option<&str>, mut draft: Draft) -> Result<WrappedUp> {
     let Some(flight) = flight_of(recorder, session).filter(|_| draft.at.is_none()) else {
         return Ok(WrappedUp { written: recorder.writer().write(Kind::Handoff, draft)?, remarks: Vec::new() });
     };

@@ -8,8 +8,9 @@ mod row;
 mod table;
 mod tool;
 
-pub use arguments::Arguments;
-pub use pattern::wildcard;
-pub use row::{Directive, Risk};
+pub(crate) use arguments::Arguments;
+pub(crate) use pattern::wildcard;
+pub(crate) use row::Directive;
+pub use row::Risk;
 pub use table::CommandTable;
-pub use tool::{Effects, Tool};
+pub(crate) use tool::{Effects, Tool};

@@ -74,7 +74,7 @@ fn either(alternatives: &str, text: &str, caseless: bool) -> bool {
 }
 
 /// Whether `text` is what a shell pattern describes. `*` crosses slashes.
-pub fn wildcard(pattern: &str, text: &str, caseless: bool) -> bool {
+pub(crate) fn wildcard(pattern: &str, text: &str, caseless: bool) -> bool {
     if !pattern.contains(['*', '?', '[']) {
         return pattern == text || caseless && pattern.eq_ignore_ascii_case(text);
     }

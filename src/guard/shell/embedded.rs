@@ -53,7 +53,7 @@ fn split_quoted<'a>(text: &'a str, quote: &str, escapes: bool) -> (&'a str, &'a 
 }
 
 /// Returns the first words of up to `most` statements. The rest of a statement is data, which may be megabytes long.
-pub fn statements(sql: &str, most: usize) -> Vec<Vec<String>> {
+pub(crate) fn statements(sql: &str, most: usize) -> Vec<Vec<String>> {
     let tokens = tokens(sql, &["--", "\\"], false);
     let words = |statement: &[Token]| {
         let words = statement.iter().filter_map(|token| match token {
@@ -73,14 +73,14 @@ pub fn statements(sql: &str, most: usize) -> Vec<Vec<String>> {
     statements
 }
 
-pub struct Call<'a> {
+pub(crate) struct Call<'a> {
     pub name: &'a str,
     /// The string literals at the start of its arguments.
     strings: Vec<&'a str>,
 }
 
 impl Call<'_> {
-    pub fn shell_command(&self) -> Option<String> {
+    pub(crate) fn shell_command(&self) -> Option<String> {
         (SPAWNERS.contains(&self.name) && !self.strings.is_empty()).then(|| match self.strings.as_slice() {
             [line] => line.to_string(),
             words => shlex::try_join(words.iter().copied()).unwrap_or_default(),
@@ -88,7 +88,7 @@ impl Call<'_> {
     }
 }
 
-pub fn calls(code: &str) -> Vec<Call<'_>> {
+pub(crate) fn calls(code: &str) -> Vec<Call<'_>> {
     let tokens = tokens(code, &["#", "//"], true);
     let call = |at: usize| {
         let [Token::Word(name), Token::Mark('('), rest @ ..] = &tokens[at..] else { return None };

@@ -10,10 +10,10 @@ use super::limits::{MAX_DEPTH, MAX_PARSED_BYTES};
 const MAX_PIPES: usize = 4000;
 
 /// The prefix of the made-up file name that replaces a here-document.
-pub const MARKER: &str = "flightwake-heredoc-";
+pub(crate) const MARKER: &str = "flightwake-heredoc-";
 
 #[derive(Debug, Default)]
-pub struct Heredoc {
+pub(crate) struct Heredoc {
     pub body: String,
     /// Its delimiter was not quoted, so substitutions in the body run.
     pub expands: bool,
@@ -33,7 +33,7 @@ enum Enclosure {
 }
 
 /// The script without its here-documents, which are added to `lifted`. None if it is too long or too deep.
-pub fn lift(source: &str, lifted: &mut Vec<Heredoc>) -> Option<String> {
+pub(crate) fn lift(source: &str, lifted: &mut Vec<Heredoc>) -> Option<String> {
     let mut script = String::new();
     let mut within = Vec::new();
     let mut pending = Vec::new();

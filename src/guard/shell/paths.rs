@@ -1,7 +1,7 @@
 //! Paths as a shell command spells them, worked out as text without looking at the file system.
 
 /// Whether `file` names a stream, such as `/dev/null`, so that writing to it changes no file.
-pub fn is_stream(file: &str) -> bool {
+pub(crate) fn is_stream(file: &str) -> bool {
     matches!(file, "-" | "/dev/null" | "/dev/stdout" | "/dev/stderr" | "/dev/tty" | "$null" | "NUL" | "nul")
         || file.starts_with("/dev/fd/")
 }

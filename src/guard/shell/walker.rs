@@ -12,7 +12,7 @@ use crate::guard::command_table::{CommandTable, Tool};
 
 /// What a command inherits from the syntax around it.
 #[derive(Clone, Debug, Default)]
-pub struct Surroundings {
+pub(crate) struct Surroundings {
     /// Its standard input, if the script gives the text, as with a here-document or `echo … |`.
     pub input: Option<Rc<str>>,
     pub redirections: Vec<String>,
@@ -25,23 +25,23 @@ pub struct Surroundings {
 
 impl Surroundings {
     /// The surroundings of another command under the same wrapper, which shares no input or redirections with this one.
-    pub fn with_own_streams(&self) -> Self {
+    pub(crate) fn with_own_streams(&self) -> Self {
         Self { wrapper: self.wrapper, remote: self.remote, ..Self::default() }
     }
 
-    pub fn size_in_bytes(&self) -> usize {
+    pub(crate) fn size_in_bytes(&self) -> usize {
         size_in_bytes(&self.redirections) + size_in_bytes(&self.late_args) + size_in_bytes(&self.environment)
     }
 }
 
-pub fn size_in_bytes(words: &[String]) -> usize {
+pub(crate) fn size_in_bytes(words: &[String]) -> usize {
     words.iter().map(|word| size_of::<String>() + word.len()).sum()
 }
 
 /// What a command prints, if that can be known without running it.
-pub type Output = Option<Rc<str>>;
+pub(crate) type Output = Option<Rc<str>>;
 
-pub struct Walker<'a> {
+pub(crate) struct Walker<'a> {
     pub table: &'a CommandTable,
     pub tools: HashMap<String, Rc<Tool<'a>>>,
     pub found: Script,
@@ -57,7 +57,7 @@ pub struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(table: &'a CommandTable) -> Self {
+    pub(crate) fn new(table: &'a CommandTable) -> Self {
         Self {
             table,
             tools: HashMap::new(),
@@ -73,12 +73,12 @@ impl<'a> Walker<'a> {
         }
     }
 
-    pub fn tool(&mut self, program: &str) -> Rc<Tool<'a>> {
+    pub(crate) fn tool(&mut self, program: &str) -> Rc<Tool<'a>> {
         self.tools.entry(program.into()).or_insert_with(|| Rc::new(self.table.tool(program))).clone()
     }
 
     /// Runs `read` one level further in, unless that is too deep.
-    pub fn nested<T: Default>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn nested<T: Default>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         if self.depth >= MAX_DEPTH {
             self.found.cut_short = true;
             return T::default();
@@ -90,7 +90,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Runs `read` as a child process would, so that its `cd` does not last.
-    pub fn in_subshell<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn in_subshell<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let directory = self.directory.clone();
         let result = read(self);
         self.directory = directory;
@@ -99,7 +99,7 @@ impl<'a> Walker<'a> {
 
     /// Counts bytes against [`MAX_MEMORY`]. Returns `None` once the limit is reached, and from then on no longer calls
     /// the closure.
-    pub fn spend_memory(&mut self, size_in_bytes: impl FnOnce(&Self) -> usize) -> Option<()> {
+    pub(crate) fn spend_memory(&mut self, size_in_bytes: impl FnOnce(&Self) -> usize) -> Option<()> {
         if self.memory_left > 0 {
             self.memory_left = self.memory_left.saturating_sub(size_in_bytes(self));
         }
@@ -108,7 +108,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Counts bytes against [`MAX_PARSED_BYTES`]. Returns false once the limit is reached.
-    pub fn spend_parsing(&mut self, bytes: usize) -> bool {
+    pub(crate) fn spend_parsing(&mut self, bytes: usize) -> bool {
         self.found.cut_short |= bytes >= self.bytes_left;
         self.bytes_left = self.bytes_left.saturating_sub(bytes);
         self.bytes_left > 0

@@ -7,13 +7,13 @@ use crate::git::Oid;
 
 /// A file or folder, or a symbol in a file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub(crate) struct Place {
     pub path: String,
     pub symbol: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Citation {
+pub(crate) struct Citation {
     /// The glob or the word, as the item has it.
     pub name: String,
     /// Whether `name` is one of the item's globs.
@@ -27,7 +27,7 @@ pub struct Citation {
 
 /// What a history has done to a citation. It is empty if the citation is where it was, or was never there.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Trail {
+pub(crate) struct Trail {
     /// Each commit that moved or renamed it, and where to.
     pub moves: Vec<(Oid, Place)>,
     pub removed: Option<Oid>,
@@ -37,7 +37,7 @@ pub struct Trail {
 
 /// The entry that put a name in an item: the item's own, or a revision.
 #[derive(Clone, Copy)]
-pub struct Writing<'e> {
+pub(crate) struct Writing<'e> {
     pub anchor: &'e Anchor,
     /// Where it was written, if it has since moved to the commit that it waited for.
     pub first_anchor: Option<&'e Anchor>,
@@ -46,34 +46,34 @@ pub struct Writing<'e> {
 
 impl Writing<'_> {
     /// The entry as it was before it moved.
-    pub fn unmoved(self) -> Option<Self> {
+    pub(crate) fn unmoved(self) -> Option<Self> {
         Some(Self { anchor: self.first_anchor?, first_anchor: None, ..self })
     }
 }
 
 impl Trail {
-    pub fn commits(&self) -> impl Iterator<Item = Oid> {
+    pub(crate) fn commits(&self) -> impl Iterator<Item = Oid> {
         self.moves.iter().map(|&(commit, _)| commit).chain(self.removed)
     }
 }
 
 impl Citation {
-    pub fn new(name: &str, path: String, symbol: Option<&str>) -> Self {
+    pub(crate) fn new(name: &str, path: String, symbol: Option<&str>) -> Self {
         let origin = Place { path, symbol: symbol.map(str::to_owned) };
         Self { name: name.to_owned(), is_glob: false, origin, trail: Trail::default(), seen: None }
     }
 
     /// Where it is now, or was last.
-    pub fn current(&self) -> &Place {
+    pub(crate) fn current(&self) -> &Place {
         self.trail.moves.last().map_or(&self.origin, |(_, place)| place)
     }
 
     /// The symbol's or file's name as the item knows it.
-    pub fn subject(&self) -> &str {
+    pub(crate) fn subject(&self) -> &str {
         self.origin.symbol.as_deref().unwrap_or(&self.origin.path)
     }
 
-    pub fn finding(&self) -> Option<Finding> {
+    pub(crate) fn finding(&self) -> Option<Finding> {
         let (subject, now) = (self.subject().to_owned(), self.current());
         if let Some(commit) = self.trail.removed {
             let file = self.trail.is_only_used.then(|| now.path.clone());
@@ -88,10 +88,10 @@ impl Citation {
 }
 
 /// The mark of the items that cite a file, given the hashes of its path's parts.
-pub fn cited_mark(parts: impl IntoIterator<Item = u32>) -> String {
+pub(crate) fn cited_mark(parts: impl IntoIterator<Item = u32>) -> String {
     format!("cited {:x}", parts.into_iter().fold(0_u64, |sum, part| sum.rotate_left(19) ^ u64::from(part)))
 }
 
-pub fn mark_of_path(path: &str) -> String {
+pub(crate) fn mark_of_path(path: &str) -> String {
     cited_mark(path.split('/').map(Cited::hash))
 }

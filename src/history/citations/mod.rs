@@ -11,4 +11,4 @@ mod resolve;
 mod touched;
 
 pub(super) use citation::cited_mark;
-pub use touched::Touched;
+pub(crate) use touched::Touched;

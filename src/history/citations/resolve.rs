@@ -24,7 +24,7 @@ pub(super) struct Writings<'e> {
 }
 
 impl<'e> Writings<'e> {
-    pub fn of(item: &'e Item, entries: &'e [Stored]) -> Self {
+    pub(crate) fn of(item: &'e Item, entries: &'e [Stored]) -> Self {
         let first = entries.iter().find(|entry| entry.id() == item.id).map(|entry| &entry.header.anchor);
         let revisions = in_causal_order(entries).into_iter().rev().filter(|it| it.header.kind == Kind::Revise);
         Self {
@@ -38,7 +38,7 @@ impl<'e> Writings<'e> {
     }
 
     /// The latest entry that has the glob or word. Revising a text thus cites it afresh.
-    pub fn with_name(&self, name: &str) -> Writing<'e> {
+    pub(crate) fn with_name(&self, name: &str) -> Writing<'e> {
         let has_name = |(entry, mentions): &&(&Stored, Mentions)| {
             entry.content.all(Field::Path).iter().chain(&mentions.files).chain(&mentions.symbols).any(|it| it == name)
         };

@@ -9,7 +9,7 @@ use super::settings::{LOCAL, SHARED, USER};
 use crate::hosts::json;
 
 /// The user's own limit in tokens, from the environment or else from the settings file that wins.
-pub fn configured(project: &Path, user_folder: &Path) -> Option<u64> {
+pub(crate) fn configured(project: &Path, user_folder: &Path) -> Option<u64> {
     let setting = |path: &Path| match json::read_settings(path)?.get("autoCompactWindow")? {
         Value::String(text) => parse_tokens(text),
         number => parse_tokens(&number.to_string()),
@@ -20,7 +20,7 @@ pub fn configured(project: &Path, user_folder: &Path) -> Option<u64> {
 }
 
 /// Claude Code reserves part of a large window, and compacts some way before what is left is full.
-pub fn trigger(window: Option<u64>, limit: Option<u64>) -> Option<u64> {
+pub(crate) fn trigger(window: Option<u64>, limit: Option<u64>) -> Option<u64> {
     let usable = window.map(|window| if window > 200_000 { window - 33_000 } else { window });
     let full = limit.into_iter().chain(usable).min()?;
     Some(full - (full / 3).min(32_000))

@@ -17,7 +17,7 @@ use super::setup::{Features, Plugin, SettingsFile, Setup};
 use super::tools::joined_streams;
 use super::transcript::Format;
 
-pub struct Claude;
+pub(crate) struct Claude;
 
 impl Host for Claude {
     fn name(&self) -> &'static str {

@@ -10,7 +10,7 @@ const DESCRIPTION: &str =
     "Briefs each session from the repository's records, and records new ones. Needs git-flightwake on PATH.";
 const COMPACT: &str = "Lets the compact_now tool compact an interactive session and resume its work.";
 
-pub fn plugin() -> Plugin {
+pub(crate) fn plugin() -> Plugin {
     let owner = json!({"name": env!("CARGO_PKG_NAME")});
     let marketplace = json!({
         "name": env!("CARGO_PKG_NAME"),

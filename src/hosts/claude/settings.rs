@@ -9,13 +9,13 @@ use crate::hosts::setup::{
 };
 
 /// The project's settings, which are committed.
-pub const SHARED: &str = ".claude/settings.json";
+pub(crate) const SHARED: &str = ".claude/settings.json";
 /// One person's settings for the project, which are not.
-pub const LOCAL: &str = ".claude/settings.local.json";
+pub(crate) const LOCAL: &str = ".claude/settings.local.json";
 /// The settings for every project, in the user folder.
-pub const USER: &str = "settings.json";
+pub(crate) const USER: &str = "settings.json";
 
-pub const EVENTS: &[(&str, EventType)] = &[
+pub(crate) const EVENTS: &[(&str, EventType)] = &[
     ("SessionStart", EventType::Start),
     ("SubagentStart", EventType::SubagentStart),
     ("UserPromptSubmit", EventType::Prompt),
@@ -27,7 +27,7 @@ pub const EVENTS: &[(&str, EventType)] = &[
     ("SessionEnd", EventType::End),
 ];
 
-pub const SETUP: Setup = Setup {
+pub(crate) const SETUP: Setup = Setup {
     signs_of_use: &["CLAUDE.md", "CLAUDE.local.md", ".claude"],
     hooks_file: SHARED,
     instruction_files: &["CLAUDE.md", ".claude/CLAUDE.md"],
@@ -40,7 +40,7 @@ pub const SETUP: Setup = Setup {
     note_on_new_hooks: None,
 };
 
-pub fn files(features: Features) -> Vec<SettingsFile> {
+pub(crate) fn files(features: Features) -> Vec<SettingsFile> {
     let settings_file =
         |path, scope| SettingsFile { scope, ..SettingsFile::new(path, "hooks, allow rules", settings(features)) };
     let add_server = format!("claude mcp add {MCP_SERVER} -- {MCP_COMMAND} {}", MCP_ARGS.join(" "));
@@ -53,7 +53,7 @@ pub fn files(features: Features) -> Vec<SettingsFile> {
 }
 
 /// Hooks that run our `subcommand`. Claude Code uses a POSIX shell for them, even on Windows.
-pub fn hooks(subcommand: &str) -> Setting {
+pub(crate) fn hooks(subcommand: &str) -> Setting {
     setup::hooks(EVENTS, |seconds| setup::hook_group(&quiet_command(subcommand), seconds))
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::hosts::event::{Action, Outcome};
 use crate::hosts::tools;
 
-pub fn action(tool: &str, input: &Value, cwd: &Path) -> Option<Action> {
+pub(crate) fn action(tool: &str, input: &Value, cwd: &Path) -> Option<Action> {
     match tool {
         "Bash" | "PowerShell" => tools::shell(input),
         "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => tools::edit(input, cwd),
@@ -19,7 +19,7 @@ pub fn action(tool: &str, input: &Value, cwd: &Path) -> Option<Action> {
 }
 
 /// Claude Code words a failed command as `Exit code 3\n<output>`.
-pub fn error_outcome(error: &str) -> Outcome {
+pub(crate) fn error_outcome(error: &str) -> Outcome {
     let (first, output) = error.split_once('\n').unwrap_or((error, ""));
     match first.strip_prefix("Exit code ").and_then(|code| code.trim().parse().ok()) {
         Some(code) => Outcome::of_command(Some(code), output),
@@ -28,7 +28,7 @@ pub fn error_outcome(error: &str) -> Outcome {
 }
 
 /// A command that Claude Code reports as done may be running in the background, or be a `grep` that found nothing.
-pub fn command_outcome(result: &Value, output: String) -> Outcome {
+pub(crate) fn command_outcome(result: &Value, output: String) -> Outcome {
     let unknown = ["backgroundTaskId", "returnCodeInterpretation"].iter().any(|key| !result[key].is_null());
     Outcome::of_command((!unknown && result["interrupted"] != true).then_some(0), output)
 }

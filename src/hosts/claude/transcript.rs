@@ -13,7 +13,7 @@ use crate::hosts::tools::{fill_in_new_task_id, typed_text};
 use crate::hosts::transcript::parser::{LineInfo, Parser, push_bounded};
 use crate::hosts::transcript::{Format, Item, Usage, reader};
 
-pub struct Transcript;
+pub(crate) struct Transcript;
 
 impl Format for Transcript {
     fn folder(&self) -> &'static str {

@@ -14,7 +14,7 @@ use super::json::{self, string};
 use super::setup::{self, AGENTS_MD, Content, Features, SettingsFile, Setup};
 use super::transcript::Format;
 
-pub struct Codex;
+pub(crate) struct Codex;
 
 impl Host for Codex {
     fn name(&self) -> &'static str {

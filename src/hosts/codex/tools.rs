@@ -8,7 +8,7 @@ use crate::hosts::event::Action;
 use crate::hosts::json::string;
 use crate::hosts::tools::{self, absolute};
 
-pub fn action(tool: &str, input: &Value, cwd: &Path) -> Option<Action> {
+pub(crate) fn action(tool: &str, input: &Value, cwd: &Path) -> Option<Action> {
     match tool {
         "Bash" | "shell" | "shell_command" | "local_shell" | "exec_command" => tools::shell(input),
         "apply_patch" => Some(patch(string(input, &["command", "input"])?, cwd)),
@@ -24,7 +24,7 @@ fn patch(patch: &str, cwd: &Path) -> Action {
     Action::Edit { paths, replaced: Some(lines_marked(patch, '-')), written: added_lines(patch) }
 }
 
-pub fn added_lines(diff: &str) -> String {
+pub(crate) fn added_lines(diff: &str) -> String {
     lines_marked(diff, '+')
 }
 

@@ -17,7 +17,7 @@ use crate::hosts::transcript::parser::{LineInfo, Parser};
 use crate::hosts::transcript::reader::{self, TAIL_BYTES};
 use crate::hosts::transcript::{Format, Item, Usage};
 
-pub struct Transcript;
+pub(crate) struct Transcript;
 
 impl Format for Transcript {
     fn folder(&self) -> &'static str {
@@ -191,7 +191,7 @@ fn plan(payload: &Payload<'_>) -> Option<Value> {
 /// Finds a command's exit code near the end of a transcript.
 ///
 /// The hook's payload has none, but the transcript has it by the time that the hook runs.
-pub fn exit_code(transcript: &Path, call: &str) -> Option<i32> {
+pub(crate) fn exit_code(transcript: &Path, call: &str) -> Option<i32> {
     let (mut file, length) = reader::open(transcript).ok()?;
     let needle = format!(r#""id":{}"#, json!(call));
     [32 << 10, 4 * TAIL_BYTES].into_iter().find_map(|reach| {

@@ -10,7 +10,7 @@ use super::host::{CompactionSignal, Evidence, Host, Quirks, ShellVariable, home}
 use super::setup::{self, Content, Features, Setting, SettingsFile, Setup};
 use super::{json, tools};
 
-pub struct Cursor;
+pub(crate) struct Cursor;
 
 impl Host for Cursor {
     fn name(&self) -> &'static str {

@@ -17,7 +17,7 @@ use super::transcript::Format;
 /// The size of the context window in tokens, which Gemini CLI never reports.
 const WINDOW: u64 = 1 << 20;
 
-pub struct Gemini;
+pub(crate) struct Gemini;
 
 impl Host for Gemini {
     fn name(&self) -> &'static str {

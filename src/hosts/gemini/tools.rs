@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::hosts::event::{Action, Outcome};
 use crate::hosts::{json, tools};
 
-pub fn action(tool: &str, input: &Value, cwd: &Path) -> Option<Action> {
+pub(crate) fn action(tool: &str, input: &Value, cwd: &Path) -> Option<Action> {
     match tool {
         "run_shell_command" => tools::shell(input),
         "write_file" | "replace" => tools::edit(input, cwd),
@@ -18,7 +18,7 @@ pub fn action(tool: &str, input: &Value, cwd: &Path) -> Option<Action> {
 }
 
 /// Gemini CLI words a command's result as `Output: …`, then one line each for the exit code, signal and process ids.
-pub fn command_outcome(content: &Value) -> Outcome {
+pub(crate) fn command_outcome(content: &Value) -> Outcome {
     let content = json::text(content);
     let text = content.trim().trim_start_matches("<untrusted_context>").trim_end_matches("</untrusted_context>");
     let Some(mut output) = text.trim().strip_prefix("Output: ") else {

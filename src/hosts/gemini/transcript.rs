@@ -12,7 +12,7 @@ use crate::hosts::tools::typed_text;
 use crate::hosts::transcript::parser::{LineInfo, Parser};
 use crate::hosts::transcript::{self, Bookmark, Format, Item, Line, Usage, Want};
 
-pub struct Transcript;
+pub(crate) struct Transcript;
 
 impl Format for Transcript {
     fn folder(&self) -> &'static str {
@@ -143,7 +143,7 @@ fn response(parser: &mut Parser<'_>, info: LineInfo<'_>, row: &Row<'_>) {
 }
 
 /// The agent's last reply, if it is near the end of the file.
-pub fn last_reply(path: &Path) -> Option<String> {
+pub(crate) fn last_reply(path: &Path) -> Option<String> {
     let mut bookmark = Bookmark { offset: path.metadata().ok()?.len().saturating_sub(64 << 10), ..Bookmark::default() };
     let mut last = None;
     let mut keep = |line: Line| {
@@ -155,6 +155,6 @@ pub fn last_reply(path: &Path) -> Option<String> {
 }
 
 /// Gemini CLI has no turn ids, so its hooks and its transcript agree on a turn by the prompt's text.
-pub fn turn_id(prompt: &str) -> String {
+pub(crate) fn turn_id(prompt: &str) -> String {
     format!("{:x}", digest(prompt))
 }

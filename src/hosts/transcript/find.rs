@@ -11,7 +11,7 @@ const MAX_DEPTH: usize = 4;
 /// The transcripts of sessions that started in or below one of `worktrees`, subagents' included, sorted by path.
 ///
 /// A repository nested in a worktree is another project, and its sessions are left out.
-pub fn in_worktrees(format: &dyn Format, user_folder: &Path, worktrees: &[PathBuf]) -> Vec<PathBuf> {
+pub(crate) fn in_worktrees(format: &dyn Format, user_folder: &Path, worktrees: &[PathBuf]) -> Vec<PathBuf> {
     let roots: Vec<_> = worktrees.iter().flat_map(|root| [root.clone(), canonical(root)]).collect();
     let is_in_worktrees = |cwd: PathBuf| {
         let is_a_root = |dir: &&Path| roots.iter().any(|root| root == dir) || dir.join(".git").exists();
@@ -28,7 +28,7 @@ pub fn in_worktrees(format: &dyn Format, user_folder: &Path, worktrees: &[PathBu
 }
 
 /// The transcript of one session, by the id that the host gave it.
-pub fn of_session(format: &dyn Format, user_folder: &Path, session: &str) -> Option<PathBuf> {
+pub(crate) fn of_session(format: &dyn Format, user_folder: &Path, session: &str) -> Option<PathBuf> {
     let ending = format.file_ending(session)?;
     let all = transcripts_below(&user_folder.join(format.folder()), MAX_DEPTH);
     all.into_iter().find(|file| file.to_string_lossy().ends_with(&ending))

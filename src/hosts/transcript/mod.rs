@@ -9,6 +9,7 @@ mod model;
 pub(super) mod parser;
 pub(super) mod reader;
 
-pub use format::Format;
-pub use model::{Bookmark, Item, Line, Usage, Want};
+pub(crate) use format::Format;
+pub(crate) use model::Usage;
+pub use model::{Bookmark, Item, Line, Want};
 pub(super) use reader::read;

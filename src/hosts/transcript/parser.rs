@@ -111,7 +111,7 @@ impl Parser<'_> {
 }
 
 /// Appends, and drops the oldest item if there are too many.
-pub fn push_bounded<T>(recent: &mut VecDeque<T>, new: T) {
+pub(crate) fn push_bounded<T>(recent: &mut VecDeque<T>, new: T) {
     if recent.len() >= MAX_REMEMBERED {
         recent.pop_front();
     }

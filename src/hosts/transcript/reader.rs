@@ -14,12 +14,12 @@ use crate::error::{Context, Result};
 use crate::hosts::json;
 
 /// Longer lines are skipped.
-pub const MAX_LINE_BYTES: u64 = 16 << 20;
+pub(crate) const MAX_LINE_BYTES: u64 = 16 << 20;
 /// How much of the end of a transcript a hook has time to read.
-pub const TAIL_BYTES: u64 = 1 << 20;
+pub(crate) const TAIL_BYTES: u64 = 1 << 20;
 
 /// Reads from `bookmark` to the last whole line, and moves it there. A file that has shrunk is read from its start.
-pub fn read(
+pub(crate) fn read(
     format: &dyn Format,
     path: &Path,
     bookmark: &mut Bookmark,
@@ -76,13 +76,13 @@ pub fn read(
 }
 
 /// The first value that `pick` finds in a line near the start of a transcript.
-pub fn find_in_first_lines<T>(path: &Path, pick: impl Fn(&Value) -> Option<T>) -> Option<T> {
+pub(crate) fn find_in_first_lines<T>(path: &Path, pick: impl Fn(&Value) -> Option<T>) -> Option<T> {
     let lines = BufReader::new(open(path).ok()?.0.take(MAX_LINE_BYTES)).split(b'\n');
     lines.map_while(Result::ok).find_map(|line| pick(&json::parse(&line).ok()?))
 }
 
 /// Opens a file and gives its length. Anything but a regular file is refused, since opening a pipe would hang the hook.
-pub fn open(path: &Path) -> std::io::Result<(File, u64)> {
+pub(crate) fn open(path: &Path) -> std::io::Result<(File, u64)> {
     let metadata = path.metadata()?;
     if !metadata.is_file() {
         return Err(std::io::Error::other("not a file"));

@@ -35,7 +35,7 @@ const ALWAYS_FORWARDED: [&str; 11] = [
     "sendemail-validate",
 ];
 
-pub fn install(plan: &mut Plan, config: &LocalConfig, scripts: &Scripts, theirs: &Path) -> Result<()> {
+pub(crate) fn install(plan: &mut Plan, config: &LocalConfig, scripts: &Scripts, theirs: &Path) -> Result<()> {
     let repo = plan.repo;
     let git_dir = files::real(repo.common_dir())?;
     let folder = git_dir.join(FORWARDING_FOLDER);
@@ -69,7 +69,7 @@ pub fn install(plan: &mut Plan, config: &LocalConfig, scripts: &Scripts, theirs:
     Ok(())
 }
 
-pub fn uninstall(plan: &mut Plan, config: &LocalConfig) {
+pub(crate) fn uninstall(plan: &mut Plan, config: &LocalConfig) {
     config.remove(plan, "git hooks", |_, value| value == INCLUDE);
     let folder = plan.repo.common_dir().join(FORWARDING_FOLDER);
     if folder.exists() {

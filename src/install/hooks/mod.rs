@@ -5,12 +5,12 @@
 //! folder of ours that passes every hook on ([`forward`]).
 
 mod forward;
-pub mod probe;
+pub(crate) mod probe;
 mod script;
 mod slot;
 
 use script::Scripts;
-pub use script::{binary, binary_on_path};
+pub(crate) use script::{binary, binary_on_path};
 
 use super::config::LocalConfig;
 use super::plan::Plan;
@@ -23,7 +23,7 @@ use crate::recorder::installation::hook_routes::{
 /// The `PATH` of a program started from the desktop, which may find another git than the shell does.
 const BARE_PATH: &str = "/usr/bin:/bin";
 
-pub fn install(plan: &mut Plan, config: &LocalConfig) -> Result<()> {
+pub(crate) fn install(plan: &mut Plan, config: &LocalConfig) -> Result<()> {
     let repo = plan.repo;
     let configured =
         repo.config("flightwake.hooks").as_deref() != Some("files") && repo.supports_configured_hooks(None)?;
@@ -56,7 +56,7 @@ pub fn install(plan: &mut Plan, config: &LocalConfig) -> Result<()> {
     Ok(())
 }
 
-pub fn uninstall(plan: &mut Plan, config: &LocalConfig) -> Result<()> {
+pub(crate) fn uninstall(plan: &mut Plan, config: &LocalConfig) -> Result<()> {
     unconfigure(plan, config);
     forward::uninstall(plan, config);
     NAMES.iter().try_for_each(|hook| slot::uninstall(&Slot::of(plan.repo, hook), plan))?;

@@ -6,14 +6,14 @@ use crate::recorder::installation::files;
 use crate::recorder::installation::hook_routes::{Route, route};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Probed {
+pub(crate) enum Probed {
     Fires,
     /// The user's own hook calls us, and running it might do anything.
     ByHand,
     Silent,
 }
 
-pub fn probe(repo: &Repo, hook: &str) -> Result<Probed> {
+pub(crate) fn probe(repo: &Repo, hook: &str) -> Result<Probed> {
     let witness = tempfile::NamedTempFile::new()?;
     let (route, name) = (route(repo, hook), format!("flightwake-{hook}"));
     let run = match &route {

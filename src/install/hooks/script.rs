@@ -11,9 +11,9 @@ const CALL: &str = include_str!("../../../hooks/git/call.sh");
 const BESIDE: &str = include_str!("../../../hooks/git/beside.sh");
 const FIND_THEIRS: &str = include_str!("../../../hooks/git/find-theirs.sh");
 
-pub const SHEBANG: &str = "#!/bin/sh\n";
+pub(crate) const SHEBANG: &str = "#!/bin/sh\n";
 
-pub struct Scripts {
+pub(crate) struct Scripts {
     /// This binary, quoted for the shell.
     binary: String,
     /// Hooks are both configured and in files.
@@ -21,7 +21,7 @@ pub struct Scripts {
 }
 
 impl Scripts {
-    pub fn new(also_serves_old_git: bool) -> Result<Self> {
+    pub(crate) fn new(also_serves_old_git: bool) -> Result<Self> {
         let path = files::slashed(&binary()?);
         let quoted = shlex::try_quote(&path).map_err(|error| Error::new(format!("cannot quote {path}: {error}")))?;
         Ok(Self { binary: quoted.into_owned(), also_serves_old_git })
@@ -33,7 +33,7 @@ impl Scripts {
     }
 
     /// The value of `hook.<name>.command`, to which git adds the arguments.
-    pub fn configured(&self, hook: &str) -> String {
+    pub(crate) fn configured(&self, hook: &str) -> String {
         let sign = format!(
             r#"{} || [ -n "${{FLIGHTWAKE_PROBE-}}" ] || echo "$GIT_EXEC_PATH" 2>/dev/null >"${{GIT_DIR:-.git}}/{SEEN}"; "#,
             this_git_was_seen()
@@ -46,7 +46,7 @@ impl Scripts {
     }
 
     /// The block of a script in the repository's hooks folder.
-    pub fn for_slot(&self, hook: &str, kept: &str, over_lefthook: bool) -> String {
+    pub(crate) fn for_slot(&self, hook: &str, kept: &str, over_lefthook: bool) -> String {
         let mut setup = format!("theirs={kept}");
         if over_lefthook {
             setup += "\n# LEFTHOOK: with this word here, lefthook replaces the file when it installs, and does not fail on it.";
@@ -58,7 +58,7 @@ impl Scripts {
     }
 
     /// A whole script for our own folder. It calls us too if `ours`.
-    pub fn forwarder(&self, hook: &str, ours: bool) -> Result<String> {
+    pub(crate) fn forwarder(&self, hook: &str, ours: bool) -> Result<String> {
         let find = FIND_THEIRS.replace('\r', "");
         if ours {
             return SCRIPT.put(SHEBANG, &self.beside(hook, find.trim_end()));
@@ -73,14 +73,14 @@ impl Scripts {
 }
 
 /// This binary, by its name on PATH if it has one there: a package manager's link outlives the version behind it.
-pub fn binary() -> Result<PathBuf> {
+pub(crate) fn binary() -> Result<PathBuf> {
     let this = std::env::current_exe()?;
     let is_this = |path: &PathBuf| path.canonicalize().ok() == this.canonicalize().ok();
     Ok(binary_on_path().filter(is_this).unwrap_or(this))
 }
 
 /// What `git flightwake` runs.
-pub fn binary_on_path() -> Option<PathBuf> {
+pub(crate) fn binary_on_path() -> Option<PathBuf> {
     let name = format!("git-flightwake{}", std::env::consts::EXE_SUFFIX);
     let path = std::env::var_os("PATH")?;
     std::env::split_paths(&path)

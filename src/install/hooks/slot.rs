@@ -17,7 +17,7 @@ fn call_of_kept(slot: &Slot) -> String {
     format!("\"{}\" \"$@\" || exit\n", slot.kept_in_shell())
 }
 
-pub fn install(slot: &Slot, plan: &mut Plan, scripts: &Scripts) -> Result<()> {
+pub(crate) fn install(slot: &Slot, plan: &mut Plan, scripts: &Scripts) -> Result<()> {
     let taken = slot.is_taken();
     let old = if taken { String::new() } else { files::peek(&slot.path) };
     if taken {
@@ -39,7 +39,7 @@ pub fn install(slot: &Slot, plan: &mut Plan, scripts: &Scripts) -> Result<()> {
     Ok(())
 }
 
-pub fn uninstall(slot: &Slot, plan: &mut Plan) -> Result<()> {
+pub(crate) fn uninstall(slot: &Slot, plan: &mut Plan) -> Result<()> {
     if slot.is_taken() {
         return clear_displaced(slot, plan);
     }
@@ -104,7 +104,7 @@ fn link_neighbours(slot: &Slot, plan: &mut Plan) {
 }
 
 /// Removes `hooks.kept/` if, by then, it keeps no hook.
-pub fn remove_kept_folder(plan: &mut Plan) {
+pub(crate) fn remove_kept_folder(plan: &mut Plan) {
     let folder = plan.repo.common_dir().join(KEPT);
     if folder.exists() {
         plan.step(Step::RemoveLinks { unless: NAMES.map(|hook| folder.join(hook)).into(), folder });

@@ -14,16 +14,16 @@ const HOOKS: &str = "hooks";
 const STATUS_LINE: &str = "statusLine";
 
 /// Whether a command line is `git flightwake` with this subcommand, however its user has wrapped it.
-pub fn runs(command: &str, subcommand: &str) -> bool {
+pub(crate) fn runs(command: &str, subcommand: &str) -> bool {
     command.contains(&format!("flightwake {subcommand}"))
 }
 
 /// The command of the status line in a settings file, if it has one.
-pub fn status_line(text: &str) -> Option<String> {
+pub(crate) fn status_line(text: &str) -> Option<String> {
     Some(command_of(&parse(text).ok()?.1.get(STATUS_LINE)?.value()?.as_object()?))
 }
 
-pub fn add(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
+pub(crate) fn add(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
     let (root, top) = parse(text)?;
     let (comments, mut kept_user_edit) = (comments_in(root.children()), false);
     for setting in settings {
@@ -71,7 +71,7 @@ pub fn add(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
 }
 
 /// Removes our settings. A command line that also runs something of the user's is removed only with `force`.
-pub fn remove(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
+pub(crate) fn remove(text: &str, settings: &[Setting], force: bool) -> Result<Edited> {
     let mut kept_user_edit = false;
     let edited = apply_removals(text, |top| {
         remove_commands(top, |command| {
@@ -108,7 +108,7 @@ fn runs_other_programs(command: &str) -> bool {
     shell::commands(command).iter().any(|words| !matches!(words[0].as_str(), "git-flightwake" | "true"))
 }
 
-pub fn remove_npm(text: &str) -> Result<Edited> {
+pub(crate) fn remove_npm(text: &str) -> Result<Edited> {
     apply_removals(text, |top| remove_commands(top, npm_package::is_command))
 }
 

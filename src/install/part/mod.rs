@@ -1,7 +1,7 @@
 //! Our part of one file: how it is put in and taken out. Text in, text out.
 
 mod edited;
-pub mod json;
+pub(crate) mod json;
 mod toml;
 
 pub use edited::Edited;

@@ -8,7 +8,7 @@ use crate::hosts::setup::{MCP_ARGS, MCP_COMMAND, MCP_SERVER};
 
 const SERVERS: &str = "mcp_servers";
 
-pub fn add(text: &str, force: bool) -> Result<Edited> {
+pub(crate) fn add(text: &str, force: bool) -> Result<Edited> {
     let mut document = parse(text)?;
     let mut implicit = Table::new();
     implicit.set_implicit(true);
@@ -36,7 +36,7 @@ pub fn add(text: &str, force: bool) -> Result<Edited> {
     Ok(Edited::to(document.to_string()))
 }
 
-pub fn remove(text: &str) -> Result<Edited> {
+pub(crate) fn remove(text: &str) -> Result<Edited> {
     let mut document = parse(text)?;
     let servers = document.get_mut(SERVERS).and_then(Item::as_table_like_mut);
     let Some(server) = servers.and_then(|servers| servers.remove(MCP_SERVER)) else { return Ok(Edited::to(text)) };

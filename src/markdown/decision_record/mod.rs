@@ -5,6 +5,6 @@ mod parse;
 mod status;
 mod vocabulary;
 
-pub use parse::{DecisionRecord, may_be_record, number_in_name, parse};
-pub use status::RecordName;
-pub use vocabulary::RecordStatus;
+pub(crate) use parse::{DecisionRecord, may_be_record, number_in_name, parse};
+pub(crate) use status::RecordName;
+pub(crate) use vocabulary::RecordStatus;

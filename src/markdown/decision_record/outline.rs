@@ -3,11 +3,11 @@
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 /// The level given to a paragraph that is all bold, which people use as a heading.
-pub const BOLD_HEADING: usize = 7;
+pub(crate) const BOLD_HEADING: usize = 7;
 
 /// What part a line plays in the document.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Role {
+pub(crate) enum Role {
     Heading(usize),
     /// The first line of a paragraph.
     #[default]
@@ -22,7 +22,7 @@ pub enum Role {
 
 /// One line without its markup. Backticks are kept.
 #[derive(Clone, Debug, Default)]
-pub struct Line {
+pub(crate) struct Line {
     pub role: Role,
     pub text: String,
     /// The targets of the line's links.
@@ -32,7 +32,7 @@ pub struct Line {
 }
 
 /// The document's lines. Code blocks, images, HTML, comments and struck-out text are left out.
-pub fn lines(markdown: &str) -> Vec<Line> {
+pub(crate) fn lines(markdown: &str) -> Vec<Line> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let markdown = repair_markup(markdown);
     let mut reader = Reader::default();
@@ -140,7 +140,7 @@ impl Reader {
 }
 
 /// The lines as text, with one line for each paragraph and list item.
-pub fn prose<'l>(lines: impl IntoIterator<Item = &'l Line>) -> String {
+pub(crate) fn prose<'l>(lines: impl IntoIterator<Item = &'l Line>) -> String {
     let mut text = String::new();
     for line in lines {
         text.push_str(match line.role {

@@ -23,7 +23,7 @@ const MAX_OPTIONS: usize = 12;
 
 /// What one document says.
 #[derive(Clone, Debug, PartialEq)]
-pub struct DecisionRecord {
+pub(crate) struct DecisionRecord {
     pub content: Content,
     pub status: RecordStatus,
     pub date: Option<NaiveDate>,
@@ -35,13 +35,13 @@ pub struct DecisionRecord {
 
 impl DecisionRecord {
     /// The kind of entry that it becomes.
-    pub fn kind(&self) -> Kind {
+    pub(crate) fn kind(&self) -> Kind {
         if self.status == RecordStatus::Rejected { Kind::Discard } else { Kind::Decision }
     }
 }
 
 /// Whether a file of this name is Markdown, and neither a template nor an index.
-pub fn may_be_record(file_name: &str) -> bool {
+pub(crate) fn may_be_record(file_name: &str) -> bool {
     let stem = layout::stem(file_name).to_lowercase();
     let is_filler = |word: &&str| word.chars().all(|c| matches!(c, '0' | 'x' | 'n')) || ["adr", "madr"].contains(word);
     let words: Vec<_> = stem.split(|c: char| !c.is_alphanumeric()).filter(|word| !is_filler(word)).collect();
@@ -52,7 +52,7 @@ pub fn may_be_record(file_name: &str) -> bool {
 }
 
 /// Returns `None` for a document that is not a decision record.
-pub fn parse(file_name: &str, markdown: &str) -> Option<DecisionRecord> {
+pub(crate) fn parse(file_name: &str, markdown: &str) -> Option<DecisionRecord> {
     let document = Document::new(outline::lines(&to_nfc(markdown)));
     let status_lines = document.part(Part::Status);
     let stated_status = status_of(&status_lines);
@@ -94,7 +94,7 @@ pub fn parse(file_name: &str, markdown: &str) -> Option<DecisionRecord> {
 }
 
 /// The record's number, as in `0007-use-sqlite.md`. A name that begins with a date has none.
-pub fn number_in_name(file_name: &str) -> Option<u64> {
+pub(crate) fn number_in_name(file_name: &str) -> Option<u64> {
     first_number(file_name).filter(|_| dates::in_file_name(file_name).is_none())
 }
 

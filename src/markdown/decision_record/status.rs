@@ -5,7 +5,7 @@ use super::vocabulary::{RecordStatus, first_status, is_partial};
 
 /// How one record names another.
 #[derive(Clone, Debug, PartialEq)]
-pub enum RecordName {
+pub(crate) enum RecordName {
     /// A file's name, without its folder.
     File(String),
     Number(u64),
@@ -13,7 +13,7 @@ pub enum RecordName {
 
 /// The status that the lines give. Records often list their history, as in `Accepted` and then `Superseded by 7`, so
 /// a later clause that opens with a status overrides an earlier one.
-pub fn status_of(lines: &[Line]) -> Option<RecordStatus> {
+pub(crate) fn status_of(lines: &[Line]) -> Option<RecordStatus> {
     let mut status = None;
     for line in lines {
         let is_partial = is_partial(&line.text);
@@ -44,7 +44,7 @@ pub fn status_of(lines: &[Line]) -> Option<RecordStatus> {
 }
 
 /// The records that a line links to, or else the one whose number it gives.
-pub fn records_named(line: &Line) -> Vec<RecordName> {
+pub(crate) fn records_named(line: &Line) -> Vec<RecordName> {
     // Front matter is not Markdown, so its links are still in the text.
     let words = line.text.split([' ', '(', ')', '[', ']', ',', '`']);
     let targets = line.links.iter().map(String::as_str).chain(words);
@@ -65,7 +65,7 @@ pub fn records_named(line: &Line) -> Vec<RecordName> {
 
 /// Whether a line such as `Supersedes ADR-7` is about whole records. Any other word, as in `ADR-7's second clause`, may
 /// limit it to a part.
-pub fn names_whole_records(line: &Line) -> bool {
+pub(crate) fn names_whole_records(line: &Line) -> bool {
     const HARMLESS: [&str; 9] =
         ["supersedes", "supercedes", "adr", "and", "entirely", "fully", "completely", "in", "full"];
     let outside_links = line.link_texts.iter().fold(line.text.clone(), |text, shown| text.replacen(shown, " ", 1));
@@ -74,6 +74,6 @@ pub fn names_whole_records(line: &Line) -> bool {
     words.all(|word| HARMLESS.contains(&word.to_lowercase().as_str()))
 }
 
-pub fn first_number(text: &str) -> Option<u64> {
+pub(crate) fn first_number(text: &str) -> Option<u64> {
     text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
 }

@@ -4,7 +4,7 @@ use crate::markdown::syntax::words::simplify;
 
 /// A record's status, in the record's own terms.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum RecordStatus {
+pub(crate) enum RecordStatus {
     Accepted,
     Pending,
     Rejected,
@@ -14,7 +14,7 @@ pub enum RecordStatus {
 
 /// A part of a record, named by a heading or by a `Key: value` line.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
+pub(crate) enum Part {
     Title,
     Status,
     Date,
@@ -57,13 +57,13 @@ const OPENINGS: [(Part, &str); 7] = [
 ];
 
 /// The part that a `Key: value` line gives.
-pub fn part_of_key(key: &str) -> Option<Part> {
+pub(crate) fn part_of_key(key: &str) -> Option<Part> {
     let key = simplify(key);
     WHOLE_NAMES.into_iter().find(|(_, names)| names.split(' ').any(|name| name == key)).map(|(part, _)| part)
 }
 
 /// The part that a heading opens.
-pub fn part_of_heading(heading: &str) -> Option<Part> {
+pub(crate) fn part_of_heading(heading: &str) -> Option<Part> {
     let simplified = simplify(heading);
     if ["decisionmakers", "decision-makers"].contains(&simplified.as_str()) {
         return None;
@@ -92,13 +92,13 @@ const STATUS_WORDS: [(RecordStatus, &str); 5] = [
 /// Words that limit a supersession to some of the record, which therefore stays in force.
 const PARTLY: [&str; 7] = ["partly", "partial", "in part", "parts of", "部分", "一部", "일부"];
 
-pub fn is_partial(text: &str) -> bool {
+pub(crate) fn is_partial(text: &str) -> bool {
     let text = text.to_lowercase();
     PARTLY.iter().any(|word| text.contains(word))
 }
 
 /// The first status that the text names, with the number of bytes before it.
-pub fn first_status(text: &str) -> Option<(usize, RecordStatus)> {
+pub(crate) fn first_status(text: &str) -> Option<(usize, RecordStatus)> {
     let text = text.to_ascii_lowercase();
     let is_whole_word = |at: usize, word: &str| {
         let is_letter = |character: char| character.is_ascii_alphabetic();

@@ -6,7 +6,7 @@ use crate::markdown::syntax::lines;
 
 /// Moves lines such as `**Command:** ssh` and `- Deny: yes` out of a rule's text and into their fields. This is done
 /// only if there is a `Deny` line, because left as text it would look like a denial but have no effect.
-pub fn move_to_fields(content: &mut Content) {
+pub(crate) fn move_to_fields(content: &mut Content) {
     let prose = [Field::Why, Field::Body].map(|field| (field, content.all(field).join("\n\n")));
     let mut all_lines = prose.iter().flat_map(|(_, text)| text.lines());
     let says_deny = |(field, value): (Field, &str)| field == Field::Deny && !value.contains(' ');

@@ -14,7 +14,7 @@ use crate::markdown::syntax::{escape, words};
 type NumberedLine = (usize, String);
 
 /// Fills `parsed` from the lines of one entry. Returns whether any text was explicitly labelled as notes.
-pub fn read(lines: &[Line], parsed: &mut ParsedEntry, output: &mut ParsedFiles) -> bool {
+pub(crate) fn read(lines: &[Line], parsed: &mut ParsedEntry, output: &mut ParsedFiles) -> bool {
     let layout = Layout::of(parsed.kind);
     // A title, a comment or an id comment may have been put above the front matter.
     let is_above = |line: &&Line| line.text.is_empty() || line.text.starts_with("<!--") || line.heading().is_some();
@@ -171,14 +171,14 @@ impl DocumentParser<'_> {
 }
 
 /// A list's item, or a paragraph among its items.
-pub struct ListPart {
+pub(crate) struct ListPart {
     pub line: usize,
     pub text: String,
     pub is_item: bool,
 }
 
 /// Splits lines into list items. An item may wrap, with or without an indent, and may have blank lines in it.
-pub fn items<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Vec<ListPart> {
+pub(crate) fn items<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Vec<ListPart> {
     let mut found: Vec<ListPart> = Vec::new();
     let (mut margin, mut blanks) = (0, 0);
     for (line, text) in lines {

@@ -9,7 +9,7 @@ use crate::markdown::syntax::lines::{self, Line};
 use crate::markdown::syntax::{escape, words};
 
 /// The front matter that `lines` begin with, and how many lines it takes. The closing `---` may be missing.
-pub fn block<'l, 'a>(lines: &'l [Line<'a>]) -> Option<(&'l [Line<'a>], usize)> {
+pub(crate) fn block<'l, 'a>(lines: &'l [Line<'a>]) -> Option<(&'l [Line<'a>], usize)> {
     let (_, inside) = lines.split_first().filter(|(first, _)| first.is_horizontal_rule())?;
     let first = inside.iter().find(|line| !line.text.is_empty() && !line.text.starts_with("# "));
     first.map_or(Some(()), |line| key_and_value(line.text).map(drop))?;
@@ -28,7 +28,7 @@ pub fn block<'l, 'a>(lines: &'l [Line<'a>]) -> Option<(&'l [Line<'a>], usize)> {
 }
 
 /// Puts each value of a front matter block into `parsed`.
-pub fn read(block: &[Line], parsed: &mut ParsedEntry, output: &mut ParsedFiles) {
+pub(crate) fn read(block: &[Line], parsed: &mut ParsedEntry, output: &mut ParsedFiles) {
     for pair in block.chunk_by(|_, next| key_and_value(next.text).is_none()) {
         let texts = |lines: &[Line]| lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n");
         match key_and_value(pair[0].text) {

@@ -60,7 +60,7 @@ fn is_divider(line: &str) -> bool {
     line.contains('|') && line.contains('-') && line.chars().all(|c| "|-: \t".contains(c))
 }
 
-pub fn read(kind: Kind, file: &str, all: &[Line], output: &mut ParsedFiles) {
+pub(crate) fn read(kind: Kind, file: &str, all: &[Line], output: &mut ParsedFiles) {
     let mut table = TableParser { kind, file, columns: usual_columns(kind), day: None, output };
     let has_rows = all.iter().any(|line| line.text.starts_with('|') && table.is_dated_row(line.text));
     let (mut at, mut stray) = (0, Vec::new());

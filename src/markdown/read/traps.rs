@@ -8,7 +8,7 @@ use crate::markdown::layout::Layout;
 use crate::markdown::normalize::checksum;
 use crate::markdown::syntax::lines::{self, Line};
 
-pub fn read(file: &str, all: &[Line], output: &mut ParsedFiles) {
+pub(crate) fn read(file: &str, all: &[Line], output: &mut ParsedFiles) {
     // Each trap's first line, and the line that names it.
     let (mut starts, mut at) = (Vec::new(), 0);
     while at < all.len() {

@@ -16,7 +16,7 @@ const FORMATS: [&str; 9] = [
 ];
 
 /// The date that `text` begins with, and the text after it.
-pub fn leading(text: &str) -> Option<(NaiveDate, &str)> {
+pub(crate) fn leading(text: &str) -> Option<(NaiveDate, &str)> {
     let text = text.trim_start_matches(['*', '`', '[', '(', ' ']);
     // Convert full-width digits one character at a time, so that positions still match the original text.
     let narrow: String = text.chars().take(32).map(|c| c.nfkc().next().unwrap_or(c)).collect();
@@ -32,7 +32,7 @@ pub fn leading(text: &str) -> Option<(NaiveDate, &str)> {
 }
 
 /// The date in a record's name: `260805-slug`, `20260805-slug` or `2026-08-05-slug`.
-pub fn in_file_name(name: &str) -> Option<NaiveDate> {
+pub(crate) fn in_file_name(name: &str) -> Option<NaiveDate> {
     let digits = name.split(|c: char| !c.is_ascii_digit()).next()?;
     match digits.len() {
         6 => NaiveDate::parse_from_str(digits, "%y%m%d").ok(),
@@ -42,7 +42,7 @@ pub fn in_file_name(name: &str) -> Option<NaiveDate> {
 }
 
 /// The first date in `text`, which may be written with an ordinal, as in `3rd May 2026`.
-pub fn anywhere(text: &str) -> Option<NaiveDate> {
+pub(crate) fn anywhere(text: &str) -> Option<NaiveDate> {
     let without_ordinal = |word: &str| {
         let day = word.trim_end_matches(',').trim_end_matches(['s', 't', 'n', 'd', 'r', 'h']);
         if day.parse::<u8>().is_ok() { day.to_owned() } else { word.trim_matches('\'').replace(',', "") }

@@ -10,12 +10,12 @@ use super::lines::{self, ID_COMMENT_START};
 const BREAKS: [&str; 3] = ["<br>", "<br/>", "<br />"];
 
 /// The HTML entity for a character, as in `&#x003C;`.
-pub fn entity(c: char) -> String {
+pub(crate) fn entity(c: char) -> String {
     format!("&#x{:04X};", u32::from(c))
 }
 
 /// Replaces the first character of [`protect`]ed text with an entity, so that the text is not read as a keyword.
-pub fn hide_first(protected: &str) -> String {
+pub(crate) fn hide_first(protected: &str) -> String {
     // An entity has four digits, which is too few for an emoji.
     match protected.chars().find(|c| c.len_utf16() == 1) {
         Some(first) => protected.replacen(first, &entity(first), 1),
@@ -32,7 +32,7 @@ fn leading_entity(text: &str) -> Option<char> {
 
 /// Escapes what is unsafe in any position: control characters, id comments, template placeholders, and the trailing
 /// spaces that editors trim.
-pub fn protect(text: &str) -> String {
+pub(crate) fn protect(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for line in text.split('\n') {
         let item = lines::list_item(line.trim_start()).map_or(line.trim_start(), |item| lines::checkbox(item).1);
@@ -54,7 +54,7 @@ pub fn protect(text: &str) -> String {
 }
 
 /// Undoes [`protect`] and every other use of [`entity`].
-pub fn restore(text: &str) -> String {
+pub(crate) fn restore(text: &str) -> String {
     let (mut plain, mut rest) = (String::with_capacity(text.len()), text);
     while let Some(at) = rest.find("&#x") {
         plain.push_str(&rest[..at]);
@@ -66,13 +66,13 @@ pub fn restore(text: &str) -> String {
 }
 
 /// Protected text on one line, for a heading or a cell, with `newline` for each line's end.
-pub fn join_lines(protected: &str, newline: &str) -> String {
+pub(crate) fn join_lines(protected: &str, newline: &str) -> String {
     let hidden = BREAKS.iter().fold(protected.to_owned(), |text, tag| text.replace(tag, &(entity('<') + &tag[1..])));
     hidden.replace('\n', newline)
 }
 
 /// Undoes [`join_lines`]. A `<br>` that is alone in a code span is a mention of the tag, and is kept.
-pub fn split_lines(text: &str) -> String {
+pub(crate) fn split_lines(text: &str) -> String {
     let mut text = text.to_owned();
     for tag in BREAKS {
         if text.contains(tag) {
@@ -84,6 +84,6 @@ pub fn split_lines(text: &str) -> String {
 }
 
 /// Whether the line starts with a backslash that escapes Markdown structure.
-pub fn is_backslashed(line: &str) -> bool {
+pub(crate) fn is_backslashed(line: &str) -> bool {
     line.starts_with('\\') && line.trim_start_matches('\\').starts_with(['#', '*', '-', '+', '<', '`', '~', '='])
 }

@@ -3,13 +3,13 @@
 
 use super::words;
 
-pub const ID_COMMENT_START: &str = "<!-- fw ";
+pub(crate) const ID_COMMENT_START: &str = "<!-- fw ";
 
 /// No comment in flightwake's templates is longer.
 const TEMPLATE_COMMENT_LINES: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Line<'a> {
+pub(crate) struct Line<'a> {
     pub number: usize,
     pub text: &'a str,
     /// Whether the line is inside a code fence, or opens or closes one.
@@ -18,22 +18,22 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     /// The line's text, unless it is in a code fence.
-    pub fn outside_fence(&self) -> Option<&'a str> {
+    pub(crate) fn outside_fence(&self) -> Option<&'a str> {
         (!self.fenced).then_some(self.text)
     }
 
-    pub fn is_horizontal_rule(&self) -> bool {
+    pub(crate) fn is_horizontal_rule(&self) -> bool {
         self.outside_fence().is_some_and(is_horizontal_rule)
     }
 
-    pub fn heading(&self) -> Option<(usize, &'a str)> {
+    pub(crate) fn heading(&self) -> Option<(usize, &'a str)> {
         heading(self.outside_fence()?)
     }
 }
 
 /// Splits text into lines, noting which are in code fences. A fence that is never closed is treated as text, so that it
 /// cannot swallow the entries after it.
-pub fn split(text: &str) -> Vec<Line<'_>> {
+pub(crate) fn split(text: &str) -> Vec<Line<'_>> {
     let line = |(at, text)| Line { number: at + 1, text: str::trim_end(text), fenced: false };
     let mut lines: Vec<_> = text.split('\n').enumerate().map(line).collect();
     let fences: Vec<_> = lines.iter().enumerate().filter_map(|(at, line)| Some((at, fence(line.text)?))).collect();
@@ -59,7 +59,7 @@ pub fn split(text: &str) -> Vec<Line<'_>> {
 }
 
 /// Like [`split`], but drops the instructions that templates and export add as comments.
-pub fn without_boilerplate(text: &str) -> Vec<Line<'_>> {
+pub(crate) fn without_boilerplate(text: &str) -> Vec<Line<'_>> {
     let all = split(text);
     let (mut kept, mut at) = (Vec::<Line>::with_capacity(all.len()), 0);
     while let Some(line) = all.get(at) {
@@ -78,34 +78,34 @@ pub fn without_boilerplate(text: &str) -> Vec<Line<'_>> {
     kept
 }
 
-pub fn opens_boilerplate(line: &str) -> bool {
+pub(crate) fn opens_boilerplate(line: &str) -> bool {
     line.strip_prefix("<!--").is_some_and(|comment| words::begins(comment, "template"))
 }
 
 /// A line of backticks or tildes that may open or close a code block.
-pub struct Fence {
+pub(crate) struct Fence {
     tildes: bool,
     length: usize,
     closes: bool,
 }
 
-pub fn fence(line: &str) -> Option<Fence> {
+pub(crate) fn fence(line: &str) -> Option<Fence> {
     let sign = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
     let info = line.trim_start_matches(sign);
     let length = line.len() - info.len();
     (length >= 3 && !info.contains('`')).then_some(Fence { tildes: sign == '~', length, closes: info.is_empty() })
 }
 
-pub fn is_horizontal_rule(line: &str) -> bool {
+pub(crate) fn is_horizontal_rule(line: &str) -> bool {
     line.len() >= 3 && line.bytes().all(|b| b == b'-')
 }
 
-pub fn is_conflict_marker(line: &str) -> bool {
+pub(crate) fn is_conflict_marker(line: &str) -> bool {
     line.starts_with("<<<<<<< ")
 }
 
 /// A heading's level and text. Chinese and Japanese are often typed with no space after the `#`.
-pub fn heading(line: &str) -> Option<(usize, &str)> {
+pub(crate) fn heading(line: &str) -> Option<(usize, &str)> {
     let text = line.trim_start_matches('#');
     let level = line.len() - text.len();
     let spaced = text.is_empty() || text.starts_with(|c: char| c.is_whitespace() || !c.is_ascii());
@@ -113,7 +113,7 @@ pub fn heading(line: &str) -> Option<(usize, &str)> {
 }
 
 /// The text after a bullet or a number.
-pub fn list_item(line: &str) -> Option<&str> {
+pub(crate) fn list_item(line: &str) -> Option<&str> {
     let after_digits = line.trim_start_matches(|c: char| c.is_ascii_digit());
     let text = match line.len() - after_digits.len() {
         0 => line.strip_prefix(['-', '*', '+', '•'])?,
@@ -125,7 +125,7 @@ pub fn list_item(line: &str) -> Option<&str> {
 }
 
 /// Whether a list item is ticked, and its text after the box.
-pub fn checkbox(item: &str) -> (bool, &str) {
+pub(crate) fn checkbox(item: &str) -> (bool, &str) {
     match item.split_at_checked(3) {
         Some((sign @ ("[ ]" | "[x]" | "[X]"), text)) if !text.starts_with('(') => (sign != "[ ]", text.trim_start()),
         _ => (false, item),
@@ -142,7 +142,7 @@ pub struct Label<'a> {
 
 /// Parses a labelled line. The colon may be ASCII or full-width, and inside the bold text or after it. With `plain`, a
 /// label need not be bold.
-pub fn label(line: &str, plain: bool) -> Option<Label<'_>> {
+pub(crate) fn label(line: &str, plain: bool) -> Option<Label<'_>> {
     const COLONS: [char; 2] = [':', '：'];
     let item = list_item(line).filter(|_| line.starts_with(['-', '*', '+']));
     let text = item.unwrap_or(line);
@@ -168,7 +168,7 @@ pub fn label(line: &str, plain: bool) -> Option<Label<'_>> {
 
 /// Whether the text is only a template's `{{placeholders}}`. With inner spaces, as in `{{ name }}`, it is taken to be
 /// the user's own code.
-pub fn is_placeholder(text: &str) -> bool {
+pub(crate) fn is_placeholder(text: &str) -> bool {
     let is_filler = |text: &str| !text.contains(char::is_alphanumeric);
     let is_slot = |slot: &str| !slot.starts_with(' ') && slot.split_once("}}").is_some_and(|(_, gap)| is_filler(gap));
     !text.contains('\n') && text.strip_prefix("{{").is_some_and(|slots| slots.split("{{").all(is_slot))

@@ -25,12 +25,12 @@ fn rows(lang: Lang) -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 /// What export writes for `key` in the language with this code.
-pub fn word(lang: &str, key: &str) -> Option<&'static str> {
+pub(crate) fn word(lang: &str, key: &str) -> Option<&'static str> {
     rows(lang.parse().unwrap_or_default()).find(|(name, _)| *name == key)?.1.split(" ; ").next()
 }
 
 /// Removes what people vary in a label: case, width, spacing, emphasis, a leading emoji or number, and a final colon.
-pub fn simplify(text: &str) -> String {
+pub(crate) fn simplify(text: &str) -> String {
     let letters = text.nfkc().flat_map(char::to_lowercase).map(|c| match c {
         '‘' | '’' => '\'',
         '“' | '”' => '"',
@@ -45,29 +45,29 @@ fn spellings(key: &str) -> &'static [String] {
 }
 
 /// Whether the templates have any word for `key`.
-pub fn has(key: &str) -> bool {
+pub(crate) fn has(key: &str) -> bool {
     !spellings(key).is_empty()
 }
 
 /// Whether text that was passed through [`simplify`] is a word for `key`.
-pub fn means(simplified: &str, key: &str) -> bool {
+pub(crate) fn means(simplified: &str, key: &str) -> bool {
     spellings(key).iter().any(|word| word == simplified)
 }
 
 /// Whether `text` begins with a word for `key`.
-pub fn begins(text: &str, key: &str) -> bool {
+pub(crate) fn begins(text: &str, key: &str) -> bool {
     let simplified = simplify(&text.chars().take(80).collect::<String>());
     spellings(key).iter().any(|word| simplified.starts_with(word))
 }
 
 /// `根因(推測)` is `根因` with the qualifier `(推測)`.
-pub fn qualified(text: &str) -> (&str, &str) {
+pub(crate) fn qualified(text: &str) -> (&str, &str) {
     let (name, qualifier) = text.split_at(text.find(['(', '（']).unwrap_or(text.len()));
     (name.trim(), qualifier.trim())
 }
 
 /// The text up to its first punctuation that ends a clause.
-pub fn first_clause(text: &str) -> &str {
+pub(crate) fn first_clause(text: &str) -> &str {
     let text = text.trim_start_matches(['(', '（']);
     let clause =
         text.split(['(', '（', ')', '）', ':', '：', ';', '；', ',', '，', '。', '—', '–']).next().unwrap_or(text);
@@ -78,7 +78,7 @@ pub fn first_clause(text: &str) -> &str {
 }
 
 /// The first word in Latin letters, in lower case, and the text after it.
-pub fn first_word(text: &str) -> (String, &str) {
+pub(crate) fn first_word(text: &str) -> (String, &str) {
     let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
     let (word, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
     (word.to_lowercase(), if rest.contains(char::is_alphanumeric) { rest } else { "" })

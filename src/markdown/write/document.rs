@@ -13,7 +13,7 @@ pub fn form(kind: Kind, content: &Content, lang: &str) -> String {
     write(kind, &normalized(content), &Extras { blanks, ..Extras::default() }, lang)
 }
 
-pub fn write(kind: Kind, content: &Content, extras: &Extras, lang: &str) -> String {
+pub(crate) fn write(kind: Kind, content: &Content, extras: &Extras, lang: &str) -> String {
     let layout = &Layout::of(kind);
     let shown = |field| content.get(field).is_some() || extras.blanks.contains(&field);
     let mut page = front_matter::write(layout, content, extras);
@@ -69,7 +69,7 @@ pub fn write(kind: Kind, content: &Content, extras: &Extras, lang: &str) -> Stri
 }
 
 /// Escapes text to fit on one line, for a heading or a cell.
-pub fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     // Between backticks, `<br>` would be read back as a mention of the tag, so use an entity there.
     let protected = escape::protect(text).replace("`\n`", &format!("`{}`", escape::entity('\n')));
     escape::join_lines(&protected, "<br>")

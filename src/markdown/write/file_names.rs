@@ -11,7 +11,7 @@ const SLUG_CHARS: usize = 40;
 const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 
 /// Each item's path from the folder: the one in `present`, else the one that it was imported from, else a new one.
-pub fn assign(items: &[&Item], present: &HashMap<Id, String>) -> HashMap<Id, String> {
+pub(crate) fn assign(items: &[&Item], present: &HashMap<Id, String>) -> HashMap<Id, String> {
     let mut taken: HashSet<_> = present.values().map(|path| path.to_lowercase()).collect();
     let mut name = |item: &Item| {
         let wanted = [imported_name(item), Some(made_name(item, &item.id.short()))].into_iter().flatten();

@@ -9,7 +9,7 @@ use crate::markdown::syntax::escape;
 const RESERVED: [&str; 8] =
     ["date", "updated", "discovered", "author", "status", "superseded_by", "latest_record", keys::FIRST_SAID];
 
-pub fn write(layout: &Layout, content: &Content, extras: &Extras) -> String {
+pub(crate) fn write(layout: &Layout, content: &Content, extras: &Extras) -> String {
     let is_placed =
         |field| layout.slots.iter().any(|slot| slot.0 == field) || (field == Field::Title && layout.is_titled());
     let mut fields: Vec<_> = content.fields().map(|(field, _)| field).chain(extras.blanks.iter().copied()).collect();
@@ -60,7 +60,7 @@ fn quoted_unless(text: &str, is_plain: impl Fn(&str) -> bool) -> String {
 }
 
 /// A single value as YAML: plain, quoted, or a block if it has several lines.
-pub fn scalar(text: &str) -> String {
+pub(crate) fn scalar(text: &str) -> String {
     match text.contains('\n') {
         true => format!("|-\n  {}", indented(&escape::protect(text), 2)),
         false => quoted_unless(text, is_plain),
@@ -85,7 +85,7 @@ fn meta(layout: &Layout, pair: &str) -> String {
 
 /// What a document has besides the entry's content.
 #[derive(Default)]
-pub struct Extras {
+pub(crate) struct Extras {
     /// Lines of front matter that come from the entry's header.
     pub keys: Vec<String>,
     /// Comments, for just under the front matter.
@@ -95,7 +95,7 @@ pub struct Extras {
 }
 
 /// The text with every line but the first and the empty ones indented.
-pub fn indented(text: &str, width: usize) -> String {
+pub(crate) fn indented(text: &str, width: usize) -> String {
     let indent = |(at, line): (usize, &str)| match line {
         _ if at == 0 || line.is_empty() => line.to_owned(),
         _ => " ".repeat(width) + line,

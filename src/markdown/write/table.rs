@@ -10,7 +10,7 @@ use crate::markdown::keys;
 use crate::markdown::normalize::normalized;
 use crate::markdown::syntax::{escape, words};
 
-pub fn write(kind: Kind, items: &[&Item], lang: &str, by_id: &HashMap<Id, &Item>) -> String {
+pub(crate) fn write(kind: Kind, items: &[&Item], lang: &str, by_id: &HashMap<Id, &Item>) -> String {
     let usual = kind.fields_where(|it| it.is_column);
     let used: BTreeSet<_> = items.iter().flat_map(|item| item.content.values().map(|(field, _)| field)).collect();
     let fields: Vec<_> = usual.iter().copied().chain(used.into_iter().filter(|field| !usual.contains(field))).collect();

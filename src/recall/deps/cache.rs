@@ -19,7 +19,7 @@ use crate::outline::{Language, Outline};
 use crate::store::Progress;
 
 /// Returns the row id of a worktree's graph, unless there is none or a watched path has changed since it was stored.
-pub fn id_if_fresh(db: &Connection, root: &Path) -> Result<Option<i64>> {
+pub(crate) fn id_if_fresh(db: &Connection, root: &Path) -> Result<Option<i64>> {
     let sql = "SELECT id, watched, stamps FROM trees WHERE root = ?";
     let stored: Option<(i64, String, Vec<u8>)> =
         db.query_row(sql, [root.to_string_lossy()], |row| row.try_into()).optional()?;
@@ -39,7 +39,7 @@ struct StoredFile {
 }
 
 /// Brings a worktree's graph up to date, inside the caller's transaction.
-pub fn refresh(db: &Connection, repo: &Repo, root: &Path) -> Result<i64> {
+pub(crate) fn refresh(db: &Connection, repo: &Repo, root: &Path) -> Result<i64> {
     let (started, disk) = (SystemTime::now(), Disk(root));
     let listing = FileListing::read(repo, root)?;
     let watched = listing.watched(root);

@@ -16,7 +16,7 @@ const WIDELY_USED: u32 = 10;
 const MAX_IMPORT_BYTES: usize = 4096;
 
 /// Says that many files use `path`, if they did when the graph was last brought up to date.
-pub fn widely_used(db: &Connection, root: &Path, path: &str) -> Result<Option<String>> {
+pub(crate) fn widely_used(db: &Connection, root: &Path, path: &str) -> Result<Option<String>> {
     let users: u32 = db.query_row(
         "SELECT count(*) FROM links WHERE tree = (SELECT id FROM trees WHERE root = ?1) AND target = ?2 AND source != ?2",
         params![root.to_string_lossy(), path],
@@ -27,7 +27,7 @@ pub fn widely_used(db: &Connection, root: &Path, path: &str) -> Result<Option<St
 }
 
 /// Says that one of the `statements` written to `path` imports, from one of the project's modules, a name that is not there.
-pub fn undefined_import(db: &Connection, root: &Path, path: &str, statements: &str) -> Result<Option<String>> {
+pub(crate) fn undefined_import(db: &Connection, root: &Path, path: &str, statements: &str) -> Result<Option<String>> {
     let Some(language) = Language::of(path).filter(|_| !statements.is_empty()) else { return Ok(None) };
     let sql = "SELECT layout FROM trees WHERE root = ?";
     let layout: Option<String> = db.query_row(sql, [root.to_string_lossy()], |row| row.get(0)).optional()?;
@@ -37,7 +37,7 @@ pub fn undefined_import(db: &Connection, root: &Path, path: &str, statements: &s
 }
 
 /// Extracts the import statements from a fragment of code. Parsing the whole fragment would be too slow for a hook.
-pub fn import_statements(written: &str) -> String {
+pub(crate) fn import_statements(written: &str) -> String {
     let (mut kept, mut open) = (String::new(), 0_isize);
     for line in written.lines().map(str::trim) {
         let starts = ["import ", "from ", "use ", "pub use ", "export {"].iter().any(|word| line.starts_with(word));

@@ -14,7 +14,7 @@ use crate::error::Result;
 const NEAR_NAMES: usize = 3;
 
 #[derive(Debug, Serialize)]
-pub struct SymbolDefinition {
+pub(crate) struct SymbolDefinition {
     pub path: String,
     pub line: u32,
     /// `name`, or `Owner.name` for a member.
@@ -25,7 +25,7 @@ pub struct SymbolDefinition {
 
 /// One place where a symbol is imported or used.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct SymbolReference {
+pub(crate) struct SymbolReference {
     pub path: String,
     pub line: u32,
     pub kind: UseKind,
@@ -35,7 +35,7 @@ pub struct SymbolReference {
 
 /// A file at the other end of a link.
 #[derive(Debug, Serialize)]
-pub struct Neighbour {
+pub(crate) struct Neighbour {
     pub path: String,
     /// The line of the depending file that names the other.
     pub line: Option<u32>,
@@ -45,7 +45,7 @@ pub struct Neighbour {
 
 /// The result of `deps map`.
 #[derive(Debug, Default, Serialize)]
-pub struct SymbolMap {
+pub(crate) struct SymbolMap {
     pub definitions: Vec<SymbolDefinition>,
     pub references: Vec<SymbolReference>,
     /// For a file, the files that it depends on.
@@ -56,7 +56,7 @@ pub struct SymbolMap {
 
 /// A test file that depends on the file in question.
 #[derive(Debug, Serialize)]
-pub struct AffectedTest {
+pub(crate) struct AffectedTest {
     pub path: String,
     /// How many links away it is. 0 is a file's own test module.
     pub distance: u32,
@@ -66,7 +66,7 @@ pub struct AffectedTest {
 #[derive(Clone, Copy, Debug, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum ChangeRisk {
+pub(crate) enum ChangeRisk {
     Low,
     Medium,
     High,
@@ -75,7 +75,7 @@ pub enum ChangeRisk {
 
 /// The result of `deps impact`.
 #[derive(Debug, Serialize)]
-pub struct Impact {
+pub(crate) struct Impact {
     pub path: String,
     pub risk: ChangeRisk,
     /// Files that name it, those that use it most first.
@@ -91,7 +91,7 @@ pub struct Impact {
     pub traps: Vec<Item>,
 }
 
-pub struct DependencyGraph<'db> {
+pub(crate) struct DependencyGraph<'db> {
     pub db: &'db Connection,
     /// The worktree's row id in the `trees` table.
     pub worktree: i64,
@@ -138,7 +138,7 @@ impl DependencyGraph<'_> {
     }
 
     /// Where a symbol is defined and used. It may be qualified by its type or module, as `Queue::push` or `jobs.run`.
-    pub fn symbol(&self, symbol: &str) -> Result<SymbolMap> {
+    pub(crate) fn symbol(&self, symbol: &str) -> Result<SymbolMap> {
         let mut segments =
             symbol.trim().trim_end_matches(['(', ')', '!']).rsplit(['.', ':']).filter(|part| !part.is_empty());
         let name = segments.next().unwrap_or_default();
@@ -180,18 +180,18 @@ impl DependencyGraph<'_> {
         Ok(similar::get_close_matches(name, &names, NEAR_NAMES, 0.7).into_iter().map(String::from).collect())
     }
 
-    pub fn has(&self, path: &str) -> Result<bool> {
+    pub(crate) fn has(&self, path: &str) -> Result<bool> {
         Ok(self.db.prepare("SELECT 1 FROM files WHERE tree = ? AND path = ?")?.exists(params![self.worktree, path])?)
     }
 
     /// What a file defines and depends on.
-    pub fn file(&self, path: &str) -> Result<SymbolMap> {
+    pub(crate) fn file(&self, path: &str) -> Result<SymbolMap> {
         let mut imports = self.neighbours(["source", "target"], path)?;
         imports.retain(|link| link.line.is_some());
         Ok(SymbolMap { definitions: self.definitions("path", path)?, imports, ..SymbolMap::default() })
     }
 
-    pub fn impact(&self, path: &str) -> Result<Impact> {
+    pub(crate) fn impact(&self, path: &str) -> Result<Impact> {
         let (dependents, indirect): (Vec<_>, Vec<_>) =
             self.neighbours(["target", "source"], path)?.into_iter().partition(|link| link.line.is_some());
         let mut exports = BTreeMap::new();

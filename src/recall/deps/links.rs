@@ -8,11 +8,11 @@ use super::names::{DefinitionRef, Module, NameResolver, Resolved, Wanted, rust_p
 use crate::outline::{Import, ImportedItem, Language, Mention};
 
 /// The lines on which each definition is used. The key is `name` or `Owner.name`.
-pub type Uses = BTreeMap<String, BTreeSet<(u32, UseKind)>>;
+pub(crate) type Uses = BTreeMap<String, BTreeSet<(u32, UseKind)>>;
 
 /// Everything that one file, the source, uses from another, the target.
 #[derive(Debug, Default, Hash)]
-pub struct FileLink {
+pub(crate) struct FileLink {
     /// Where the source names the target. None if it only reaches the target's names through a third file.
     pub line: Option<u32>,
     pub uses: Uses,
@@ -22,7 +22,7 @@ pub struct FileLink {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum UseKind {
+pub(crate) enum UseKind {
     Import,
     Use,
     /// A field or method of the same name is used on a value of unknown type, so it may be this one.
@@ -30,7 +30,7 @@ pub enum UseKind {
 }
 
 /// Returns the links of source number `file`, keyed by target path. Uses of its own definitions are under its own path.
-pub fn of_file(names: &NameResolver, file: usize) -> BTreeMap<String, FileLink> {
+pub(crate) fn of_file(names: &NameResolver, file: usize) -> BTreeMap<String, FileLink> {
     let source = &names.sources[file];
     let mut linker = Linker { names, file, language: source.language, links: BTreeMap::new() };
     for item in source.outline.definitions.iter().filter(|item| item.file.is_some()) {

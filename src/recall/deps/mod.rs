@@ -15,8 +15,8 @@ mod work_tree;
 
 use std::path::PathBuf;
 
-pub use graph::{AffectedTest, Impact, Neighbour, SymbolDefinition, SymbolMap, SymbolReference};
-pub use links::UseKind;
+pub(crate) use graph::{AffectedTest, Impact, Neighbour, SymbolDefinition, SymbolMap, SymbolReference};
+pub(crate) use links::UseKind;
 
 use self::graph::DependencyGraph;
 use super::with_database;
@@ -29,7 +29,7 @@ const SCHEMA: &str = include_str!("schema.sql");
 
 /// Returns where a symbol is defined and used. Given a source file's path instead, returns what that file defines and
 /// imports.
-pub fn map(repo: &Repo, symbol_or_file: &str) -> Result<SymbolMap> {
+pub(crate) fn map(repo: &Repo, symbol_or_file: &str) -> Result<SymbolMap> {
     let root = root(repo)?;
     let file = repo
         .path_from_root(symbol_or_file)
@@ -39,7 +39,7 @@ pub fn map(repo: &Repo, symbol_or_file: &str) -> Result<SymbolMap> {
 }
 
 /// Returns what depends on the file at `path`, which is relative to the repository's root.
-pub fn impact(recorder: &Recorder, path: &str) -> Result<Impact> {
+pub(crate) fn impact(recorder: &Recorder, path: &str) -> Result<Impact> {
     let repo = recorder.repo();
     let file = root(repo)?.join(path);
     if !file.is_file() {
@@ -57,7 +57,7 @@ pub fn impact(recorder: &Recorder, path: &str) -> Result<Impact> {
 }
 
 /// Brings the cache up to date. [`notice()`] never does so itself.
-pub fn refresh(repo: &Repo) -> Result<()> {
+pub(crate) fn refresh(repo: &Repo) -> Result<()> {
     with_fresh_graph(repo, |_| Ok(()))
 }
 

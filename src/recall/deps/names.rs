@@ -10,22 +10,22 @@ use crate::outline::{Definition, Import, ImportedItem, Language, Outline};
 
 const MAX_REEXPORTS: usize = 64;
 
-pub struct SourceFile {
+pub(crate) struct SourceFile {
     pub path: String,
     pub language: Language,
     pub outline: Outline,
 }
 
 /// A definition, with the index of its file in [`NameResolver::sources`].
-pub type DefinitionRef<'a> = (usize, &'a Definition);
+pub(crate) type DefinitionRef<'a> = (usize, &'a Definition);
 
 /// A module: its file (or folder, in Go), then its inline Rust module path or Go package name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Module(pub String, pub String);
+pub(crate) struct Module(pub String, pub String);
 
 /// What a name turned out to refer to.
 #[derive(Clone, Debug)]
-pub enum Resolved<'a> {
+pub(crate) enum Resolved<'a> {
     Module(Module),
     /// A definition. There are several when a name is overloaded or conditionally compiled.
     Item(Vec<DefinitionRef<'a>>),
@@ -35,7 +35,7 @@ pub enum Resolved<'a> {
 
 /// Which sort of thing a name must be, since Rust lets a module, a macro and another item share one.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Wanted {
+pub(crate) enum Wanted {
     /// Something that a further `.name` or `::name` follows, so a module is preferred.
     Qualifier,
     Macro,
@@ -51,7 +51,7 @@ struct Namespace<'a> {
 }
 
 /// An index of every module's names, built once for each update of the graph.
-pub struct NameResolver<'a> {
+pub(crate) struct NameResolver<'a> {
     pub sources: &'a [SourceFile],
     files: &'a dyn Files,
     layout: &'a ProjectLayout,
@@ -71,7 +71,7 @@ pub struct NameResolver<'a> {
 }
 
 impl<'a> NameResolver<'a> {
-    pub fn new(sources: &'a [SourceFile], files: &'a dyn Files, layout: &'a ProjectLayout) -> Self {
+    pub(crate) fn new(sources: &'a [SourceFile], files: &'a dyn Files, layout: &'a ProjectLayout) -> Self {
         let (namespaces, unscoped, parents, macro_files, packages, followed, depth) = Default::default();
         let mut names =
             Self { sources, files, layout, namespaces, unscoped, parents, macro_files, packages, followed, depth };
@@ -122,7 +122,7 @@ impl<'a> NameResolver<'a> {
     }
 
     /// The module to which a file's definitions in `scope` belong.
-    pub fn module_of(&self, file: usize, scope: &str) -> Module {
+    pub(crate) fn module_of(&self, file: usize, scope: &str) -> Module {
         let source = &self.sources[file];
         match source.language {
             Language::Go => Module(parent(&source.path).into(), source.outline.package.clone()),
@@ -131,7 +131,7 @@ impl<'a> NameResolver<'a> {
     }
 
     /// The module that a Rust `mod` item stands for.
-    pub fn declared(&self, file: usize, item: &Definition) -> Option<Module> {
+    pub(crate) fn declared(&self, file: usize, item: &Definition) -> Option<Module> {
         let path = &self.sources[file].path;
         match &item.file {
             Some(attribute) => {
@@ -141,12 +141,12 @@ impl<'a> NameResolver<'a> {
         }
     }
 
-    pub fn package(&self, import_path: &str) -> &[usize] {
+    pub(crate) fn package(&self, import_path: &str) -> &[usize] {
         self.layout.go.folder(import_path).and_then(|folder| self.packages.get(&*folder)).map_or(&[], Vec::as_slice)
     }
 
     /// The module that an import names, in a language other than Rust.
-    pub fn imported_module(&self, file: usize, import: &Import) -> Option<Module> {
+    pub(crate) fn imported_module(&self, file: usize, import: &Import) -> Option<Module> {
         let SourceFile { path, language, .. } = &self.sources[file];
         let found = match language {
             Language::Go => return Some(self.module_of(*self.package(&import.module).first()?, "")),
@@ -158,7 +158,7 @@ impl<'a> NameResolver<'a> {
     }
 
     /// What an import binds or, for a glob, takes its names from.
-    pub fn resolve_import(&self, file: usize, import: &'a Import) -> Option<Resolved<'a>> {
+    pub(crate) fn resolve_import(&self, file: usize, import: &'a Import) -> Option<Resolved<'a>> {
         if let Some(known) = self.followed.borrow().get(&(import as *const _)) {
             return known.clone();
         }
@@ -190,7 +190,7 @@ impl<'a> NameResolver<'a> {
 
     /// Resolves each segment of a path such as `a.b.c`, stopping at the first that is unknown. The segments `~` and `!`
     /// are the markers that [`crate::outline::Mention`] describes.
-    pub fn resolve_path(&self, file: usize, scope: &str, path: &[&str]) -> Vec<Resolved<'a>> {
+    pub(crate) fn resolve_path(&self, file: usize, scope: &str, path: &[&str]) -> Vec<Resolved<'a>> {
         let mut places: Vec<Resolved<'a>> = Vec::new();
         for (at, &name) in path.iter().enumerate() {
             let want = match path.get(at + 1) {
@@ -232,7 +232,13 @@ impl<'a> NameResolver<'a> {
     }
 
     /// What `module.name` stands for, written in `file`.
-    pub fn resolve_in_module(&self, file: usize, module: &Module, name: &str, want: Wanted) -> Option<Resolved<'a>> {
+    pub(crate) fn resolve_in_module(
+        &self,
+        file: usize,
+        module: &Module,
+        name: &str,
+        want: Wanted,
+    ) -> Option<Resolved<'a>> {
         let look_up = || self.look_up(module, name, want, true, &mut FxHashSet::default());
         match self.sources[file].language {
             Language::Rust if name == "super" => self.parent_module(module).map(Resolved::Module),
@@ -310,7 +316,7 @@ impl<'a> NameResolver<'a> {
     }
 
     /// Every field and method called `name`, whatever its type.
-    pub fn members(&self, name: &str) -> impl Iterator<Item = DefinitionRef<'a>> {
+    pub(crate) fn members(&self, name: &str) -> impl Iterator<Item = DefinitionRef<'a>> {
         self.unscoped.get(name).into_iter().flatten().copied().filter(|(_, item)| !item.owner.is_empty())
     }
 
@@ -346,7 +352,7 @@ impl<'a> NameResolver<'a> {
 }
 
 /// The segments of a `use` path.
-pub fn rust_path(import: &Import) -> Vec<&str> {
+pub(crate) fn rust_path(import: &Import) -> Vec<&str> {
     let mut path: Vec<_> = import.module.split('.').collect();
     if let ImportedItem::Name(name) = &import.item {
         path.push(name);

@@ -23,13 +23,13 @@ const MISSING: u64 = 1;
 const RACY: u64 = 0;
 
 /// Tracked files, and untracked ones that are not ignored.
-pub struct FileListing {
+pub(crate) struct FileListing {
     pub files: FxHashSet<String>,
     folders: FxHashSet<String>,
 }
 
 impl FileListing {
-    pub fn read(repo: &Repo, root: &Path) -> Result<Self> {
+    pub(crate) fn read(repo: &Repo, root: &Path) -> Result<Self> {
         let is_ours = |path: &String| !path.split('/').any(|part| part == "node_modules");
         // A symbolic link could lead out of the repository.
         let is_plain = |path: &String| root.join(path).symlink_metadata().is_ok_and(|found| found.is_file());
@@ -39,7 +39,7 @@ impl FileListing {
     }
 
     /// The files and folders to check for changes: sources, manifests, ignore files and every folder.
-    pub fn watched(&self, root: &Path) -> Vec<String> {
+    pub(crate) fn watched(&self, root: &Path) -> Vec<String> {
         let matters = |path: &&String| {
             Language::of(path).is_some() || ProjectLayout::is_manifest(path) || file_name(path) == ".gitignore"
         };
@@ -75,29 +75,29 @@ impl Files for FileListing {
 }
 
 /// Reads files directly from the work tree at the given root.
-pub struct Disk<'a>(pub &'a Path);
+pub(crate) struct Disk<'a>(pub &'a Path);
 
 impl Disk<'_> {
     fn find(&self, path: &str) -> Option<Metadata> {
         self.0.join(path).symlink_metadata().ok().filter(|_| !path.starts_with(".."))
     }
 
-    pub fn read(&self, path: &str) -> Option<Vec<u8>> {
+    pub(crate) fn read(&self, path: &str) -> Option<Vec<u8>> {
         self.find(path).filter(|found| found.is_file() && found.len() <= crate::outline::MAX_SOURCE_BYTES)?;
         std::fs::read(self.0.join(path)).ok()
     }
 
-    pub fn text(&self, path: &str) -> Option<String> {
+    pub(crate) fn text(&self, path: &str) -> Option<String> {
         self.read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// A number that changes when the file or folder does.
-    pub fn stamp(&self, path: &str) -> u64 {
+    pub(crate) fn stamp(&self, path: &str) -> u64 {
         self.find(path).map_or(MISSING, |found| stamp(&found))
     }
 
     /// The stamp to store for a path that is read at `since` or later: [`RACY`] if it was modified just before.
-    pub fn stamp_unless_racy(&self, path: &str, since: SystemTime) -> u64 {
+    pub(crate) fn stamp_unless_racy(&self, path: &str, since: SystemTime) -> u64 {
         let Some(found) = self.find(path) else { return MISSING };
         let modified = found.modified().unwrap_or(since);
         let in_whole_seconds =

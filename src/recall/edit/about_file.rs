@@ -25,14 +25,14 @@ const TRACED_LINES: usize = 4;
 const BEHIND_THE_LINES: f32 = 3.0 * BEARS;
 
 /// An item that is about a file.
-pub struct Ranked {
+pub(crate) struct Ranked {
     pub item: Item,
     /// Whether it is about the very lines, symbols or words that are being changed.
     pub bears_on_change: bool,
 }
 
 /// The active traps and decisions about a path, best first. Its cost does not depend on how many there are.
-pub fn about_file(recorder: &Recorder, path: &str, change: Option<&Change>) -> Result<Vec<Ranked>> {
+pub(crate) fn about_file(recorder: &Recorder, path: &str, change: Option<&Change>) -> Result<Vec<Ranked>> {
     let (store, names) = (recorder.store(), recorder.history().names_of(path)?);
     let mut found = Found { recorder, path, names: &names, seen: HashSet::new(), items: Vec::new() };
     for name in &names {

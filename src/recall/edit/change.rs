@@ -8,13 +8,13 @@ use crate::git::Repo;
 const MOST_LINES: usize = 100;
 
 /// A file's text in the work tree, with Unix line ends. Empty if there is no such file.
-pub fn work_tree_text(repo: &Repo, path: &str) -> String {
+pub(crate) fn work_tree_text(repo: &Repo, path: &str) -> String {
     String::from_utf8_lossy(&repo.work_tree_file(path)).trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }
 
 /// One file's part of an edit. Lines are without their indentation.
 #[derive(Debug, Default)]
-pub struct Change<'a> {
+pub(crate) struct Change<'a> {
     /// The file's text before the edit.
     pub before: &'a str,
     pub removed: Vec<&'a str>,
@@ -25,7 +25,7 @@ pub struct Change<'a> {
 
 impl<'a> Change<'a> {
     /// `replaced` and `written` are as in [`crate::hosts::event::Action::Edit`].
-    pub fn new(before: &'a str, replaced: Option<&'a str>, written: &'a str) -> Self {
+    pub(crate) fn new(before: &'a str, replaced: Option<&'a str>, written: &'a str) -> Self {
         let lines = |text: &'a str| text.lines().map(str::trim).filter(|line| !line.is_empty());
         let (old, new) = (replaced.unwrap_or(before), written);
         let (old_lines, new_lines): (HashSet<_>, HashSet<_>) = (lines(old).collect(), lines(new).collect());
@@ -44,13 +44,13 @@ impl<'a> Change<'a> {
     }
 
     /// All the lines that say what the change is about.
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         [&self.removed[..], &self.enclosing, &self.added[..self.added.len().min(MOST_LINES)]].concat().join("\n")
     }
 }
 
 /// Each line above the one at `start` that is indented less than all in between.
-pub fn enclosing_lines(text: &str, start: usize) -> Vec<&str> {
+pub(crate) fn enclosing_lines(text: &str, start: usize) -> Vec<&str> {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let mut depth = text[start..].lines().next().map_or(0, indent);
     let mut found = Vec::new();

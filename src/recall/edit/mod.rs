@@ -2,7 +2,7 @@
 
 mod about_file;
 mod change;
-pub mod rejected;
+pub(crate) mod rejected;
 
-pub use about_file::{Ranked, about_file};
-pub use change::{Change, enclosing_lines, work_tree_text};
+pub(crate) use about_file::{Ranked, about_file};
+pub(crate) use change::{Change, enclosing_lines, work_tree_text};

@@ -24,7 +24,7 @@ const NOT_NAMES: &str = "name version description license edition main type scri
     require gem pod implementation api artifactid groupid dependency package url from";
 
 /// The packages that a script installs, and the images that it runs.
-pub fn names_in_script(script: &Script) -> Vec<String> {
+pub(crate) fn names_in_script(script: &Script) -> Vec<String> {
     let mut names = Vec::new();
     for command in &script.commands {
         let operands = command.arguments.operands.as_slice();
@@ -41,7 +41,7 @@ pub fn names_in_script(script: &Script) -> Vec<String> {
 }
 
 /// The dependencies that a change adds to a file which did not mention them.
-pub fn names_in_change(path: &str, change: &Change) -> Vec<String> {
+pub(crate) fn names_in_change(path: &str, change: &Change) -> Vec<String> {
     let file = path.rsplit('/').next().unwrap_or(path);
     let is_manifest = MANIFESTS.split(' ').any(|name| name == file) || file.starts_with("requirements");
     if !is_manifest && [".md", ".txt", ".rst"].iter().any(|prose| file.ends_with(prose)) {
@@ -104,7 +104,7 @@ fn package(spec: &str) -> Option<String> {
 
 /// The active discards and decisions that turn down one of the names, each with that name. `path` is the file that
 /// would have it, if that is known.
-pub fn turning_down(recorder: &Recorder, names: &[String], path: Option<&str>) -> Result<Vec<(String, Item)>> {
+pub(crate) fn turning_down(recorder: &Recorder, names: &[String], path: Option<&str>) -> Result<Vec<(String, Item)>> {
     let mut found: Vec<(String, Item)> = Vec::new();
     for name in names.iter().take(MOST_NAMES) {
         // `go-redis` and `redis-py` bring in Redis.

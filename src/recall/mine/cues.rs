@@ -36,13 +36,13 @@ static KINDS: LazyLock<[(Kind, Regex); 3]> = LazyLock::new(|| {
     [(Kind::Decision, pattern(decision)), (Kind::Error, pattern(error)), (Kind::NextStep, pattern(next_step))]
 });
 
-pub fn kind_of(prose: &str) -> Kind {
+pub(crate) fn kind_of(prose: &str) -> Kind {
     let lower = prose.to_ascii_lowercase();
     KINDS.iter().find(|(_, cues)| cues.is_match(&lower)).map_or(Kind::Narration, |(kind, _)| *kind)
 }
 
 /// The line of a command's output that says what went wrong, masked.
-pub fn error_line(output: &str) -> Option<String> {
+pub(crate) fn error_line(output: &str) -> Option<String> {
     let line = error_lines::cause(output, Threshold::Marked)?;
     Some(head(line.trim_start_matches("E  ").trim(), MAX_ERROR_BYTES).replace('\n', " "))
 }
@@ -51,12 +51,12 @@ static INCIDENTAL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"[^ '"`(]*[/\\]|<(0x[0-9a-f]+|[0-9a-f]{7,}|[0-9][0-9.]*m?s?)>"#));
 
 /// An error without the folders, hashes and numbers that differ from one occurrence to the next.
-pub fn signature(error: &str) -> Cow<'_, str> {
+pub(crate) fn signature(error: &str) -> Cow<'_, str> {
     INCIDENTAL.replace_all(error, |found: &regex::Captures| if found.get(1).is_some() { "#" } else { "" })
 }
 
 /// Whether the command's output is only what it read: the contents of files, the environment, or our own answers.
-pub fn prints_stored_text(command: &str) -> bool {
+pub(crate) fn prints_stored_text(command: &str) -> bool {
     const READERS: &str = "cat head tail sed awk less nl bat grep rg jq env printenv export set echo ls find diff show flightwake git-flightwake";
     command.split(['&', ';', '\n']).any(|part| {
         let program = part.split_whitespace().find(|word| !matches!(*word, "git" | "sudo")).unwrap_or_default();
@@ -65,13 +65,13 @@ pub fn prints_stored_text(command: &str) -> bool {
 }
 
 /// What makes two runs the same command: `cd app && cargo test 2>&1 | tail` is `cargo test`.
-pub fn core_command(command: &str) -> &str {
+pub(crate) fn core_command(command: &str) -> &str {
     let last = command.rsplit("&&").next().unwrap_or(command);
     last.split('|').next().unwrap_or(last).trim().trim_end_matches("2>&1").trim()
 }
 
 /// The first `bytes` of a text, masked. Whole lines are masked before the cut, so that no secret is cut in two.
-pub fn head(text: &str, bytes: usize) -> String {
+pub(crate) fn head(text: &str, bytes: usize) -> String {
     let cut = text.floor_char_boundary(bytes);
     let masked = secrets::mask(&text[..text[cut..].find('\n').map_or(text.len(), |length| cut + length)]);
     let kept = &masked[..masked.floor_char_boundary(bytes)];
@@ -79,7 +79,7 @@ pub fn head(text: &str, bytes: usize) -> String {
 }
 
 /// The first and last `bytes` of a text, masked.
-pub fn head_and_tail(text: &str, bytes: usize) -> String {
+pub(crate) fn head_and_tail(text: &str, bytes: usize) -> String {
     // A key is the one secret that spans lines.
     let text = if text.contains("PRIVATE KEY") { secrets::mask(text) } else { text.into() };
     if text.len() <= 2 * bytes {

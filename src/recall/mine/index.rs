@@ -13,7 +13,7 @@ use crate::store::Database;
 const SCHEMA: &str = concat!(include_str!("schema.sql"), include_str!("../text/schema.sql"));
 
 /// One repository's conversations.
-pub struct Mine<'r> {
+pub(crate) struct Mine<'r> {
     pub(super) repo: &'r Repo,
     /// The repository's worktrees.
     roots: Vec<PathBuf>,
@@ -23,7 +23,7 @@ pub struct Mine<'r> {
 
 impl<'r> Mine<'r> {
     /// Finds the conversations that were held in any of the repository's worktrees.
-    pub fn of(repo: &'r Repo) -> Result<Self> {
+    pub(crate) fn of(repo: &'r Repo) -> Result<Self> {
         let roots = repo.worktree_roots()?;
         let of_host =
             |&host: &HostId| host.transcripts_in(&roots).into_iter().map(move |path| Transcript { host, path });

@@ -18,7 +18,7 @@ const FIX_STEPS: usize = 4;
 
 /// What was done between a command's failure and its next success.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Fix {
+pub(crate) struct Fix {
     /// What the agent said first after the failure.
     pub said: Option<String>,
     pub edited: VecDeque<String>,
@@ -35,7 +35,7 @@ struct OpenFailure {
 
 /// What is carried from one reading of a transcript to the next.
 #[derive(Default, Serialize, Deserialize)]
-pub struct SessionState {
+pub(crate) struct SessionState {
     pub session: String,
     time: i64,
     edited: VecDeque<String>,
@@ -43,7 +43,7 @@ pub struct SessionState {
 }
 
 /// Stores the summaries of one transcript's lines.
-pub struct Ingest<'a> {
+pub(crate) struct Ingest<'a> {
     pub db: &'a Connection,
     pub writer: &'a mut IndexWriter,
     pub transcript: i64,
@@ -58,7 +58,7 @@ fn remember(recent: &mut VecDeque<String>, value: &str, limit: usize) {
 }
 
 impl Ingest<'_> {
-    pub fn store(&mut self, Summary { time, hash, gist }: Summary) -> Result<()> {
+    pub(crate) fn store(&mut self, Summary { time, hash, gist }: Summary) -> Result<()> {
         self.thread.time = time.unwrap_or(self.thread.time);
         // A forked session repeats lines, so each is noted in `seen`. The time is in the key's high bits, so that a
         // session's keys fall on the same few database pages.

@@ -11,8 +11,8 @@ mod question;
 mod summary;
 mod update;
 
-pub use cues::Kind;
-pub use index::Mine;
-pub use ingest::Fix;
-pub use queries::{Decision, Message, RecurringError, Session, Status, Struggle};
-pub use question::{Answer, Question};
+pub(crate) use cues::Kind;
+pub(crate) use index::Mine;
+pub(crate) use ingest::Fix;
+pub(crate) use queries::{Decision, Message, RecurringError, Session, Status, Struggle};
+pub(crate) use question::{Answer, Question};

@@ -23,7 +23,7 @@ const SESSION_FILES: usize = 8;
 const SESSION_DECISIONS: u32 = 3;
 
 #[derive(Debug, Serialize)]
-pub struct Message {
+pub(crate) struct Message {
     #[serde(skip)]
     id: u32,
     #[serde(skip)]
@@ -39,7 +39,7 @@ pub struct Message {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Decision {
+pub(crate) struct Decision {
     #[serde(flatten)]
     pub message: Message,
     pub before: Vec<Message>,
@@ -47,7 +47,7 @@ pub struct Decision {
 }
 
 #[derive(Debug, Serialize)]
-pub struct RecurringError {
+pub(crate) struct RecurringError {
     /// The latest occurrence, with its command.
     pub error: String,
     pub command: String,
@@ -59,7 +59,7 @@ pub struct RecurringError {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Struggle {
+pub(crate) struct Struggle {
     pub path: String,
     pub sessions: u32,
     pub edits: u32,
@@ -68,7 +68,7 @@ pub struct Struggle {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Session {
+pub(crate) struct Session {
     pub session: String,
     pub host: String,
     pub started: Time,
@@ -83,7 +83,7 @@ pub struct Session {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Status {
+pub(crate) struct Status {
     /// By host.
     pub sessions: BTreeMap<String, u32>,
     pub transcripts: u32,
@@ -96,7 +96,7 @@ fn local(seconds: i64) -> Time {
     DateTime::from_timestamp(seconds, 0).unwrap_or_default().with_timezone(&Local).fixed_offset()
 }
 
-pub struct Conversations<'db>(pub &'db Connection);
+pub(crate) struct Conversations<'db>(pub &'db Connection);
 
 impl Conversations<'_> {
     fn rows<T>(&self, sql: &str, values: impl Params, each: impl FnMut(&Row) -> Result<T>) -> Result<Vec<T>> {
@@ -126,7 +126,13 @@ impl Conversations<'_> {
     }
 
     /// The best matches, or with no words to match, the latest messages. A text that was repeated is given once.
-    pub fn search(&self, query: &Query, kind: Option<Kind>, period: Period, limit: usize) -> Result<Vec<Message>> {
+    pub(crate) fn search(
+        &self,
+        query: &Query,
+        kind: Option<Kind>,
+        period: Period,
+        limit: usize,
+    ) -> Result<Vec<Message>> {
         let mut search = Search::new(self.0)?;
         if let Some(kind) = kind {
             search.narrow("kind", |name| name.parse() == Ok(kind))?;
@@ -146,7 +152,7 @@ impl Conversations<'_> {
         Ok(found)
     }
 
-    pub fn decisions(&self, query: &Query, period: Period, limit: usize) -> Result<Vec<Decision>> {
+    pub(crate) fn decisions(&self, query: &Query, period: Period, limit: usize) -> Result<Vec<Decision>> {
         let with_context = |message: Message| {
             let around = |side: &str| {
                 let condition =
@@ -161,7 +167,7 @@ impl Conversations<'_> {
     }
 
     /// Errors that two or more sessions met, the latest of them since `since`.
-    pub fn errors(&self, since: i64, limit: usize) -> Result<Vec<RecurringError>> {
+    pub(crate) fn errors(&self, since: i64, limit: usize) -> Result<Vec<RecurringError>> {
         // With one `max`, SQLite takes the bare columns from the row that has it.
         let sql = "SELECT error, command, max(time) AS last, count(DISTINCT session) AS sessions, count(*), signature
              FROM failures JOIN transcripts t ON t.id = transcript
@@ -177,7 +183,7 @@ impl Conversations<'_> {
     }
 
     /// Files under `root` that two or more sessions edited, and that an error named.
-    pub fn struggles(&self, root: &Path, limit: usize) -> Result<Vec<Struggle>> {
+    pub(crate) fn struggles(&self, root: &Path, limit: usize) -> Result<Vec<Struggle>> {
         let sql = "SELECT path, sessions, edits, errors, error FROM
                (SELECT path, count(*) AS errors, max(time), error FROM faults JOIN failures USING (message) GROUP BY path)
              JOIN (SELECT e.path, count(DISTINCT session) AS sessions, count(*) AS edits
@@ -191,7 +197,7 @@ impl Conversations<'_> {
     }
 
     /// The latest edits of a file and mentions of its name, oldest first.
-    pub fn replay(&self, path: &str, limit: usize) -> Result<Vec<Message>> {
+    pub(crate) fn replay(&self, path: &str, limit: usize) -> Result<Vec<Message>> {
         let name = path.rsplit('/').next().unwrap_or(path);
         let query = Query::new(name);
         let edited = "m.id IN (SELECT message FROM edits WHERE path = ?) ORDER BY time DESC, m.id DESC LIMIT ?";
@@ -206,7 +212,7 @@ impl Conversations<'_> {
     }
 
     /// The latest sessions, newest first.
-    pub fn timeline(&self, limit: usize) -> Result<Vec<Session>> {
+    pub(crate) fn timeline(&self, limit: usize) -> Result<Vec<Session>> {
         let sql = "SELECT session, host, max(thread ->> 'time') AS ended FROM transcripts t
              WHERE EXISTS (SELECT 1 FROM messages WHERE transcript = t.id) GROUP BY session, host ORDER BY ended DESC LIMIT ?";
         self.rows(sql, [limit as i64], |row| {
@@ -235,7 +241,7 @@ impl Conversations<'_> {
         })
     }
 
-    pub fn status(&self) -> Result<Status> {
+    pub(crate) fn status(&self) -> Result<Status> {
         let by_host = "SELECT host, count(DISTINCT session) FROM transcripts GROUP BY host";
         let sessions = self.rows(by_host, [], |row| Ok(<(String, u32)>::try_from(row)?))?.into_iter().collect();
         let sql = "SELECT count(*), ifnull(sum(size), 0), (SELECT documents FROM totals), max(thread ->> 'time') FROM transcripts";

@@ -15,7 +15,7 @@ const RECENT: TimeDelta = TimeDelta::days(30);
 /// How long after a decision its commit may come.
 const FOLLOWS_WITHIN: TimeDelta = TimeDelta::days(14);
 
-pub enum Question {
+pub(crate) enum Question {
     /// With no words, the latest messages.
     Search {
         query: String,
@@ -40,7 +40,7 @@ pub enum Question {
     Reindex,
 }
 
-pub enum Answer {
+pub(crate) enum Answer {
     Messages(Vec<Message>),
     Decisions(Vec<Decision>, Vec<Commit>),
     Errors(Vec<RecurringError>),
@@ -51,7 +51,7 @@ pub enum Answer {
 }
 
 impl Mine<'_> {
-    pub fn answer(&self, question: &Question, limit: Option<usize>) -> Result<Answer> {
+    pub(crate) fn answer(&self, question: &Question, limit: Option<usize>) -> Result<Answer> {
         let limit = |usual| limit.unwrap_or(usual).min(u32::MAX as usize);
         if let Question::Reindex = question {
             self.with_database(crate::store::Database::reset)?;

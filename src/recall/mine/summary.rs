@@ -13,18 +13,18 @@ use crate::hosts::transcript::{Item, Line};
 const PROSE_BYTES: usize = 6000;
 /// Paragraphs are joined until a passage is this long, so that each passage is about one thing.
 const PASSAGE_BYTES: usize = 400;
-pub const PREVIEW_BYTES: usize = 200;
+pub(crate) const PREVIEW_BYTES: usize = 200;
 /// How much of a failed command's output is searched for the names of files.
 const TRACE_BYTES: usize = 32 << 10;
 
-pub struct Summary {
+pub(crate) struct Summary {
     pub time: Option<i64>,
     /// The same for an event and its copy in a forked session.
     pub hash: u64,
     pub gist: Content,
 }
 
-pub enum Content {
+pub(crate) enum Content {
     Session(String),
     Prose {
         role: &'static str,
@@ -40,7 +40,7 @@ pub enum Content {
     Edits(Vec<(String, String)>),
 }
 
-pub enum Ending {
+pub(crate) enum Ending {
     Passed {
         prints_stored_text: bool,
     },
@@ -54,7 +54,7 @@ pub enum Ending {
 }
 
 /// `None` for a line that is not indexed. `roots` are the repository's worktrees.
-pub fn summarize(Line { time, key, item }: Line, roots: &[PathBuf]) -> Option<Summary> {
+pub(crate) fn summarize(Line { time, key, item }: Line, roots: &[PathBuf]) -> Option<Summary> {
     let hash = |role: &str, texts: &[&str]| FxBuildHasher.hash_one((&key, role, texts));
     let prose = |role, text: &str| (hash(role, &[text]), Content::Prose { role, passages: passages(text) });
     let (hash, gist) = match item {

@@ -26,7 +26,7 @@ const CHUNK_EVENTS: usize = 128;
 const CHUNKS_AHEAD: usize = 4;
 
 /// A transcript file, and the host that wrote it.
-pub struct Transcript {
+pub(crate) struct Transcript {
     pub host: HostId,
     pub path: PathBuf,
 }
@@ -44,7 +44,7 @@ enum ReaderOutput {
     End(Bookmark),
 }
 
-pub fn catch_up(db: &Database, transcripts: &[Transcript], roots: &[PathBuf]) -> Result<()> {
+pub(crate) fn catch_up(db: &Database, transcripts: &[Transcript], roots: &[PathBuf]) -> Result<()> {
     let known = db.rows("SELECT path, size, modified FROM transcripts", [], |row| {
         Ok((row.get(0)?, (row.get(1)?, row.get(2)?)))
     })?;

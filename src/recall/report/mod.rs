@@ -14,7 +14,7 @@ use crate::entry::text::{count, short};
 use crate::render::terminal::{BAD, BOLD, DIM, paint};
 
 /// A result that can be printed.
-pub trait Printable {
+pub(crate) trait Printable {
     fn json(&self) -> Value;
 
     /// With terminal colours, which the caller strips where they are not wanted.

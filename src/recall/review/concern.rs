@@ -3,13 +3,13 @@
 use crate::entry::{Finding, Id, Item, Key};
 
 #[derive(Clone, Debug)]
-pub struct Concern {
+pub(crate) struct Concern {
     pub item: Item,
     pub cause: Cause,
 }
 
 #[derive(Clone, Debug)]
-pub enum Cause {
+pub(crate) enum Cause {
     /// The item has proposals that wait for a person.
     Unapproved,
     Reverted(Finding),
@@ -37,7 +37,7 @@ impl Concern {
     const FINDINGS: [&str; 7] = ["unapproved", "reverted", "gone", "similar", "overtaken", "unreachable", "old"];
 
     /// The word that `review` shows, and that `--json` gives as `finding`.
-    pub fn finding(&self) -> &'static str {
+    pub(crate) fn finding(&self) -> &'static str {
         Self::FINDINGS[self.rank()]
     }
 
@@ -54,16 +54,16 @@ impl Concern {
     }
 
     /// The other item of a similar pair.
-    pub fn other(&self) -> Option<&Item> {
+    pub(crate) fn other(&self) -> Option<&Item> {
         if let Cause::Similar(older) = &self.cause { Some(older) } else { None }
     }
 
-    pub fn involves(&self, id: Id) -> bool {
+    pub(crate) fn involves(&self, id: Id) -> bool {
         self.item.id == id || self.other().is_some_and(|other| other.id == id)
     }
 
     /// What a "still true" answer stores. A proposal has none, since it must be accepted or refused.
-    pub fn keys(&self) -> Vec<Key> {
+    pub(crate) fn keys(&self) -> Vec<Key> {
         let version = |item: &Item| format!("{} {}", item.id, item.updated.timestamp_micros());
         let key = |detail: String| vec![Key::of([self.finding(), &detail])];
         match &self.cause {

@@ -13,7 +13,7 @@ use crate::recall::similar::{self, Pair};
 use crate::recorder::{Filter, Recorder};
 
 /// Every open concern: the most urgent findings first, and within each the items that agents are told most often.
-pub fn concerns(recorder: &Recorder, sayings: &Sayings) -> Result<Vec<Concern>> {
+pub(crate) fn concerns(recorder: &Recorder, sayings: &Sayings) -> Result<Vec<Concern>> {
     let traps = recorder.items(&Filter { kinds: vec![Kind::Trap], ..Filter::default() })?;
     // The thorough search comes last, so that its findings replace the quick ones.
     let items = traps.into_iter().chain(with_proposals(recorder)?).chain(recorder.outdated()?);
@@ -37,7 +37,7 @@ pub(super) fn of_pairs(pairs: Vec<Pair>) -> impl Iterator<Item = Concern> {
 }
 
 /// Answers "still true" to every open concern about the named items. Returns each item, and whether it had any.
-pub fn keep(recorder: &Recorder, names: &[String], why: Option<&str>) -> Result<Vec<(Item, bool)>> {
+pub(crate) fn keep(recorder: &Recorder, names: &[String], why: Option<&str>) -> Result<Vec<(Item, bool)>> {
     let named = names.iter().map(|name| recorder.find(name)).collect::<Result<Vec<_>>>()?;
     let mut open = concerns(recorder, &Sayings::read(recorder.repo()))?;
     // What uncommitted work has removed is asked about in the reply to `record`, and can be answered at once.

@@ -8,10 +8,10 @@ mod gather;
 mod of_item;
 mod overtaken;
 mod prompting;
-pub mod sayings;
+pub(crate) mod sayings;
 mod wording;
 
-pub use concern::{Cause, Concern};
-pub use gather::{concerns, keep};
-pub use prompting::{after_record, line_for_brief};
-pub use wording::Caller;
+pub(crate) use concern::{Cause, Concern};
+pub(crate) use gather::{concerns, keep};
+pub(crate) use prompting::{after_record, line_for_brief};
+pub(crate) use wording::Caller;

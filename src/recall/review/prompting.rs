@@ -24,7 +24,7 @@ const COMPARED: &str = "review compared";
 
 /// Names the entries that the work of a record may have made untrue, each with the call that settles it. The record is
 /// already stored, so a failure here is silence.
-pub fn after_record(recorder: &Recorder, record: Id, caller: Caller) -> Option<String> {
+pub(crate) fn after_record(recorder: &Recorder, record: Id, caller: Caller) -> Option<String> {
     let (mut lines, lang) = (questions(recorder, record, caller).ok()?, recorder.lang());
     let count = lines.len().saturating_sub(MOST_ASKED);
     lines.truncate(MOST_ASKED);
@@ -73,7 +73,7 @@ fn commits_of(recorder: &Recorder, record: &Item) -> Result<Vec<Oid>> {
 
 /// The brief's line about `review`, if there is something to do. It judges the items that the brief has read anyway,
 /// and the few that are out of force until they are answered.
-pub fn line_for_brief(recorder: &Recorder, brief: &Brief) -> Result<Option<String>> {
+pub(crate) fn line_for_brief(recorder: &Recorder, brief: &Brief) -> Result<Option<String>> {
     let sayings = if brief.traps.items.is_empty() { Sayings::default() } else { Sayings::read(recorder.repo()) };
     let proposed = [with_proposals(recorder)?, recorder.reverted()?].concat();
     let mut items = proposed.iter().chain(&brief.handoffs.items).chain(&brief.rules.items).chain(brief.indexed());

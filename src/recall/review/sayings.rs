@@ -13,25 +13,25 @@ use crate::store::files;
 const ADD_UP_EVERY: u64 = 32 << 10;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Said {
+pub(crate) struct Said {
     pub in_briefs: u64,
     /// At a prompt, an edit, a command or a failure.
     pub reminders: u64,
 }
 
 impl Said {
-    pub fn total(self) -> u64 {
+    pub(crate) fn total(self) -> u64 {
         self.in_briefs.saturating_add(self.reminders)
     }
 }
 
 /// The counts, by short id.
 #[derive(Default)]
-pub struct Sayings(BTreeMap<String, Said>);
+pub(crate) struct Sayings(BTreeMap<String, Said>);
 
 impl Sayings {
     /// Reads the counts. A line that makes no sense is passed over.
-    pub fn read(repo: &Repo) -> Self {
+    pub(crate) fn read(repo: &Repo) -> Self {
         let bytes = std::fs::read(file(repo)).unwrap_or_default();
         let mut counts = BTreeMap::<String, Said>::new();
         for (id, more) in String::from_utf8_lossy(&bytes).lines().filter_map(parse) {
@@ -42,13 +42,13 @@ impl Sayings {
         Self(counts)
     }
 
-    pub fn of(&self, id: Id) -> Said {
+    pub(crate) fn of(&self, id: Id) -> Said {
         self.0.get(&id.short()).copied().unwrap_or_default()
     }
 }
 
 /// Counts the items that `paragraphs` spell out. The counts are only advice, so a failure to save them is ignored.
-pub fn count(repo: &Repo, paragraphs: &[String], is_brief: bool) {
+pub(crate) fn count(repo: &Repo, paragraphs: &[String], is_brief: bool) {
     let counts = if is_brief { "1 0" } else { "0 1" };
     let ids = paragraphs.iter().flat_map(|text| text.lines()).filter_map(spelled_out_id);
     let lines: String = ids.map(|id| format!("{id} {counts}\n")).collect();

@@ -12,7 +12,7 @@ use crate::render::json;
 
 /// Whether calls are spelled for a shell or for the MCP tools.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Caller {
+pub(crate) enum Caller {
     Shell,
     Tools,
 }
@@ -22,7 +22,7 @@ impl Caller {
         if self == Self::Shell { format!("`git flightwake {command}`") } else { format!("{tool} {arguments}") }
     }
 
-    pub fn keep(self, id: &str) -> String {
+    pub(crate) fn keep(self, id: &str) -> String {
         self.either(format!("review --keep {id}"), "review", json!({"keep": [id]}))
     }
 
@@ -60,7 +60,7 @@ fn revisit(item: &Item) -> Option<&str> {
 }
 
 impl Concern {
-    pub fn evidence(&self, lang: Lang) -> String {
+    pub(crate) fn evidence(&self, lang: Lang) -> String {
         let named = |item: &Item| (item.id.short(), short(item.title(), 120));
         match &self.cause {
             Cause::Unapproved => self.item.proposals.iter().map(|it| proposal(it, lang)).collect::<Vec<_>>().join("; "),
@@ -82,7 +82,7 @@ impl Concern {
     }
 
     /// The call that most likely settles it.
-    pub fn action(&self, caller: Caller) -> String {
+    pub(crate) fn action(&self, caller: Caller) -> String {
         let (item, id) = (&self.item, self.item.id.short());
         match &self.cause {
             // No tool accepts a proposal.
@@ -95,7 +95,7 @@ impl Concern {
     }
 
     /// A few lines: the finding and the item, then the evidence, the proposed call, and what else helps to decide.
-    pub fn text(&self, sayings: &Sayings, caller: Caller, lang: Lang) -> String {
+    pub(crate) fn text(&self, sayings: &Sayings, caller: Caller, lang: Lang) -> String {
         let item = &self.item;
         let title = short(subject(item), 200);
         let mut lines = vec![format!("{}: {} {} {title}", self.finding(), item.kind(), item.id.short())];
@@ -111,7 +111,7 @@ impl Concern {
         lines.join("\n    ") + "\n"
     }
 
-    pub fn json(&self, sayings: &Sayings) -> Value {
+    pub(crate) fn json(&self, sayings: &Sayings) -> Value {
         let item = &self.item;
         let mut value = json!({
             "id": item.id,

@@ -4,8 +4,8 @@
 mod nearest;
 mod pairs;
 
-pub use nearest::{arrived_since, line, to_written};
-pub use pairs::{Pair, pairs, pairs_among};
+pub(crate) use nearest::{arrived_since, line, to_written};
+pub(crate) use pairs::{Pair, pairs, pairs_among};
 
 use crate::entry::{Field, Item, Kind};
 

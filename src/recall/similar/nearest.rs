@@ -25,13 +25,13 @@ const LONG_TEXT_SHARE: f32 = 0.2;
 const SHARE_OF_NEAREST: f32 = 0.6;
 
 /// The entries in force that are nearest to a new one. The write has succeeded, so a failure is only noted for `doctor`.
-pub fn to_written(recorder: &Recorder, written: &Written) -> Vec<Item> {
+pub(crate) fn to_written(recorder: &Recorder, written: &Written) -> Vec<Item> {
     let find = || recorder.item(written.id)?.map_or(Ok(Vec::new()), |item| nearest(recorder, &item));
     or_none(recorder, find())
 }
 
 /// Pairs each item that entered the log after entry number `seq` with the nearest one in force, if any is near.
-pub fn arrived_since(recorder: &Recorder, seq: i64) -> Vec<Pair> {
+pub(crate) fn arrived_since(recorder: &Recorder, seq: i64) -> Vec<Pair> {
     let find = || {
         let mut pairs = Vec::<Pair>::new();
         for id in recorder.store().items_added_after(seq, &KINDS, MAX_ARRIVALS)? {
@@ -65,6 +65,6 @@ fn is_near(&Related { evidence, whole, .. }: &Related) -> bool {
 }
 
 /// An indented line with the item's id, kind and title.
-pub fn line(item: &Item) -> String {
+pub(crate) fn line(item: &Item) -> String {
     format!("  {} {} {}", item.id.short(), item.kind(), short(item.title(), 120))
 }

@@ -16,7 +16,7 @@ const MAX_ENTRIES_OF_WORD: usize = 100;
 
 /// Two entries in force that may repeat or contradict each other.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pair {
+pub(crate) struct Pair {
     pub newer: Item,
     pub older: Item,
 }
@@ -29,12 +29,12 @@ impl Pair {
 }
 
 /// Each entry with the older one that is closest to it, if any is close. The closest pairs come first.
-pub fn pairs(recorder: &Recorder) -> Result<Vec<Pair>> {
+pub(crate) fn pairs(recorder: &Recorder) -> Result<Vec<Pair>> {
     Ok(pairs_among(recorder.items(&Filter { kinds: KINDS.to_vec(), ..Filter::default() })?))
 }
 
 /// As [`pairs`], for items that are already read.
-pub fn pairs_among(mut items: Vec<Item>) -> Vec<Pair> {
+pub(crate) fn pairs_among(mut items: Vec<Item>) -> Vec<Pair> {
     items.retain(|item| item.status == Status::Active && KINDS.contains(&item.kind()));
     items.sort_by_key(|item| (item.header.time, item.id));
     let (vectors, words) = unit_vectors(&items);

@@ -14,7 +14,7 @@ const MAX_MATCHES: usize = 400;
 
 /// A short part of a text, with the positions of the words that matched.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Excerpt {
+pub(crate) struct Excerpt {
     /// One line.
     pub text: String,
     /// The matching words, as byte ranges in order.
@@ -25,7 +25,7 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    pub fn new(text: &str, query: &Query) -> Self {
+    pub(crate) fn new(text: &str, query: &Query) -> Self {
         let text = one_line(text);
         let mut matches: Vec<(Range<usize>, usize)> = Vec::new();
         words::split(&text, &mut |at, word, _| {
@@ -61,7 +61,7 @@ impl Excerpt {
     }
 
     /// The text, with `open` and `close` around each match.
-    pub fn marked(&self, open: &str, close: &str) -> String {
+    pub(crate) fn marked(&self, open: &str, close: &str) -> String {
         let (mut marked, mut done) = (String::new(), 0);
         for mark in &self.marks {
             marked.extend([&self.text[done..mark.start], open, &self.text[mark.clone()], close]);

@@ -43,7 +43,7 @@ const LEAST_IN_HEADING: f32 = 1.3;
 const FEW_DOCUMENTS: f32 = 12.0;
 const MAX_OVERLAPS: usize = 200;
 /// The weight of a title or a tag. A posting records whether its term was in such a text.
-pub const HEADING_WEIGHT: u8 = 3;
+pub(crate) const HEADING_WEIGHT: u8 = 3;
 /// The bit of a posting's count that records it.
 const IN_HEADING: u8 = 0x80;
 /// The usual BM25 parameters.
@@ -63,7 +63,7 @@ struct PendingPostings {
 }
 
 /// Adds documents, inside the caller's transaction. Nothing is certain to be written until [`IndexWriter::flush`].
-pub struct IndexWriter {
+pub(crate) struct IndexWriter {
     /// Maps a word of up to 16 bytes to its index in `pending`, so that it is stemmed only once. The bytes are packed
     /// into the key, which is twice as fast as a `String`.
     spellings: FxHashMap<[u64; 2], usize>,
@@ -77,7 +77,7 @@ pub struct IndexWriter {
 }
 
 impl IndexWriter {
-    pub fn new(db: &Connection) -> Result<Self> {
+    pub(crate) fn new(db: &Connection) -> Result<Self> {
         let (spellings, terms, pending) = Default::default();
         let last = db.query_row("SELECT last FROM totals", [], |row| row.get(0))?;
         Ok(Self { spellings, terms, pending, bytes: 0, documents: 0, length: 0, last })
@@ -107,7 +107,7 @@ impl IndexWriter {
 
     /// Adds a document and returns its number. Each text has a weight that multiplies its words' counts. A facet is a
     /// name and value, such as `("kind", "trap")`, that a search can filter by.
-    pub fn add<'t>(&mut self, texts: impl IntoIterator<Item = (&'t str, u8)>, facets: &[(&str, &str)]) -> u32 {
+    pub(crate) fn add<'t>(&mut self, texts: impl IntoIterator<Item = (&'t str, u8)>, facets: &[(&str, &str)]) -> u32 {
         let (mut slots, mut length) = (Vec::with_capacity(64), 0_u32);
         let mut count = |pending: &mut [PendingPostings], slot: usize, weight: u8| {
             slots.extend((pending[slot].count == 0).then_some(slot));
@@ -145,11 +145,11 @@ impl IndexWriter {
     }
 
     /// Whether enough is buffered that the caller should flush.
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.bytes >= MAX_PENDING_BYTES
     }
 
-    pub fn flush(&mut self, db: &Connection) -> Result<()> {
+    pub(crate) fn flush(&mut self, db: &Connection) -> Result<()> {
         // A zero byte between two runs of postings resets the document number, so a run can be appended as it is.
         let mut append = db.prepare_cached(
             "INSERT INTO postings VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
@@ -204,7 +204,7 @@ fn decode(mut data: &[u8], mut each: impl FnMut(usize, u8, u8)) {
 /// What a document has in common with a query. The unit is one word that no other document has and that is rare in
 /// ordinary language, said once in a document of average length.
 #[derive(Clone, Copy, Debug)]
-pub struct Overlap {
+pub(crate) struct Overlap {
     pub document: u32,
     /// The query's words that the document has. A word that it repeats counts up to about twice.
     pub evidence: f32,
@@ -215,7 +215,7 @@ pub struct Overlap {
 }
 
 /// One search. Narrow it by facets, then rank it.
-pub struct Search<'db> {
+pub(crate) struct Search<'db> {
     db: &'db Connection,
     documents: f32,
     mean_length: f32,
@@ -224,14 +224,14 @@ pub struct Search<'db> {
 }
 
 impl<'db> Search<'db> {
-    pub fn new(db: &'db Connection) -> Result<Self> {
+    pub(crate) fn new(db: &'db Connection) -> Result<Self> {
         let (documents, length, last): (f32, f32, u32) =
             db.query_row("SELECT * FROM totals", [], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
         Ok(Self { db, documents, mean_length: (length / documents).max(1.0), allowed: vec![true; last as usize + 1] })
     }
 
     /// Keeps the documents that have an accepted value for the facet.
-    pub fn narrow(&mut self, name: &str, mut accepts: impl FnMut(&str) -> bool) -> Result<()> {
+    pub(crate) fn narrow(&mut self, name: &str, mut accepts: impl FnMut(&str) -> bool) -> Result<()> {
         let prefix = facet(name, "");
         let mut kept = vec![false; self.allowed.len()];
         let mut values = self
@@ -250,7 +250,7 @@ impl<'db> Search<'db> {
     }
 
     /// Excludes the documents that have this value for the facet, except those in `spared`.
-    pub fn leave_out(&mut self, name: &str, value: &str, spared: &[u32]) -> Result<()> {
+    pub(crate) fn leave_out(&mut self, name: &str, value: &str, spared: &[u32]) -> Result<()> {
         let mut select = self.db.prepare_cached("SELECT data FROM postings WHERE term = ?")?;
         let mut rows = select.query([facet(name, value)])?;
         while let Some(row) = rows.next()? {
@@ -299,7 +299,7 @@ impl<'db> Search<'db> {
 
     /// Measures how much of the query each document has, on a scale that does not depend on the size of the index.
     /// Returns the documents that have any, best first and then newest.
-    pub fn overlaps(&self, query: &Query) -> Result<Vec<Overlap>> {
+    pub(crate) fn overlaps(&self, query: &Query) -> Result<Vec<Overlap>> {
         let length_penalty = self.length_penalty();
         let own = f32::from(u8::from(query.is_indexed));
         let documents = if query.is_indexed { (self.documents - own).max(FEW_DOCUMENTS) } else { self.documents };
@@ -346,7 +346,7 @@ impl<'db> Search<'db> {
     }
 
     /// Matching documents with their scores, best first and then newest. A query with no terms matches all.
-    pub fn rank(self, query: &Query) -> Result<impl Iterator<Item = (u32, f32)> + use<>> {
+    pub(crate) fn rank(self, query: &Query) -> Result<impl Iterator<Item = (u32, f32)> + use<>> {
         let mut scores = vec![f32::from(u8::from(query.is_empty())); self.allowed.len()];
         let length_penalty = self.length_penalty();
         let (qualifying, raising): (Vec<_>, Vec<_>) = query.terms.iter().partition(|term| term.can_match_alone);

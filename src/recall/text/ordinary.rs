@@ -12,13 +12,13 @@ const ORDINARY: f32 = 0.5;
 const WORDS: &str = include_str!("ordinary.txt");
 
 /// How much a word says about the subject, from 0 to 1. `term` is its indexed form.
-pub fn specificity(term: &str) -> f32 {
+pub(crate) fn specificity(term: &str) -> f32 {
     let is_small_number = term.len() < 3 && term.bytes().all(|byte| byte.is_ascii_digit());
     if is_small_number || is_listed(term) { ORDINARY } else { 1.0 }
 }
 
 /// Stemming the whole list would cost more than a search does, so only the words that begin like the term are stemmed.
-pub fn is_ordinary(word: &str) -> bool {
+pub(crate) fn is_ordinary(word: &str) -> bool {
     specificity(&super::words::term(word)) < 1.0
 }
 

@@ -16,7 +16,7 @@ const UNSPACED_STOP_WORDS: &str = "為什麼 为什么 怎麼辦 怎么办 怎�
 
 /// One normalised word of a query.
 #[derive(Clone, Debug)]
-pub struct Term {
+pub(crate) struct Term {
     pub text: String,
     pub weight: f32,
     /// Less than 1 for a word that people use whatever the subject.
@@ -28,14 +28,14 @@ pub struct Term {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Query {
+pub(crate) struct Query {
     pub(super) terms: Vec<Term>,
     /// Whether the text is itself in the index, where it does not count towards how common its words are.
     pub(super) is_indexed: bool,
 }
 
 impl Query {
-    pub fn new(text: &str) -> Self {
+    pub(crate) fn new(text: &str) -> Self {
         let subject =
             UNSPACED_STOP_WORDS.split(' ').fold(text.to_owned(), |text, stop_word| text.replace(stop_word, " "));
         let query = Self::from_words(&subject, &|word| {
@@ -48,7 +48,7 @@ impl Query {
     ///
     /// Two Chinese or Japanese wordings of one idea share characters far more often than pairs of them. So here a single
     /// character can match, and a pair adds less on top of its characters.
-    pub fn of_entry(text: &str) -> Self {
+    pub(crate) fn of_entry(text: &str) -> Self {
         let mut query = Self { is_indexed: true, ..Self::new(text) };
         for term in &mut query.terms {
             if term.text.starts_with(words::is_unspaced) && term.can_match_alone {
@@ -60,7 +60,7 @@ impl Query {
     }
 
     /// Each term, with how much it says about the subject, in the order of the text.
-    pub fn weights(&self) -> impl Iterator<Item = (&str, f32)> {
+    pub(crate) fn weights(&self) -> impl Iterator<Item = (&str, f32)> {
         self.terms.iter().map(|term| (term.text.as_str(), term.weight * term.specificity))
     }
 
@@ -91,11 +91,11 @@ impl Query {
     }
 
     /// The stems of its words, without single characters and grammar.
-    pub fn stems(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn stems(&self) -> impl Iterator<Item = &str> {
         self.terms.iter().filter(|term| term.weight > 0.5).map(|term| term.text.as_str())
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.terms.is_empty()
     }
 

@@ -4,7 +4,7 @@ use super::{Query, words};
 
 impl Query {
     /// For each term, how much it says about the subject if the text has it, and otherwise zero.
-    pub fn weights_in(&self, text: &str) -> Vec<f32> {
+    pub(crate) fn weights_in(&self, text: &str) -> Vec<f32> {
         let mut weights = vec![0.0; self.terms.len()];
         words::split(text, &mut |_, word, _| {
             if let Some(at) = self.position_of(word) {

@@ -9,7 +9,7 @@ const MAX_WORD_BYTES: usize = 64;
 
 /// How a word that [`split`] found relates to the text around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WordRole {
+pub(crate) enum WordRole {
     /// A word or a whole identifier; in a script without spaces, two characters in a row or one that stands alone.
     Whole,
     /// A part of `snake_case`, `camelCase` or `kebab-case`.
@@ -19,7 +19,7 @@ pub enum WordRole {
 }
 
 /// Chinese, Japanese and Thai put no spaces between words, and Korean none before particles.
-pub fn is_unspaced(c: char) -> bool {
+pub(crate) fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e01}'..='\u{e5b}' | '\u{3005}' | '\u{3041}'..='\u{30fa}' | '\u{30fc}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}'
         | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{323af}')
 }
@@ -34,7 +34,7 @@ fn is_word_character(c: char) -> bool {
 }
 
 /// Calls `found` with each word and its byte offset. Words overlap: an identifier is given both whole and in parts.
-pub fn split<'t>(text: &'t str, found: &mut impl FnMut(usize, &'t str, WordRole)) {
+pub(crate) fn split<'t>(text: &'t str, found: &mut impl FnMut(usize, &'t str, WordRole)) {
     let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
         at = match c {
@@ -112,14 +112,14 @@ fn split_unspaced_run<'t>(text: &'t str, start: usize, found: &mut impl FnMut(us
 }
 
 /// Whether `word` is in the text, other than as part of a longer identifier.
-pub fn has_word(text: &str, word: &str) -> bool {
+pub(crate) fn has_word(text: &str, word: &str) -> bool {
     let joins = |c: char| c.is_alphanumeric() || c == '_';
     let stands_alone = |at: usize| !text[..at].ends_with(joins) && !text[at + word.len()..].starts_with(joins);
     !word.is_empty() && memchr::memmem::find_iter(text.as_bytes(), word).any(stands_alone)
 }
 
 /// A word without its case, width, accents and joiners.
-pub fn normalize(word: &str) -> String {
+pub(crate) fn normalize(word: &str) -> String {
     let mut plain = match word.is_ascii() {
         true => word.to_ascii_lowercase(),
         false => {
@@ -131,7 +131,7 @@ pub fn normalize(word: &str) -> String {
 }
 
 /// The normalised, stemmed form under which a word is indexed: `Retries` and `retry` both give `retri`.
-pub fn term(word: &str) -> String {
+pub(crate) fn term(word: &str) -> String {
     let plain = normalize(word);
     match plain.bytes().all(|byte| byte.is_ascii_lowercase()) {
         true => Stemmer::create(Algorithm::English).stem(&plain).into_owned(),

@@ -14,7 +14,7 @@ const LATER_RECORDS: u32 = 24;
 const FIRST_RECORD_COMMITS: u32 = 20;
 
 /// Looks up items commit by commit, for one file.
-pub struct CommitItems<'a> {
+pub(crate) struct CommitItems<'a> {
     history: &'a History,
     names: &'a [String],
     limit: usize,
@@ -24,12 +24,12 @@ pub struct CommitItems<'a> {
 
 impl<'a> CommitItems<'a> {
     /// `names` are the file's current and former paths.
-    pub fn new(history: &'a History, names: &'a [String], limit: usize) -> Self {
+    pub(crate) fn new(history: &'a History, names: &'a [String], limit: usize) -> Self {
         Self { history, names, limit, ranges: HashMap::new() }
     }
 
     /// The items anchored to a commit or to the commits that it was rewritten from, and the record that covers it.
-    pub fn items_on(&mut self, commit: &Commit) -> Result<Vec<Item>> {
+    pub(crate) fn items_on(&mut self, commit: &Commit) -> Result<Vec<Item>> {
         let history = self.history;
         let incarnations = history.incarnations(commit.id)?;
         let mut items = Vec::new();

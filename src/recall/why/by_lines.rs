@@ -13,7 +13,7 @@ use crate::store::Cue;
 const ITEMS_FOR_A_SYMBOL: usize = 8;
 
 /// The lines that were asked about.
-pub struct Lines {
+pub(crate) struct Lines {
     lines: Vec<String>,
     /// Their words, and those of the lines that open the blocks around them.
     pub words: CodeWords,
@@ -21,7 +21,7 @@ pub struct Lines {
 
 impl Lines {
     /// None if the location has no lines, or its file cannot be read.
-    pub fn read(history: &History, location: &CodeLocation) -> Option<Self> {
+    pub(crate) fn read(history: &History, location: &CodeLocation) -> Option<Self> {
         let (first, last) = location.lines?;
         let text = Some(work_tree_text(history.repo(), &location.path)).filter(|text| !text.is_empty())?;
         let start = text.split_inclusive('\n').take(first as usize - 1).map(str::len).sum();
@@ -33,7 +33,7 @@ impl Lines {
 
     /// Of the items that were found on `commit`, leaves out those that a squash brought from commits which did not
     /// write these lines. Where the clone no longer has such a commit, the items' words decide, if any has the lines'.
-    pub fn narrow_squash(
+    pub(crate) fn narrow_squash(
         &self,
         history: &History,
         names: &[String],
@@ -67,7 +67,7 @@ impl Lines {
     }
 
     /// The live items that name a symbol in the lines, and are about this file.
-    pub fn items_naming_symbols(&self, history: &History, names: &[String]) -> Result<Vec<Item>> {
+    pub(crate) fn items_naming_symbols(&self, history: &History, names: &[String]) -> Result<Vec<Item>> {
         let mut items = Vec::new();
         for id in history.store().cued(Cue::Symbol, self.words.symbols(), ITEMS_FOR_A_SYMBOL)? {
             let is_here = |item: &Item| match item.content.all(Field::Path) {

@@ -9,7 +9,7 @@ use crate::history::History;
 const MAX_ITEMS_PER_PATH: usize = 2000;
 
 /// The live traps that name a path, or a former name of it.
-pub fn traps(history: &History, path: &str) -> Result<Vec<Item>> {
+pub(crate) fn traps(history: &History, path: &str) -> Result<Vec<Item>> {
     let names = history.store().db().read(|| history.names_of(path))?;
     let mut items = history.store().db().read(|| items_naming(history, &names, usize::MAX))?;
     items.retain(|item| item.kind() == Kind::Trap && item.status.is_live());

@@ -9,7 +9,7 @@ use crate::git::{Oid, Repo};
 
 /// A file or folder, or some lines of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CodeLocation {
+pub(crate) struct CodeLocation {
     /// The path from the repository's root. Empty for the root itself.
     pub path: String,
     /// The first and last line, counting from 1.
@@ -18,7 +18,7 @@ pub struct CodeLocation {
 
 impl CodeLocation {
     /// Reads a path with or without lines, `SYMBOL`, or `PATH:SYMBOL`. A path that exists wins over a symbol.
-    pub fn find(repo: &Repo, typed: &str, from_root: impl Fn(&str) -> Result<String>) -> Result<Self> {
+    pub(crate) fn find(repo: &Repo, typed: &str, from_root: impl Fn(&str) -> Result<String>) -> Result<Self> {
         let exists = |path: &str| repo.root().is_none_or(|root| root.join(path).exists());
         let place = Self::parse(typed, &from_root)?;
         let bare = typed.trim_end_matches("()");
@@ -69,7 +69,7 @@ impl CodeLocation {
 
     /// Starts `git blame` or `git log` in the background. It is the slowest part of `why`, so it runs while the store
     /// is opened.
-    pub fn trace(self, repo: &Repo, whole_history: bool) -> Trace {
+    pub(crate) fn trace(self, repo: &Repo, whole_history: bool) -> Trace {
         let is_file = repo.root().map_or(self.lines.is_some(), |root| root.join(&self.path).is_file());
         let git = match self.lines {
             lines if is_file && !whole_history => repo.start_blame(&self.path, lines),
@@ -102,7 +102,7 @@ fn split(typed: &str) -> (&str, Option<(u32, u32)>) {
 }
 
 /// A location whose commits git is still working out.
-pub struct Trace {
+pub(crate) struct Trace {
     pub location: CodeLocation,
     git: RunningBlame,
 }

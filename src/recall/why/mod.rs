@@ -8,8 +8,8 @@ mod symbol;
 
 use std::collections::HashSet;
 
-pub use by_path::traps;
-pub use location::{CodeLocation, Trace};
+pub(crate) use by_path::traps;
+pub(crate) use location::{CodeLocation, Trace};
 
 use self::by_commit::CommitItems;
 use self::by_lines::Lines;
@@ -25,7 +25,7 @@ const MAX_SUCCESSORS: usize = 32;
 const WEIGHED_FOR_LINES: usize = 60;
 
 /// The result of `why`.
-pub struct Explanation {
+pub(crate) struct Explanation {
     pub location: CodeLocation,
     /// The commits that wrote the code, newest first.
     pub commits: Vec<BlamedCommit>,
@@ -38,14 +38,14 @@ pub struct Explanation {
 }
 
 /// A commit that wrote some of the code.
-pub struct BlamedCommit {
+pub(crate) struct BlamedCommit {
     pub commit: Commit,
     /// The ranges of lines that it was the last to change. Empty if they are not known.
     pub lines: Vec<(u32, u32)>,
 }
 
 /// An item that explains the code.
-pub struct FoundItem {
+pub(crate) struct FoundItem {
     pub item: Item,
     /// The commit that it was found by; none if it was found by its path.
     pub commit: Option<Oid>,
@@ -56,7 +56,7 @@ pub struct FoundItem {
 }
 
 /// Waits for the trace, then returns up to `limit` items that explain its code.
-pub fn why(history: &History, trace: Trace, limit: usize) -> Result<Explanation> {
+pub(crate) fn why(history: &History, trace: Trace, limit: usize) -> Result<Explanation> {
     Progress::during("Tracing the code", || explain(history, trace, limit))
 }
 

@@ -11,14 +11,14 @@ use crate::recall::text::has_word;
 const MOST_FILES: usize = 200;
 
 /// Whether the text is a name such as `parse`, `Parser.parse` or `Parser::parse`.
-pub fn is_symbol(text: &str) -> bool {
+pub(crate) fn is_symbol(text: &str) -> bool {
     let is_name = |name: &str| name.chars().all(is_word_character) && name.starts_with(|c: char| !c.is_ascii_digit());
     text.replace("::", ".").split('.').all(is_name)
 }
 
 /// The path, and the first and last line, of each definition of a symbol in the file or folder `within`. That is empty
 /// for the whole repository.
-pub fn definitions(repo: &Repo, symbol: &str, within: &str) -> Result<Vec<(String, (u32, u32))>> {
+pub(crate) fn definitions(repo: &Repo, symbol: &str, within: &str) -> Result<Vec<(String, (u32, u32))>> {
     let qualified = symbol.replace("::", ".");
     let name = qualified.rsplit('.').next().unwrap_or_default();
     let mut found = Vec::new();

@@ -10,17 +10,17 @@ use crate::git::{Oid, Time};
 use crate::recorder::Recorder;
 
 /// A cache of one empty entry for each commit, since an anchor is slow to make. `None` is for uncommitted text.
-pub struct BlankEntries<'r> {
+pub(crate) struct BlankEntries<'r> {
     recorder: &'r Recorder,
     by_commit: HashMap<(Option<Oid>, bool), Entry>,
 }
 
 impl<'r> BlankEntries<'r> {
-    pub fn new(recorder: &'r Recorder) -> Self {
+    pub(crate) fn new(recorder: &'r Recorder) -> Self {
         Self { recorder, by_commit: HashMap::new() }
     }
 
-    pub fn entry_at(&mut self, commit: Option<Oid>, kind: Kind, content: Content) -> Result<Entry> {
+    pub(crate) fn entry_at(&mut self, commit: Option<Oid>, kind: Kind, content: Content) -> Result<Entry> {
         let (recorder, key) = (self.recorder, (commit, kind == Kind::State && commit.is_none()));
         if let hash_map::Entry::Vacant(slot) = self.by_commit.entry(key) {
             let blank = |time, author, anchor: Anchor| Entry::new(kind, time, author, anchor, Content::default());
@@ -43,13 +43,13 @@ impl<'r> BlankEntries<'r> {
     }
 
     /// The commits that entries were made for.
-    pub fn commits(&self) -> impl Iterator<Item = Oid> {
+    pub(crate) fn commits(&self) -> impl Iterator<Item = Oid> {
         self.by_commit.keys().filter_map(|&(commit, _)| commit)
     }
 }
 
 /// The time for an entry whose file gives only a day: `seen` if that is on the same day, and otherwise noon.
-pub fn time_on(date: Option<NaiveDate>, seen: Time) -> Time {
+pub(crate) fn time_on(date: Option<NaiveDate>, seen: Time) -> Time {
     match date {
         Some(date) if date != seen.date_naive() => {
             date.and_time(NaiveTime::MIN + TimeDelta::hours(12)).and_utc().fixed_offset()

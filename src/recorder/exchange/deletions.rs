@@ -13,7 +13,7 @@ use crate::markdown::layout::{self, COLLECTION_FILES};
 use crate::markdown::syntax::lines::ID_COMMENT_START;
 use crate::recorder::Recorder;
 
-pub struct Deletion {
+pub(crate) struct Deletion {
     pub item: Item,
     pub file: String,
     /// The id for the retire entry. It is derived from the file, so importing the same file again cannot undo a
@@ -21,7 +21,7 @@ pub struct Deletion {
     pub id: Id,
 }
 
-pub fn deletions(recorder: &Recorder, folder: &Folder, found: &[Identified]) -> Result<Vec<Deletion>> {
+pub(crate) fn deletions(recorder: &Recorder, folder: &Folder, found: &[Identified]) -> Result<Vec<Deletion>> {
     let mut deletions = Vec::new();
     for (file, text) in &folder.texts {
         let Some(kind) = layout::kind_of(file).filter(|kind| COLLECTION_FILES.iter().any(|(many, _)| many == kind))

@@ -12,7 +12,7 @@ const EVIDENCE: [Field; 3] = [Field::Tests, Field::Verify, Field::Output];
 
 /// Chooses the anchor for `state`, an edit of `exported`, and drops evidence that no longer applies. Returns a message
 /// for the user, if any.
-pub fn place_edited_state(
+pub(crate) fn place_edited_state(
     recorder: &Recorder,
     state: &mut Entry,
     exported: &Item,

@@ -14,20 +14,20 @@ use crate::markdown::read::{self, ParsedFiles};
 use crate::store::files;
 
 /// Where flightwake keeps its Markdown, from the root of the work tree.
-pub const FOLDER: &str = ".flightwake";
+pub(crate) const FOLDER: &str = ".flightwake";
 
 /// How far below the folder records are looked for.
 const MAX_DEPTH: usize = 16;
 
 /// The files of the layout, not yet read.
-pub struct Listing {
+pub(crate) struct Listing {
     dir: PathBuf,
     files: BTreeMap<String, (Kind, Metadata)>,
     output: ParsedFiles,
 }
 
 /// A folder whose files have been read and parsed.
-pub struct Folder {
+pub(crate) struct Folder {
     pub dir: PathBuf,
     /// Each file's text, by its path from the folder.
     pub texts: BTreeMap<String, String>,
@@ -36,7 +36,7 @@ pub struct Folder {
 
 impl Listing {
     /// A folder that does not exist is empty.
-    pub fn of(dir: &Path) -> Result<Self> {
+    pub(crate) fn of(dir: &Path) -> Result<Self> {
         let mut listing = Self { dir: dir.to_owned(), files: BTreeMap::new(), output: ParsedFiles::default() };
         if dir.exists() {
             listing.walk("").context(|| format!("cannot read the folder {}", dir.display()))?;
@@ -69,13 +69,13 @@ impl Listing {
     }
 
     /// A hash that changes whenever a file is added, removed or saved.
-    pub fn stamp(&self) -> Oid {
+    pub(crate) fn stamp(&self) -> Oid {
         Oid::digest(
             self.files.iter().map(|(path, (_, meta))| format!("{path} {} {:?}", meta.len(), meta.modified().ok())),
         )
     }
 
-    pub fn read(self) -> Result<Folder> {
+    pub(crate) fn read(self) -> Result<Folder> {
         let Self { dir, files, mut output } = self;
         let mut texts = BTreeMap::new();
         for (path, (kind, metadata)) in files {
@@ -97,7 +97,7 @@ impl Listing {
 
 impl Folder {
     /// Refuses a path that is, or goes through, a link or anything else that was not read.
-    pub fn check_writable(&self, path: &str) -> Result<()> {
+    pub(crate) fn check_writable(&self, path: &str) -> Result<()> {
         let parts = path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]);
         for part in parts {
             let Ok(metadata) = self.dir.join(part).symlink_metadata() else { break };
@@ -112,14 +112,14 @@ impl Folder {
         Ok(())
     }
 
-    pub fn write(&self, path: &str, text: &str) -> Result<()> {
+    pub(crate) fn write(&self, path: &str, text: &str) -> Result<()> {
         let target = self.dir.join(path);
         files::replace(&target, text).context(|| format!("cannot write {}", target.display()))
     }
 }
 
 /// The folder that `import` and `export` use when none is named.
-pub fn default_folder(repo: &Repo) -> Result<PathBuf> {
+pub(crate) fn default_folder(repo: &Repo) -> Result<PathBuf> {
     let root = repo.root().ok_or_else(|| Error::new("there is no work tree here").hint("name a folder"))?;
     let dir: PathBuf = root.join(FOLDER).components().collect();
     // Anyone who can commit can make it a link.

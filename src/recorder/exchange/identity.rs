@@ -19,7 +19,7 @@ use crate::markdown::normalize::{checksum, to_nfc};
 use crate::markdown::read::ParsedEntry;
 
 /// A parsed entry, with the id of the item that it belongs to.
-pub struct Identified<'f> {
+pub(crate) struct Identified<'f> {
     pub id: Id,
     pub parsed: &'f ParsedEntry,
     /// `None` if the entry has no id comment, or has one that was copied from another entry.
@@ -29,7 +29,7 @@ pub struct Identified<'f> {
 
 impl Identified<'_> {
     /// Whether its text is as export wrote it.
-    pub fn is_as_exported(&self) -> bool {
+    pub(crate) fn is_as_exported(&self) -> bool {
         let ParsedEntry { kind, date, latest_record, .. } = self.parsed;
         // A STATE with only a new date or record still counts as edited.
         let is_restated = |id_comment: &IdComment| {
@@ -41,12 +41,12 @@ impl Identified<'_> {
         })
     }
 
-    pub fn title(&self) -> &str {
+    pub(crate) fn title(&self) -> &str {
         self.parsed.content.get(Field::Title).unwrap_or_default()
     }
 
     /// The id that the entry has when no id comment gives one.
-    pub fn derived_id(&self) -> Id {
+    pub(crate) fn derived_id(&self) -> Id {
         let ParsedEntry { kind, file, date, latest_record, .. } = self.parsed;
         let date = date.map(|date| date.to_string()).unwrap_or_default();
         let plain = |name: &str| to_nfc(name).split_whitespace().collect::<Vec<_>>().join(" ");
@@ -67,12 +67,12 @@ impl Identified<'_> {
     }
 
     /// The id of the revision that gives this entry the text with this checksum.
-    pub fn revision_id(&self, checksum: Key) -> Id {
+    pub(crate) fn revision_id(&self, checksum: Key) -> Id {
         self.change_id(&checksum.0.to_be_bytes())
     }
 
     /// The id of the change that gives this file's entry its status.
-    pub fn status_id(&self) -> Id {
+    pub(crate) fn status_id(&self) -> Id {
         self.change_id(self.parsed.status.to_string().as_bytes())
     }
 
@@ -90,7 +90,7 @@ impl Identified<'_> {
 }
 
 /// Gives each entry its id, in the order of the files. Exact duplicates count once.
-pub fn identify(entries: &[ParsedEntry]) -> Vec<Identified<'_>> {
+pub(crate) fn identify(entries: &[ParsedEntry]) -> Vec<Identified<'_>> {
     let (mut marked, mut unmarked) = (BTreeMap::<Id, Vec<Identified>>::new(), Vec::new());
     for parsed in entries {
         let mut found = Identified {

@@ -21,10 +21,10 @@ mod record_import;
 mod source_commits;
 mod uncommitted_state;
 
-pub use export::{Exported, Exporter, FileChange};
-pub use folder::{FOLDER, default_folder};
-pub use import::Importer;
-pub use items::holds_here;
-pub use record_discovery::unimported_record_folders;
-pub use record_edits::follow_record_edits;
-pub use uncommitted_state::follow_folder_commit;
+pub(crate) use export::{Exported, Exporter, FileChange};
+pub(crate) use folder::{FOLDER, default_folder};
+pub(crate) use import::Importer;
+pub(crate) use items::holds_here;
+pub(crate) use record_discovery::unimported_record_folders;
+pub(crate) use record_edits::follow_record_edits;
+pub(crate) use uncommitted_state::follow_folder_commit;

@@ -18,7 +18,7 @@ use crate::markdown::read::Notice;
 use crate::recorder::Recorder;
 
 /// What importing a folder would write.
-pub struct ImportPlan<'f> {
+pub(crate) struct ImportPlan<'f> {
     /// Every entry in the folder, with the item that it belongs to.
     pub found: Vec<Identified<'f>>,
     /// What to write, each with the index of its entry in `found`.
@@ -31,19 +31,19 @@ pub struct ImportPlan<'f> {
 }
 
 impl ImportPlan<'_> {
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.steps.is_empty() && self.deletions.is_empty()
     }
 }
 
-pub enum ImportStep {
+pub(crate) enum ImportStep {
     /// A new item, or one that was known only on another branch.
     Add,
     Change(ItemEdit),
 }
 
 /// The changes to write for an item that the log already has.
-pub struct ItemEdit {
+pub(crate) struct ItemEdit {
     /// The id and content of the revision, if the text was edited.
     pub revision: Option<(Id, Content)>,
     /// The id of the retire or restore entry, if the status was edited.
@@ -51,7 +51,7 @@ pub struct ItemEdit {
     pub follows: Vec<Id>,
 }
 
-pub fn plan<'f>(recorder: &'f Recorder, folder: &'f Folder) -> Result<ImportPlan<'f>> {
+pub(crate) fn plan<'f>(recorder: &'f Recorder, folder: &'f Folder) -> Result<ImportPlan<'f>> {
     recorder.reading(|| compare_with(recorder, folder))
 }
 

@@ -14,7 +14,7 @@ const NOT_OURS: [&str; 8] =
 
 /// The tracked folders of decision records from which nothing was imported yet: each one's path from the root, and how
 /// many records it has.
-pub fn unimported_record_folders(recorder: &Recorder) -> Result<Vec<(String, usize)>> {
+pub(crate) fn unimported_record_folders(recorder: &Recorder) -> Result<Vec<(String, usize)>> {
     let Some(root) = recorder.repo().root() else { return Ok(Vec::new()) };
     let tracked = recorder.repo().tracked_files();
     let is_ours = |path: &&String| !path.split('/').any(|part| NOT_OURS.contains(&part));
@@ -32,7 +32,7 @@ pub fn unimported_record_folders(recorder: &Recorder) -> Result<Vec<(String, usi
 }
 
 /// The outermost folder in a file's path that is named as such folders are, like `docs/adr` or `decision-records`.
-pub fn named_folder(path: &str) -> Option<&str> {
+pub(crate) fn named_folder(path: &str) -> Option<&str> {
     let is_named = |folder: &&str| {
         let name = file_name(folder).to_lowercase();
         name.split(['-', '_', ' ', '.']).any(|word| ["adr", "adrs", "madr", "decision", "decisions"].contains(&word))

@@ -16,7 +16,7 @@ const MAX_FILES_READ: usize = 20;
 
 /// Imports what changed in decision records between the commit `before` and HEAD. If no record changed, the cost is one
 /// comparison of trees.
-pub fn follow_record_edits(recorder: &Recorder, before: Option<Oid>) -> Result<()> {
+pub(crate) fn follow_record_edits(recorder: &Recorder, before: Option<Oid>) -> Result<()> {
     let repo = recorder.repo();
     let (Some(root), Some(before), Some(head)) = (repo.root(), before, recorder.head().commit) else { return Ok(()) };
     let mut changes = repo.changes(Some(repo.commit(before)?.tree), Some(repo.commit(head)?.tree))?;

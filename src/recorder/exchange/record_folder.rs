@@ -12,12 +12,12 @@ const MAX_DEPTH: usize = 2;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// A decision record, with its file's path from the folder.
-pub struct Document {
+pub(crate) struct Document {
     pub file: String,
     pub record: DecisionRecord,
 }
 
-pub struct RecordFolder {
+pub(crate) struct RecordFolder {
     pub dir: PathBuf,
     /// In the order of their paths.
     pub documents: Vec<Document>,
@@ -26,7 +26,7 @@ pub struct RecordFolder {
 }
 
 impl RecordFolder {
-    pub fn read(dir: &Path) -> Result<Self> {
+    pub(crate) fn read(dir: &Path) -> Result<Self> {
         let mut folder = Self { dir: dir.to_owned(), documents: Vec::new(), notices: Vec::new() };
         if dir.is_dir() {
             folder.walk("").context(|| format!("cannot read the folder {}", dir.display()))?;
@@ -68,7 +68,7 @@ impl RecordFolder {
     }
 
     /// For each record, the position of the one that replaces it. Either of the two may say so.
-    pub fn successors(&self) -> Vec<Option<usize>> {
+    pub(crate) fn successors(&self) -> Vec<Option<usize>> {
         let named_successor = |(at, document): (usize, &Document)| {
             document.record.superseded_by.iter().find_map(|name| self.position(name).filter(|&other| other != at))
         };
@@ -84,7 +84,7 @@ impl RecordFolder {
     }
 }
 
-pub fn read_record(path: &Path) -> Result<DecisionRecord> {
+pub(crate) fn read_record(path: &Path) -> Result<DecisionRecord> {
     let metadata = path.symlink_metadata()?;
     if !metadata.is_file() {
         return Err(Error::new("not a plain file"));
@@ -96,6 +96,6 @@ pub fn read_record(path: &Path) -> Result<DecisionRecord> {
     decision_record::parse(&name, &read::decode(&fs::read(path)?)?).ok_or_else(|| Error::new("not a decision record"))
 }
 
-pub fn file_name(path: &str) -> &str {
+pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }

@@ -21,7 +21,7 @@ use crate::recorder::Recorder;
 
 /// How much of a folder an import takes.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Scope {
+pub(crate) enum Scope {
     /// All of it, because someone asked.
     Everything,
     /// Only what is committed, and only in folders that someone has imported before.
@@ -29,18 +29,18 @@ pub enum Scope {
 }
 
 /// Every item that came from a decision record.
-pub fn imported_items(recorder: &Recorder) -> Result<Vec<Item>> {
+pub(crate) fn imported_items(recorder: &Recorder) -> Result<Vec<Item>> {
     let mut items = [every_item(recorder, Kind::Decision)?, every_item(recorder, Kind::Discard)?].concat();
     items.retain(|item| item.content.get(Field::Source).is_some());
     Ok(items)
 }
 
 /// The id of a document's item, unless the document had another name when it was first imported.
-pub fn derived_id(kind: Kind, source: &str) -> Id {
+pub(crate) fn derived_id(kind: Kind, source: &str) -> Id {
     Oid::digest([kind.name(), Field::Source.name(), source])
 }
 
-pub fn import_records(recorder: &Recorder, folder: &RecordFolder, scope: Scope) -> Result<Imported> {
+pub(crate) fn import_records(recorder: &Recorder, folder: &RecordFolder, scope: Scope) -> Result<Imported> {
     let mut import = RecordImport {
         recorder,
         folder,
@@ -247,7 +247,7 @@ impl RecordImport<'_> {
     }
 }
 
-pub fn source(item: &Item) -> &str {
+pub(crate) fn source(item: &Item) -> &str {
     item.content.get(Field::Source).unwrap_or_default()
 }
 

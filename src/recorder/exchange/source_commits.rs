@@ -14,7 +14,7 @@ use crate::recorder::Recorder;
 use crate::store::Store;
 
 /// Looks up and caches the history of one folder.
-pub struct SourceCommits<'f> {
+pub(crate) struct SourceCommits<'f> {
     repo: &'f Repo,
     store: &'f Store,
     /// The folder's path from the root, ending in `/`. `None` if the folder is outside the work tree.
@@ -26,7 +26,7 @@ pub struct SourceCommits<'f> {
 }
 
 impl<'f> SourceCommits<'f> {
-    pub fn new(recorder: &'f Recorder, dir: &Path) -> Result<Self> {
+    pub(crate) fn new(recorder: &'f Recorder, dir: &Path) -> Result<Self> {
         let repo = recorder.repo();
         let root = repo.root().map(std::fs::canonicalize).transpose()?;
         let inside = dir.canonicalize().ok().zip(root).and_then(|(dir, root)| {
@@ -44,7 +44,7 @@ impl<'f> SourceCommits<'f> {
     }
 
     /// A file's path from the root, if a commit can have it.
-    pub fn path_of(&self, file: &str) -> Option<String> {
+    pub(crate) fn path_of(&self, file: &str) -> Option<String> {
         self.prefix.as_ref().map(|prefix| format!("{prefix}{file}"))
     }
 
@@ -55,7 +55,7 @@ impl<'f> SourceCommits<'f> {
     }
 
     /// The commit that added the entry, or `None` if it is not committed.
-    pub fn first_commit_with(&mut self, folder: &Folder, parsed: &ParsedEntry) -> Result<Option<Oid>> {
+    pub(crate) fn first_commit_with(&mut self, folder: &Folder, parsed: &ParsedEntry) -> Result<Option<Oid>> {
         let Some(prefix) = self.prefix.clone().filter(|_| self.has_commits) else { return Ok(None) };
         let first = match parsed.kind {
             Kind::State => None,
@@ -72,7 +72,7 @@ impl<'f> SourceCommits<'f> {
     }
 
     /// The commit that added a file, or `None` if it is not committed.
-    pub fn first_commit_of(&mut self, file: &str) -> Result<Option<Oid>> {
+    pub(crate) fn first_commit_of(&mut self, file: &str) -> Result<Option<Oid>> {
         let Some(prefix) = self.prefix.clone().filter(|_| self.has_commits) else { return Ok(None) };
         if self.files.is_none() {
             self.files = Some(self.first_files(&prefix).context(|| "cannot read the folder's history")?);
@@ -82,7 +82,7 @@ impl<'f> SourceCommits<'f> {
     }
 
     /// The last commit that changed a file, or `None` if the file has uncommitted changes.
-    pub fn last_change(&mut self, file: &str) -> Result<Option<Oid>> {
+    pub(crate) fn last_change(&mut self, file: &str) -> Result<Option<Oid>> {
         let Some(path) = self.path_of(file).filter(|_| self.has_commits) else { return Ok(None) };
         if !self.last_changes.contains_key(file) {
             let last = self.repo_for_slow_call().commit_with_current_text(&path)?;
@@ -93,7 +93,7 @@ impl<'f> SourceCommits<'f> {
 
     /// Refuses a shallow clone's oldest commit. It appears to add every file, so an anchor there would be wrong for
     /// good.
-    pub fn refuse_shallow_boundary(&self, commit: Oid) -> Result<()> {
+    pub(crate) fn refuse_shallow_boundary(&self, commit: Oid) -> Result<()> {
         if self.repo.shallow_boundary()?.contains(&commit) && !self.repo.commit(commit)?.parents.is_empty() {
             return Err(Error::new(
                 "this clone is shallow, and lacks the commits that brought the folder's entries in",

@@ -16,13 +16,13 @@ fn memo_path(recorder: &Recorder) -> PathBuf {
 }
 
 /// Notes that `state` came from the uncommitted file `path`, which is given from the root.
-pub fn await_folder_commit(recorder: &Recorder, state: Id, path: &str) -> Result<()> {
+pub(crate) fn await_folder_commit(recorder: &Recorder, state: Id, path: &str) -> Result<()> {
     let memo = memo_path(recorder);
     Ok(crate::git::permissions::write(&memo, format!("{state} {path}"))?)
 }
 
 /// Moves the noted STATE to the first commit after it, if that commit changes its file.
-pub fn follow_folder_commit(recorder: &Recorder) -> Result<()> {
+pub(crate) fn follow_folder_commit(recorder: &Recorder) -> Result<()> {
     let Ok(memo) = std::fs::read_to_string(memo_path(recorder)) else { return Ok(()) };
     let _lock = recorder.lock_for_write()?;
     let (history, lag) = (recorder.history(), recorder.history().lag(None)?);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Context, Error, Result};
 use crate::git::permissions;
 use crate::store::files::draft;
-pub use crate::store::files::{DRAFT, Mode};
+pub(crate) use crate::store::files::{DRAFT, Mode};
 
 /// No settings or instruction file comes near this size.
 const LIMIT: u64 = 8 << 20;
@@ -15,7 +15,7 @@ const LIMIT: u64 = 8 << 20;
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// A file's text; none if there is no such file.
-pub fn read(path: &Path) -> Result<Option<String>> {
+pub(crate) fn read(path: &Path) -> Result<Option<String>> {
     match path.metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         Err(error) => return Err(error.into()),
@@ -28,34 +28,34 @@ pub fn read(path: &Path) -> Result<Option<String>> {
 }
 
 /// A file's text, or nothing if it cannot be had. For looking, never for editing.
-pub fn peek(path: &Path) -> String {
+pub(crate) fn peek(path: &Path) -> String {
     read(path).ok().flatten().unwrap_or_default()
 }
 
 /// Whether anything is there, be it a link that leads nowhere.
-pub fn exists(path: &Path) -> bool {
+pub(crate) fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
 /// Where a path leads once every link is followed. It need not exist.
-pub fn real(path: &Path) -> Result<PathBuf> {
+pub(crate) fn real(path: &Path) -> Result<PathBuf> {
     Ok(gix::path::realpath(path)?)
 }
 
 /// A path with forward slashes, as git config, ignore files and `sh` want it.
-pub fn slashed(path: &Path) -> String {
+pub(crate) fn slashed(path: &Path) -> String {
     let text = path.to_string_lossy();
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
 }
 
 /// A glob that matches only `path`.
-pub fn literal_glob(path: &str) -> String {
+pub(crate) fn literal_glob(path: &str) -> String {
     path.chars().flat_map(|c| "\\*?[".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
 /// Replaces a file in one step, so that a process killed here leaves the old contents or the new. The draft is written
 /// in `scratch`, where one that is left behind is in nobody's way, unless that is on another file system.
-pub fn write(path: &Path, text: &str, mode: Mode, scratch: &Path) -> Result<()> {
+pub(crate) fn write(path: &Path, text: &str, mode: Mode, scratch: &Path) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     let attempt = |scratch: &Path| -> std::io::Result<()> {
         let draft = draft(path, text, mode, scratch)?;
@@ -73,14 +73,14 @@ pub fn write(path: &Path, text: &str, mode: Mode, scratch: &Path) -> Result<()> 
 }
 
 /// The names in a folder, in order; none if it cannot be read.
-pub fn names_in(folder: &Path) -> Vec<String> {
+pub(crate) fn names_in(folder: &Path) -> Vec<String> {
     let items = folder.read_dir().into_iter().flatten().flatten();
     let mut names: Vec<_> = items.filter_map(|item| item.file_name().into_string().ok()).collect();
     names.sort();
     names
 }
 
-pub fn is_executable(path: &Path) -> bool {
+pub(crate) fn is_executable(path: &Path) -> bool {
     #[cfg(unix)]
     return path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok();
     #[cfg(not(unix))]
@@ -89,21 +89,21 @@ pub fn is_executable(path: &Path) -> bool {
 
 /// The byte-order mark and line ends with which a file was saved.
 #[derive(Clone, Copy, Default)]
-pub struct Style {
+pub(crate) struct Style {
     mark: bool,
     crlf: bool,
 }
 
 impl Style {
     /// Takes the style off a text. Mixed line ends stay as they are, since they could not be put back.
-    pub fn split(saved: &str) -> (Self, String) {
+    pub(crate) fn split(saved: &str) -> (Self, String) {
         let text = saved.strip_prefix(BYTE_ORDER_MARK).unwrap_or(saved);
         let crlf = text.contains('\n') && text.matches("\r\n").count() == text.matches('\n').count();
         let style = Self { mark: text.len() < saved.len(), crlf };
         (style, if crlf { text.replace("\r\n", "\n") } else { text.to_owned() })
     }
 
-    pub fn apply(self, text: &str) -> String {
+    pub(crate) fn apply(self, text: &str) -> String {
         let text = if self.crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
         if self.mark { format!("{BYTE_ORDER_MARK}{text}") } else { text }
     }

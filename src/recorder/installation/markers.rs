@@ -2,24 +2,24 @@
 
 use crate::error::{Error, Result};
 
-pub struct Markers {
+pub(crate) struct Markers {
     /// The prefix that identifies a begin marker. The npm package `flightwake` writes its version after this prefix.
     opening: &'static str,
     begin: &'static str,
     end: &'static str,
 }
 
-pub const INSTRUCTIONS: Markers =
+pub(crate) const INSTRUCTIONS: Markers =
     Markers { opening: "<!-- flightwake:begin", begin: "<!-- flightwake:begin -->", end: "<!-- flightwake:end -->" };
 
 /// Marks our lines in git's exclude file. These differ from the npm package's markers so that we leave its block alone:
 /// that block keeps a private `.flightwake/` ignored.
-pub const EXCLUDES: Markers =
+pub(crate) const EXCLUDES: Markers =
     Markers { opening: "# git-flightwake:begin", begin: "# git-flightwake:begin", end: "# git-flightwake:end" };
 
-pub const SCRIPT: Markers = EXCLUDES;
+pub(crate) const SCRIPT: Markers = EXCLUDES;
 
-pub struct Block<'t> {
+pub(crate) struct Block<'t> {
     pub before: &'t str,
     pub first_line: &'t str,
     pub body: &'t str,
@@ -28,7 +28,7 @@ pub struct Block<'t> {
 
 impl Markers {
     /// Finds our block. Fails on a second block or an unpaired marker, since it is then unclear which text is ours.
-    pub fn find<'t>(&self, text: &'t str) -> Result<Option<Block<'t>>> {
+    pub(crate) fn find<'t>(&self, text: &'t str) -> Result<Option<Block<'t>>> {
         let (mut open, mut found, mut offset) = (None, None, 0);
         for (index, line) in text.split_inclusive('\n').enumerate() {
             let (number, start) = (index + 1, offset);
@@ -61,7 +61,7 @@ impl Markers {
     }
 
     /// Puts `body`, which ends in a newline, in the block's place, or else at the end.
-    pub fn put(&self, text: &str, body: &str) -> Result<String> {
+    pub(crate) fn put(&self, text: &str, body: &str) -> Result<String> {
         let block = format!("{}\n{body}{}\n", self.begin, self.end);
         Ok(match self.find(text)? {
             Some(old) => format!("{}{block}{}", old.before, old.after),
@@ -73,7 +73,7 @@ impl Markers {
 
 impl Block<'_> {
     /// The text around the block, less the blank line that set the block apart.
-    pub fn without(&self) -> String {
+    pub(crate) fn without(&self) -> String {
         let apart = self.before.ends_with("\n\n") && (self.after.is_empty() || self.after.starts_with('\n'));
         format!("{}{}", &self.before[..self.before.len() - usize::from(apart)], self.after)
     }

@@ -2,8 +2,8 @@
 //!
 //! The brief warns when a git hook has gone missing, so this sits below flights. `install` builds on it to make changes.
 
-pub mod files;
-pub mod hook_routes;
-pub mod markers;
-pub mod notices;
-pub mod settings;
+pub(crate) mod files;
+pub(crate) mod hook_routes;
+pub(crate) mod markers;
+pub(crate) mod notices;
+pub(crate) mod settings;

@@ -5,7 +5,7 @@ use crate::messages::say;
 use crate::recorder::Recorder;
 
 /// Warns of git hooks that are missing, and of Markdown edits that have not been imported.
-pub fn for_brief(recorder: &Recorder) -> Vec<String> {
+pub(crate) fn for_brief(recorder: &Recorder) -> Vec<String> {
     let (repo, lang) = (recorder.repo(), recorder.lang());
     let mut notices = Vec::new();
     let missing = hook_routes::missing(repo);

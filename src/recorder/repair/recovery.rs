@@ -14,7 +14,7 @@ use crate::store::remote::is_private;
 use crate::store::{Store, copy, repair};
 
 /// What `doctor --fix` has to get back.
-pub struct Damage {
+pub(crate) struct Damage {
     refs: Vec<String>,
     has_lost_entries: bool,
     /// The old and new ids of the commits that `git filter-repo` rewrote; empty if it never ran.
@@ -24,7 +24,7 @@ pub struct Damage {
 
 impl Damage {
     /// Looks for damage. It reads every object of the log, and works even where the store cannot be opened.
-    pub fn find(repo: &Rc<Repo>) -> Result<Self> {
+    pub(crate) fn find(repo: &Rc<Repo>) -> Result<Self> {
         let (refs, filtered) = (repair::damaged_refs(repo)?, commit_map(repo));
         let has_lost_entries = Store::open(Rc::clone(repo)).and_then(|store| store.has_lost_entries()).unwrap_or(false);
         let needs_relinking = !filtered.is_empty()
@@ -35,7 +35,7 @@ impl Damage {
     }
 
     /// One line for each thing that is wrong.
-    pub fn descriptions(&self) -> Vec<String> {
+    pub(crate) fn descriptions(&self) -> Vec<String> {
         let mut lines: Vec<_> = self.refs.iter().map(|name| format!("{name} is damaged")).collect();
         lines.extend(self.has_lost_entries.then(|| "the log has lost entries".to_owned()));
         lines.extend(self.needs_relinking.then(|| "entries are on commits that git filter-repo rewrote".to_owned()));
@@ -44,7 +44,7 @@ impl Damage {
 
     /// What the user must be told before anything is restored. People filter history to remove secrets, and restoring
     /// could bring one back.
-    pub fn warning(&self, repo: &Repo) -> Option<String> {
+    pub(crate) fn warning(&self, repo: &Repo) -> Option<String> {
         let restores = self.has_lost_entries || self.refs.iter().any(|name| name == crate::store::LOG_REF);
         (!self.filtered.is_empty() && (restores || self.needs_relinking)).then(|| {
             format!(
@@ -56,7 +56,7 @@ impl Damage {
         })
     }
 
-    pub fn mend(&self, repo: &Rc<Repo>) -> Result<()> {
+    pub(crate) fn mend(&self, repo: &Rc<Repo>) -> Result<()> {
         if self.descriptions().is_empty() {
             return Ok(());
         }

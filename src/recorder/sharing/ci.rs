@@ -21,7 +21,7 @@ const DEPTHS: [Option<u32>; 5] = [Some(6), Some(20), Some(100), Some(2000), None
 
 /// What to judge HEAD against.
 #[derive(Clone, Debug, Default)]
-pub struct Base {
+pub(crate) struct Base {
     /// A revision that the user gave, or the commit that the forge gives, or else the target branch.
     pub revision: String,
     /// The branch that the request is for, if `revision` is the forge's commit, which that branch may have left behind.
@@ -31,18 +31,18 @@ pub struct Base {
 }
 
 /// Fetches what a CI checkout lacks.
-pub struct CiCheckout<'r> {
+pub(crate) struct CiCheckout<'r> {
     recorder: &'r Recorder,
 }
 
 impl<'r> CiCheckout<'r> {
-    pub fn new(recorder: &'r Recorder) -> Self {
+    pub(crate) fn new(recorder: &'r Recorder) -> Self {
         Self { recorder }
     }
 
     /// Fetches what is needed to judge HEAD, against `base` if given, reading the log at `fork` as well as the remote's
     /// own. Returns the recorder and the base's commit.
-    pub fn prepare(dir: &Path, base: Option<&Base>, fork: Option<&str>) -> Result<(Recorder, Option<Oid>)> {
+    pub(crate) fn prepare(dir: &Path, base: Option<&Base>, fork: Option<&str>) -> Result<(Recorder, Option<Oid>)> {
         let first = Recorder::open(dir)?;
         let has_remote = first.store().remote().is_some() || fork.is_none();
         if has_remote {

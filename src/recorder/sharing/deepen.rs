@@ -16,12 +16,12 @@ const TIMEOUT: Duration = Duration::from_secs(30);
 const CLOCK_SLACK: i64 = 86_400;
 
 /// Fetches more history into a shallow or single-branch clone.
-pub struct Deepener<'r> {
+pub(crate) struct Deepener<'r> {
     recorder: &'r Recorder,
 }
 
 impl<'r> Deepener<'r> {
-    pub fn new(recorder: &'r Recorder) -> Self {
+    pub(crate) fn new(recorder: &'r Recorder) -> Self {
         Self { recorder }
     }
 

@@ -56,21 +56,25 @@ pub(crate) struct Publication<'a> {
 }
 
 impl<'a> Publication<'a> {
-    pub fn with_push(recorder: &'a Recorder, destination: &'a Destination, sent: RemoteWork) -> Self {
+    pub(crate) fn with_push(recorder: &'a Recorder, destination: &'a Destination, sent: RemoteWork) -> Self {
         Self { recorder, destination, sent, thorough: false, answer: OnceCell::new(), limit: None }
     }
 
     /// `answer` is the destination's tips, if it has just been asked.
-    pub fn on_demand(recorder: &'a Recorder, destination: &'a Destination, answer: Option<Vec<RemoteTip>>) -> Self {
+    pub(crate) fn on_demand(
+        recorder: &'a Recorder,
+        destination: &'a Destination,
+        answer: Option<Vec<RemoteTip>>,
+    ) -> Self {
         let answer = answer.map_or_else(OnceCell::new, OnceCell::from);
         Self { recorder, destination, sent: RemoteWork::default(), thorough: true, answer, limit: None }
     }
 
-    pub fn limited_to(self, limit: Option<HashSet<Oid>>) -> Self {
+    pub(crate) fn limited_to(self, limit: Option<HashSet<Oid>>) -> Self {
         Self { limit, ..self }
     }
 
-    pub fn publish(&self, connection: &RemoteConnection<'_>, choice: &Choice) -> Result<Vec<Stored>> {
+    pub(crate) fn publish(&self, connection: &RemoteConnection<'_>, choice: &Choice) -> Result<Vec<Stored>> {
         self.recorder.store().publish(self.destination, connection, &|mut missing| {
             self.recorder.history.refresh()?;
             if let Some(limit) = &self.limit {
@@ -84,7 +88,7 @@ impl<'a> Publication<'a> {
     }
 
     /// Whether [`Self::publish`] would have any reason to connect.
-    pub fn is_needed(&self) -> Result<bool> {
+    pub(crate) fn is_needed(&self) -> Result<bool> {
         let store = self.recorder.store();
         let outlook = self.outlook(store.missing_at(self.destination)?, &store.estimate(self.destination, None)?)?;
         Ok(!outlook.leaving.is_empty()

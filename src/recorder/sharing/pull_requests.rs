@@ -17,12 +17,12 @@ const RECENT: usize = 30;
 const DEPTH: u32 = 250;
 
 /// Looks up squashed branches in the forge's pull request refs.
-pub struct PullRequests<'r> {
+pub(crate) struct PullRequests<'r> {
     recorder: &'r Recorder,
 }
 
 impl<'r> PullRequests<'r> {
-    pub fn new(recorder: &'r Recorder) -> Self {
+    pub(crate) fn new(recorder: &'r Recorder) -> Self {
         Self { recorder }
     }
 

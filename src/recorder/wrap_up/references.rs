@@ -15,11 +15,11 @@ const ANCESTOR_BRANCHES: usize = 8;
 const MAX_PASSED_OVER: usize = 100;
 
 /// The entry that first said each text.
-pub struct Owners(HashMap<String, Id>);
+pub(crate) struct Owners(HashMap<String, Id>);
 
 impl Owners {
     /// A record's lists repeat what its STATE, or an earlier one, says.
-    pub fn refer_record(&self, record: &mut Entry) {
+    pub(crate) fn refer_record(&self, record: &mut Entry) {
         for field in [Field::Doing, Field::Done, Field::Next] {
             record.refer(field, |text| Some(self.0.get(text).copied()));
         }

@@ -10,7 +10,7 @@ use crate::messages::{Lang, say};
 use crate::render::budget::{Section, chars};
 
 /// The kinds that the index lists, in its order.
-pub const KINDS: [Kind; 4] = [Kind::Fact, Kind::Trap, Kind::Decision, Kind::Discard];
+pub(crate) const KINDS: [Kind; 4] = [Kind::Fact, Kind::Trap, Kind::Decision, Kind::Discard];
 /// Titles are cut this short if that lets every item be named.
 const LEAST_NAME_CHARS: usize = 32;
 /// Enough for the heading of each kind.
@@ -52,7 +52,7 @@ struct Slot<'b> {
 
 impl<'b> Index<'b> {
     /// The items, likeliest to be needed first: those in hand, and then the best that is left of each kind in turn.
-    pub fn ranked(&self) -> impl Iterator<Item = &'b Item> + use<'b> {
+    pub(crate) fn ranked(&self) -> impl Iterator<Item = &'b Item> + use<'b> {
         self.slots().into_iter().map(|slot| slot.item)
     }
 
@@ -68,7 +68,7 @@ impl<'b> Index<'b> {
     }
 
     /// The whole index at one level of detail, as ordinary sections.
-    pub fn sections(&self, detail: Detail) -> Vec<Section> {
+    pub(crate) fn sections(&self, detail: Detail) -> Vec<Section> {
         let mut slots = self.slots();
         slots.iter_mut().for_each(|slot| slot.line = Some(line(slot.item, detail, self.lang)));
         self.sections_of(&slots)
@@ -87,12 +87,12 @@ impl<'b> Index<'b> {
     }
 
     /// The characters that the whole index takes at one level of detail.
-    pub fn size(&self, detail: Detail) -> usize {
+    pub(crate) fn size(&self, detail: Detail) -> usize {
         self.sections(detail).iter().map(|section| chars(&section.whole(self.lang))).sum()
     }
 
     /// Whether every live item was read, so that all could be named.
-    pub fn is_complete(&self) -> bool {
+    pub(crate) fn is_complete(&self) -> bool {
         self.groups.iter().all(|group| group.selection.items.len() >= group.selection.total)
     }
 
@@ -103,7 +103,7 @@ impl<'b> Index<'b> {
     }
 
     /// Formats the index in at most `budget` characters, if its headings fit. `later` more will follow it.
-    pub fn render(&self, budget: usize, later: usize) -> String {
+    pub(crate) fn render(&self, budget: usize, later: usize) -> String {
         let (lang, mut slots) = (self.lang, self.slots());
         if self.is_complete() && self.size(Detail::FULL) <= budget {
             return self.sections(Detail::FULL).iter().map(|section| section.whole(lang)).collect();
@@ -151,7 +151,7 @@ impl<'b> Index<'b> {
 }
 
 /// Whether naming these items would take most of a budget, so that reading more is no use.
-pub fn fill<'i>(items: impl Iterator<Item = &'i Item>, budget: usize) -> bool {
+pub(crate) fn fill<'i>(items: impl Iterator<Item = &'i Item>, budget: usize) -> bool {
     let size = |item| chars(&line(item, Detail::Name(NAME_CHARS), Lang::En)) + 1;
     items.map(size).sum::<usize>() >= budget * 85 / 100
 }
@@ -189,7 +189,7 @@ impl Room {
 }
 
 /// Names as many of the items as fit in `budget` characters, for an index that did not fit in the brief.
-pub fn continuation(items: &[Item], budget: usize, lang: Lang) -> Option<String> {
+pub(crate) fn continuation(items: &[Item], budget: usize, lang: Lang) -> Option<String> {
     let heading = say!(lang, index_continued);
     let mut left = budget.checked_sub(chars(&heading))?;
     let size = |length| items.iter().map(|item| chars(&line(item, Detail::Name(length), lang)) + 1).sum::<usize>();

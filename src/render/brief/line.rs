@@ -15,7 +15,7 @@ const GIST_CHARS: usize = 140;
 
 /// How much of an item its line has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Detail {
+pub(crate) enum Detail {
     /// This many characters of its title.
     Name(usize),
     /// Its title and the opening of its reason, and for a trap that of its remedy.
@@ -25,16 +25,16 @@ pub enum Detail {
 }
 
 impl Detail {
-    pub const FULL: Self = Self::Values(MAX_VALUE_CHARS);
+    pub(crate) const FULL: Self = Self::Values(MAX_VALUE_CHARS);
 }
 
 /// Formats an item in full for an agent: one line, ending with its id and author.
-pub fn item_line(item: &Item, lang: Lang) -> String {
+pub(crate) fn item_line(item: &Item, lang: Lang) -> String {
     line(item, Detail::FULL, lang)
 }
 
 /// Formats an item for an agent. Every line about an item comes from here.
-pub fn line(item: &Item, detail: Detail, lang: Lang) -> String {
+pub(crate) fn line(item: &Item, detail: Detail, lang: Lang) -> String {
     let (text, id) = match detail {
         Detail::Name(chars) => (name(item, chars), item.id.short()),
         Detail::Gist => (with_values(item, GIST_CHARS, is_in_gist, lang), item.id.short()),
@@ -116,12 +116,12 @@ fn labelled_fields(item: &Item, lang: Lang) -> Vec<(&'static str, Field)> {
 }
 
 /// The label for a trap's remedy: "fix" once the cause is confirmed, and "workaround" until then.
-pub fn remedy_label(confidence: Confidence, lang: Lang) -> &'static str {
+pub(crate) fn remedy_label(confidence: Confidence, lang: Lang) -> &'static str {
     if confidence == Confidence::Confirmed { lang.messages().label_fix } else { lang.messages().label_workaround }
 }
 
 /// Formats a few items in at most `budget` characters. The last are shortened first, and left out if that is not enough.
-pub fn lines_within(items: &[Item], mut budget: usize, lang: Lang) -> Vec<String> {
+pub(crate) fn lines_within(items: &[Item], mut budget: usize, lang: Lang) -> Vec<String> {
     let details = [Detail::FULL, Detail::Values(400), Detail::Values(250), Detail::Gist];
     let size = |line: &str| line.chars().count() + 1;
     let gists: Vec<_> = items.iter().map(|item| size(&line(item, Detail::Gist, lang))).collect();

@@ -2,16 +2,16 @@
 //!
 //! Stored text only ever appears on one line after a `- ` or `> ` of ours, so it cannot forge a heading.
 
-pub mod index;
-pub mod line;
-pub mod topics;
+pub(crate) mod index;
+pub(crate) mod line;
+pub(crate) mod topics;
 
 use std::collections::{BTreeMap, HashSet};
 
 pub use self::index::Selection;
 use self::index::{Group, Index, KINDS, heading_of};
 use self::line::{Detail, MAX_VALUE_CHARS, NAME_CHARS};
-pub use self::line::{item_line, remedy_label};
+pub(crate) use self::line::{item_line, remedy_label};
 use self::topics::Topic;
 use super::standing::Standing;
 use crate::entry::byline;
@@ -25,7 +25,7 @@ use crate::render::budget::{SMALL_BUDGET, Section, chars, fit};
 use crate::render::findings;
 
 /// The brief's usual size, in characters.
-pub const DEFAULT_BUDGET: usize = 8000;
+pub(crate) const DEFAULT_BUDGET: usize = 8000;
 const OLD_AFTER_DAYS: i64 = 7;
 /// The percentage of the budget that the index may claim in order to name everything.
 const INDEX_NAMES_SHARE: usize = 60;

@@ -6,12 +6,12 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, html};
 const MAX_DEPTH: usize = 40;
 
 /// Converts text that may have paragraphs, lists and tables.
-pub fn block(markdown: &str) -> String {
+pub(crate) fn block(markdown: &str) -> String {
     to_html(safe_events(markdown))
 }
 
 /// Emphasis and code only, for a line that is already inside a link or a heading.
-pub fn inline(markdown: &str) -> String {
+pub(crate) fn inline(markdown: &str) -> String {
     let is_inline = |tag: TagEnd| matches!(tag, TagEnd::Emphasis | TagEnd::Strong);
     to_html(safe_events(markdown).filter(|event| match event {
         Event::Start(tag) => is_inline(tag.to_end()),

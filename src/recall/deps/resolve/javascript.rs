@@ -18,7 +18,7 @@ type Aliases = Vec<(String, Vec<String>)>;
 
 /// The project's `package.json` and `tsconfig.json` files.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Packages {
+pub(crate) struct Packages {
     /// By the folder of the `package.json`.
     packages: BTreeMap<String, Package>,
     /// By the folder of the `tsconfig.json`.
@@ -88,7 +88,7 @@ fn expand(aliases: &Aliases, name: &str) -> Vec<String> {
 }
 
 impl Packages {
-    pub fn add_package(&mut self, manifest: &str, text: &str) {
+    pub(crate) fn add_package(&mut self, manifest: &str, text: &str) {
         let json: Value = serde_json::from_str(text).unwrap_or_default();
         let folder = parent(manifest);
         let entries =
@@ -104,7 +104,7 @@ impl Packages {
         self.packages.insert(folder.into(), Package { name, main, types, subpaths });
     }
 
-    pub fn add_config(&mut self, path: &str, read: &dyn Fn(&str) -> Option<String>) {
+    pub(crate) fn add_config(&mut self, path: &str, read: &dyn Fn(&str) -> Option<String>) {
         let mut config = TsConfig::default();
         config.read(path, read, &mut { MAX_EXTENDS });
         let known = self.aliases.entry(parent(path).into()).or_default();
@@ -115,7 +115,7 @@ impl Packages {
     }
 
     /// The file that `importer` gets when it imports `name`.
-    pub fn module(&self, files: &dyn Files, importer: &str, name: &str) -> Option<String> {
+    pub(crate) fn module(&self, files: &dyn Files, importer: &str, name: &str) -> Option<String> {
         let name = name.split('?').next()?;
         let is_typescript = importer.trim_end_matches('x').ends_with("ts");
         if matches!(name.split('/').next(), Some("." | "..")) {

@@ -7,7 +7,7 @@ use crate::recall::deps::paths::file_name;
 
 /// What the project's manifests say about where modules are.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct ProjectLayout {
+pub(crate) struct ProjectLayout {
     pub go: go::Modules,
     pub python: python::Roots,
     pub rust: rust::Crates,
@@ -15,14 +15,14 @@ pub struct ProjectLayout {
 }
 
 impl ProjectLayout {
-    pub fn is_manifest(path: &str) -> bool {
+    pub(crate) fn is_manifest(path: &str) -> bool {
         let name = file_name(path);
         matches!(name, "go.mod" | "Cargo.toml" | "package.json" | "pyproject.toml" | "setup.py" | "setup.cfg")
             || ((name.starts_with("tsconfig") || name.starts_with("jsconfig")) && name.ends_with(".json"))
     }
 
     /// Reads the given manifests. One that does not parse is skipped, as someone may be editing it.
-    pub fn read<'a>(manifests: impl Iterator<Item = &'a str>, read: &dyn Fn(&str) -> Option<String>) -> Self {
+    pub(crate) fn read<'a>(manifests: impl Iterator<Item = &'a str>, read: &dyn Fn(&str) -> Option<String>) -> Self {
         let read = |path: &str| read(path).map(|text| text.trim_start_matches('\u{feff}').to_owned());
         let mut layout = Self::default();
         for path in manifests {

@@ -9,6 +9,6 @@ mod layout;
 mod python;
 mod rust;
 
-pub use self::files::Files;
-pub use self::layout::ProjectLayout;
-pub use self::rust::Crates;
+pub(crate) use self::files::Files;
+pub(crate) use self::layout::ProjectLayout;
+pub(crate) use self::rust::Crates;

@@ -7,10 +7,10 @@ use crate::recall::deps::paths::{ancestors, join, parent};
 
 /// Folders that installing one of the repository's projects puts on the path.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Roots(Vec<String>);
+pub(crate) struct Roots(Vec<String>);
 
 impl Roots {
-    pub fn add(&mut self, manifest: &str, text: &str) {
+    pub(crate) fn add(&mut self, manifest: &str, text: &str) {
         let settings = text.parse::<toml_edit::DocumentMut>().unwrap_or_default();
         let keys = [
             "setuptools.packages.find.where",
@@ -26,7 +26,7 @@ impl Roots {
     }
 
     /// The module's file or, for a namespace package, its folder.
-    pub fn module(&self, files: &dyn Files, importer: &str, name: &str) -> Option<String> {
+    pub(crate) fn module(&self, files: &dyn Files, importer: &str, name: &str) -> Option<String> {
         let dotted = name.trim_start_matches('.');
         let relative = dotted.replace('.', "/");
         if let Some(up) = (name.len() - dotted.len()).checked_sub(1) {
@@ -44,7 +44,7 @@ impl Roots {
     }
 
     /// The submodule `name` of the package at `package`, which is its `__init__` file or its folder.
-    pub fn submodule(&self, files: &dyn Files, package: &str, name: &str) -> Option<String> {
+    pub(crate) fn submodule(&self, files: &dyn Files, package: &str, name: &str) -> Option<String> {
         let folder = package.strip_suffix("__init__.py").or(package.strip_suffix("__init__.pyi")).unwrap_or(package);
         Self::module_at(files, &join(folder, name), true)
     }

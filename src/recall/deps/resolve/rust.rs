@@ -9,7 +9,7 @@ use super::Files;
 use crate::recall::deps::paths::{ancestors, file_name, join, parent};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Crates {
+pub(crate) struct Crates {
     /// The root file of each library, by the name that code knows it by.
     libraries: BTreeMap<String, String>,
     /// Dependencies that go by another name than their package's.
@@ -17,7 +17,7 @@ pub struct Crates {
 }
 
 impl Crates {
-    pub fn add(&mut self, manifest: &str, text: &str) {
+    pub(crate) fn add(&mut self, manifest: &str, text: &str) {
         let settings = text.parse::<DocumentMut>().unwrap_or_default();
         let setting = |table: &str, key: &str| settings.get(table)?.get(key)?.as_str();
         if let Some(name) = setting("lib", "name").or(setting("package", "name")) {
@@ -35,7 +35,7 @@ impl Crates {
         }
     }
 
-    pub fn library(&self, name: &str) -> Option<&str> {
+    pub(crate) fn library(&self, name: &str) -> Option<&str> {
         self.libraries.get(name).or_else(|| self.libraries.get(self.renamed.get(name)?)).map(String::as_str)
     }
 
@@ -43,7 +43,13 @@ impl Crates {
     ///
     /// A crate's root, a `mod.rs` and a file loaded by `#[path]` keep their modules beside them, and any other file in
     /// a folder of its own name. Code that compiles has the file in the right place, so both are tried.
-    pub fn declared(files: &dyn Files, file: &str, scope: &str, name: &str, path_attribute: &str) -> Option<String> {
+    pub(crate) fn declared(
+        files: &dyn Files,
+        file: &str,
+        scope: &str,
+        name: &str,
+        path_attribute: &str,
+    ) -> Option<String> {
         let is_index = matches!(file_name(file), "mod.rs" | "lib.rs" | "main.rs")
             || (!path_attribute.is_empty() && scope.is_empty());
         let folders = file.strip_suffix(".rs").filter(|_| !is_index).into_iter().chain([parent(file)]);
@@ -56,7 +62,7 @@ impl Crates {
     }
 
     /// The file of a module written from a crate's root, going by file names alone.
-    pub fn by_convention(&self, files: &dyn Files, importer: &str, module: &str) -> Option<String> {
+    pub(crate) fn by_convention(&self, files: &dyn Files, importer: &str, module: &str) -> Option<String> {
         let mut segments = module.split('.');
         let root = match segments.next()? {
             "crate" if importer.contains("src/bin/") => return None,
