@@ -7,12 +7,11 @@ use crate::hosts::environment;
 
 /// The writer of a command's entries. The command may run in an agent's shell.
 pub(crate) fn of_command(repo: &Repo) -> Via {
-    // Every host marks its shells. Without a mark, sharing an ancestor process with a flight proves nothing.
     let marked = of_environment();
-    if marked == Via::person() {
-        return marked;
-    }
-    Flights::of(repo).own().map_or(marked, |flight| of_agent(Some(&flight)))
+    let Some(flight) = Flights::of(repo).own() else { return marked };
+    let agent = of_agent(Some(&flight));
+    // Hosts mark their shells. An unmarked child of a host is no person's, but may not be that flight's work either.
+    Via { unattended: agent.unattended && marked != Via::person(), ..agent }
 }
 
 /// The writer according to the environment alone, for a git hook, which has no time to read the flights.

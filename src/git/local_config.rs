@@ -11,7 +11,8 @@ impl Repo {
         Ok(pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect())
     }
 
-    /// Runs `git config --local` with these arguments. They are plain words because `--dry-run` prints them.
+    /// Runs `git config --local` with these arguments. They are strings, not a typed edit, so that our `--dry-run` can
+    /// print them.
     pub fn edit_local_config(&self, args: &[String]) -> Result<()> {
         self.git().args(["config", "--local"]).args(args).text().map(drop).map_err(|error| {
             let lock = self.common_dir().join("config.lock");

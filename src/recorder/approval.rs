@@ -67,6 +67,9 @@ impl Writer<'_> {
     /// Says that an item is still true, in spite of the findings that have these keys.
     pub fn keep(&self, item: &Item, keys: Vec<Key>, why: Option<&str>) -> Result<()> {
         let _lock = self.recorder.lock_for_write()?;
+        if item.is_reverted() {
+            self.recorder.refuse_without_approval("bring back", item.id)?;
+        }
         for &old in item.header.supersedes.iter().filter(|_| item.is_reverted()) {
             self.recorder.refuse_without_approval("bring back what supersedes", old)?;
         }

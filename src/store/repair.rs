@@ -60,7 +60,7 @@ pub(crate) fn repair(repo: &Repo, damaged: &[String], has_lost_entries: bool) ->
 fn rebuild_log(repo: &Repo, lock: &WriteLock) -> Result<()> {
     let state = repo.ref_state(LOG_REF)?;
     let published = repo.refs_under("refs/flightwake/published/")?.into_iter().map(|(_, tip)| tip);
-    // Where two have the same path, the later wins.
+    // If two of these commits have a file at the same path, the one later in this list wins.
     let tips = published.chain(Comparison::read(repo).whole_tip).chain(state.commit());
     let mut files: BTreeMap<_, _> = tips.flat_map(|tip| repo.salvage(tip).files).collect();
     let salvaged: BTreeSet<_> = files.values().copied().collect();

@@ -136,3 +136,24 @@ fn a_person_is_told_once_of_a_rule_from_the_remote_and_approval_travels() {
     assert_has(&ana.fw(&["sync"]).stderr, "revised by Test User");
     assert_eq!(ana.status_of(&proposed), "active");
 }
+
+#[test]
+fn an_unattended_agent_cannot_bring_back_a_persons_reverted_decision() {
+    let repo = World::new().repo("r");
+    repo.work("mongo");
+    let id = repo.decide("Use Mongo");
+    repo.git(&["revert", "--no-edit", "HEAD"]);
+    assert_has(&unattended(&repo).fw(&["review", "--keep", &id]).fails(1), "may not bring back");
+    assert_eq!(repo.status_of(&id), "proposed");
+}
+
+#[test]
+fn obeying_a_rule_does_not_put_it_up_for_review() {
+    let repo = World::new().repo("r");
+    repo.commit("local.cfg", "debug\n", "Add settings");
+    repo.ok(&["rule", "add", "Never commit `local.cfg`", "--why", "it is private", "--path", "local.cfg"]);
+    repo.work("other");
+    repo.git(&["rm", "-q", "local.cfg"]);
+    repo.git(&["commit", "-qm", "Remove settings"]);
+    assert_eq!(repo.json(&["review"]), json!([]));
+}

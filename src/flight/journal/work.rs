@@ -60,15 +60,15 @@ pub struct Work {
     earlier_request: Option<String>,
     /// The host's task list.
     tasks: Vec<Task>,
-    /// Whether `progress.pending` was given on purpose, so that a reply's list adds to it and does not replace it.
+    /// Whether an explicit checkpoint set `progress.pending`. If so, a reply's next steps add to it, not replace it.
     pending_given: bool,
-    /// The turn in which the handoff note was given on purpose; that turn's reply does not replace it.
+    /// The turn in which an explicit checkpoint set the handoff note. That turn's reply does not replace the note.
     handoff_given: Option<u32>,
     /// Files edited, commits made and the latest run of each test command, since the last record.
     pub files: Vec<String>,
     pub commits: Vec<Commit>,
     pub tests: Vec<TestRun>,
-    /// Whether a checkpoint was saved on purpose since the last record.
+    /// Whether an explicit checkpoint, as opposed to an automatic one, was saved since the last record.
     pub saved: bool,
     /// Whether a record covers all that was done, so that the next request opens a new task.
     pub recorded: bool,
@@ -119,7 +119,7 @@ impl Work {
                 self.recorded = false;
             }
             Activity::Test(run) => {
-                // The checks of a chain that failed as a whole share one command.
+                // Compare the tool too: when a line such as `lint && test` fails, each check has it as its command.
                 let is_repeated = |known: &TestRun| known.command == run.command && known.check.tool == run.check.tool;
                 self.tests.retain(|known| !is_repeated(known) && (known.passed || !run.mends(known)));
                 if self.tests.len() >= MOST_RUNS {

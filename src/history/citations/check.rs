@@ -121,6 +121,8 @@ impl History {
             {
                 false
             }
+            // Removing what an entry forbids is obeying it.
+            _ if is_a_prohibition(item) => false,
             // A record tells of the past, and stays true.
             Kind::Record => false,
             // What these say is often the reason for the revert.
@@ -212,4 +214,13 @@ fn version_of(item: &Item, entries: &[Stored]) -> Key {
 /// The mark of the items that something has been followed to this path for.
 fn moved_mark(path: &str) -> String {
     format!("moved to {path}")
+}
+
+fn is_a_prohibition(item: &Item) -> bool {
+    let title = item.title().to_lowercase();
+    let forbids = ["never ", "do not ", "don't "].iter().any(|start| title.starts_with(start));
+    forbids
+        && ["commit", "call", "use", "add", "import"]
+            .iter()
+            .any(|verb| title.split(' ').take(3).any(|word| word == *verb))
 }

@@ -2,7 +2,7 @@
 //!
 //! A *citation* is a name in an item's paths or text together with the file that it meant. It is *followed* from the
 //! item's commit through renames and moves, until it is found at the head or a commit is found that removed it. A file
-//! that has merely changed is no finding, and neither is one that this history never had.
+//! that was only edited is not reported, and neither is one that this history never had.
 
 mod check;
 mod citation;

@@ -1,4 +1,5 @@
-//! Working out which files an item's names meant: from what its entry stores, or else from its commit.
+//! Finds the file behind each file name or symbol that an item mentions. It uses the path hashes stored in the entry,
+//! or, if there are none, searches the commit that the entry was written on.
 
 use std::cell::LazyCell;
 use std::rc::Rc;
@@ -37,7 +38,7 @@ impl<'e> Writings<'e> {
         }
     }
 
-    /// The latest entry that has the glob or word. Revising a text thus cites it afresh.
+    /// The latest entry that mentions `name`. A name in a revision is thus looked up at that revision's commit.
     pub(crate) fn with_name(&self, name: &str) -> Writing<'e> {
         let has_name = |(entry, mentions): &&(&Stored, Mentions)| {
             entry.content.all(Field::Path).iter().chain(&mentions.files).chain(&mentions.symbols).any(|it| it == name)
@@ -55,7 +56,7 @@ impl<'e> Writings<'e> {
 #[derive(Default)]
 pub(super) struct Resolved {
     pub citations: Vec<Citation>,
-    /// Whether more effort might find the file of another of its symbols.
+    /// Whether only part of the tree was searched for a symbol, so that a higher [`Effort`] might find more.
     pub is_incomplete: bool,
     /// Whether a later commit may bring a file that it cites.
     pub is_awaiting: bool,
@@ -103,7 +104,8 @@ impl History {
         if self.graph().find(commit)?.is_some() { Ok(Some(commit)) } else { self.locate(commit) }
     }
 
-    /// The path whose hashes the entry stores for a name, if a commit at hand has that path.
+    /// An entry stores a cited path only as a hash of each component. This recovers the path for `name` by matching
+    /// those hashes against the files of `head`, of the entry's commit, and then of commits near that one.
     fn stored_path(&self, name: &str, writing: Writing, head: Oid, resolved: &mut Resolved) -> Result<Option<String>> {
         let Some(parts) = writing.cites.into_iter().flatten().find_map(|cited| cited.path_of(name)) else {
             return Ok(None);
@@ -128,7 +130,8 @@ impl History {
         if self.trees.find(commit, word)?.is_some() {
             return Ok(Some(word.to_owned()));
         }
-        // One listing of the head serves every item, and rules out `e.g` and `config.get` by their endings.
+        // Try the head's file list first, because it is cached for all items. In a large tree it also rules out words
+        // such as `e.g` and `config.get`, since no file has that extension.
         let files = self.listing(head)?;
         if let Some(path) = home::file_named(word, &files)
             && self.trees.find(commit, path)?.is_some()
@@ -177,7 +180,7 @@ impl History {
             let changed = self.changes_of(commit)?.into_iter().filter(|it| may_be_code(&it.path) && !it.is_submodule);
             for change in changed.take(FILES_OF_THE_COMMIT) {
                 let source = self.sources.get(self.repo(), &change.path, change.new)?;
-                // A mere use shows nothing while the rest of the tree is unread.
+                // Keep only files that define the name. One that just uses it may get it from a file not searched.
                 others.extend(source.evident_definition(name).map(|_| source));
             }
         }

@@ -1,4 +1,4 @@
-//! The items whose citations some work removed, renamed or rewrote.
+//! Finds the items that name a file or symbol which given commits or uncommitted edits removed, renamed or rewrote.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -11,17 +11,17 @@ use crate::history::History;
 use crate::outline::successor::{self, Body, Edit};
 use crate::outline::{Presence, Source};
 
-/// Work that changes more files than this is judged by the first of them.
+/// At most this many changed files are examined.
 const MAX_FILES: usize = 500;
 const ITEMS_PER_FILE: usize = 200;
-/// This many of the newest items of each kind are read whatever they cite, since the index may not know yet.
+/// This many of the newest items of each kind are always checked, since what they cite may not be indexed yet.
 const NEWEST: usize = 50;
 
 pub struct Touched {
     pub item: Item,
     /// Those of its findings that the work caused.
     pub findings: Vec<Finding>,
-    /// The symbols that it cites of whose definitions the work left little.
+    /// The cited symbols whose definitions were mostly rewritten.
     pub rewritten: Vec<String>,
 }
 
@@ -89,7 +89,7 @@ impl History {
         Rc::new(Source::new(path, self.repo().work_tree_file(path)))
     }
 
-    /// Whether the head has the citation, and the work tree has it neither there nor under another name.
+    /// Whether uncommitted edits deleted the cited file or symbol. A move or a rename does not count.
     fn is_removed_on_disk(&self, citation: &Citation, head: Oid, edits: &[Edit]) -> Result<bool> {
         let (place, Some(root)) = (citation.current(), self.repo().root()) else { return Ok(false) };
         let Some(symbol) = &place.symbol else {

@@ -186,8 +186,8 @@ impl ParsedEntry {
         self.content.set(Field::Body, [rest]);
     }
 
-    /// Moves open items such as "nothing in progress" to the notes, or they would be carried forward for ever. A STATE
-    /// with no "where we are" gets its notes as that.
+    /// Moves open items such as "nothing in progress" to the notes, or they would be carried forward for ever. If
+    /// [`Field::State`] ("Where we are") is empty, the existing notes ([`Field::Body`]) are first moved into it.
     pub(super) fn tidy_state(&mut self) {
         let is_nothing = |item: &String| words::means(&words::simplify(words::first_clause(item)), "nothing");
         let (nothing, open): (Vec<_>, Vec<_>) = self.content.all(Field::Doing).iter().cloned().partition(is_nothing);

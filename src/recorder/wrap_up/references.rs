@@ -7,18 +7,18 @@ use super::writer::StateWriter;
 use crate::entry::{CARRIED, Content, EVIDENCE, Entry, FORMAT_1, Field, Id, Item, Kind, Reference, Status};
 use crate::error::Result;
 
-/// How many ancestors a STATE names for being the nearest, and how many more for having said where we are.
+/// A STATE's header lists this many of its newest ancestors, and as many of the newest that have a [`Field::State`].
 const NEAREST_ANCESTORS: usize = 4;
-/// For how many branches a STATE names its newest ancestor there.
+/// The header also lists the newest ancestor on each branch, for at most this many branches.
 const ANCESTOR_BRANCHES: usize = 8;
-/// How many references are handed on although they lead nowhere here. Most such work is never merged.
+/// The most unresolved references that a new STATE inherits. Most point to branches that will never be merged.
 const MAX_PASSED_OVER: usize = 100;
 
 /// The entry that first said each text.
 pub(crate) struct Owners(HashMap<String, Id>);
 
 impl Owners {
-    /// A record's lists repeat what its STATE, or an earlier one, says.
+    /// Replaces each list item in `record` with a reference to the STATE that stores its text.
     pub(crate) fn refer_record(&self, record: &mut Entry) {
         for field in [Field::Doing, Field::Done, Field::Next] {
             record.refer(field, |text| Some(self.0.get(text).copied()));
@@ -27,8 +27,8 @@ impl Owners {
 }
 
 impl StateWriter<'_> {
-    /// Leaves a new STATE only the text that it says first. `parents` are the STATEs that it follows, newest first and
-    /// as they read here, and `record` is the latest record before it.
+    /// Replaces the text that `state` repeats from earlier entries with references. `parents` are the STATEs that it
+    /// follows, newest first and with their references resolved, and `record` is the latest record before it.
     pub(crate) fn refer_back(&self, state: &mut Entry, parents: &[Item], record: Option<&Item>) -> Result<Owners> {
         state.header.ancestors = self.ancestors_to_name(parents)?;
         let (owners, passed_over) = (self.owners_of(parents)?, still_passed_over(state, parents));
@@ -37,7 +37,7 @@ impl StateWriter<'_> {
         }
         state.header.carries.splice(0..0, passed_over);
 
-        // The same command is run again and again, so its text is an earlier entry's only if the run is too.
+        // Test commands repeat, so equal text is not enough: the run's result and the tested tree must match too.
         let evidence = (state.header.run, state.header.tested);
         let sources = || parents.iter().chain(record).filter(|it| (it.header.run, it.header.tested) == evidence);
         for field in EVIDENCE {
@@ -51,7 +51,7 @@ impl StateWriter<'_> {
 
     fn owners_of(&self, parents: &[Item]) -> Result<Owners> {
         let mut owners = HashMap::new();
-        // Where merged STATEs say the same, the oldest has the last word.
+        // If several parents have the same text, the oldest is visited last and so decides its owner.
         for parent in parents {
             let mut own = HashSet::new();
             for (field, text) in parent.content.values().filter(|(it, _)| CARRIED.contains(it) || *it == Field::Done) {
@@ -64,7 +64,8 @@ impl StateWriter<'_> {
         Ok(Owners(owners))
     }
 
-    /// A STATE in format 1 has copies of what it carries. This follows them back to the STATE that first said each.
+    /// STATEs written by version 0.1 (format 1) copy text instead of referring to it. This traces each copied text
+    /// back to the STATE that first had it.
     fn trace_copies(&self, state: &Item, texts: HashSet<String>, owners: &mut HashMap<String, Id>) -> Result<()> {
         let (mut seen, mut pending) = (HashSet::new(), vec![(state.clone(), texts)]);
         while let Some((copier, mut texts)) = pending.pop() {
@@ -117,7 +118,8 @@ impl StateWriter<'_> {
     }
 }
 
-/// The parents' references that lead nowhere here. The writer could not see them, so only replacing a field ends them.
+/// The parents' unresolved references that the new STATE keeps. Its author could not see their text, so leaving it out
+/// does not remove it. Open items and facts are kept; next steps, summary and notes only if that field is unchanged.
 fn still_passed_over(state: &Entry, parents: &[Item]) -> Vec<Reference> {
     let before = carried(parents);
     let closed = parents.iter().flat_map(|parent| &parent.header.carries).filter(|it| it.field == Field::Done);
